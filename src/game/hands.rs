@@ -1,0 +1,93 @@
+//! What the player does by hand: placing, removing and tossing.
+
+use glam::{DVec3, Quat};
+use serde::Serialize;
+
+use super::{Event, Game, Item};
+use crate::math::{BlockPos, ticks};
+use crate::player::{Action, Input};
+use crate::toys::Toy;
+use crate::world::{Block, RayHit, WORLD};
+
+/// How far the player reaches, m.
+const REACH: f64 = 6.0;
+/// Held actions repeat after this many ticks.
+const PLACE_REPEAT: u32 = ticks(0.2);
+const REMOVE_REPEAT: u32 = ticks(0.25);
+/// A tossed toy leaves at this speed along the line of sight, and this speed upwards, m/s.
+const TOSS_SPEED: f64 = 6.0;
+const TOSS_LOFT: f64 = 1.0;
+/// It starts this far clear of the player's box, m.
+const TOSS_CLEARANCE: f64 = 0.1;
+
+/// Makes an action happen when it is pressed, and again and again while it is held.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(super) struct Repeater {
+    ticks_left: u32,
+}
+
+impl Repeater {
+    fn is_due(&mut self, action: Action, input: &Input) -> bool {
+        let waits = input.held.contains(action) && !input.pressed.contains(action);
+        self.ticks_left = if waits { self.ticks_left.saturating_sub(1) } else { 0 };
+        input.is_down(action) && self.ticks_left == 0
+    }
+}
+
+impl Game {
+    /// The block that the player is looking at, if it is within reach.
+    pub fn target(&self) -> Option<RayHit> {
+        self.target_from(self.player.eye())
+    }
+
+    pub(crate) fn target_from(&self, eye: DVec3) -> Option<RayHit> {
+        self.world.cast_ray(eye, self.player.look().direction(), REACH)
+    }
+
+    /// An attempt that comes to nothing is made again in the next tick. That is what lets a player hold
+    /// place and jump, to build a pillar under themselves.
+    pub(super) fn use_hands(&mut self, input: &Input) {
+        if self.removing.is_due(Action::Remove, input)
+            && let Some(hit) = self.target()
+        {
+            self.fill(hit.pos.into(), Block::AIR);
+            self.removing.ticks_left = REMOVE_REPEAT;
+        }
+        if self.placing.is_due(Action::Place, input) {
+            match self.hotbar.held() {
+                Item::Block(block) => match self.place_for(block) {
+                    Some(pos) => self.fill(pos.into(), block),
+                    None => return,
+                },
+                Item::Toy(toy) => self.toss(toy),
+            }
+            self.placing.ticks_left = PLACE_REPEAT;
+        }
+    }
+
+    /// Where a block would go, if anywhere.
+    fn place_for(&self, block: Block) -> Option<BlockPos> {
+        let hit = self.target()?;
+        let pos =
+            if hit.block.is_solid() || hit.block == block { hit.pos.offset(hit.normal) } else { hit.pos };
+        let is_taken =
+            || self.player.bounds().overlaps(pos.bounds()) || self.toys.physics.overlaps(pos.bounds());
+        (WORLD.contains(pos) && !(block.is_solid() && is_taken())).then_some(pos)
+    }
+
+    fn toss(&mut self, toy: Toy) {
+        let (eye, look) = (self.player.eye(), self.player.look());
+        let direction = look.direction();
+        let clear = self.player.bounds().grown(f64::from(toy.radius()) + TOSS_CLEARANCE);
+        let ahead = DVec3::select(direction.cmpgt(DVec3::ZERO), clear.max, clear.min);
+        let distance = ((ahead - eye) / direction).abs().min_element();
+        // It must not start on the far side of a wall.
+        let wall = self.world.reader().cast_ray(eye, direction, distance, Block::is_solid);
+        let start = eye + direction * wall.map_or(distance, |wall| (wall.distance - TOSS_CLEARANCE).max(0.0));
+
+        let velocity = self.player.velocity() + direction * TOSS_SPEED + DVec3::Y * TOSS_LOFT;
+        let facing_player = Quat::from_rotation_y(-look.yaw.to_radians() as f32);
+        let spawned = self.toys.spawn(toy, start, velocity.as_vec3a(), facing_player, &self.world);
+        self.events.push(spawned.map_or_else(|limit| Event::Refused(limit.into()), Event::Spawned));
+    }
+}

@@ -1,0 +1,260 @@
+//! The whole game, with no window, clock or file: [`Game::step`] plays a tick, [`Game::apply`] does
+//! everything else, and both answer with [`Event`]s.
+
+mod command;
+mod hands;
+mod hotbar;
+mod pacing;
+mod scene;
+
+use glam::{DVec3, Quat};
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64;
+
+pub use command::{Command, CommandError, Event};
+use hands::Repeater;
+pub use hotbar::{Hotbar, Item, Slot};
+pub use pacing::{Controls, Pacer};
+pub use scene::Scene;
+
+use crate::math::{BlockBox, TICK_RATE, ticks};
+use crate::physics::{GRAVITY, Pusher};
+use crate::player::{Action, Actions, Input, Player};
+use crate::toys::{ToyView, Toys};
+use crate::world::{ABYSS, Block, WORLD, World};
+
+/// The player presses on toys as this mass would under the toys' gravity, kg.
+const PLAYER_WEIGHT: f32 = 70.0;
+/// Two presses of jump within this many ticks start or end a flight.
+const DOUBLE_TAP: u32 = ticks(0.3);
+/// Far chunks are dropped once in this many ticks.
+const UNLOAD_PERIOD: u64 = ticks(2.0) as u64;
+
+/// A world with a player and toys in it. The same calls always give the same state, bit for bit.
+pub struct Game {
+    ticks: u64,
+    world: World,
+    spawn: DVec3,
+    player: Player,
+    hotbar: Hotbar,
+    toys: Toys,
+    score: u64,
+    /// What commands hold down and have tapped, and what they held in the last tick.
+    scripted: Input,
+    scripted_before: Actions,
+    /// Ticks left in which a press of jump makes a double tap.
+    double_tap: u32,
+    placing: Repeater,
+    removing: Repeater,
+    events: Vec<Event>,
+}
+
+impl Game {
+    /// A new game.
+    pub fn new(scene: Scene, seed: u64) -> Self {
+        let world = World::new(scene.landform(), seed);
+        let spawn = on_top(&world, scene.spawn());
+        let player = Player::new(spawn, &mut world.reader());
+        let mut game = Self {
+            ticks: 0,
+            world,
+            spawn,
+            player,
+            hotbar: Hotbar::default(),
+            toys: Toys::default(),
+            score: 0,
+            scripted: Input::default(),
+            scripted_before: Actions::default(),
+            double_tap: 0,
+            placing: Repeater::default(),
+            removing: Repeater::default(),
+            events: Vec::new(),
+        };
+        for command in scene.furnishings() {
+            game.apply(command).expect("scenes keep within the limits");
+        }
+        game
+    }
+
+    /// Advances the game by one tick, and says what happened.
+    pub fn step(&mut self, input: &Input) -> &[Event] {
+        self.events.clear();
+        self.fly_on_double_tap(input);
+        let input = self.with_scripted_actions(input);
+        self.use_hands(&input);
+        self.move_player_and_toys(&input);
+        if self.player.position().y < ABYSS {
+            self.respawn();
+        }
+        self.ticks += 1;
+        if self.ticks.is_multiple_of(UNLOAD_PERIOD) {
+            self.world.unload_far_from(self.player.position());
+        }
+        &self.events
+    }
+
+    /// Carries out a command, and says what happened.
+    pub fn apply(&mut self, command: Command) -> Result<&[Event], CommandError> {
+        command.check()?;
+        self.events.clear();
+        match command {
+            Command::Scene(scene, seed) => {
+                *self = Self { events: vec![Event::NewWorld], ..Self::new(scene, seed) }
+            }
+            Command::Movement(movement) => self.player.set_movement(movement, &mut self.world.reader()),
+            Command::Fill(region, block) => self.fill(region, block),
+            Command::Teleport(position) => self.teleport(position),
+            Command::Fly(flying) => self.player.set_flying(flying),
+            Command::Look(look) => self.player.set_look(look),
+            Command::Select(item) => self.hotbar.take_up(item),
+            Command::Slot(slot) => self.hotbar.chosen = slot,
+            Command::Stock(slot, item) => self.hotbar.put(slot, item),
+            Command::Pick => {
+                self.target().into_iter().for_each(|hit| self.hotbar.take_up(Item::Block(hit.block)))
+            }
+            Command::Hold(actions) => self.scripted.held = self.scripted.held | actions,
+            Command::Release(actions) => {
+                self.scripted.held = self.scripted.held - actions;
+                self.scripted_before = self.scripted_before - actions;
+            }
+            Command::Tap(actions) => self.scripted.pressed = self.scripted.pressed | actions,
+            Command::Spawn(toy, position, velocity) => {
+                let id = self.toys.spawn(toy, position, velocity.into(), Quat::IDENTITY, &self.world)?;
+                self.events.push(Event::Spawned(id));
+            }
+            Command::Merging(merging) => self.toys.set_merging(merging),
+            Command::Sleeping(sleeping) => self.toys.physics.set_sleeping(sleeping),
+            Command::Clear => self.toys.clear(),
+        }
+        Ok(&self.events)
+    }
+
+    /// Game time since the world began, s.
+    pub fn time(&self) -> f64 {
+        self.ticks as f64 / f64::from(TICK_RATE)
+    }
+
+    /// The blocks.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The player.
+    pub fn player(&self) -> &Player {
+        &self.player
+    }
+
+    /// What the player has at hand.
+    pub fn hotbar(&self) -> &Hotbar {
+        &self.hotbar
+    }
+
+    /// Every toy, in no set order.
+    pub fn toys(&self) -> impl Iterator<Item = ToyView<'_>> {
+        self.toys.iter()
+    }
+
+    /// The points from all merges so far.
+    pub fn score(&self) -> u64 {
+        self.score
+    }
+
+    /// A digest of all that decides what happens next.
+    pub fn state_hash(&self) -> u64 {
+        // Every field is named, so that a new one cannot be forgotten.
+        let Self {
+            ticks,
+            world,
+            spawn,
+            player,
+            hotbar,
+            toys,
+            score,
+            scripted,
+            scripted_before,
+            double_tap,
+            placing,
+            removing,
+            events: _,
+        } = self;
+        let hands = (scripted.held, scripted.pressed, scripted_before, double_tap, placing, removing);
+        digest(&(ticks, world, spawn, player, hotbar, toys, score, hands))
+    }
+
+    fn fly_on_double_tap(&mut self, input: &Input) {
+        self.double_tap = match (input.pressed.contains(Action::Jump), self.double_tap) {
+            (true, 0) => DOUBLE_TAP,
+            (true, _) => {
+                self.player.set_flying(!self.player.is_flying());
+                0
+            }
+            (false, left) => left.saturating_sub(1),
+        };
+    }
+
+    fn with_scripted_actions(&mut self, input: &Input) -> Input {
+        let Input { held, pressed } = self.scripted;
+        let pressed = pressed | (held - self.scripted_before);
+        (self.scripted.pressed, self.scripted_before) = (Actions::default(), held);
+        Input { held: input.held | held, pressed: input.pressed | pressed }
+    }
+
+    fn move_player_and_toys(&mut self, input: &Input) {
+        let mut stride = self.player.plan(input);
+        let pusher = Pusher {
+            bounds: self.player.bounds(),
+            velocity: stride.velocity.as_vec3a(),
+            mass: PLAYER_WEIGHT * GRAVITY / self.player.table().gravity as f32,
+        };
+        let shove = self.toys.step(&self.world, &pusher, |merge| {
+            self.score += u64::from(merge.tier.points());
+            self.events.push(Event::Merged(merge));
+        });
+        if let Some(shove) = shove {
+            (stride.displacement, stride.velocity, stride.on_toy) =
+                (shove.displacement, shove.velocity, shove.carried);
+        }
+        self.player.advance(stride, &mut self.world.reader());
+        if stride.jumped {
+            self.events.push(Event::Jumped);
+        }
+    }
+
+    fn fill(&mut self, region: BlockBox, block: Block) {
+        self.world.fill(region, block);
+        if region.bounds().grown(1.0).overlaps(self.player.bounds()) {
+            self.player.settle(&mut self.world.reader());
+        }
+        self.toys.physics.blocks_changed(&self.world, region);
+        self.events.push(Event::BlocksChanged(region));
+    }
+
+    fn teleport(&mut self, position: DVec3) {
+        self.player.teleport(position, &mut self.world.reader());
+        self.events.push(Event::Teleported);
+    }
+
+    /// Back to the spawn point. If the floor there has been dug right through, to the nearest one, so that
+    /// the player does not fall for ever.
+    fn respawn(&mut self) {
+        const SEARCH: i32 = 16;
+        let square = (-SEARCH..=SEARCH)
+            .flat_map(|x| (-SEARCH..=SEARCH).map(move |z| DVec3::new(x.into(), 0.0, z.into())));
+        let mut offsets: Vec<DVec3> = square.collect();
+        offsets.sort_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+        let floored = offsets
+            .into_iter()
+            .map(|offset| self.spawn + offset)
+            .find_map(|at| Some(at.with_y(self.world.floor_height(at)?)));
+        self.teleport(floored.unwrap_or_else(|| on_top(&self.world, self.spawn)));
+    }
+}
+
+/// The point on the highest floor of a column, or the point itself if there is none.
+fn on_top(world: &World, point: DVec3) -> DVec3 {
+    point.with_y(world.floor_height(point.with_y(WORLD.bounds().max.y)).unwrap_or(point.y))
+}
+
+fn digest(state: &impl Serialize) -> u64 {
+    xxh3_64(&serde_json::to_vec(state).expect("the state is plain data"))
+}

@@ -1,0 +1,57 @@
+//! A first-person voxel sandbox with merging fruits, jellies and plushes.
+//!
+//! A [`Game`] needs no window. [`Game::step`] plays one tick, a [`Command`] does everything else, and a
+//! [`Script`] is a list of commands in words.
+//!
+//! ```
+//! use squishbox::glam::{DVec3, Vec3};
+//! use squishbox::{Command, Game, Input, Scene, TICK_RATE, Tier, Toy};
+//!
+//! let mut game = Game::new(Scene::Flat, 0);
+//! for height in [1.0, 2.0] {
+//!     let cherry = Toy::Fruit(Tier::CHERRY);
+//!     game.apply(Command::Spawn(cherry, DVec3::new(5.0, height, 5.0), Vec3::ZERO))?;
+//! }
+//! for _ in 0..TICK_RATE {
+//!     game.step(&Input::default());
+//! }
+//! let names: Vec<&str> = game.toys().map(|toy| toy.toy().name()).collect();
+//! assert_eq!(names, ["strawberry"]);
+//! # Ok::<(), squishbox::CommandError>(())
+//! ```
+
+// What only the window uses is judged in the build that has one.
+#![cfg_attr(not(feature = "client"), allow(dead_code))]
+
+// Each module uses only those before it in this list.
+mod math;
+
+mod world;
+
+mod meshing;
+
+mod physics;
+
+mod player;
+
+mod toys;
+
+mod game;
+
+mod script;
+
+#[cfg(feature = "client")]
+mod client;
+
+#[doc(hidden)]
+pub mod cli;
+
+pub use game::{Command, CommandError, Controls, Event, Game, Hotbar, Item, Pacer, Scene, Slot};
+pub use glam;
+pub use math::{Aabb, BlockBox, BlockPos, Look, TICK_RATE};
+pub use player::{Action, Actions, Input, Movement, Player};
+pub use script::{Script, ScriptError};
+pub use toys::{
+    Jelly, Merge, Plush, Setting, SettingError, SkinMeasures, Tier, Toy, ToyId, ToyLimit, ToyView,
+};
+pub use world::{Block, RayHit, Survey, WORLD, World};

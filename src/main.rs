@@ -1,0 +1,5 @@
+//! The `squishbox` program.
+
+fn main() -> std::process::ExitCode {
+    squishbox::cli::main()
+}

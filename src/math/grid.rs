@@ -1,0 +1,162 @@
+//! Positions on the block grid and on the coarser grid of chunks.
+
+use std::fmt;
+
+use glam::{DVec3, IVec3};
+use serde::Serialize;
+
+use super::Aabb;
+
+/// Blocks along each edge of a chunk.
+pub(crate) const CHUNK_SIZE: i32 = 32;
+const CHUNK_SHIFT: u32 = CHUNK_SIZE.ilog2();
+
+/// A block's place: it fills the unit cube from this corner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct BlockPos(pub IVec3);
+
+impl BlockPos {
+    /// The block with its lowest corner at these coordinates.
+    pub const fn new(x: i32, y: i32, z: i32) -> Self {
+        Self(IVec3::new(x, y, z))
+    }
+
+    /// The block that holds a point.
+    #[inline]
+    pub fn containing(point: DVec3) -> Self {
+        // Truncate, then mend the negatives: `floor` is a library call on baseline x86-64.
+        let floor = |value: f64| (value as i32).saturating_sub(i32::from(value < f64::from(value as i32)));
+        Self::new(floor(point.x), floor(point.y), floor(point.z))
+    }
+
+    /// The space the block fills.
+    #[inline]
+    pub fn bounds(self) -> Aabb {
+        Aabb { min: self.0.as_dvec3(), max: self.0.as_dvec3() + 1.0 }
+    }
+
+    #[inline]
+    pub(crate) fn offset(self, by: IVec3) -> Self {
+        Self(self.0 + by)
+    }
+
+    #[inline]
+    pub(crate) fn chunk(self) -> ChunkPos {
+        ChunkPos(self.0 >> CHUNK_SHIFT)
+    }
+
+    /// Coordinates within the chunk, each from 0 to `CHUNK_SIZE - 1`.
+    #[inline]
+    pub(crate) fn local(self) -> IVec3 {
+        self.0 & (CHUNK_SIZE - 1)
+    }
+}
+
+impl fmt::Display for BlockPos {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} {}", self.0.x, self.0.y, self.0.z)
+    }
+}
+
+/// A chunk's place, counted in chunks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+pub(crate) struct ChunkPos(pub IVec3);
+
+impl ChunkPos {
+    pub fn origin(self) -> BlockPos {
+        BlockPos(self.0 << CHUNK_SHIFT)
+    }
+
+    pub fn blocks(self) -> BlockBox {
+        BlockBox { min: self.origin().0, max: self.origin().0 + (CHUNK_SIZE - 1) }
+    }
+}
+
+/// A box of blocks, both corners included. It is never empty.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BlockBox {
+    min: IVec3,
+    max: IVec3,
+}
+
+impl BlockBox {
+    /// The box between two opposite corners, given in any order.
+    #[inline]
+    pub const fn new(a: BlockPos, b: BlockPos) -> Self {
+        const fn sorted(a: i32, b: i32) -> (i32, i32) {
+            if a < b { (a, b) } else { (b, a) }
+        }
+        let (x, y, z) = (sorted(a.0.x, b.0.x), sorted(a.0.y, b.0.y), sorted(a.0.z, b.0.z));
+        Self { min: IVec3::new(x.0, y.0, z.0), max: IVec3::new(x.1, y.1, z.1) }
+    }
+
+    /// The lowest corner.
+    pub const fn min(self) -> BlockPos {
+        BlockPos(self.min)
+    }
+
+    /// The highest corner.
+    pub const fn max(self) -> BlockPos {
+        BlockPos(self.max)
+    }
+
+    /// The number of blocks, or `u64::MAX` if there are more.
+    pub fn volume(self) -> u64 {
+        let size = (self.max.as_i64vec3() - self.min.as_i64vec3() + 1).as_u64vec3();
+        size.x.saturating_mul(size.y).saturating_mul(size.z)
+    }
+
+    /// Whether the block is in the box.
+    #[inline]
+    pub fn contains(self, pos: BlockPos) -> bool {
+        pos.0.cmpge(self.min).all() && pos.0.cmple(self.max).all()
+    }
+
+    /// The space the blocks fill.
+    pub fn bounds(self) -> Aabb {
+        Aabb { min: self.min.as_dvec3(), max: self.max.as_dvec3() + 1.0 }
+    }
+
+    /// Every block, X changing fastest and Y slowest.
+    pub fn iter(self) -> impl Iterator<Item = BlockPos> {
+        lattice(self.min, self.max).map(BlockPos)
+    }
+
+    pub(crate) fn intersection(self, other: Self) -> Option<Self> {
+        let (min, max) = (self.min.max(other.min), self.max.min(other.max));
+        min.cmple(max).all().then_some(Self { min, max })
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub(crate) fn grown(self, by: i32) -> Self {
+        Self { min: self.min - by, max: self.max + by }
+    }
+
+    /// Each chunk that the box reaches, with the part of the box that lies in it.
+    pub(crate) fn by_chunk(self) -> impl Iterator<Item = (ChunkPos, Self)> {
+        lattice(self.min().chunk().0, self.max().chunk().0)
+            .filter_map(move |at| Some((ChunkPos(at), self.intersection(ChunkPos(at).blocks())?)))
+    }
+}
+
+impl From<BlockPos> for BlockBox {
+    fn from(pos: BlockPos) -> Self {
+        Self { min: pos.0, max: pos.0 }
+    }
+}
+
+#[inline]
+fn lattice(min: IVec3, max: IVec3) -> impl Iterator<Item = IVec3> {
+    std::iter::successors(Some(min), move |at| {
+        if at.x < max.x {
+            Some(at.with_x(at.x + 1))
+        } else if at.z < max.z {
+            Some(IVec3::new(min.x, at.y, at.z + 1))
+        } else {
+            (at.y < max.y).then(|| min.with_y(at.y + 1))
+        }
+    })
+}

@@ -1,0 +1,33 @@
+//! A direction of view.
+
+use glam::DVec3;
+use serde::Serialize;
+
+/// Where the player looks, in degrees.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Look {
+    /// 0 is north and 90 is east.
+    pub yaw: f64,
+    /// Positive is up.
+    pub pitch: f64,
+}
+
+impl Look {
+    /// The unit vector along the line of sight.
+    pub fn direction(self) -> DVec3 {
+        let (up, level) = self.pitch.to_radians().sin_cos();
+        self.forward() * level + DVec3::Y * up
+    }
+
+    /// The level unit vector straight ahead. It is exact along the four compass directions.
+    pub(crate) fn forward(self) -> DVec3 {
+        let exact = |part: f64| if part.abs() < 1e-15 { 0.0 } else { part };
+        let (east, north) = self.yaw.to_radians().sin_cos();
+        DVec3::new(exact(east), 0.0, exact(-north))
+    }
+
+    /// The level unit vector to the right.
+    pub(crate) fn right(self) -> DVec3 {
+        self.forward().cross(DVec3::Y)
+    }
+}

@@ -1,0 +1,33 @@
+//! Coordinates, boxes, directions and seeded randomness.
+//!
+//! Units are metres, seconds and degrees. Y is up, north is −Z and east is +X.
+
+mod aabb;
+mod grid;
+mod icosphere;
+mod look;
+mod random;
+
+pub use aabb::Aabb;
+pub use grid::{BlockBox, BlockPos};
+pub(crate) use grid::{CHUNK_SIZE, ChunkPos};
+pub(crate) use icosphere::{Icosphere, vertex_normals};
+pub use look::Look;
+pub(crate) use random::{Random, scramble};
+
+/// Ticks in one second of game time.
+pub const TICK_RATE: u32 = 60;
+
+/// Length of a tick, s.
+pub(crate) const TICK: f64 = 1.0 / TICK_RATE as f64;
+
+/// The whole number of ticks nearest to a time in seconds.
+pub(crate) const fn ticks(seconds: f64) -> u32 {
+    (seconds * TICK_RATE as f64 + 0.5) as u32
+}
+
+/// Eases from 0 at `from` to 1 at `to`. Either may be the greater.
+pub(crate) fn smoothstep(from: f32, to: f32, at: f32) -> f32 {
+    let t = ((at - from) / (to - from)).clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
+}

@@ -1,0 +1,190 @@
+//! One solver for every toy. A ball, each point of a soft body and the player are all nodes with a mass,
+//! and one kind of contact joins any two of them, or one of them and the blocks.
+//!
+//! Positions are `f64`. Within a tick everything is an `f32` offset from where it began, so toys behave
+//! the same anywhere in the world. `docs/physics.md` explains the method.
+
+mod ball;
+mod blocks;
+mod body;
+mod contacts;
+mod grid;
+mod lanes;
+mod memory;
+mod mingle;
+mod node;
+mod pusher;
+mod region;
+mod rest;
+mod shapes;
+mod soft;
+mod solver;
+mod tuning;
+
+use serde::Serialize;
+
+pub(crate) use ball::Ball;
+pub(crate) use blocks::way_clear;
+pub(crate) use body::{Bodies, Body, BodyId};
+pub(crate) use pusher::{Pusher, Shove};
+use rest::Rest;
+pub(crate) use soft::{Fabric, Gas, Shape, Soft, Spring, volume};
+use solver::Solver;
+pub(crate) use tuning::{GRAVITY, TOP_SPEED};
+use tuning::{GROUPING_PERIOD, REGION, SKIN_MARGIN};
+
+use crate::math::{Aabb, BlockBox};
+use crate::world::{ABYSS, World};
+
+/// The grids' origin follows the player in steps of this, m.
+const ORIGIN_STEP: f64 = 64.0;
+
+/// Every body in a world.
+#[derive(Default, Serialize)]
+pub(crate) struct Physics {
+    awake: Bodies,
+    rest: Rest,
+    sleepless: bool,
+    ticks_since_grouping: u32,
+    #[serde(skip)]
+    solver: Solver,
+}
+
+/// What a tick has to tell.
+#[derive(Default)]
+pub(crate) struct Outcome {
+    pub shove: Option<Shove>,
+    /// Balls that touched one of their family and were taken out, if that was asked for.
+    pub paired: Vec<[Ball; 2]>,
+    /// Bodies that fell out of the world.
+    pub lost: Vec<BodyId>,
+}
+
+impl Physics {
+    /// Advances by one tick. With `pairing`, balls of one family that touch are taken out, two by two.
+    pub fn step(&mut self, world: &World, player: &Pusher, pairing: bool) -> Outcome {
+        if self.awake.balls.len() > REGION {
+            // Forking is far cheaper from within the thread pool than from outside it.
+            rayon::scope(|_| self.step_here(world, player, pairing))
+        } else {
+            self.step_here(world, player, pairing)
+        }
+    }
+
+    fn step_here(&mut self, world: &World, player: &Pusher, pairing: bool) -> Outcome {
+        let Self { awake, rest, solver, .. } = self;
+        let centre = player.bounds.centre();
+        let origin = ((centre / ORIGIN_STEP).round() * ORIGIN_STEP).with_y(0.0);
+
+        rest.resume_near(awake, centre);
+        solver.arrange(awake, origin);
+        if rest.park_far(awake, &solver.grids, centre) {
+            solver.arrange(awake, origin);
+        }
+        if rest.wake_touched(awake, &solver.grids, player, origin) {
+            solver.arrange(awake, origin);
+        }
+        let shove = solver.step(awake, world, player, origin);
+
+        let pairs = if pairing { self.choose_pairs() } else { Vec::new() };
+        let paired: Vec<[Ball; 2]> =
+            pairs.iter().map(|pair| pair.map(|ball| self.awake.balls[ball as usize].clone())).collect();
+        self.ticks_since_grouping = (self.ticks_since_grouping + 1) % GROUPING_PERIOD;
+        if self.ticks_since_grouping == 0 && !self.sleepless {
+            let kept = [&self.solver.near_player, pairs.as_flattened()].concat();
+            self.rest.lull(&mut self.awake, self.solver.pairs(), &kept);
+        }
+
+        let lost: Vec<BodyId> =
+            self.awake.iter().filter(|body| body.position.y < ABYSS).map(|body| body.id).collect();
+        let mut gone: Vec<BodyId> =
+            paired.as_flattened().iter().map(|ball| ball.body.id).chain(lost.clone()).collect();
+        if !gone.is_empty() {
+            gone.sort_unstable();
+            self.awake.retain(|body| gone.binary_search(&body.id).is_err());
+        }
+        Outcome { shove, paired, lost }
+    }
+
+    /// Touching balls of one family, each in at most one pair. The oldest choose first.
+    fn choose_pairs(&self) -> Vec<[u32; 2]> {
+        let mut pairs: Vec<[u32; 2]> = self.solver.touching_kin().collect();
+        let id = |ball: u32| self.awake.balls[ball as usize].body.id;
+        pairs.sort_unstable_by_key(|&[a, b]| (id(a).min(id(b)), id(a).max(id(b))));
+        let mut taken = vec![false; self.awake.balls.len()];
+        pairs.retain(|&[a, b]| {
+            let free = !taken[a as usize] && !taken[b as usize];
+            taken[a as usize] |= free;
+            taken[b as usize] |= free;
+            free
+        });
+        pairs
+    }
+
+    pub fn add_ball(&mut self, ball: Ball) {
+        self.awake.balls.push(ball);
+    }
+
+    pub fn add_soft(&mut self, soft: Soft) {
+        self.awake.softs.push(soft);
+    }
+
+    pub fn clear(&mut self) {
+        *self = Self { sleepless: self.sleepless, ..Self::default() };
+    }
+
+    /// Every set of bodies, and whether it is asleep.
+    pub fn sets(&self) -> impl Iterator<Item = (&Bodies, bool)> {
+        let parked = self.rest.parked.iter().map(|group| (&group.bodies, false));
+        [(&self.awake, false)]
+            .into_iter()
+            .chain(parked)
+            .chain(self.rest.asleep.iter().map(|group| (&group.bodies, true)))
+    }
+
+    /// The number of bodies that the last tick moved.
+    pub fn awake_count(&self) -> usize {
+        self.awake.len()
+    }
+
+    pub fn set_sleeping(&mut self, allowed: bool) {
+        self.sleepless = !allowed;
+        if !allowed {
+            self.wake_all();
+        }
+    }
+
+    pub fn wake_all(&mut self) {
+        self.rest.wake(&mut self.awake, |_, _| true);
+    }
+
+    /// Wakes what is near blocks that have changed, and moves out what they now overlap.
+    pub fn blocks_changed(&mut self, world: &World, region: BlockBox) {
+        let space = region.bounds().grown(f64::from(2.0 * SKIN_MARGIN));
+        self.rest.disturb(&mut self.awake, space);
+        self.awake.iter_mut().filter(|body| body.bounds().overlaps(space)).for_each(|body| body.calm = 0);
+
+        let mut blocks = world.reader();
+        if !blocks.is_solid(region.min()) {
+            return;
+        }
+        for ball in self.awake.balls.iter_mut().filter(|ball| ball.overlaps(region.bounds())) {
+            ball.body.position = way_clear(&mut blocks, ball.body.position, ball.body.radius);
+        }
+        for soft in self.awake.softs.iter_mut().filter(|soft| soft.overlaps(region.bounds())) {
+            soft.relocate(way_clear(
+                &mut blocks,
+                soft.body.position,
+                soft.fabric.scale + soft.fabric.thickness,
+            ));
+        }
+    }
+
+    /// Whether any body overlaps a box.
+    pub fn overlaps(&self, space: Aabb) -> bool {
+        self.sets().any(|(bodies, _)| {
+            bodies.balls.iter().any(|ball| ball.overlaps(space))
+                || bodies.softs.iter().any(|soft| soft.overlaps(space))
+        })
+    }
+}

@@ -1,0 +1,85 @@
+//! The solver's view of anything with a mass: a ball, a point of a soft body, or the player.
+
+use glam::{Vec3A, Vec4};
+
+/// Stands in for the blocks in a contact. Any index past the end of the nodes does.
+pub const GROUND: u32 = u32::MAX;
+
+/// Each row carries a scalar in its fourth part, so that one load fetches both.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Node {
+    /// Velocity, and inverse mass.
+    pub linear: Vec4,
+    /// Spin × radius, and the change in it per unit of impulse at the surface. With spin in these units a
+    /// contact needs no radii.
+    pub rim: Vec4,
+    /// The move since the tick began, and the sum of the normal impulses that the tick began with.
+    pub moved: Vec4,
+}
+
+impl Node {
+    /// Immovable.
+    pub const GROUND: Self = Self { linear: Vec4::ZERO, rim: Vec4::ZERO, moved: Vec4::ZERO };
+
+    /// A mass that does not turn.
+    pub fn point(velocity: Vec3A, inverse_mass: f32) -> Self {
+        Self { linear: velocity.extend(inverse_mass), ..Self::GROUND }
+    }
+
+    /// A solid sphere: its moment of inertia is ⅖ m r².
+    pub fn sphere(velocity: Vec3A, rim_velocity: Vec3A, inverse_mass: f32) -> Self {
+        Self { rim: rim_velocity.extend(2.5 * inverse_mass), ..Self::point(velocity, inverse_mass) }
+    }
+
+    #[inline]
+    pub fn velocity(&self) -> Vec3A {
+        Vec3A::from_vec4(self.linear)
+    }
+
+    #[inline]
+    pub fn rim_velocity(&self) -> Vec3A {
+        Vec3A::from_vec4(self.rim)
+    }
+
+    #[inline]
+    pub fn displacement(&self) -> Vec3A {
+        Vec3A::from_vec4(self.moved)
+    }
+
+    /// How hard contacts press on it, as an impulse a substep.
+    #[inline]
+    pub fn load(&self) -> f32 {
+        self.moved.w
+    }
+
+    #[inline]
+    pub fn accelerate(&mut self, change: Vec3A) {
+        self.linear += change.extend(0.0);
+    }
+}
+
+/// Warm-starts a node without a pass over its contacts. Normals hold still within a tick, so applying all
+/// of a node's contact impulses again changes its velocity just as the last substep's contacts did.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Carry {
+    linear: Vec4,
+    rim: Vec4,
+}
+
+impl Carry {
+    /// After forces, before contacts: repeats the contacts' last effect and notes the velocity without it.
+    #[inline]
+    pub fn begin(&mut self, node: &mut Node) {
+        let free = Self { linear: node.linear, rim: node.rim };
+        node.linear += self.linear;
+        node.rim += self.rim;
+        *self = free;
+    }
+
+    /// After contacts: notes their effect, and moves the node on by `seconds`.
+    #[inline]
+    pub fn end(&mut self, node: &mut Node, seconds: f32) {
+        *self = Self { linear: node.linear - self.linear, rim: node.rim - self.rim };
+        node.moved += node.linear * Vec4::new(seconds, seconds, seconds, 0.0);
+    }
+}

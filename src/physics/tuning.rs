@@ -1,0 +1,59 @@
+//! Every tolerance and rate of the solver, with its unit and its reason.
+
+use crate::math::{TICK, ticks};
+
+/// Gravity on toys, m/s².
+pub(crate) const GRAVITY: f32 = 9.8;
+/// No toy moves faster, m/s.
+pub(crate) const TOP_SPEED: f32 = 200.0;
+/// Coulomb friction between any two things.
+pub const FRICTION: f32 = 0.5;
+/// Rolling resistance: the braking torque over normal force × radius.
+pub const ROLLING_RESISTANCE: f32 = 0.02;
+
+/// Length of a tick, s.
+pub const DT: f32 = TICK as f32;
+/// Each tick is solved in this many steps, over one set of contacts.
+pub const SUBSTEPS: u32 = 4;
+/// Length of a substep, s.
+pub const H: f32 = DT / SUBSTEPS as f32;
+
+/// A contact is a spring of this frequency, Hz. A quarter of the substep rate is as stiff as one
+/// iteration a substep keeps calm.
+pub const CONTACT_HERTZ: f32 = 60.0;
+/// Its damping ratio: far past critical, so that overlap never turns into a bounce.
+pub const CONTACT_DAMPING: f32 = 5.0;
+/// Overlapping things part no faster than this, m/s.
+pub const PARTING_SPEED: f32 = 2.0;
+
+/// A contact is made this long before the surfaces meet, beyond what their speeds call for, m.
+pub const MARGIN: f32 = 0.02;
+/// The same for skins, whose light points change speed abruptly, m.
+pub const SKIN_MARGIN: f32 = 0.05;
+/// Balls with no more gap than this are touching, m.
+pub const TOUCH: f32 = 0.004;
+/// A body that is no deeper than this in a box only rests against it, m.
+pub const GRAZE: f32 = 0.01;
+/// A centre that had to be stopped short of a block stays this far outside, m.
+pub const BACK_OFF: f64 = 0.001;
+
+/// A new ball swells to its full radius from nothing in this time, s. It starts at about two thirds.
+pub const SWELL_TIME: f32 = 0.45;
+/// It stops swelling while blocks would leave it less play than this, m.
+pub const SWELL_PLAY: f32 = 0.01;
+
+/// A body slower than this is calm, m/s.
+pub const CALM_SPEED: f32 = 0.04;
+/// A group falls asleep when all its bodies have been calm for this many ticks.
+pub const CALM_TICKS: u32 = ticks(0.5);
+/// Groups are worked out once in this many ticks.
+pub const GROUPING_PERIOD: u32 = 15;
+/// A group is parked when all of it is farther than this from the player, horizontally, m.
+pub const PARK_DISTANCE: f64 = 160.0;
+/// It carries on when any of it is nearer than this, m.
+pub const RESUME_DISTANCE: f64 = 144.0;
+
+/// Balls that reach no farther than this in a tick share the fine grid, m. The rest would coarsen it.
+pub const SMALL_REACH: f32 = 0.65;
+/// Balls in one thread's share of the work. It is fixed so that results do not depend on the threads.
+pub const REGION: usize = 1024;

@@ -1,0 +1,112 @@
+//! What the player asks for during one tick.
+
+use std::ops::{BitOr, Sub};
+
+use serde::Serialize;
+
+/// Something the player can hold down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Action {
+    /// Walk ahead.
+    Forward,
+    /// Walk backwards.
+    Back,
+    /// Step to the left.
+    Left,
+    /// Step to the right.
+    Right,
+    /// Jump; in flight, rise.
+    Jump,
+    /// Move faster.
+    Sprint,
+    /// Move slowly and keep to the ledge; in flight, sink.
+    Sneak,
+    /// Place the held block, or toss the held toy.
+    Place,
+    /// Remove the block in view.
+    Remove,
+}
+
+impl Action {
+    /// Every action.
+    pub fn all() -> impl Iterator<Item = Self> {
+        use Action::*;
+        [Forward, Back, Left, Right, Jump, Sprint, Sneak, Place, Remove].into_iter()
+    }
+
+    /// Its name in commands.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Forward => "forward",
+            Self::Back => "back",
+            Self::Left => "left",
+            Self::Right => "right",
+            Self::Jump => "jump",
+            Self::Sprint => "sprint",
+            Self::Sneak => "sneak",
+            Self::Place => "place",
+            Self::Remove => "remove",
+        }
+    }
+}
+
+/// A set of actions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Actions(u32);
+
+impl Actions {
+    /// Whether the action is in the set.
+    pub fn contains(self, action: Action) -> bool {
+        self.0 & Self::from(action).0 != 0
+    }
+}
+
+impl From<Action> for Actions {
+    fn from(action: Action) -> Self {
+        Self(1 << action as u32)
+    }
+}
+
+impl FromIterator<Action> for Actions {
+    fn from_iter<I: IntoIterator<Item = Action>>(actions: I) -> Self {
+        actions.into_iter().fold(Self::default(), |set, action| set | action.into())
+    }
+}
+
+impl BitOr for Actions {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl Sub for Actions {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}
+
+/// The controls during one tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Input {
+    /// What is down.
+    pub held: Actions,
+    /// What went down since the tick before. It counts as down even if it has come up again.
+    pub pressed: Actions,
+}
+
+impl Input {
+    pub(crate) fn is_down(&self, action: Action) -> bool {
+        (self.held | self.pressed).contains(action)
+    }
+
+    /// 1, −1, or 0 when both or neither is down.
+    pub(crate) fn axis(&self, positive: Action, negative: Action) -> f64 {
+        f64::from(i8::from(self.is_down(positive)) - i8::from(self.is_down(negative)))
+    }
+}

@@ -1,0 +1,252 @@
+//! The player: an upright box that walks, jumps and flies, moved one axis at a time.
+//!
+//! A tick has two halves, so that toys can push back in between: [`Player::plan`] turns input into a
+//! [`Stride`], and [`Player::advance`] carries a stride out against the blocks.
+
+mod input;
+mod movement;
+
+use glam::DVec3;
+use serde::Serialize;
+
+pub use input::{Action, Actions, Input};
+pub use movement::Movement;
+use movement::{FASTEST_FALL, FLY, FLY_ACCELERATION, FLY_SPRINT, MovementTable};
+
+use crate::math::{Aabb, Look, TICK};
+use crate::world::Reader;
+
+/// A sneaking player keeps this much of their footprint on the ledge, m.
+const TOEHOLD: f64 = 0.01;
+/// A block this near under the feet carries them, m.
+const CONTACT: f64 = 1e-6;
+
+/// The player's body.
+#[derive(Clone, Debug, Serialize)]
+pub struct Player {
+    movement: Movement,
+    position: DVec3,
+    velocity: DVec3,
+    look: Look,
+    on_ground: bool,
+    flying: bool,
+    /// The level velocity last aimed for. Without steering it holds in the air, even against a wall.
+    carried: DVec3,
+    /// Ticks in which a jump is still allowed after leaving the ground.
+    grace: u32,
+    /// Ticks in which an early press of jump will still be honoured.
+    eager: u32,
+}
+
+/// One tick's move, before blocks have had their say.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stride {
+    pub displacement: DVec3,
+    /// At the end of the tick.
+    pub velocity: DVec3,
+    /// Whether a toy carries the player.
+    pub on_toy: bool,
+    pub jumped: bool,
+    sneaking: bool,
+}
+
+impl Player {
+    pub(crate) fn new(position: DVec3, blocks: &mut Reader) -> Self {
+        let mut player = Self {
+            movement: Movement::default(),
+            position,
+            velocity: DVec3::ZERO,
+            look: Look::default(),
+            on_ground: false,
+            flying: false,
+            carried: DVec3::ZERO,
+            grace: 0,
+            eager: 0,
+        };
+        player.settle(blocks);
+        player
+    }
+
+    /// The centre of the feet.
+    pub fn position(&self) -> DVec3 {
+        self.position
+    }
+
+    /// In m/s.
+    pub fn velocity(&self) -> DVec3 {
+        self.velocity
+    }
+
+    /// Whether any part of the footprint rests on a block or a toy.
+    pub fn on_ground(&self) -> bool {
+        self.on_ground
+    }
+
+    /// Whether the player is in flight.
+    pub fn is_flying(&self) -> bool {
+        self.flying
+    }
+
+    /// The direction of view.
+    pub fn look(&self) -> Look {
+        self.look
+    }
+
+    /// The way of moving.
+    pub fn movement(&self) -> Movement {
+        self.movement
+    }
+
+    /// The point the player sees from.
+    pub fn eye(&self) -> DVec3 {
+        self.position + DVec3::Y * self.table().eye_height
+    }
+
+    /// The player's box.
+    pub fn bounds(&self) -> Aabb {
+        let MovementTable { width, height, .. } = *self.table();
+        let half = DVec3::new(width / 2.0, 0.0, width / 2.0);
+        Aabb { min: self.position - half, max: self.position + half.with_y(height) }
+    }
+
+    pub(crate) fn table(&self) -> &'static MovementTable {
+        self.movement.table()
+    }
+
+    pub(crate) fn set_look(&mut self, look: Look) {
+        let limit = self.table().pitch_limit;
+        self.look = Look { yaw: look.yaw.rem_euclid(360.0), pitch: look.pitch.clamp(-limit, limit) };
+    }
+
+    pub(crate) fn set_movement(&mut self, movement: Movement, blocks: &mut Reader) {
+        self.movement = movement;
+        (self.grace, self.eager) = (0, 0);
+        self.set_look(self.look);
+        self.settle(blocks);
+    }
+
+    pub(crate) fn set_flying(&mut self, flying: bool) {
+        self.flying = flying;
+        (self.grace, self.eager) = (0, 0);
+    }
+
+    pub(crate) fn teleport(&mut self, position: DVec3, blocks: &mut Reader) {
+        (self.position, self.velocity, self.carried) = (position, DVec3::ZERO, DVec3::ZERO);
+        (self.grace, self.eager) = (0, 0);
+        self.settle(blocks);
+    }
+
+    /// Gets clear of blocks and finds out what is underfoot, after either has changed.
+    pub(crate) fn settle(&mut self, blocks: &mut Reader) {
+        self.position += blocks.way_out(self.bounds());
+        self.on_ground = self.velocity.y <= 0.0 && stands_on_blocks(self.bounds(), blocks);
+    }
+
+    /// Decides on this tick's move.
+    pub(crate) fn plan(&mut self, input: &Input) -> Stride {
+        let heading = self.look.forward() * input.axis(Action::Forward, Action::Back)
+            + self.look.right() * input.axis(Action::Right, Action::Left);
+        let sneaking = input.is_down(Action::Sneak);
+        let stride = if self.flying {
+            let heading = heading.normalize_or_zero().with_y(input.axis(Action::Jump, Action::Sneak));
+            let speed = if input.is_down(Action::Sprint) { FLY_SPRINT } else { FLY };
+            let acceleration = self.table().acceleration.max(FLY_ACCELERATION);
+            let velocity =
+                self.velocity.move_towards(heading.normalize_or_zero() * speed, acceleration * TICK);
+            Stride { displacement: velocity * TICK, velocity, on_toy: false, jumped: false, sneaking }
+        } else {
+            let level = self.level_velocity(heading.normalize_or_zero(), input);
+            let jumped = self.jumps(input);
+            let (rise, upward) =
+                fall(if jumped { self.table().launch } else { self.velocity.y }, self.table().gravity);
+            let (displacement, velocity) = ((level * TICK).with_y(rise), level.with_y(upward));
+            Stride { displacement, velocity, on_toy: false, jumped, sneaking }
+        };
+        self.carried = stride.velocity.with_y(0.0);
+        stride
+    }
+
+    fn level_velocity(&self, heading: DVec3, input: &Input) -> DVec3 {
+        let table = self.table();
+        let speed = match (input.is_down(Action::Sneak), input.is_down(Action::Sprint)) {
+            (true, _) => table.sneak,
+            (false, true) => table.sprint,
+            (false, false) => table.walk,
+        };
+        let acceleration = match &table.steering {
+            _ if self.on_ground => table.acceleration,
+            Some(steering) if heading == DVec3::ZERO => steering.drag,
+            Some(steering) => steering.acceleration,
+            None => return self.carried,
+        };
+        self.velocity.with_y(0.0).move_towards(heading * speed, acceleration * TICK)
+    }
+
+    /// Whether a jump starts in this tick. Runs both forgiveness timers.
+    fn jumps(&mut self, input: &Input) -> bool {
+        let forgiveness = self.table().forgiveness;
+        let jumps = (self.on_ground || self.grace > 0) && (input.is_down(Action::Jump) || self.eager > 0);
+        let timer = |restart: bool, left: u32| match (jumps, restart) {
+            (true, _) => 0,
+            (false, true) => forgiveness,
+            (false, false) => left.saturating_sub(1),
+        };
+        self.grace = timer(self.on_ground, self.grace);
+        self.eager = timer(input.pressed.contains(Action::Jump), self.eager);
+        jumps
+    }
+
+    /// Moves along each axis in turn, stopping flush against blocks.
+    pub(crate) fn advance(&mut self, stride: Stride, blocks: &mut Reader) {
+        let wanted = stride.displacement;
+        self.velocity = stride.velocity;
+        // The faster level axis goes first, so that a corner deflects the player the same in every heading.
+        let order = if wanted.x.abs() >= wanted.z.abs() { [1, 0, 2] } else { [1, 2, 0] };
+        for axis in order {
+            let mut distance = blocks.sweep(self.bounds(), axis, wanted[axis]);
+            if axis != 1 && stride.sneaking && stands_on_blocks(self.bounds(), blocks) {
+                distance = keep_to_ledge(self.bounds(), axis, distance, blocks);
+            }
+            self.position[axis] += distance;
+            if distance != wanted[axis] {
+                self.velocity[axis] = 0.0;
+            }
+        }
+        let on_blocks = self.velocity.y <= 0.0 && stands_on_blocks(self.bounds(), blocks);
+        if on_blocks {
+            self.position.y = self.position.y.round();
+            self.velocity.y = 0.0;
+            self.flying &= !(stride.sneaking && wanted.y < 0.0);
+        }
+        self.on_ground = on_blocks || (stride.on_toy && !stride.jumped);
+    }
+}
+
+/// The exact rise and final upward speed over one tick of free fall, top speed included.
+fn fall(upward: f64, gravity: f64) -> (f64, f64) {
+    let accelerating = ((upward + FASTEST_FALL) / gravity).clamp(0.0, TICK);
+    let last = (upward - gravity * accelerating).max(-FASTEST_FALL);
+    ((upward + last) / 2.0 * accelerating + last * (TICK - accelerating), last)
+}
+
+fn stands_on_blocks(bounds: Aabb, blocks: &mut Reader) -> bool {
+    blocks.sweep(bounds, 1, -CONTACT) != -CONTACT
+}
+
+/// Shortens a level move that would take the last of the footprint off the ground.
+fn keep_to_ledge(bounds: Aabb, axis: usize, distance: f64, blocks: &mut Reader) -> f64 {
+    if distance == 0.0 {
+        return 0.0;
+    }
+    // Judged with a shorter heel, so that the player stops a toehold before the very edge.
+    let mut after = bounds.moved(DVec3::AXES[axis] * distance);
+    let heel = if distance > 0.0 { &mut after.min[axis] } else { &mut after.max[axis] };
+    *heel += TOEHOLD.copysign(distance);
+    let edge = if distance > 0.0 { (*heel + Aabb::FLUSH).floor() } else { (*heel - Aabb::FLUSH).ceil() };
+    let past_edge = *heel - edge;
+    if stands_on_blocks(after, blocks) {
+        return distance;
+    }
+    let shortened = distance - past_edge;
+    if shortened * distance.signum() > Aabb::FLUSH { shortened } else { 0.0 }
+}

@@ -1,0 +1,183 @@
+//! The command language: one row for each command, with its form, its help and its reader.
+
+use std::path::PathBuf;
+
+use glam::DVec3;
+
+use super::arguments::{Arguments, Problem, choose, number, quoted};
+use super::report::Query;
+use super::source::words;
+use crate::game::{Command, Item, Scene, Slot};
+use crate::math::{Look, ticks};
+use crate::player::{Action, Actions, Movement};
+use crate::toys::{Jelly, Plush, Setting, SettingError, Tier, Toy};
+use crate::world::{Block, WORLD};
+
+/// The longest single wait, s.
+const WAIT_LIMIT: f64 = 86_400.0;
+/// The most blocks of the world that one `show region` counts.
+const REGION_LIMIT: u64 = 1 << 32;
+
+/// One line, understood.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Statement {
+    Do(Command),
+    Wait { ticks: u32 },
+    Show(Query),
+    Screenshot(PathBuf),
+    Help,
+    Quit,
+}
+
+/// A command's form, what it does, and how to read its arguments.
+struct Rule<T>(&'static str, &'static str, fn(&mut Arguments) -> Result<T, Problem>);
+
+fn command(command: Command) -> Result<Statement, Problem> {
+    Ok(Statement::Do(command))
+}
+
+const COMMANDS: &[Rule<Statement>] = &[
+    Rule("scene NAME [SEED]", "starts a new world", |args| {
+        let scene = args.one_of("scene", Scene::all(), |scene| scene.name())?;
+        command(Command::Scene(scene, if args.peek().is_some() { args.seed()? } else { Scene::DEFAULT_SEED }))
+    }),
+    Rule("movement standard|classic", "changes how the player moves", |args| {
+        command(Command::Movement(args.one_of("movement", Movement::all(), |movement| movement.name())?))
+    }),
+    Rule("set X Y Z BLOCK", "sets one block", |args| {
+        command(Command::Fill(args.block_pos()?.into(), block(args)?))
+    }),
+    Rule("fill X1 Y1 Z1 X2 Y2 Z2 BLOCK", "fills a box", |args| {
+        command(Command::Fill(args.region()?, block(args)?))
+    }),
+    Rule("tp X Y Z", "puts the player's feet there", |args| command(Command::Teleport(args.point()?))),
+    Rule("fly on|off", "starts or ends a flight", |args| command(Command::Fly(args.switch()?))),
+    Rule("look YAW PITCH", "turns the player; 0 is north and 90 east", |args| {
+        command(Command::Look(Look { yaw: args.number("YAW")?, pitch: args.number("PITCH")? }))
+    }),
+    Rule("select ITEM", "takes up a block or a toy", |args| {
+        let items = Item::all().chain([Item::Block(Block::AIR)]);
+        command(Command::Select(args.one_of("block or toy", items, |item| item.name())?))
+    }),
+    Rule("slot NUMBER", "turns to a slot of the hotbar", |args| {
+        command(Command::Slot(args.counted("NUMBER", "1 to 9", Slot::new)?))
+    }),
+    Rule("pick", "takes up the block in view", |_| command(Command::Pick)),
+    Rule("hold ACTION...", "holds actions down", |args| command(Command::Hold(actions(args)?))),
+    Rule("release ACTION...", "lets go of actions", |args| command(Command::Release(actions(args)?))),
+    Rule("tap ACTION...", "holds actions for the next tick", |args| command(Command::Tap(actions(args)?))),
+    Rule("wait SECONDS", "lets time pass", |args| match args.number("SECONDS")? {
+        seconds @ 0.0..=WAIT_LIMIT => Ok(Statement::Wait { ticks: ticks(seconds) }),
+        seconds => Err(format!("one wait must be from 0 to {WAIT_LIMIT} seconds, not {seconds}")),
+    }),
+    Rule("fruit TIER X Y Z [VX VY VZ]", "adds a fruit", |args| {
+        let tier = match args.peek() {
+            Some(word) if word.starts_with(char::is_alphabetic) => {
+                args.one_of("fruit", Tier::all(), |tier| tier.name())?
+            }
+            _ => args.counted("TIER", "1 to 11", Tier::new)?,
+        };
+        command(Command::Spawn(Toy::Fruit(tier), args.point()?, args.velocity()?))
+    }),
+    Rule("jelly X Y Z [VX VY VZ] [setting=value...]", "adds a jelly", |args| {
+        let (at, velocity) = (args.point()?, args.velocity()?);
+        command(Command::Spawn(Toy::Jelly(settings(args, Jelly::settings(), Jelly::with)?), at, velocity))
+    }),
+    Rule("plush X Y Z [VX VY VZ] [setting=value...]", "adds a plush", |args| {
+        let (at, velocity) = (args.point()?, args.velocity()?);
+        command(Command::Spawn(Toy::Plush(settings(args, Plush::settings(), Plush::with)?), at, velocity))
+    }),
+    Rule("merging on|off", "sets whether fruits merge", |args| command(Command::Merging(args.switch()?))),
+    Rule("sleeping on|off", "sets whether toys fall asleep", |args| {
+        command(Command::Sleeping(args.switch()?))
+    }),
+    Rule("clear", "removes all toys", |_| command(Command::Clear)),
+    Rule("show REPORT", "prints one of the reports below", |args| {
+        follow(REPORTS, 1, "report", args).map(Statement::Show)
+    }),
+    Rule("screenshot FILE", "saves the window's picture as a PNG", |args| {
+        args.path().map(Statement::Screenshot)
+    }),
+    Rule("help", "lists the commands", |_| Ok(Statement::Help)),
+    Rule("quit", "ends the game", |_| Ok(Statement::Quit)),
+];
+
+const REPORTS: &[Rule<Query>] = &[
+    Rule("show player", "where the player is and how they move", |_| Ok(Query::Player)),
+    Rule("show floor X Y Z", "the floor height under a point", |args| args.point().map(Query::Floor)),
+    Rule("show block X Y Z", "a block's name", |args| args.block_pos().map(Query::Block)),
+    Rule("show region X1 Y1 Z1 X2 Y2 Z2", "the count and extent of blocks in a box", |args| {
+        let region = args.region()?;
+        match region.intersection(WORLD).map_or(0, |inside| inside.volume()) {
+            ..=REGION_LIMIT => Ok(Query::Region(region)),
+            blocks => Err(format!("that is {blocks} blocks, and the limit for one region is {REGION_LIMIT}")),
+        }
+    }),
+    Rule("show toys", "every toy", |_| Ok(Query::Toys)),
+    Rule("show score", "the score", |_| Ok(Query::Score)),
+    Rule("show hash", "a digest of the whole state", |_| Ok(Query::Hash)),
+];
+
+/// Reads a line; a blank one is `None`. Without `here`, a place with `~` is read but not judged.
+pub(super) fn parse(line: &str, here: Option<DVec3>) -> Result<Option<Statement>, Problem> {
+    let words = words(line)?;
+    if words.is_empty() {
+        return Ok(None);
+    }
+    let mut args = Arguments::new(&words, here.unwrap_or_default());
+    let statement = follow(COMMANDS, 0, "command", &mut args)?;
+    args.finish()?;
+    match &statement {
+        Statement::Do(command) if here.is_some() || !args.relative => {
+            command.check().map_err(|error| error.to_string())?
+        }
+        _ => {}
+    }
+    Ok(Some(statement))
+}
+
+/// One line for each command and report.
+pub(super) fn help() -> String {
+    let rows =
+        COMMANDS.iter().map(|rule| (rule.0, rule.1)).chain(REPORTS.iter().map(|rule| (rule.0, rule.1)));
+    rows.map(|(usage, does)| format!("{usage:<43}{does}")).collect::<Vec<String>>().join("\n")
+}
+
+/// Follows the rule whose form has the next word at that position.
+fn follow<T>(rules: &[Rule<T>], position: usize, what: &str, args: &mut Arguments) -> Result<T, Problem> {
+    let Rule(usage, _, read) =
+        args.one_of(what, rules, |rule| rule.0.split(' ').nth(position).unwrap_or_default())?;
+    args.usage = usage;
+    read(args)
+}
+
+fn block(args: &mut Arguments) -> Result<Block, Problem> {
+    args.one_of("block", Block::all(), |block| block.name())
+}
+
+fn actions(args: &mut Arguments) -> Result<Actions, Problem> {
+    let mut actions = Actions::default();
+    loop {
+        actions = actions | args.one_of("action", Action::all(), |action| action.name())?.into();
+        if args.peek().is_none() {
+            return Ok(actions);
+        }
+    }
+}
+
+fn settings<T: Default>(
+    args: &mut Arguments,
+    table: &'static [Setting],
+    with: fn(T, &str, f32) -> Result<T, SettingError>,
+) -> Result<T, Problem> {
+    let mut toy = T::default();
+    while args.peek().is_some() {
+        let word = args.word("a setting")?;
+        let (name, value) = word
+            .split_once('=')
+            .ok_or_else(|| format!("{} must be written as setting=value, with no spaces", quoted(word)))?;
+        let name = choose(name, "setting", table, |setting| setting.name)?.name;
+        toy = with(toy, name, number(value, name)? as f32).map_err(|error| error.to_string())?;
+    }
+    Ok(toy)
+}

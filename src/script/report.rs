@@ -1,0 +1,132 @@
+//! The `show` reports: one line of JSON each.
+
+use glam::{DVec3, IVec3, Vec3};
+use serde::Serialize;
+
+use crate::game::Game;
+use crate::math::{BlockBox, BlockPos};
+use crate::toys::{Toy, ToyId, ToyView};
+use crate::world::Block;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Query {
+    Player,
+    Floor(DVec3),
+    Block(BlockPos),
+    Region(BlockBox),
+    Toys,
+    Score,
+    Hash,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Report {
+    Player {
+        time: f64,
+        position: DVec3,
+        velocity: DVec3,
+        on_ground: bool,
+        flying: bool,
+        yaw: f64,
+        pitch: f64,
+        holding: &'static str,
+    },
+    Floor {
+        floor: Option<f64>,
+    },
+    Block {
+        block: Block,
+    },
+    Region {
+        count: u64,
+        min: Option<IVec3>,
+        max: Option<IVec3>,
+    },
+    Toys {
+        toys: Vec<ToyReport>,
+    },
+    Score {
+        score: u64,
+        over: bool,
+        next: Option<u8>,
+    },
+    Hash {
+        hash: String,
+    },
+}
+
+#[derive(Serialize)]
+struct ToyReport {
+    id: ToyId,
+    kind: &'static str,
+    position: DVec3,
+    velocity: Vec3,
+    asleep: bool,
+    #[serde(flatten)]
+    details: Option<Details>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Details {
+    Fruit { tier: u8, radius: f32, spin: Option<Vec3> },
+    Soft { volume: f32, min: DVec3, max: DVec3 },
+}
+
+impl Query {
+    pub fn answer(self, game: &Game) -> String {
+        let (player, world) = (game.player(), game.world());
+        let report = match self {
+            // Adding zero turns −0 into 0.
+            Self::Player => Report::Player {
+                time: game.time(),
+                position: player.position() + 0.0,
+                velocity: player.velocity() + 0.0,
+                on_ground: player.on_ground(),
+                flying: player.is_flying(),
+                yaw: player.look().yaw,
+                pitch: player.look().pitch,
+                holding: game.hotbar().held().name(),
+            },
+            Self::Floor(point) => Report::Floor { floor: world.floor_height(point) },
+            Self::Block(pos) => Report::Block { block: world.block(pos) },
+            Self::Region(region) => {
+                let survey = world.survey(region);
+                let corner = |of: fn(BlockBox) -> BlockPos| survey.extent.map(|extent| of(extent).0);
+                Report::Region { count: survey.count, min: corner(BlockBox::min), max: corner(BlockBox::max) }
+            }
+            Self::Toys => {
+                let mut toys: Vec<ToyReport> = game.toys().map(ToyReport::of).collect();
+                toys.sort_unstable_by_key(|toy| toy.id);
+                Report::Toys { toys }
+            }
+            Self::Score => Report::Score { score: game.score(), over: false, next: None },
+            Self::Hash => Report::Hash { hash: format!("{:016x}", game.state_hash()) },
+        };
+        serde_json::to_string(&report).expect("a report is plain data")
+    }
+}
+
+impl ToyReport {
+    fn of(view: ToyView) -> Self {
+        let details = match view.toy() {
+            Toy::Fruit(tier) => {
+                Some(Details::Fruit { tier: tier.number(), radius: view.radius(), spin: view.spin() })
+            }
+            _ => view.skin().map(|skin| Details::Soft {
+                volume: skin.volume,
+                min: skin.bounds.min,
+                max: skin.bounds.max,
+            }),
+        };
+        Self {
+            id: view.id(),
+            kind: view.toy().kind(),
+            position: view.position(),
+            velocity: view.velocity(),
+            asleep: view.is_asleep(),
+            details,
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The jelly: a pressurised skin on an icosphere.
+
+use std::sync::LazyLock;
+
+use serde::Serialize;
+
+use super::settings::{self, Setting, SettingError};
+use crate::math::Icosphere;
+use crate::physics::{Fabric, Gas, Shape, Spring};
+
+/// A jelly of the default radius weighs this, kg. Mass grows with the surface.
+const MASS: f32 = 10.0;
+const RADIUS: f32 = 0.6;
+/// Half the thickness of the skin, m.
+const THICKNESS: f32 = 0.01;
+
+/// How quickly the skin springs back, rad/s, at the least and the greatest stiffness: when half flat, and
+/// when taut.
+const LIMP: [f32; 2] = [5.0, 12.0];
+const TAUT: [f32; 2] = [16.0, 220.0];
+/// Stiffness of the edges for each kg of the body and each (rad/s)² of that. It needs no term for the
+/// detail: a mesh of equal springs is as stiff however finely it is divided.
+const EDGE_STIFFNESS: f32 = 0.012;
+/// The gas is this many times quicker than the skin, so that a dent makes a bulge elsewhere.
+const GAS_SPRINGINESS: f32 = 4.0;
+/// The gas fills this share of the volume with no pressure, and all of it from the default pressure up.
+const HALF_FLAT: f32 = 0.5;
+
+static SETTINGS: [Setting; 5] = [
+    Setting::new("radius", 0.3..=3.0, RADIUS, "outer radius at rest, m"),
+    Setting::new("damping", 0.0..=1.0, 0.2, "how soon a wobble dies away"),
+    Setting::new("stiffness", 0.0..=1.0, 0.5, "from a slack dumpling to a hard rubber ball"),
+    Setting::new("pressure", 0.0..=1.0, 0.7, "from half flat to taut"),
+    Setting { whole: true, ..Setting::new("detail", 1.0..=3.0, 2.0, "42, 162 or 642 points") },
+];
+
+static SHAPES: [LazyLock<Shape>; 3] = [
+    LazyLock::new(|| Shape::new(Icosphere::new(1), None)),
+    LazyLock::new(|| Shape::new(Icosphere::new(2), None)),
+    LazyLock::new(|| Shape::new(Icosphere::new(3), None)),
+];
+
+/// A jelly's settings, always within their ranges.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Jelly(pub(super) [f32; 5]);
+
+impl Default for Jelly {
+    fn default() -> Self {
+        Self(SETTINGS.each_ref().map(|setting| setting.default))
+    }
+}
+
+impl Jelly {
+    /// What can be set.
+    pub fn settings() -> &'static [Setting] {
+        &SETTINGS
+    }
+
+    /// The same jelly with one setting changed.
+    pub fn with(mut self, name: &str, value: f32) -> Result<Self, SettingError> {
+        settings::set(&SETTINGS, &mut self.0, name, value).map(|()| self)
+    }
+
+    pub(super) fn radius(self) -> f32 {
+        self.0[0]
+    }
+
+    /// The number of subdivisions of its icosphere.
+    pub(super) fn detail(self) -> u8 {
+        self.0[4] as u8
+    }
+
+    pub(super) fn shape(self) -> &'static Shape {
+        &SHAPES[usize::from(self.detail() - 1)]
+    }
+
+    pub(super) fn fabric(self) -> Fabric {
+        let Self([radius, damping, stiffness, pressure, _]) = self;
+        let size = radius / RADIUS;
+        let mass = MASS * size * size;
+        let blend = |[low, high]: [f32; 2], share: f32| low * (high / low).powf(share);
+        // A larger jelly is slower, as a longer pendulum is, so that it sags by the same share of its size.
+        let rate = blend([blend(LIMP, stiffness), blend(TAUT, stiffness)], pressure) / size.sqrt();
+        let edge = EDGE_STIFFNESS * mass * rate * rate;
+        Fabric {
+            scale: radius - THICKNESS,
+            mass,
+            thickness: THICKNESS,
+            hub_radius: 0.0,
+            springs: [Spring { stiffness: edge, damping: edge * damping / rate }, Spring::default()],
+            tension: edge,
+            pull: rate * 0.7,
+            drag: damping * rate,
+            gas: Some(Gas {
+                fill: (HALF_FLAT + (1.0 - HALF_FLAT) * pressure / SETTINGS[3].default).min(1.0),
+                springiness: GAS_SPRINGINESS * rate,
+            }),
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! What a fruit, a jelly and a plush are made of, and how fruits merge.
+
+mod fruit;
+mod jelly;
+mod plush;
+mod settings;
+mod skin;
+mod view;
+
+use std::collections::BTreeMap;
+use std::num::NonZeroU32;
+
+use glam::{DVec3, Quat, Vec3A};
+use serde::Serialize;
+
+pub use fruit::Tier;
+pub use jelly::Jelly;
+pub use plush::Plush;
+pub use settings::{Setting, SettingError};
+#[cfg(feature = "client")]
+pub(crate) use skin::Skin;
+use view::Form;
+pub use view::{SkinMeasures, ToyView};
+
+use crate::physics::{Ball, BodyId, Physics, Pusher, Shove, Soft, way_clear};
+use crate::world::World;
+
+/// The most fruits in a world.
+pub(crate) const FRUIT_LIMIT: usize = 20_000;
+/// The most soft bodies in a world.
+pub(crate) const SOFT_LIMIT: usize = 500;
+/// A merged fruit starts at this share of its smaller parent's radius, and swells from there.
+const NEWBORN: f32 = 0.8;
+
+/// A kind of toy, with its settings.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub enum Toy {
+    /// A ball that merges with its equal.
+    Fruit(Tier),
+    /// A pressurised, wobbling ball.
+    Jelly(Jelly),
+    /// A soft toy of beads and springs.
+    Plush(Plush),
+}
+
+impl Toy {
+    /// Every fruit, then the default jelly and plush.
+    pub fn all() -> impl Iterator<Item = Self> {
+        Tier::all().map(Self::Fruit).chain([Self::Jelly(Jelly::default()), Self::Plush(Plush::default())])
+    }
+
+    /// `fruit`, `jelly` or `plush`.
+    pub fn kind(self) -> &'static str {
+        match self {
+            Self::Fruit(_) => "fruit",
+            Self::Jelly(_) => "jelly",
+            Self::Plush(_) => "plush",
+        }
+    }
+
+    /// The fruit's name, or else the kind.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Fruit(tier) => tier.name(),
+            _ => self.kind(),
+        }
+    }
+
+    /// Its outer radius at rest, m.
+    pub fn radius(self) -> f32 {
+        match self {
+            Self::Fruit(tier) => tier.radius(),
+            Self::Jelly(jelly) => jelly.radius(),
+            Self::Plush(plush) => plush.radius(),
+        }
+    }
+}
+
+/// Names one toy. Later toys have higher numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct ToyId(BodyId);
+
+impl ToyId {
+    /// The number in reports.
+    pub fn number(self) -> u64 {
+        self.0.0.get().into()
+    }
+}
+
+/// A world holds no more of this sort of toy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ToyLimit {
+    /// There are too many fruits.
+    #[error("a world holds at most {FRUIT_LIMIT} fruits; `clear` removes all toys")]
+    Fruits,
+    /// There are too many jellies and plushes.
+    #[error("a world holds at most {SOFT_LIMIT} soft bodies; `clear` removes all toys")]
+    SoftBodies,
+}
+
+/// Two fruits have become one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Merge {
+    /// What the two were.
+    pub tier: Tier,
+    /// Which they were.
+    pub parents: [ToyId; 2],
+    /// What they became. Watermelons leave nothing.
+    pub child: Option<ToyId>,
+    /// Where they touched.
+    pub position: DVec3,
+}
+
+/// All the toys in a world.
+#[derive(Serialize)]
+pub(crate) struct Toys {
+    pub physics: Physics,
+    /// What each soft body is. A fruit's tier is its ball's family.
+    softs: BTreeMap<BodyId, Toy>,
+    next_id: NonZeroU32,
+    merging: bool,
+}
+
+impl Default for Toys {
+    fn default() -> Self {
+        Self { physics: Physics::default(), softs: BTreeMap::new(), next_id: NonZeroU32::MIN, merging: true }
+    }
+}
+
+impl Toys {
+    /// Adds a toy, clear of blocks. At a `turn` of zero its face looks south.
+    pub fn spawn(
+        &mut self,
+        toy: Toy,
+        at: DVec3,
+        velocity: Vec3A,
+        turn: Quat,
+        world: &World,
+    ) -> Result<ToyId, ToyLimit> {
+        match toy {
+            Toy::Fruit(_) if self.fruit_count() >= FRUIT_LIMIT => return Err(ToyLimit::Fruits),
+            Toy::Jelly(_) | Toy::Plush(_) if self.softs.len() >= SOFT_LIMIT => {
+                return Err(ToyLimit::SoftBodies);
+            }
+            _ => {}
+        }
+        let (id, at) = (self.new_id(), way_clear(&mut world.reader(), at, toy.radius()));
+        let (shape, fabric) = match toy {
+            Toy::Fruit(tier) => {
+                let mut ball = fruit(id, tier, at, velocity);
+                ball.orientation = turn;
+                self.physics.add_ball(ball);
+                return Ok(ToyId(id));
+            }
+            Toy::Jelly(jelly) => (jelly.shape(), jelly.fabric()),
+            Toy::Plush(plush) => (Plush::shape(), plush.fabric()),
+        };
+        self.physics.add_soft(Soft::new(id, shape, fabric, at, velocity, turn));
+        self.softs.insert(id, toy);
+        Ok(ToyId(id))
+    }
+
+    /// Advances by one tick, reporting each merge.
+    pub fn step(&mut self, world: &World, player: &Pusher, mut merged: impl FnMut(Merge)) -> Option<Shove> {
+        let outcome = self.physics.step(world, player, self.merging);
+        for lost in outcome.lost {
+            self.softs.remove(&lost);
+        }
+        for parents in outcome.paired {
+            merged(self.merge(parents));
+        }
+        outcome.shove
+    }
+
+    fn merge(&mut self, [first, second]: [Ball; 2]) -> Merge {
+        let (a, b, tier) = (&first.body, &second.body, tier_of(&first));
+        let position = a.position.lerp(b.position, f64::from(a.radius / (a.radius + b.radius)));
+        let child = tier.next().map(|tier| {
+            let mut child = fruit(self.new_id(), tier, position, a.velocity.midpoint(b.velocity));
+            child.body.radius = NEWBORN * a.radius.min(b.radius);
+            child.orientation = first.orientation;
+            let id = child.body.id;
+            self.physics.add_ball(child);
+            ToyId(id)
+        });
+        Merge { tier, parents: [a.id, b.id].map(ToyId), child, position }
+    }
+
+    pub fn set_merging(&mut self, merging: bool) {
+        if merging && !self.merging {
+            self.physics.wake_all();
+        }
+        self.merging = merging;
+    }
+
+    pub fn clear(&mut self) {
+        self.physics.clear();
+        self.softs.clear();
+    }
+
+    /// Every toy, in no useful order.
+    pub fn iter(&self) -> impl Iterator<Item = ToyView<'_>> {
+        self.physics.sets().flat_map(move |(bodies, asleep)| {
+            let fruits = bodies.balls.iter().map(|ball| (Toy::Fruit(tier_of(ball)), Form::Ball(ball)));
+            let softs = bodies.softs.iter().map(|soft| (self.softs[&soft.body.id], Form::Soft(soft)));
+            fruits.chain(softs).map(move |(toy, form)| ToyView { toy, form, asleep })
+        })
+    }
+
+    pub fn fruit_count(&self) -> usize {
+        self.physics.sets().map(|(bodies, _)| bodies.balls.len()).sum()
+    }
+
+    fn new_id(&mut self) -> BodyId {
+        let id = BodyId(self.next_id);
+        self.next_id = self.next_id.saturating_add(1);
+        id
+    }
+}
+
+fn fruit(id: BodyId, tier: Tier, position: DVec3, velocity: Vec3A) -> Ball {
+    Ball::new(id, tier.number().into(), position, velocity, tier.radius(), tier.mass())
+}
+
+fn tier_of(ball: &Ball) -> Tier {
+    Tier::new(ball.family as u8).expect("every ball is made by `fruit`")
+}

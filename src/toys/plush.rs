@@ -1,0 +1,85 @@
+//! The plush: a hub and twelve beads, joined by damped springs.
+
+use std::f32::consts::TAU;
+use std::sync::LazyLock;
+
+use serde::Serialize;
+
+use super::settings::{self, Setting, SettingError};
+use crate::math::Icosphere;
+use crate::physics::{Fabric, Shape, Spring};
+
+/// The default plush, m and kg. The parts scale with the radius, and the mass with its square.
+const RADIUS: f32 = 0.55;
+const HUB_RADIUS: f32 = 0.25;
+const BEAD_RADIUS: f32 = 0.15;
+const MASS: f32 = 3.0;
+/// The hub's share of the mass, which is its share of the volume.
+const HUB_SHARE: f32 = {
+    let (hub, bead) = (HUB_RADIUS * HUB_RADIUS * HUB_RADIUS, BEAD_RADIUS * BEAD_RADIUS * BEAD_RADIUS);
+    hub / (hub + 12.0 * bead)
+};
+/// The weak pull towards the rest pose that keeps a slack plush from tangling, rad/s.
+const PULL: f32 = 7.0;
+
+static SETTINGS: [Setting; 4] = [
+    Setting::new("radius", 0.3..=1.0, RADIUS, "outer radius at rest, m"),
+    Setting::new("damping", 0.0..=1.0, 0.5, "damping ratio of the springs"),
+    Setting::new("spokes", 1.0..=30.0, 6.0, "frequency of the springs from hub to bead, Hz"),
+    Setting::new("rim", 1.0..=30.0, 5.0, "frequency of the springs from bead to bead, Hz"),
+];
+
+static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::new(Icosphere::new(0), Some(HUB_SHARE)));
+
+/// A plush's settings, always within their ranges.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Plush(pub(super) [f32; 4]);
+
+impl Default for Plush {
+    fn default() -> Self {
+        Self(SETTINGS.each_ref().map(|setting| setting.default))
+    }
+}
+
+impl Plush {
+    /// What can be set.
+    pub fn settings() -> &'static [Setting] {
+        &SETTINGS
+    }
+
+    /// The same plush with one setting changed.
+    pub fn with(mut self, name: &str, value: f32) -> Result<Self, SettingError> {
+        settings::set(&SETTINGS, &mut self.0, name, value).map(|()| self)
+    }
+
+    pub(super) fn radius(self) -> f32 {
+        self.0[0]
+    }
+
+    pub(super) fn shape() -> &'static Shape {
+        &SHAPE
+    }
+
+    pub(super) fn fabric(self) -> Fabric {
+        let Self([radius, damping, spokes, rim]) = self;
+        let size = radius / RADIUS;
+        let mass = MASS * size * size;
+        let (hub, bead) = (mass * HUB_SHARE, mass * (1.0 - HUB_SHARE) / 12.0);
+        // A frequency is that of one spring alone between its two masses.
+        let spring = |hertz: f32, other: f32| {
+            let (rate, reduced) = (TAU * hertz, bead * other / (bead + other));
+            Spring { stiffness: reduced * rate * rate, damping: 2.0 * damping * reduced * rate }
+        };
+        Fabric {
+            scale: radius - BEAD_RADIUS * size,
+            mass,
+            thickness: BEAD_RADIUS * size,
+            hub_radius: HUB_RADIUS * size,
+            springs: [spring(rim, bead), spring(spokes, hub)],
+            tension: 0.0,
+            pull: PULL,
+            drag: damping * PULL,
+            gas: None,
+        }
+    }
+}

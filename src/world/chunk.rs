@@ -1,0 +1,138 @@
+//! A cube of blocks, stored as a palette and as few bits a block as the palette needs.
+
+use glam::IVec3;
+
+use super::Block;
+use crate::math::{BlockBox, CHUNK_SIZE};
+
+const SIZE: usize = CHUNK_SIZE as usize;
+const VOLUME: usize = SIZE * SIZE * SIZE;
+
+/// The blocks of one chunk.
+#[derive(Clone, Debug)]
+pub(crate) struct Chunk {
+    /// Never empty. It may keep entries that no block uses any more.
+    palette: Vec<Block>,
+    /// Bits a block: 0 while the palette has one entry, else a power of two, so none straddles a word.
+    bits: usize,
+    words: Box<[u64]>,
+}
+
+impl Chunk {
+    pub fn filled(block: Block) -> Self {
+        Self { palette: vec![block], bits: 0, words: Box::new([0]) }
+    }
+
+    /// The one block that fills the chunk, if that is known without a look at each.
+    #[inline]
+    pub fn uniform(&self) -> Option<Block> {
+        (self.bits == 0).then(|| self.palette[0])
+    }
+
+    #[inline]
+    pub fn get(&self, local: IVec3) -> Block {
+        self.palette[self.entry(Self::index(local))]
+    }
+
+    pub fn set(&mut self, local: IVec3, block: Block) {
+        let entry = self.entry_for(block);
+        self.set_entry(Self::index(local), entry);
+    }
+
+    /// Fills a box, given in world coordinates, that lies within this chunk.
+    pub fn fill(&mut self, part: BlockBox, block: Block) {
+        if part.volume() == VOLUME as u64 {
+            *self = Self::filled(block);
+            return;
+        }
+        let entry = self.entry_for(block);
+        for pos in part.iter() {
+            self.set_entry(Self::index(pos.local()), entry);
+        }
+    }
+
+    /// Every block, in the order of [`BlockBox::iter`].
+    pub fn blocks(&self) -> impl Iterator<Item = Block> {
+        (0..VOLUME).map(|index| self.palette[self.entry(index)])
+    }
+
+    #[inline]
+    fn index(local: IVec3) -> usize {
+        (local.y as usize * SIZE + local.z as usize) * SIZE + local.x as usize
+    }
+
+    #[inline]
+    fn entry(&self, index: usize) -> usize {
+        let bit = index * self.bits;
+        (self.words[bit / 64] >> (bit % 64)) as usize & ((1 << self.bits) - 1)
+    }
+
+    #[inline]
+    fn set_entry(&mut self, index: usize, entry: usize) {
+        let change = (self.entry(index) ^ entry) as u64;
+        let bit = index * self.bits;
+        self.words[bit / 64] ^= change << (bit % 64);
+    }
+
+    fn entry_for(&mut self, block: Block) -> usize {
+        self.palette.iter().position(|&known| known == block).unwrap_or_else(|| {
+            if self.palette.len() == 1 << self.bits {
+                self.widen();
+            }
+            self.palette.push(block);
+            self.palette.len() - 1
+        })
+    }
+
+    fn widen(&mut self) {
+        let bits = (self.bits * 2).max(1);
+        let mut wider =
+            Self { palette: self.palette.clone(), bits, words: vec![0; VOLUME * bits / 64].into() };
+        if self.bits > 0 {
+            (0..VOLUME).for_each(|index| wider.set_entry(index, self.entry(index)));
+        }
+        *self = wider;
+    }
+}
+
+impl PartialEq for Chunk {
+    fn eq(&self, other: &Self) -> bool {
+        match (self.uniform(), other.uniform()) {
+            (Some(ours), Some(theirs)) => ours == theirs,
+            _ => self.blocks().eq(other.blocks()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::Random;
+
+    #[test]
+    fn a_chunk_reads_like_a_plain_array_while_its_palette_grows() {
+        let mut random = Random::new(1);
+        let mut chunk = Chunk::filled(Block::AIR);
+        let mut plain = vec![Block::AIR; VOLUME];
+        for block in Block::all() {
+            for _ in 0..2000 {
+                let local = IVec3::from([(); 3].map(|()| random.below(32) as i32));
+                chunk.set(local, block);
+                plain[Chunk::index(local)] = block;
+            }
+            assert!(chunk.blocks().eq(plain.iter().copied()), "after adding {block:?}");
+        }
+    }
+
+    #[test]
+    fn a_chunk_spends_only_the_bits_its_palette_needs() {
+        let mut chunk = Chunk::filled(Block::AIR);
+        let bytes: Vec<usize> = (Block::all().take(5))
+            .map(|block| {
+                chunk.set(IVec3::ZERO, block);
+                size_of_val(&*chunk.words)
+            })
+            .collect();
+        assert_eq!(bytes, [8, 4096, 8192, 8192, 16384]);
+    }
+}

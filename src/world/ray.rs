@@ -1,0 +1,57 @@
+//! Ray casts that step from cell to cell (Amanatides and Woo's traversal).
+
+use glam::{DVec3, IVec3};
+
+use super::{Block, Reader, WORLD};
+use crate::math::BlockPos;
+
+/// Where a ray met a block.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RayHit {
+    /// The block's place.
+    pub pos: BlockPos,
+    /// What is there.
+    pub block: Block,
+    /// The outward normal of the face that the ray entered by.
+    pub normal: IVec3,
+    /// Distance along the ray, m.
+    pub distance: f64,
+}
+
+impl Reader<'_> {
+    /// The first block that `stops` the ray, not counting the one it starts in.
+    pub fn cast_ray(
+        &mut self,
+        origin: DVec3,
+        direction: DVec3,
+        reach: f64,
+        stops: impl Fn(Block) -> bool,
+    ) -> Option<RayHit> {
+        let direction = direction.try_normalize().filter(|_| origin.is_finite())?;
+        let step = direction.signum().as_ivec3();
+        let mut pos = BlockPos::containing(origin);
+        loop {
+            let cell = pos.bounds();
+            let ahead = DVec3::select(step.cmpgt(IVec3::ZERO), cell.max, cell.min);
+            let exits =
+                DVec3::select(direction.cmpeq(DVec3::ZERO), DVec3::INFINITY, (ahead - origin) / direction);
+            let axis = exits.min_position();
+            let last = if step[axis] > 0 { WORLD.max() } else { WORLD.min() }.0[axis];
+            let leaves_world = last.saturating_sub(pos.0[axis]).signum() != step[axis];
+            if exits[axis] > reach || leaves_world {
+                return None;
+            }
+            pos.0[axis] += step[axis];
+            let block = self.block(pos);
+            if stops(block) {
+                return Some(RayHit {
+                    pos,
+                    block,
+                    normal: IVec3::AXES[axis] * -step[axis],
+                    distance: exits[axis],
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! The ground before anyone has touched it: a pure function of the seed and the place.
+
+use glam::IVec3;
+use noise::{NoiseFn, Perlin};
+use serde::Serialize;
+
+use super::{Block, Chunk, WORLD};
+use crate::math::{BlockBox, BlockPos, CHUNK_SIZE, ChunkPos, Random, smoothstep};
+
+/// The kind of ground a world starts with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) enum Landform {
+    Void,
+    /// Solid below y = 0.
+    Flat,
+    Hills,
+    /// Hills that level out to y = 0 round the origin.
+    HillsWithClearing,
+}
+
+/// No surface is lower or higher than these, m.
+const LOWEST: i32 = -24;
+const HIGHEST: i32 = 78;
+const SAND_BELOW: i32 = -7;
+const ROCK_ABOVE: i32 = 34;
+const SNOW_ABOVE: i32 = 46;
+const SOIL_DEPTH: i32 = 4;
+/// The clearing is level within the first distance from the origin, and is hills beyond the second, m.
+const CLEARING: (f32, f32) = (20.0, 64.0);
+/// At most one tree grows on each square plot of this side, m.
+const TREE_PLOT: i32 = 6;
+const CROWN_RADIUS: i32 = 3;
+const TALLEST_TREE: i32 = 10;
+/// No tree stands this near the spawn point, m.
+const GLADE: f32 = 8.0;
+
+/// One octave of noise.
+struct Wave {
+    noise: Perlin,
+    length: f64,
+    /// Perlin noise is zero on its lattice, so each octave has its lattice somewhere else.
+    shift: [f64; 2],
+}
+
+impl Wave {
+    fn new(random: &mut Random, length: f64) -> Self {
+        let shift = [(); 2].map(|()| f64::from(random.between(0.0, 256.0)));
+        Self { noise: Perlin::new(random.bits() as u32), length, shift }
+    }
+
+    /// From −1 to 1.
+    fn at(&self, x: i32, z: i32) -> f32 {
+        let (x, z) = (f64::from(x) / self.length, f64::from(z) / self.length);
+        self.noise.get([x + self.shift[0], z + self.shift[1]]) as f32
+    }
+}
+
+/// Generates chunks.
+#[derive(Serialize)]
+pub(crate) struct Terrain {
+    landform: Landform,
+    seed: u64,
+    #[serde(skip)]
+    waves: Box<Waves>,
+}
+
+struct Waves {
+    highlands: Wave,
+    ridges: Wave,
+    swell: Wave,
+    knolls: Wave,
+    bumps: Wave,
+    woods: Wave,
+}
+
+impl Terrain {
+    pub fn new(landform: Landform, seed: u64) -> Self {
+        let mut random = Random::new(seed);
+        let [highlands, ridges, swell, knolls, bumps, woods] =
+            [310.0, 105.0, 130.0, 47.0, 17.0, 90.0].map(|length| Wave::new(&mut random, length));
+        Self { landform, seed, waves: Box::new(Waves { highlands, ridges, swell, knolls, bumps, woods }) }
+    }
+
+    /// The block that fills a chunk, where its place alone tells.
+    pub fn plain(&self, pos: ChunkPos) -> Option<Block> {
+        let (lowest, highest) = match self.landform {
+            Landform::Void => return Some(Block::AIR),
+            Landform::Flat => (0, 0),
+            Landform::Hills | Landform::HillsWithClearing => (LOWEST, HIGHEST + TALLEST_TREE),
+        };
+        let blocks = pos.blocks();
+        match blocks.intersection(WORLD) {
+            None => Some(Block::AIR),
+            Some(_) if blocks.min().0.y >= highest => Some(Block::AIR),
+            Some(inside) => {
+                (inside == blocks && blocks.max().0.y < lowest - SOIL_DEPTH).then_some(Block::STONE)
+            }
+        }
+    }
+
+    pub fn generate(&self, pos: ChunkPos) -> Chunk {
+        let mut chunk = Chunk::filled(Block::AIR);
+        let Some(inside) = pos.blocks().intersection(WORLD).filter(|_| self.landform != Landform::Void)
+        else {
+            return chunk;
+        };
+        let (min, max) = (inside.min().0, inside.max().0);
+        let surfaces: Vec<IVec3> = (BlockBox::new(BlockPos(min), BlockPos(max.with_y(min.y))).iter())
+            .map(|BlockPos(column)| column.with_y(self.height(column.x, column.z)))
+            .collect();
+        if inside == pos.blocks() && surfaces.iter().all(|surface| surface.y - SOIL_DEPTH > max.y) {
+            return Chunk::filled(Block::STONE);
+        }
+        for surface in surfaces {
+            let (cover, soil) = self.cover(surface);
+            for y in min.y..surface.y.min(min.y + CHUNK_SIZE) {
+                let block = match surface.y - y {
+                    1 => cover,
+                    2..=SOIL_DEPTH => soil,
+                    _ => Block::STONE,
+                };
+                chunk.set(BlockPos(surface.with_y(y)).local(), block);
+            }
+        }
+        if self.landform != Landform::Flat {
+            self.plant_trees(inside, &mut chunk);
+        }
+        chunk
+    }
+
+    /// The height of the ground's surface.
+    fn height(&self, x: i32, z: i32) -> i32 {
+        let relief = match self.landform {
+            Landform::Void | Landform::Flat => return 0,
+            Landform::Hills => 1.0,
+            Landform::HillsWithClearing => smoothstep(CLEARING.0, CLEARING.1, from_origin(x, z)),
+        };
+        let waves = &self.waves;
+        let highland = smoothstep(0.0, 0.7, waves.highlands.at(x, z));
+        let ridge = 1.0 - waves.ridges.at(x, z).abs();
+        let height = 3.0
+            + 13.0 * waves.swell.at(x, z)
+            + (3.5 + 4.0 * highland) * waves.knolls.at(x, z)
+            + (0.8 + 2.0 * highland) * waves.bumps.at(x, z)
+            + highland * (14.0 + 38.0 * ridge * ridge);
+        ((height * relief).round() as i32).clamp(LOWEST, HIGHEST)
+    }
+
+    /// The top block under a point of the surface, and what lies beneath that.
+    fn cover(&self, surface: IVec3) -> (Block, Block) {
+        let ragged = surface.y + Random::at(self.seed, surface.x, surface.z).below(3) as i32;
+        if surface.y < SAND_BELOW {
+            (Block::SAND, Block::SAND)
+        } else if ragged > SNOW_ABOVE {
+            (Block::SNOW, Block::STONE)
+        } else if ragged > ROCK_ABOVE {
+            (Block::STONE, Block::STONE)
+        } else {
+            (Block::GRASS, Block::DIRT)
+        }
+    }
+
+    /// Draws the part of each tree that lies in `inside`, whichever chunk its root is in.
+    fn plant_trees(&self, inside: BlockBox, chunk: &mut Chunk) {
+        let reach = inside.grown(CROWN_RADIUS);
+        let [first, last] = [reach.min(), reach.max()].map(|end| end.0.div_euclid(IVec3::splat(TREE_PLOT)));
+        let plots = BlockBox::new(BlockPos(first.with_y(0)), BlockPos(last.with_y(0)));
+        for tree in plots.iter().filter_map(|plot| self.tree(plot.0)) {
+            for pos in tree.bounds().intersection(inside).into_iter().flat_map(BlockBox::iter) {
+                match (tree.block_at(pos), chunk.get(pos.local())) {
+                    (Some(block), Block::AIR | Block::LEAVES) => chunk.set(pos.local(), block),
+                    _ => continue,
+                }
+            }
+        }
+    }
+
+    fn tree(&self, plot: IVec3) -> Option<Tree> {
+        let mut random = Random::at(!self.seed, plot.x, plot.z);
+        let [x, z] =
+            [plot.x, plot.z].map(|plot| plot * TREE_PLOT + random.below(TREE_PLOT as u32 - 2) as i32);
+        let chance = 0.02 + 0.6 * smoothstep(0.05, 0.6, self.waves.woods.at(x, z));
+        let open = if self.landform == Landform::HillsWithClearing { CLEARING.0 } else { GLADE };
+        if random.between(0.0, 1.0) > chance || from_origin(x, z) < open {
+            return None;
+        }
+        let root = IVec3::new(x, self.height(x, z), z);
+        let (trunk, crown) = (5 + random.below(3) as i32, random.between(2.5, 3.3));
+        (self.cover(root).0 == Block::GRASS).then_some(Tree { root, trunk, crown })
+    }
+}
+
+fn from_origin(x: i32, z: i32) -> f32 {
+    glam::Vec2::new(x as f32, z as f32).length()
+}
+
+struct Tree {
+    root: IVec3,
+    /// Height of the trunk, in blocks.
+    trunk: i32,
+    /// Radius of the crown, m.
+    crown: f32,
+}
+
+impl Tree {
+    fn bounds(&self) -> BlockBox {
+        let spread = IVec3::new(CROWN_RADIUS, 0, CROWN_RADIUS);
+        BlockBox::new(BlockPos(self.root - spread), BlockPos(self.root + spread.with_y(TALLEST_TREE - 1)))
+    }
+
+    fn block_at(&self, pos: BlockPos) -> Option<Block> {
+        let from_top = pos.0 - self.root - IVec3::Y * (self.trunk - 1);
+        if from_top.x == 0 && from_top.z == 0 && from_top.y <= 0 {
+            return Some(Block::WOOD);
+        }
+        // A dome: flatter below than above.
+        let squash = if from_top.y < 0 { 1.8 } else { 1.1 };
+        let offset = from_top.as_vec3().with_y(from_top.y as f32 * squash);
+        (offset.length() < self.crown).then_some(Block::LEAVES)
+    }
+}
