@@ -89,7 +89,7 @@ fn stairs() -> impl Iterator<Item = Command> {
 }
 
 fn lamp_posts() -> impl Iterator<Item = Command> {
-    [(-6, -6), (-6, 6), (6, -6), (6, 6)].into_iter().flat_map(|(x, z)| {
+    [(-5, -5), (-5, 5), (5, -5), (5, 5)].into_iter().flat_map(|(x, z)| {
         let at = |y| IVec3::new(x, y, z);
         [fill(at(0), at(1), Block::WOOD), fill(at(2), at(2), Block::LAMP)]
     })
@@ -99,20 +99,18 @@ fn toys() -> impl Iterator<Item = Command> {
     let spawn = |toy: Toy, x: f64, height: f64, z: f64| {
         Command::Spawn(toy, DVec3::new(x, f64::from(toy.radius()) + height, z), Vec3::ZERO)
     };
-    // Every fruit once, in a curve that leads the eye to the stairs.
+    // Every fruit once, in a row that leads away to the left.
     let fruits = Tier::all().scan(0.0, move |along: &mut f64, tier| {
-        *along += f64::from(tier.radius()) + 0.1;
-        let command =
-            spawn(Toy::Fruit(tier), -0.6 - 0.62 * *along, 0.0, 14.4 - 0.8 * *along + 0.022 * *along * *along);
-        *along += f64::from(tier.radius()) + 0.1;
-        Some(command)
+        let room = f64::from(tier.radius()) + 0.08;
+        *along += 2.0 * room;
+        Some(spawn(Toy::Fruit(tier), 0.4 - 0.83 * (*along - room), 0.0, 13.8 - 0.56 * (*along - room)))
     });
     let (jelly, plush) = (Toy::Jelly(Jelly::default()), Toy::Plush(Plush::default()));
     fruits.chain([
-        spawn(plush, 2.2, 0.0, 13.6),
-        spawn(plush, 4.9, 0.0, 12.4),
-        spawn(jelly, 3.0, 0.0, 11.4),
-        spawn(jelly, 5.6, 0.0, 9.6),
+        spawn(plush, 2.0, 0.0, 13.2),
+        spawn(plush, 4.9, 0.0, 12.6),
+        spawn(jelly, 3.6, 0.0, 10.6),
+        spawn(jelly, 7.4, 0.0, 9.6),
         spawn(jelly, 0.5, 6.0, 1.5),
     ])
 }

@@ -84,7 +84,7 @@ fn remeshing_only_the_chunks_that_show_an_edit_equals_a_fresh_rebuild() {
         for (mesh, pos) in
             kept.iter_mut().zip(&chunks).filter(|(_, pos)| chunks_showing(region).any(|stale| stale == **pos))
         {
-            *mesh = mesh_chunk(&world.excerpt(*pos), *pos);
+            *mesh = mesh_chunk(&world.excerpt(pos.blocks()), *pos);
         }
         assert_eq!(kept, rebuild(&world));
     }

@@ -86,10 +86,6 @@ pub(crate) struct Bodies {
 }
 
 impl Bodies {
-    pub fn len(&self) -> usize {
-        self.balls.len() + self.softs.len()
-    }
-
     pub fn iter(&self) -> impl Iterator<Item = &Body> {
         self.balls.iter().map(|ball| &ball.body).chain(self.softs.iter().map(|soft| &soft.body))
     }

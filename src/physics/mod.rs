@@ -142,11 +142,6 @@ impl Physics {
             .chain(self.rest.asleep.iter().map(|group| (&group.bodies, true)))
     }
 
-    /// The number of bodies that the last tick moved.
-    pub fn awake_count(&self) -> usize {
-        self.awake.len()
-    }
-
     pub fn set_sleeping(&mut self, allowed: bool) {
         self.sleepless = !allowed;
         if !allowed {

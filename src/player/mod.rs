@@ -10,8 +10,9 @@ use glam::DVec3;
 use serde::Serialize;
 
 pub use input::{Action, Actions, Input};
+pub(crate) use movement::FLY;
 pub use movement::Movement;
-use movement::{FASTEST_FALL, FLY, FLY_ACCELERATION, FLY_SPRINT, MovementTable};
+use movement::{FASTEST_FALL, FLY_ACCELERATION, FLY_SPRINT, MovementTable};
 
 use crate::math::{Aabb, Look, TICK};
 use crate::world::Reader;

@@ -7,7 +7,7 @@ use crate::math::ticks;
 /// Fastest fall, m/s.
 pub(super) const FASTEST_FALL: f64 = 78.4;
 /// Speeds in flight, m/s.
-pub(super) const FLY: f64 = 10.9;
+pub(crate) const FLY: f64 = 10.9;
 pub(super) const FLY_SPRINT: f64 = 21.6;
 /// Acceleration in flight, m/s²: a sprint starts and stops within a quarter of a second.
 pub(super) const FLY_ACCELERATION: f64 = 90.0;

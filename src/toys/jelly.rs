@@ -17,7 +17,7 @@ const THICKNESS: f32 = 0.01;
 /// How quickly the skin springs back, rad/s, at the least and the greatest stiffness: when half flat, and
 /// when taut.
 const LIMP: [f32; 2] = [5.0, 12.0];
-const TAUT: [f32; 2] = [16.0, 220.0];
+const TAUT: [f32; 2] = [11.0, 200.0];
 /// Stiffness of the edges for each kg of the body and each (rad/s)² of that. It needs no term for the
 /// detail: a mesh of equal springs is as stiff however finely it is divided.
 const EDGE_STIFFNESS: f32 = 0.012;
@@ -90,7 +90,7 @@ impl Jelly {
             springs: [Spring { stiffness: edge, damping: edge * damping / rate }, Spring::default()],
             tension: edge,
             pull: rate * 0.7,
-            drag: damping * rate,
+            drag: 1.6 * damping * rate,
             gas: Some(Gas {
                 fill: (HALF_FLAT + (1.0 - HALF_FLAT) * pressure / SETTINGS[3].default).min(1.0),
                 springiness: GAS_SPRINGINESS * rate,

@@ -14,13 +14,10 @@ const RADIUS: f32 = 0.55;
 const HUB_RADIUS: f32 = 0.25;
 const BEAD_RADIUS: f32 = 0.15;
 const MASS: f32 = 3.0;
-/// The hub's share of the mass, which is its share of the volume.
-const HUB_SHARE: f32 = {
-    let (hub, bead) = (HUB_RADIUS * HUB_RADIUS * HUB_RADIUS, BEAD_RADIUS * BEAD_RADIUS * BEAD_RADIUS);
-    hub / (hub + 12.0 * bead)
-};
+/// The hub's share of the mass. A heavy core on light beads is what makes a plush slump.
+const HUB_SHARE: f32 = 0.75;
 /// The weak pull towards the rest pose that keeps a slack plush from tangling, rad/s.
-const PULL: f32 = 7.0;
+const PULL: f32 = 5.0;
 
 static SETTINGS: [Setting; 4] = [
     Setting::new("radius", 0.3..=1.0, RADIUS, "outer radius at rest, m"),

@@ -114,9 +114,9 @@ impl World {
         self.edited.get(&pos).map_or_else(|| self.land.chunk(pos), Arc::clone)
     }
 
-    /// A snapshot that is right for one chunk and those round it, to hand to a worker.
-    pub(crate) fn excerpt(&self, centre: ChunkPos) -> Self {
-        let near = centre.blocks().grown(1).by_chunk();
+    /// A snapshot that is right for a box and the blocks that touch it, to hand to a worker.
+    pub(crate) fn excerpt(&self, region: BlockBox) -> Self {
+        let near = region.grown(1).by_chunk();
         let edited = near.filter_map(|(pos, _)| Some((pos, Arc::clone(self.edited.get(&pos)?))));
         Self { land: Arc::clone(&self.land), edited: edited.collect() }
     }

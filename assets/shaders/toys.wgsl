@@ -1,0 +1,56 @@
+// Fruits, jellies and plushes. Each is painted by direction from its centre, so a pattern has no seam and
+// follows a soft body's skin as it bends.
+
+struct ToyVertex {
+    @location(0) position: vec3<f32>,
+    @location(1) normal: vec3<f32>,
+    @location(2) direction: vec3<f32>,
+    // Where its alpha is 1, it replaces the painted texture: stems and leaves.
+    @location(3) colour: vec4<f32>,
+    @location(4) centre_and_scale: vec4<f32>,
+    @location(5) turn: vec4<f32>,
+    @location(6) tint_and_layer: vec4<f32>,
+    @location(7) gloss_and_opacity: vec2<f32>,
+}
+
+struct ToyPixel {
+    @builtin(position) clip: vec4<f32>,
+    @location(0) at: vec3<f32>,
+    @location(1) normal: vec3<f32>,
+    @location(2) direction: vec3<f32>,
+    @location(3) colour: vec4<f32>,
+    @location(4) @interpolate(flat) tint_and_layer: vec4<f32>,
+    @location(5) @interpolate(flat) gloss_and_opacity: vec2<f32>,
+}
+
+fn turned(turn: vec4<f32>, v: vec3<f32>) -> vec3<f32> {
+    return v + 2.0 * cross(turn.xyz, cross(turn.xyz, v) + turn.w * v);
+}
+
+@vertex
+fn vertex(in: ToyVertex) -> ToyPixel {
+    let at = in.centre_and_scale.xyz + turned(in.turn, in.position) * in.centre_and_scale.w;
+    let normal = turned(in.turn, in.normal);
+    return ToyPixel(scene.to_clip * vec4(at, 1.0), at, normal, in.direction, in.colour, in.tint_and_layer, in.gloss_and_opacity);
+}
+
+@fragment
+fn fragment(in: ToyPixel) -> @location(0) vec4<f32> {
+    // A texel's alpha is how much of the toy's own tint it takes.
+    let texel = textureSample(toy_textures, toy_sampler, in.direction, i32(in.tint_and_layer.w));
+    let paint = mix(texel.rgb * mix(vec3(1.0), in.tint_and_layer.rgb, texel.a), in.colour.rgb, in.colour.a);
+
+    let normal = normalize(in.normal);
+    let view = -normalize(in.at);
+    let light = 0.46 + 0.14 * normal.y + 0.5 * saturate(dot(normal, SUN) * 0.8 + 0.2);
+    let grazing = 1.0 - saturate(dot(normal, view));
+    let rim = grazing * grazing * grazing;
+    let gloss = in.gloss_and_opacity.x;
+    let spot = saturate(dot(normal, normalize(SUN + view)) * 22.0 - 21.0);
+    let shine = gloss * spot * spot * spot * spot;
+    // A gloss mirrors the sky at a grazing angle; a nap just catches more light there.
+    let colour = paint * (light + rim * 0.35 * (1.0 - gloss)) + HORIZON * (rim * 0.45 * gloss) + shine;
+
+    let solid = max(max(1.0 - texel.a, shine), grazing);
+    return vec4(fogged(colour, in.at), mix(in.gloss_and_opacity.y, 1.0, solid));
+}

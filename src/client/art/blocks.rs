@@ -1,0 +1,166 @@
+//! The blocks' textures: sixteen pixels square, tiling, in a few flat tones each.
+
+use super::{Colour, Picture, hex, shaded};
+use crate::math::Random;
+use crate::world::Block;
+
+pub const SIZE: usize = 16;
+
+/// The layers that each block has in the texture, in order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Facet {
+    Side,
+    Top,
+    Bottom,
+}
+
+/// Three layers for each block.
+pub fn layers() -> impl Iterator<Item = Picture> {
+    Block::all().flat_map(|block| [Facet::Side, Facet::Top, Facet::Bottom].map(|facet| texture(block, facet)))
+}
+
+pub fn texture(block: Block, facet: Facet) -> Picture {
+    Picture::new(SIZE, |x, y| {
+        let pixel = Pixel { x: x as i32, y: y as i32 };
+        match (block, facet) {
+            (Block::STONE, _) => pixel.stone(),
+            (Block::GRASS, Facet::Top) => pixel.grass(),
+            (Block::GRASS, Facet::Side) => pixel.turf(),
+            (Block::DIRT | Block::GRASS, _) => pixel.dirt(),
+            (Block::SAND, _) => pixel.tones(1, 4, 2, [0xd6c288, 0xddca92, 0xe3d29c, 0xe9daa8]),
+            (Block::SNOW, _) => pixel.tones(2, 4, 4, [0xe2ecf6, 0xecf3fa, 0xf4f8fc, 0xfbfdff]),
+            (Block::WOOD, Facet::Side) => pixel.tones(3, 1, 8, [0x523a22, 0x63472a, 0x735433, 0x82623c]),
+            (Block::WOOD, _) => pixel.rings(),
+            (Block::PLANKS, _) => pixel.planks(),
+            (Block::LEAVES, _) => pixel.tones(4, 2, 2, [0x24591f, 0x327229, 0x3f8731, 0x55a03e]),
+            (Block::GLASS, _) => pixel.glass(),
+            (Block::BRICK, _) => pixel.brick(),
+            (Block::GOLD, _) => pixel.gold(),
+            (Block::WATER, _) => pixel.tones(5, 8, 1, [0x2c6ed0, 0x3279d9, 0x3a84e0, 0x5a9fec]).with_w(0.68),
+            (Block::LAMP, _) => pixel.lamp(),
+            _ => Colour::ZERO,
+        }
+    })
+}
+
+#[derive(Clone, Copy)]
+struct Pixel {
+    x: i32,
+    y: i32,
+}
+
+const LAST: i32 = SIZE as i32 - 1;
+
+impl Pixel {
+    /// From 0 to 1, the same over each patch of the given size. Each row of patches has its own offset.
+    fn patch(self, seed: u64, width: i32, height: i32) -> f32 {
+        let shift = |seed: u64, line: i32| Random::at(!seed, line, 0).below(SIZE as u32) as i32;
+        let (x, y) = if width >= height {
+            ((self.x + shift(seed, self.y / height)) & LAST, self.y)
+        } else {
+            (self.x, (self.y + shift(seed, self.x / width)) & LAST)
+        };
+        Random::at(seed, x / width, y / height).between(0.0, 1.0)
+    }
+
+    /// Patches with a fine grain over them, in four tones from dark to light.
+    fn tones(self, seed: u64, width: i32, height: i32, tones: [u32; 4]) -> Colour {
+        let value = 0.6 * self.patch(seed, width, height) + 0.4 * self.patch(seed + 100, 1, 1);
+        hex(tones[[0.28, 0.5, 0.72].into_iter().filter(|&edge| value > edge).count()])
+    }
+
+    /// Pixels from the nearest edge of the tile.
+    fn inset(self) -> i32 {
+        self.x.min(self.y).min(LAST - self.x).min(LAST - self.y)
+    }
+
+    fn stone(self) -> Colour {
+        self.tones(6, 4, 2, [0x76797f, 0x83868c, 0x8e9197, 0x9b9ea3])
+    }
+
+    fn grass(self) -> Colour {
+        self.tones(7, 1, 2, [0x5c9e3a, 0x65a840, 0x6db146, 0x7abd50])
+    }
+
+    fn dirt(self) -> Colour {
+        if self.patch(8, 1, 1) > 0.975 {
+            hex(0x9a9088)
+        } else {
+            self.tones(9, 2, 2, [0x6f4c30, 0x7e5838, 0x8b6441, 0x99724c])
+        }
+    }
+
+    fn turf(self) -> Colour {
+        let fringe = 3 + (Self { y: 0, ..self }.patch(10, 2, 1) * 3.0) as i32;
+        match self.y - fringe {
+            ..-1 => self.grass(),
+            -1 => shaded(self.grass(), 0.8),
+            0 => shaded(self.dirt(), 0.65),
+            1.. => self.dirt(),
+        }
+    }
+
+    fn rings(self) -> Colour {
+        match self.inset() {
+            0 => hex(0x63472a),
+            ring => shaded(
+                hex(if ring % 2 == 0 { 0xa88450 } else { 0xc09c62 }),
+                0.94 + 0.12 * self.patch(11, 1, 1),
+            ),
+        }
+    }
+
+    fn planks(self) -> Colour {
+        let grain = self.tones(12, 8, 1, [0xae864e, 0xb99158, 0xc29b60, 0xcba66a]);
+        let joint = [3, 11, 6, 14][self.y as usize / 4];
+        shaded(
+            grain,
+            if self.y % 4 == 3 {
+                0.52
+            } else if self.x == joint {
+                0.66
+            } else {
+                1.0
+            },
+        )
+    }
+
+    fn brick(self) -> Colour {
+        let (course, along) = (self.y / 4, (self.x + self.y / 4 % 2 * 4) & LAST);
+        if self.y % 4 == 3 || along % 8 == 7 {
+            return shaded(hex(0xcbbfb0), 0.85 + 0.15 * self.patch(13, 1, 1));
+        }
+        let fired =
+            Random::at(14, along / 8, course).between(0.82, 1.12) * if self.y % 4 == 0 { 1.15 } else { 1.0 };
+        shaded(self.tones(15, 2, 1, [0x9e4634, 0xa84d39, 0xae533e, 0xb65c45]), fired)
+    }
+
+    fn glass(self) -> Colour {
+        let glints = matches!((self.x + self.y, self.x), (7, 2..=5) | (9, 4..=5) | (24, 11..=13));
+        match self.inset() {
+            0 => hex(0xd4ecf4).with_w(0.55),
+            _ if glints => hex(0xffffff).with_w(0.35),
+            _ => hex(0xbfe4f2).with_w(0.06),
+        }
+    }
+
+    fn gold(self) -> Colour {
+        let lit = self.x + self.y < LAST;
+        match self.inset() {
+            0 => hex(if lit { 0xe8b42c } else { 0xbf861a }),
+            1 => hex(if lit { 0xfff0a0 } else { 0xe6b22a }),
+            _ if matches!(self.x + self.y, 9 | 10 | 13) => hex(0xffe678),
+            _ => self.tones(16, 4, 4, [0xf4c634, 0xf7cc3a, 0xf9d142, 0xfbd74c]),
+        }
+    }
+
+    fn lamp(self) -> Colour {
+        let from_middle = glam::Vec2::new(self.x as f32 - 7.5, self.y as f32 - 7.5).length();
+        let bracket = self.x.min(LAST - self.x) + self.y.min(LAST - self.y) < 5;
+        match self.inset() {
+            0 => hex(0x5e4426),
+            _ if bracket => hex(0x7d5c32),
+            _ => hex([0xfffdf0, 0xfff3c0, 0xffe08a, 0xffc65a][(from_middle as usize / 2).min(3)]),
+        }
+    }
+}

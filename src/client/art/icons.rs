@@ -1,0 +1,110 @@
+//! Icons for the hotbar, drawn from the same models and textures as the things themselves.
+
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
+
+use super::blocks::{self, Facet};
+use super::models::{EAR_RADIUS, EARS, Model};
+use super::toys::{Coat, Painter};
+use super::{Colour, Picture, shaded};
+use crate::game::Item;
+use crate::toys::Toy;
+use crate::world::Block;
+
+/// Icons are drawn at this size and then halved, which smooths their edges.
+const SIZE: usize = 160;
+
+pub fn icon(item: Item) -> Picture {
+    let mut canvas = Canvas(vec![(f32::NEG_INFINITY, Colour::ZERO); SIZE * SIZE]);
+    match item {
+        Item::Block(block) => canvas.block(block),
+        Item::Toy(toy) => canvas.toy(toy),
+    }
+    Picture::new(SIZE, |x, y| canvas.0[y * SIZE + x].1).halved(true)
+}
+
+/// The nearness and colour of each pixel. It spans −1 to 1, with Y up and Z towards the viewer.
+struct Canvas(Vec<(f32, Colour)>);
+
+impl Canvas {
+    fn block(&mut self, block: Block) {
+        let turn = Quat::from_rotation_x(0.52) * Quat::from_rotation_y(-std::f32::consts::FRAC_PI_4);
+        let sides = [
+            (Facet::Top, Vec3::Y, Vec3::X, 1.0),
+            (Facet::Side, Vec3::Z, Vec3::X, 0.72),
+            (Facet::Side, Vec3::X, Vec3::NEG_Z, 0.48),
+        ];
+        for (facet, normal, right, light) in sides {
+            let (texture, down) = (blocks::texture(block, facet), right.cross(normal));
+            for far in [Vec2::X, Vec2::Y] {
+                let uvs = [Vec2::ZERO, far, Vec2::ONE];
+                let corners = uvs
+                    .map(|uv| turn * (normal + right * (uv.x * 2.0 - 1.0) + down * (uv.y * 2.0 - 1.0)) * 0.6);
+                self.triangle(corners, |weights| {
+                    let uv = (uvs[1] * weights.y + uvs[2] * weights.z) * (blocks::SIZE as f32 - 0.001);
+                    let texel = texture.get(uv.x as usize, uv.y as usize);
+                    // A pane is nearly invisible in the world, but its icon must not be.
+                    shaded(texel, light).with_w(texel.w.sqrt())
+                });
+            }
+        }
+    }
+
+    fn toy(&mut self, toy: Toy) {
+        let coat = Coat::of(toy);
+        let tint = coat.tint(0);
+        match toy {
+            Toy::Fruit(tier) => {
+                let model = Model::fruit(tier);
+                let top = model.vertices.iter().map(|vertex| vertex.position.y).fold(1.0, f32::max);
+                let scale = 1.85 / (top + 1.0) * (0.86 + 0.014 * f32::from(tier.number()));
+                self.model(&model, coat, tint, |at| (at - Vec3::Y * (top - 1.0) / 2.0) * scale);
+            }
+            Toy::Jelly(_) => {
+                self.model(&Model::sphere(3), coat, tint, |at| at.with_y(at.y.max(-0.8) * 0.9) * 0.9)
+            }
+            Toy::Plush(_) => {
+                self.model(&Model::sphere(3), coat, tint, |at| at * 0.82);
+                for ear in EARS {
+                    self.model(&Model::sphere(2), Coat::Plain, tint, |at| {
+                        Vec3::from(ear) * 0.86 + at * EAR_RADIUS
+                    });
+                }
+            }
+        }
+    }
+
+    fn model(&mut self, model: &Model, coat: Coat, tint: Colour, place: impl Fn(Vec3) -> Vec3) {
+        let (painter, tilt, lamp) =
+            (Painter::new(coat), Quat::from_rotation_x(0.2), Vec3::new(-0.4, 0.6, 0.7).normalize());
+        for triangle in model.indices.as_chunks::<3>().0 {
+            let [a, b, c] = triangle.map(|index| model.vertices[index as usize]);
+            self.triangle([a, b, c].map(|vertex| tilt * place(vertex.position)), |weights| {
+                let blend =
+                    |a: Vec3, b: Vec3, c: Vec3| (a * weights.x + b * weights.y + c * weights.z).normalize();
+                let texel = painter.paint(blend(a.direction, b.direction, c.direction));
+                let own = Colour::from(a.colour.map(f32::from)) / 255.0;
+                let paint = (texel * Colour::ONE.lerp(tint, texel.w)).lerp(own, own.w);
+                let facing = (tilt * blend(a.normal, b.normal, c.normal)).dot(lamp).max(0.0);
+                (paint * (0.45 + 0.6 * facing) + 0.7 * coat.gloss() * facing.powi(50)).with_w(1.0)
+            });
+        }
+    }
+
+    /// `paint` is given the weight of each corner.
+    fn triangle(&mut self, corners: [Vec3; 3], paint: impl Fn(Vec3) -> Colour) {
+        let [a, b, c] =
+            corners.map(|corner| (corner.xy() * Vec2::new(1.0, -1.0) + 1.0) * (SIZE as f32 / 2.0));
+        let [low, high] =
+            [a.min(b).min(c), a.max(b).max(c) + 1.0].map(|end| end.as_usizevec2().min([SIZE; 2].into()));
+        for (x, y) in (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| (x, y))) {
+            let [a, b, c] = [a, b, c].map(|corner| corner - Vec2::new(x as f32 + 0.5, y as f32 + 0.5));
+            let areas = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
+            let weights = areas / areas.element_sum();
+            let nearness = weights.dot(corners.map(|corner| corner.z).into());
+            let pixel = &mut self.0[y * SIZE + x];
+            if weights.cmpge(Vec3::ZERO).all() && nearness > pixel.0 {
+                *pixel = (nearness, paint(weights));
+            }
+        }
+    }
+}

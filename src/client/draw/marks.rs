@@ -1,0 +1,134 @@
+//! Flat marks on the world: the outline of the block in view, and soft shadows under toys.
+
+use bevy::prelude::*;
+use bytemuck::{Pod, Zeroable};
+use glam::DVec3;
+
+use super::frame::{Buffers, Frame, Layer};
+use super::gpu::{Gpu, Stream};
+use crate::client::Phase;
+use crate::client::session::Session;
+use crate::client::ui::HudShown;
+use crate::client::view::View;
+use crate::math::{Aabb, BlockBox, BlockPos};
+use crate::world::Reader;
+
+const OUTLINE_PIXELS: f32 = 2.4;
+const OUTLINE_COLOUR: [f32; 4] = [0.0, 0.0, 0.0, 0.85];
+/// Only this many toys cast a shadow, the nearest, and none beyond this distance, m.
+const SHADOWS: usize = 256;
+const SHADOW_DISTANCE: f32 = 48.0;
+/// A shadow has faded away when its toy is this high above the floor, m.
+const SHADOW_HEIGHT: f32 = 8.0;
+const SHADOW_DARKNESS: f32 = 0.6;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, draw.in_set(Phase::Draw));
+}
+
+/// As the mark shader reads it.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct MarkVertex {
+    at: Vec3,
+    spot: Vec2,
+    colour: [f32; 4],
+}
+
+struct Marks<'a> {
+    view: &'a View,
+    quads: Vec<[MarkVertex; 4]>,
+}
+
+impl Marks<'_> {
+    /// A line of even width on screen.
+    fn line(&mut self, ends: [DVec3; 2], pixels: f32, colour: [f32; 4]) {
+        let [from, to] = ends.map(|end| self.view.offset_to(end));
+        let across = from.cross(to).normalize_or_zero() * (pixels / 2.0 * self.view.pixel());
+        let corners = [(from, -1.0), (to, -1.0), (to, 1.0), (from, 1.0)];
+        self.quads.push(corners.map(|(end, side)| MarkVertex {
+            at: end + across * (side * end.length()),
+            spot: Vec2::ZERO,
+            colour,
+        }));
+    }
+
+    /// The edges of the faces that are turned to the eye.
+    fn outline(&mut self, Aabb { min, max }: Aabb) {
+        for (axis, corner) in (0..3).flat_map(|axis| (0..4).map(move |corner| (axis, corner))) {
+            let (mut from, mut seen) = (min, false);
+            for (other, far) in [((axis + 1) % 3, corner & 1 != 0), ((axis + 2) % 3, corner & 2 != 0)] {
+                from[other] = if far { max[other] } else { min[other] };
+                seen |= far == (self.view.eye[other] > from[other]);
+            }
+            if seen {
+                self.line([from, from + DVec3::AXES[axis] * (max - min)], OUTLINE_PIXELS, OUTLINE_COLOUR);
+            }
+        }
+    }
+
+    /// A piece for each column under a toy, so that the shadow drapes over steps and stops at edges.
+    fn shadow(&mut self, blocks: &mut Reader, centre: DVec3, radius: f32, strength: f32) {
+        let disc = Aabb::around(centre, f64::from(radius) * 1.15);
+        let level = |corner: DVec3| BlockPos::containing(corner.with_y(centre.y));
+        for column in BlockBox::new(level(disc.min), level(disc.max)).iter() {
+            let floor = blocks
+                .floor_height(column.bounds().centre().with_y(centre.y))
+                .filter(|_| !blocks.is_solid(column));
+            let Some(floor) = floor else { continue };
+            let closeness = 1.0 - (((centre.y - floor) as f32 - radius) / SHADOW_HEIGHT).clamp(0.0, 1.0);
+            let colour = [0.0, 0.01, 0.03, SHADOW_DARKNESS * strength * closeness * closeness];
+            let (low, high) = (column.bounds().min.max(disc.min), column.bounds().max.min(disc.max));
+            self.quads.push([(low.x, low.z), (high.x, low.z), (high.x, high.z), (low.x, high.z)].map(
+                |(x, z)| {
+                    let at = DVec3::new(x, floor, z);
+                    MarkVertex {
+                        at: self.view.offset_to(at),
+                        spot: ((at - centre) / (disc.max - centre)).as_vec3().xz(),
+                        colour,
+                    }
+                },
+            ));
+        }
+    }
+}
+
+fn draw(
+    session: Res<Session>,
+    view: Res<View>,
+    hud: Res<HudShown>,
+    gpu: Res<Gpu>,
+    mut frame: ResMut<Frame>,
+    mut stream: Local<Stream>,
+) {
+    let mut marks = Marks { view: &view, quads: Vec::new() };
+    let mut toys: Vec<(f32, DVec3, f32)> = (session.game.toys())
+        .map(|toy| (view.offset_to(toy.position()).length(), toy.position_at(session.share()), toy.radius()))
+        .filter(|&(distance, ..)| distance < SHADOW_DISTANCE)
+        .collect();
+    // Shadows fade towards the farthest that is drawn, so that none pops in or out.
+    let mut farthest = SHADOW_DISTANCE;
+    if toys.len() > SHADOWS {
+        farthest = toys.select_nth_unstable_by(SHADOWS, |a, b| a.0.total_cmp(&b.0)).1.0;
+        toys.truncate(SHADOWS);
+    }
+    let mut blocks = session.game.world().reader();
+    for (distance, centre, radius) in toys {
+        marks.shadow(
+            &mut blocks,
+            centre,
+            radius,
+            crate::math::smoothstep(farthest, 0.7 * farthest, distance),
+        );
+    }
+    if let Some(hit) = session.game.target_from(view.eye).filter(|_| hud.0) {
+        marks.outline(hit.pos.bounds());
+    }
+
+    let buffers = Buffers {
+        vertices: stream.write(&gpu, &marks.quads),
+        instances: None,
+        indices: gpu.quad_indices.clone(),
+    };
+    frame.add(Layer::Marks, &buffers, 0..6 * marks.quads.len() as u32, 0..1);
+}

@@ -1,0 +1,209 @@
+//! Draws the toys. Fruits are instanced, with less detail the smaller they look; soft bodies are skinned
+//! afresh between ticks.
+
+use std::ops::Range;
+
+use bevy::prelude::*;
+use bytemuck::{Pod, Zeroable};
+
+use super::frame::{Buffers, Frame, Layer};
+use super::gpu::{Gpu, Stream};
+use crate::client::Phase;
+use crate::client::art::Colour;
+use crate::client::art::models::{EAR_RADIUS, EARS, Model};
+use crate::client::art::toys::Coat;
+use crate::client::bursts::Bursts;
+use crate::client::quality::Quality;
+use crate::client::session::Session;
+use crate::client::view::View;
+use crate::toys::{Skin, Tier, Toy, ToyView};
+
+/// A toy whose radius covers more pixels than the first of these has its own shape, stem and leaves. Below
+/// that it is a sphere of 162 points, below the second of 42, and below the third of 12.
+const DETAIL_PIXELS: [f32; 3] = [16.0, 9.0, 3.0];
+/// Stems and ears stay within this many radii of a toy's centre.
+const WITH_STEM: f32 = 2.0;
+const JELLY_OPACITY: f32 = 0.72;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, draw.in_set(Phase::Draw));
+}
+
+/// As the toy shader reads it.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Instance {
+    centre: Vec3,
+    scale: f32,
+    turn: [f32; 4],
+    tint: Vec3,
+    layer: f32,
+    gloss: f32,
+    opacity: f32,
+}
+
+impl Instance {
+    fn new(centre: Vec3, scale: f32, turn: Quat, coat: Coat, tint: Colour) -> Self {
+        let opacity = if coat == Coat::Jelly { JELLY_OPACITY } else { 1.0 };
+        Self {
+            centre,
+            scale,
+            turn: turn.into(),
+            tint: tint.truncate(),
+            layer: coat.layer().into(),
+            gloss: coat.gloss(),
+            opacity,
+        }
+    }
+}
+
+/// The rigid models in one pair of buffers: each fruit, then the spheres from fine to coarse.
+struct Models {
+    vertices: wgpu::Buffer,
+    indices: wgpu::Buffer,
+    ranges: Vec<Range<u32>>,
+    /// This frame's instances of each.
+    instances: Vec<Vec<Instance>>,
+    stream: Stream,
+}
+
+impl FromWorld for Models {
+    fn from_world(world: &mut World) -> Self {
+        let (mut all, mut ranges) = (Model::default(), Vec::new());
+        for model in Tier::all().map(Model::fruit).chain([2, 1, 0].map(Model::sphere)) {
+            let (first_vertex, first_index) = (all.vertices.len() as u32, all.indices.len() as u32);
+            all.vertices.extend(model.vertices);
+            all.indices.extend(model.indices.iter().map(|index| first_vertex + index));
+            ranges.push(first_index..all.indices.len() as u32);
+        }
+        let gpu = world.resource::<Gpu>();
+        Self {
+            vertices: gpu.upload(&all.vertices),
+            indices: gpu.upload(&all.indices),
+            instances: vec![Vec::new(); ranges.len()],
+            ranges,
+            stream: default(),
+        }
+    }
+}
+
+impl Models {
+    /// Adds a fruit, or else a plain sphere, in as much detail as its size on screen deserves.
+    fn add(&mut self, view: &View, tier: Option<Tier>, instance: Instance) {
+        let pixels = view.pixels_across(instance.centre, instance.scale);
+        let model = match (DETAIL_PIXELS.iter().filter(|&&least| pixels < least).count(), tier) {
+            (0, Some(tier)) => usize::from(tier.number() - 1),
+            (coarseness, _) => usize::from(Tier::WATERMELON.number()) + coarseness.saturating_sub(1),
+        };
+        self.instances[model].push(instance);
+    }
+
+    /// One draw call for each model, with its instances near to far.
+    fn flush(&mut self, gpu: &Gpu, frame: &mut Frame) {
+        for instances in &mut self.instances {
+            instances.sort_unstable_by_key(|instance| instance.centre.length_squared().to_bits());
+        }
+        let instances = Some(self.stream.write(gpu, &self.instances.concat()));
+        let buffers = Buffers { vertices: self.vertices.clone(), instances, indices: self.indices.clone() };
+        let mut first = 0;
+        for (range, instances) in self.ranges.iter().zip(&mut self.instances) {
+            frame.add(Layer::Toys, &buffers, range.clone(), first..first + instances.len() as u32);
+            first += instances.drain(..).len() as u32;
+        }
+    }
+}
+
+#[derive(Default)]
+struct Skins {
+    skin: Skin,
+    model: Model,
+    draws: Vec<(Layer, Range<u32>)>,
+    instances: Vec<Instance>,
+    streams: [Stream; 3],
+}
+
+impl Skins {
+    fn add(&mut self, toy: ToyView, centre: Vec3, share: f32, view: &View, models: &mut Models) {
+        let close_up = view.pixels_across(centre, toy.radius()) > 2.0 * DETAIL_PIXELS[0];
+        let Some(pattern) = toy.drape(share, close_up, &mut self.skin) else { return };
+        let (Skin { points, normals }, coat) = (&self.skin, Coat::of(toy.toy()));
+        let (first, tint) = (self.model.indices.len() as u32, coat.tint(toy.id().number()));
+        self.model.add_mesh(points, normals, &pattern.directions, &pattern.triangles, Colour::ZERO);
+        self.draws.push((
+            if coat == Coat::Jelly { Layer::Jellies } else { Layer::Toys },
+            first..self.model.indices.len() as u32,
+        ));
+        self.instances.push(Instance::new(centre, 1.0, Quat::IDENTITY, coat, tint));
+
+        for ear in EARS.into_iter().filter(|_| coat == Coat::Plush) {
+            // An ear sits on a blend of the points round it, and so moves with the skin.
+            let weights = pattern.directions.iter().map(|direction| (direction.dot(ear) - 0.95).max(0.0));
+            let root = weights.zip(points).map(|(weight, point)| point.extend(1.0) * weight).sum::<Vec4>();
+            let at = centre + root.truncate() / root.w * 1.06;
+            models.add(
+                view,
+                None,
+                Instance::new(at, EAR_RADIUS * 0.85 * toy.toy().radius(), Quat::IDENTITY, Coat::Plain, tint),
+            );
+        }
+    }
+
+    fn flush(&mut self, gpu: &Gpu, frame: &mut Frame) {
+        let [vertices, instances, indices] = &mut self.streams;
+        let buffers = Buffers {
+            vertices: vertices.write(gpu, &self.model.vertices),
+            instances: Some(instances.write(gpu, &self.instances)),
+            indices: indices.write(gpu, &self.model.indices),
+        };
+        for (index, (layer, indices)) in (0..).zip(self.draws.drain(..)) {
+            frame.add(layer, &buffers, indices, index..index + 1);
+        }
+        self.model.vertices.clear();
+        self.model.indices.clear();
+        self.instances.clear();
+    }
+}
+
+fn draw(
+    (session, bursts, view, quality, gpu): (Res<Session>, Res<Bursts>, Res<View>, Res<Quality>, Res<Gpu>),
+    mut frame: ResMut<Frame>,
+    mut models: Local<Models>,
+    mut skins: Local<Skins>,
+) {
+    let share = session.share();
+    let mut softs = Vec::new();
+    for toy in session.game.toys() {
+        let centre = view.offset_to(toy.position_at(share));
+        if f64::from(centre.xz().length() - toy.radius()) > quality.view_distance
+            || !view.sees_sphere(centre, WITH_STEM * toy.radius())
+        {
+            continue;
+        }
+        match toy.toy() {
+            Toy::Fruit(tier) => {
+                let instance = Instance::new(
+                    centre,
+                    toy.radius(),
+                    toy.orientation_at(share),
+                    Coat::Fruit(tier),
+                    Colour::ONE,
+                );
+                models.add(&view, Some(tier), instance);
+            }
+            _ => softs.push((toy, centre)),
+        }
+    }
+    for (position, radius, colour) in bursts.drops(session.time()) {
+        models.add(
+            &view,
+            None,
+            Instance::new(view.offset_to(position), radius, Quat::IDENTITY, Coat::Plain, colour),
+        );
+    }
+    // Far to near, so that jellies show through each other.
+    softs.sort_by(|(_, a), (_, b)| b.length_squared().total_cmp(&a.length_squared()));
+    softs.into_iter().for_each(|(toy, centre)| skins.add(toy, centre, share, &view, &mut models));
+
+    models.flush(&gpu, &mut frame);
+    skins.flush(&gpu, &mut frame);
+}

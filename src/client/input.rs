@@ -1,0 +1,167 @@
+//! Keys, buttons and the mouse, read in the order they happened.
+//!
+//! Keys bind by their place on the keyboard, so WASD is one cluster on any layout. Only in
+//! [`Mode::Playing`] does anything reach the world.
+
+use bevy::input::keyboard::{Key, KeyboardInput};
+use bevy::input::mouse::{MouseScrollUnit, MouseWheel};
+use bevy::prelude::*;
+use bevy::window::WindowEvent;
+
+use super::Phase;
+use super::mode::Mode;
+use super::session::Session;
+use super::ui::{HudShown, OverlayShown};
+use crate::game::{Command, Slot};
+use crate::math::Look;
+use crate::player::Action;
+
+/// Degrees of turn for one count of mouse movement.
+const SENSITIVITY: f64 = 0.12;
+/// A trackpad moves the hotbar on by one slot in this distance, in pixels.
+const PIXELS_PER_SLOT: f32 = 60.0;
+
+/// What the controls are, for the hint and the menu.
+pub const CONTROLS: [(&str, &str); 12] = [
+    ("W A S D", "walk"),
+    ("Space", "jump; twice to fly"),
+    ("Left click", "remove a block"),
+    ("Right click", "place a block, toss a toy"),
+    ("1-9, wheel", "choose from the hotbar"),
+    ("E", "all blocks and toys"),
+    ("Esc", "pause, and all controls"),
+    ("Ctrl", "sprint"),
+    ("Shift", "sneak; in flight, sink"),
+    ("Middle click", "pick up the block in view"),
+    ("T or /", "console"),
+    ("F1, F3", "hide the interface, show figures"),
+];
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, read.in_set(Phase::Input));
+}
+
+fn action_of(key: KeyCode) -> Option<Action> {
+    Some(match key {
+        KeyCode::KeyW | KeyCode::ArrowUp => Action::Forward,
+        KeyCode::KeyS | KeyCode::ArrowDown => Action::Back,
+        KeyCode::KeyA | KeyCode::ArrowLeft => Action::Left,
+        KeyCode::KeyD | KeyCode::ArrowRight => Action::Right,
+        KeyCode::Space => Action::Jump,
+        KeyCode::ControlLeft | KeyCode::ControlRight => Action::Sprint,
+        KeyCode::ShiftLeft | KeyCode::ShiftRight => Action::Sneak,
+        _ => return None,
+    })
+}
+
+fn slot_of(key: KeyCode) -> Option<Slot> {
+    use KeyCode::*;
+    let digits = [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9];
+    Slot::all().zip(digits).find_map(|(slot, digit)| (digit == key).then_some(slot))
+}
+
+/// Turns scrolling into whole steps.
+#[derive(Default)]
+struct Wheel(f32);
+
+impl Wheel {
+    /// Slots to move to the right.
+    fn steps(&mut self, unit: MouseScrollUnit, amount: f32) -> i32 {
+        let notches = if unit == MouseScrollUnit::Pixel { amount / PIXELS_PER_SLOT } else { amount };
+        self.0 = if self.0 * notches > 0.0 { -notches } else { self.0 - notches };
+        let steps = self.0.trunc();
+        self.0 -= steps;
+        steps as i32
+    }
+}
+
+fn read(
+    mut events: MessageReader<WindowEvent>,
+    mut session: ResMut<Session>,
+    mut mode: ResMut<Mode>,
+    (mut hud, mut overlay): (ResMut<HudShown>, ResMut<OverlayShown>),
+    mut wheel: Local<Wheel>,
+) {
+    for event in events.read() {
+        match event {
+            WindowEvent::KeyboardInput(key) if key.state.is_pressed() && !key.repeat => match key.key_code {
+                KeyCode::F1 => hud.0 ^= true,
+                KeyCode::F3 => overlay.0 ^= true,
+                _ => *mode = key_down(key, *mode, &mut session),
+            },
+            WindowEvent::KeyboardInput(key) if !key.state.is_pressed() => {
+                action_of(key.key_code).into_iter().for_each(|action| session.controls.release(action));
+            }
+            // The click that takes the cursor does nothing else.
+            WindowEvent::MouseButtonInput(click) if *mode == Mode::Watching && click.state.is_pressed() => {
+                *mode = Mode::Playing
+            }
+            WindowEvent::MouseButtonInput(click) if *mode == Mode::Playing => {
+                match (click.button, click.state.is_pressed()) {
+                    (MouseButton::Left, true) => session.controls.press(Action::Remove),
+                    (MouseButton::Left, false) => session.controls.release(Action::Remove),
+                    (MouseButton::Right, true) => session.controls.press(Action::Place),
+                    (MouseButton::Right, false) => session.controls.release(Action::Place),
+                    (MouseButton::Middle, true) => session.order(Command::Pick),
+                    _ => {}
+                }
+            }
+            WindowEvent::MouseMotion(motion) if *mode == Mode::Playing => {
+                let (Look { yaw, pitch }, turn) =
+                    (session.game.player().look(), motion.delta.as_dvec2() * SENSITIVITY);
+                session.order(Command::Look(Look { yaw: yaw + turn.x, pitch: pitch - turn.y }));
+            }
+            &WindowEvent::MouseWheel(MouseWheel { unit, y, .. }) if *mode == Mode::Playing => {
+                let slot = session.game.hotbar().chosen().shifted(wheel.steps(unit, y));
+                session.order(Command::Slot(slot));
+            }
+            WindowEvent::WindowFocused(focus) if !focus.focused => {
+                session.controls.release_all();
+                if *mode == Mode::Playing {
+                    *mode = Mode::Paused;
+                }
+            }
+            _ => {}
+        }
+    }
+    if !matches!(*mode, Mode::Playing | Mode::Watching) {
+        session.controls.release_all();
+    }
+}
+
+/// Acts on a key, and gives the mode that follows.
+fn key_down(key: &KeyboardInput, mode: Mode, session: &mut Session) -> Mode {
+    let in_world = matches!(mode, Mode::Playing | Mode::Watching);
+    let types_slash = matches!(&key.logical_key, Key::Character(text) if text == "/");
+    match key.key_code {
+        KeyCode::Escape if in_world => return Mode::Paused,
+        KeyCode::Escape => return Mode::Playing,
+        KeyCode::KeyE if in_world => return Mode::Palette,
+        KeyCode::KeyE if mode == Mode::Palette => return Mode::Playing,
+        code if in_world && (code == KeyCode::KeyT || types_slash) => return Mode::Console,
+        code => match (action_of(code), slot_of(code)) {
+            (Some(action), _) if in_world => session.controls.press(action),
+            (_, Some(slot)) if in_world || mode == Mode::Palette => session.order(Command::Slot(slot)),
+            _ => {}
+        },
+    }
+    mode
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_hotbar_moves_one_slot_a_notch_or_a_fixed_distance_on_a_trackpad() {
+        let mut wheel = Wheel::default();
+        assert_eq!(wheel.steps(MouseScrollUnit::Line, -1.0), 1);
+        let swipe: i32 = (0..50).map(|_| wheel.steps(MouseScrollUnit::Pixel, -3.0)).sum();
+        assert_eq!(swipe, 2, "150 pixels in 50 events");
+        assert_eq!(
+            wheel.steps(MouseScrollUnit::Line, 1.0),
+            -1,
+            "what was left over does not eat a notch back"
+        );
+    }
+}

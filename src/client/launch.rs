@@ -1,0 +1,83 @@
+//! Opens the window, or says in a sentence why it cannot. Bevy itself would panic.
+
+use std::panic::{AssertUnwindSafe, catch_unwind, set_hook, take_hook};
+
+use bevy::log::{Level, LogPlugin};
+use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::window::WindowResolution;
+use bevy::winit::{WinitPlugin, WinitSettings};
+
+use crate::script::ScriptError;
+
+const DEFAULT_SIZE: [u32; 2] = [1280, 720];
+
+#[derive(Debug, thiserror::Error)]
+pub enum PlayError {
+    #[error(
+        "Squishbox cannot open a window because there is no display{}: start it from a desktop session, or use \
+         `squishbox run SCRIPT`, which needs none.",
+        display_name()
+    )]
+    NoDisplay,
+    #[error(
+        "Squishbox cannot open a window because a system library is missing ({0}): install it, or start the game \
+         with `scripts/play`, which does."
+    )]
+    NoLibrary(String),
+    #[error(
+        "Squishbox found no graphics driver: install or update the one for your graphics card (on Debian or \
+         Ubuntu, `sudo apt install mesa-vulkan-drivers libvulkan1` works even without a card)."
+    )]
+    NoDriver,
+    #[error("Squishbox stopped because drawing failed; the lines above say why.")]
+    Drawing,
+    #[error(transparent)]
+    Script(#[from] ScriptError),
+}
+
+fn display_name() -> String {
+    let name = ["WAYLAND_DISPLAY", "DISPLAY"]
+        .into_iter()
+        .find_map(|key| std::env::var(key).ok().filter(|name| !name.is_empty()));
+    name.map(|name| format!(" at '{name}'")).unwrap_or_default()
+}
+
+/// An app with Bevy's own plugins and a window.
+pub fn app(size: Option<[u32; 2]>) -> Result<App, PlayError> {
+    let mut app = App::new();
+    without_panic(|| _ = app.add_plugins(WinitPlugin::default())).map_err(|message| {
+        let library = message
+            .split(|c: char| !c.is_alphanumeric() && !"-_.".contains(c))
+            .find(|word| word.contains(".so"));
+        library.map_or(PlayError::NoDisplay, |library| PlayError::NoLibrary(library.to_owned()))
+    })?;
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    bevy::tasks::block_on(instance.request_adapter(&default())).map_err(|_| PlayError::NoDriver)?;
+
+    // A size that is asked for is in pixels. The default grows with the desktop's scale.
+    let resolution = match size {
+        Some([width, height]) => WindowResolution::new(width, height).with_scale_factor_override(1.0),
+        None => WindowResolution::new(DEFAULT_SIZE[0], DEFAULT_SIZE[1]),
+    };
+    let window =
+        Window { title: "Squishbox".to_owned(), name: Some("squishbox".to_owned()), resolution, ..default() };
+    let plugins = (DefaultPlugins.build().disable::<WinitPlugin>())
+        // Drawing on a second thread would show every click and turn of the head a frame later.
+        .disable::<PipelinedRenderingPlugin>()
+        .set(LogPlugin { level: Level::ERROR, ..default() })
+        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+        .set(WindowPlugin { primary_window: Some(window), ..default() });
+    app.add_plugins(plugins).insert_resource(WinitSettings::game());
+    Ok(app)
+}
+
+/// Gives the message of a panic instead of printing it.
+fn without_panic(attempt: impl FnOnce()) -> Result<(), String> {
+    let hook = take_hook();
+    set_hook(Box::new(|_| {}));
+    let outcome = catch_unwind(AssertUnwindSafe(attempt));
+    set_hook(hook);
+    outcome.map_err(|panic| panic.downcast::<String>().map(|message| *message).unwrap_or_default())
+}

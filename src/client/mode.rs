@@ -1,0 +1,30 @@
+//! Who has the keyboard and the mouse. This is the only place that touches the cursor.
+
+use bevy::prelude::*;
+use bevy::window::{CursorGrabMode, CursorOptions, PrimaryWindow};
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(PostUpdate, hold_cursor);
+}
+
+#[derive(Resource, Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// Keys and mouse move the player, and the cursor is held.
+    Playing,
+    /// A script is playing. The cursor is free until a click.
+    Watching,
+    /// Time stands still under the menu.
+    Paused,
+    Palette,
+    Console,
+}
+
+fn hold_cursor(mode: Res<Mode>, window: Single<(&Window, &mut CursorOptions), With<PrimaryWindow>>) {
+    let (window, mut cursor) = window.into_inner();
+    let held = *mode == Mode::Playing && window.focused;
+    let grab_mode = if held { CursorGrabMode::Locked } else { CursorGrabMode::None };
+    // A grab that fails is undone by Bevy, and so is tried again here.
+    if cursor.grab_mode != grab_mode || cursor.visible == held {
+        (cursor.grab_mode, cursor.visible) = (grab_mode, !held);
+    }
+}

@@ -1,0 +1,165 @@
+//! The console: one line of the command language at a time, with a history.
+
+use std::collections::VecDeque;
+
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::text::{CCursor, CCursorRange};
+use bevy_egui::egui::{self, Align2, Event, Key, RichText, TextEdit};
+
+use super::hotbar;
+use super::theme::{ACCENT, ERROR, GAP, PANEL, TEXT};
+use crate::client::mode::Mode;
+use crate::client::session::{Message, Session, Source};
+use crate::script::Script;
+
+/// Messages kept, and characters shown of each. All of a report is on standard output.
+const SCROLLBACK: usize = 200;
+const LONGEST: usize = 4000;
+
+#[derive(Default)]
+pub struct Console {
+    line: String,
+    log: VecDeque<Message>,
+    history: Vec<String>,
+    /// How many lines back in the history the line is; 0 is the new one, kept meanwhile in `draft`.
+    recalled: usize,
+    draft: String,
+    /// Whether the console was open in the last frame, and whether its line had the keyboard.
+    open: bool,
+    listening: bool,
+    /// Typing that the line has not had yet. A slow frame can bring several lines at once.
+    typing: Vec<Event>,
+}
+
+pub fn show(
+    mut contexts: EguiContexts,
+    mut session: ResMut<Session>,
+    mut mode: ResMut<Mode>,
+    mut console: Local<Console>,
+) -> Result {
+    console.log.extend(session.messages.drain(..));
+    let excess = console.log.len().saturating_sub(SCROLLBACK);
+    console.log.drain(..excess);
+    if *mode != Mode::Console {
+        (console.open, console.listening, console.recalled) = (false, false, 0);
+        console.line.clear();
+        console.typing.clear();
+        return Ok(());
+    }
+
+    let context = contexts.ctx_mut()?;
+    let key = console.feed_typing(context);
+    console.draw(context);
+    match key {
+        Some(Key::Enter) if console.line.trim().is_empty() => *mode = Mode::Playing,
+        Some(Key::Enter) => console.submit(&mut session),
+        Some(Key::ArrowUp) => console.recall(context, 1),
+        Some(Key::ArrowDown) => console.recall(context, -1),
+        _ => {}
+    }
+    Ok(())
+}
+
+fn line_id() -> egui::Id {
+    egui::Id::new("console line")
+}
+
+impl Console {
+    /// Gives egui the typing up to the next key that the console handles itself, and returns that key.
+    fn feed_typing(&mut self, context: &egui::Context) -> Option<Key> {
+        let is_typing =
+            |event: &mut Event| matches!(event, Event::Key { .. } | Event::Text(_) | Event::Paste(_));
+        context.input_mut(|input| self.typing.extend(input.events.extract_if(.., is_typing)));
+        if !std::mem::replace(&mut self.open, true) {
+            // The key that opened the console is not for the line, and nor is anything before it.
+            let is_opener = |event: &Event| {
+                matches!(
+                    event,
+                    Event::Key { physical_key: Some(Key::T), pressed: true, .. }
+                        | Event::Key { key: Key::Slash, pressed: true, .. }
+                )
+            };
+            let opener = self.typing.iter().position(is_opener);
+            self.typing.drain(..opener.map_or(self.typing.len(), |at| at + 1));
+        }
+        if !self.listening {
+            return None;
+        }
+        let own_key = self.typing.iter().enumerate().find_map(|(at, event)| match *event {
+            Event::Key { key: key @ (Key::Enter | Key::ArrowUp | Key::ArrowDown), pressed: true, .. } => {
+                Some((at, key))
+            }
+            _ => None,
+        });
+        let until = own_key.map_or(self.typing.len(), |(at, _)| at);
+        context.input_mut(|input| input.events.extend(self.typing.drain(..until)));
+        own_key.map(|(_, key)| (self.typing.remove(0), key).1)
+    }
+
+    fn draw(&mut self, context: &egui::Context) {
+        let screen = context.viewport_rect();
+        let area = egui::Area::new("console".into()).anchor(Align2::CENTER_BOTTOM, [0.0, -hotbar::HEIGHT]);
+        area.order(egui::Order::Foreground).show(context, |ui| {
+            egui::Frame::new().fill(PANEL).corner_radius(10).inner_margin(12).show(ui, |ui| {
+                ui.set_width((screen.width() - 4.0 * GAP).min(780.0));
+                let height = 0.45 * screen.height();
+                egui::ScrollArea::vertical()
+                    .auto_shrink([false, true])
+                    .min_scrolled_height(height)
+                    .max_height(height)
+                    .stick_to_bottom(true)
+                    .show(ui, |ui| {
+                        for message in &self.log {
+                            let (prompt, text, colour) = match message {
+                                Message::Typed(text) => ("> ", text, ACCENT),
+                                Message::Report(text) => ("", text, TEXT),
+                                Message::Error(text) => ("", text, ERROR),
+                            };
+                            let end = text.floor_char_boundary(LONGEST);
+                            let text = format!(
+                                "{prompt}{}{}",
+                                &text[..end],
+                                if end < text.len() { " …" } else { "" }
+                            );
+                            ui.label(RichText::new(text).monospace().color(colour));
+                        }
+                    });
+                ui.memory_mut(|memory| memory.request_focus(line_id()));
+                let line = TextEdit::singleline(&mut self.line)
+                    .id(line_id())
+                    .code_editor()
+                    .desired_width(f32::INFINITY)
+                    .margin(6);
+                self.listening =
+                    ui.add(line.hint_text("Type help for the commands. Up recalls; Esc closes.")).has_focus()
+                        && !ui.is_sizing_pass();
+            });
+        });
+    }
+
+    fn submit(&mut self, session: &mut Session) {
+        let line = std::mem::take(&mut self.line);
+        self.log.push_back(Message::Typed(line.clone()));
+        match Script::parse("console", &line) {
+            Ok(script) => session.start(script, Source::Console),
+            Err(error) => self.log.extend(error.problems().map(|problem| Message::Error(problem.to_owned()))),
+        }
+        if self.history.last() != Some(&line) {
+            self.history.push(line);
+        }
+        self.recalled = 0;
+    }
+
+    fn recall(&mut self, context: &egui::Context, back: isize) {
+        if self.recalled == 0 {
+            self.draft.clone_from(&self.line);
+        }
+        self.recalled = self.recalled.saturating_add_signed(back).min(self.history.len());
+        self.line.clone_from(self.history.get(self.history.len() - self.recalled).unwrap_or(&self.draft));
+        if let Some(mut state) = TextEdit::load_state(context, line_id()) {
+            state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(self.line.chars().count()))));
+            state.store(context, line_id());
+        }
+    }
+}

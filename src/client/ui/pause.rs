@@ -1,0 +1,37 @@
+//! The menu that Esc opens.
+
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{self, Align2, Color32};
+
+use super::theme::{self, FAINT, PANEL};
+use crate::client::input::CONTROLS;
+use crate::client::mode::Mode;
+use crate::client::session::Session;
+
+const WIDTH: f32 = 330.0;
+
+pub fn show(mut contexts: EguiContexts, mut session: ResMut<Session>, mut mode: ResMut<Mode>) -> Result {
+    let context = contexts.ctx_mut()?;
+    context.layer_painter(egui::LayerId::background()).rect_filled(
+        context.viewport_rect(),
+        0,
+        Color32::from_black_alpha(110),
+    );
+    let resume = theme::panel(context, "pause", Align2::CENTER_CENTER, PANEL, |ui| {
+        ui.set_width(WIDTH);
+        ui.vertical_centered(|ui| ui.heading("Paused"));
+        ui.add_space(6.0);
+        theme::controls(ui, &CONTROLS);
+        ui.add_space(10.0);
+        let mut button = |text| ui.add_sized([WIDTH, 34.0], egui::Button::new(text)).clicked();
+        let resume = button("Back to the game");
+        session.quitting |= button("Quit");
+        ui.vertical_centered(|ui| ui.colored_label(FAINT, "The world is not kept when you quit."));
+        resume
+    });
+    if resume || theme::clicked_outside(context) {
+        *mode = Mode::Playing;
+    }
+    Ok(())
+}

@@ -1,0 +1,95 @@
+//! The colours and shapes that every panel shares.
+
+use bevy::prelude::Result;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{self, Align2, Color32, FontId, Pos2, Stroke, TextStyle, Vec2};
+
+pub const TEXT: Color32 = Color32::from_rgb(240, 240, 235);
+pub const FAINT: Color32 = Color32::from_rgb(178, 186, 200);
+pub const ACCENT: Color32 = Color32::from_rgb(255, 209, 84);
+pub const ERROR: Color32 = Color32::from_rgb(255, 138, 128);
+pub const PANEL: Color32 = Color32::from_rgba_premultiplied(20, 24, 36, 238);
+/// For what stays on screen during play.
+pub const SHEER_PANEL: Color32 = Color32::from_rgba_premultiplied(14, 17, 26, 190);
+pub const WELL: Color32 = Color32::from_rgba_premultiplied(34, 38, 48, 110);
+/// The gap between a panel and the edge of the window.
+pub const GAP: f32 = 12.0;
+
+pub fn apply(mut contexts: EguiContexts) -> Result {
+    let context = contexts.ctx_mut()?;
+    context.set_theme(egui::Theme::Dark);
+    // Ctrl is sprint, and Ctrl with 0, + or − would zoom.
+    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.all_styles_mut(|style| {
+        for (kind, size) in [
+            (TextStyle::Body, 15.0),
+            (TextStyle::Button, 18.0),
+            (TextStyle::Heading, 22.0),
+            (TextStyle::Small, 12.0),
+        ] {
+            style.text_styles.insert(kind, FontId::proportional(size));
+        }
+        style.text_styles.insert(TextStyle::Monospace, FontId::monospace(13.0));
+        style.animation_time = 0.0;
+        style.interaction.selectable_labels = false;
+        style.interaction.tooltip_delay = 0.0;
+        style.visuals.override_text_color = Some(TEXT);
+        style.visuals.window_fill = PANEL;
+        style.visuals.selection.stroke = Stroke::new(1.0, ACCENT);
+        let widgets = &mut style.visuals.widgets;
+        for (look, fill) in [
+            (&mut widgets.inactive, [52, 60, 84]),
+            (&mut widgets.hovered, [72, 84, 116]),
+            (&mut widgets.active, [92, 106, 144]),
+        ] {
+            look.weak_bg_fill = Color32::from_rgb(fill[0], fill[1], fill[2]);
+            look.corner_radius = 6.into();
+        }
+    });
+    Ok(())
+}
+
+/// A rounded panel, fixed to a side, a corner or the middle of the window.
+pub fn panel<R>(
+    context: &egui::Context,
+    name: &str,
+    anchor: Align2,
+    fill: Color32,
+    contents: impl FnOnce(&mut egui::Ui) -> R,
+) -> R {
+    let area = egui::Area::new(egui::Id::new(name)).anchor(anchor, -anchor.to_sign() * GAP);
+    area.show(context, |ui| {
+        egui::Frame::new().fill(fill).corner_radius(10).inner_margin(12).show(ui, contents).inner
+    })
+    .inner
+}
+
+/// Text with a dark edge, which reads over sky and grass alike.
+pub fn caption(painter: &egui::Painter, at: Pos2, anchor: Align2, text: &str, size: f32, colour: Color32) {
+    let shade = Color32::from_black_alpha((f32::from(colour.a()) * 0.75) as u8);
+    for (x, y) in [(-1.0, 0.0), (1.0, 0.0), (0.0, -1.0), (0.0, 1.0), (1.0, 1.5)] {
+        painter.text(at + Vec2::new(x, y), anchor, text, FontId::proportional(size), shade);
+    }
+    // Twice, half a point apart: the font has no bold.
+    for x in [-0.25, 0.25] {
+        painter.text(at + Vec2::new(x, 0.0), anchor, text, FontId::proportional(size), colour);
+    }
+}
+
+/// Keys and what they do, in two columns.
+pub fn controls(ui: &mut egui::Ui, rows: &[(&str, &str)]) {
+    egui::Grid::new("controls").spacing([14.0, 2.0]).show(ui, |ui| {
+        for &(keys, effect) in rows {
+            ui.colored_label(ACCENT, keys);
+            ui.label(effect);
+            ui.end_row();
+        }
+    });
+}
+
+/// Whether a click landed on the world behind all panels.
+pub fn clicked_outside(context: &egui::Context) -> bool {
+    let click =
+        context.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.primary_clicked()));
+    click.is_some_and(|at| context.layer_id_at(at).is_none_or(|layer| layer.order == egui::Order::Background))
+}

@@ -1,0 +1,13 @@
+//! The game's behaviour, through the public API and the binary. None of it needs a window.
+
+mod building;
+mod command_line;
+mod determinism;
+mod fruits;
+mod pacing;
+mod player;
+mod player_and_toys;
+mod rig;
+mod scripts;
+mod soft_bodies;
+mod world;

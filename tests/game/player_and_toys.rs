@@ -1,0 +1,69 @@
+use crate::rig::{Rig, assert_near, play};
+
+#[test]
+fn the_player_shoves_every_kind_of_toy_aside() {
+    for toy in ["fruit 1", "fruit 11", "jelly", "plush"] {
+        let mut rig = play(&format!("{toy} 0.6 1.2 -3; wait 4; hold forward"));
+        let before = rig.toy(0).position();
+        let nearest = -rig.peak(3.0, |rig| {
+            let (bounds, at) = (rig.0.player().bounds(), rig.toy(0).position());
+            -at.distance(at.clamp(bounds.min, bounds.max))
+        });
+        assert!(
+            nearest > 0.4 * f64::from(rig.toy(0).toy().radius()),
+            "{toy} is not walked through: {nearest}"
+        );
+        assert!(rig.toy(0).position().distance(before) > 0.5 && rig.position().z < -4.0, "{toy}");
+    }
+}
+
+#[test]
+fn the_player_stands_on_a_watermelon_and_can_jump_off_it() {
+    for movement in ["standard", "classic"] {
+        let mut rig = play(&format!("movement {movement}; fruit 11 5 1.19 5; tp 5 3 5; wait 2"));
+        assert!(rig.trace(2.0, Rig::on_ground).iter().all(|&stands| stands));
+        assert_near(rig.position().y, 2.378, 0.01);
+        rig.run("tap jump");
+        assert!(rig.peak(1.0, |rig| rig.position().y) > 3.55);
+    }
+}
+
+#[test]
+fn the_player_weighs_the_same_on_a_jelly_in_both_tables() {
+    let dents = ["standard", "classic"].map(|movement| {
+        let mut rig = play(&format!("movement {movement}; jelly 9 2 9 radius=2 damping=0.6; wait 5"));
+        let top = rig.toy(0).skin().unwrap().bounds.max.y;
+        rig.run(&format!("tp 9 {top} 9; wait 2"));
+        assert!(rig.on_ground());
+        top - rig.position().y
+    });
+    assert!(dents.iter().all(|dent| (0.1..1.5).contains(dent)), "{dents:?}");
+    assert_near(dents[0] / dents[1], 1.1, 0.3);
+}
+
+#[test]
+fn a_thrown_watermelon_knocks_the_player_back_but_not_into_a_wall() {
+    assert!(play("fruit 11 -3 1.2 0.5 15 0 0; wait 1").position().x > 1.5);
+    let mut rig = play("fill 1 0 -5 1 5 5 stone; fruit 11 -6 1.2 0.5 200 0 0");
+    assert!(!rig.trace(1.0, Rig::player_is_in_a_block).contains(&true));
+    assert_near(rig.position().x, 0.7, 0.01);
+}
+
+#[test]
+fn a_toy_rests_on_the_players_head() {
+    let rig = play("fruit 11 0.5 5 0.5; wait 3");
+    assert_near(rig.toy(0).position().y, 1.8 + 1.189, 0.02);
+    assert_eq!(rig.position().y, 0.0);
+}
+
+#[test]
+fn a_toy_spawned_on_the_player_moves_off() {
+    for toy in ["fruit 4", "fruit 11", "jelly", "plush"] {
+        let rig = play(&format!("{toy} 0.5 1.2 0.5; wait 5"));
+        let (bounds, at) = (rig.0.player().bounds(), rig.toy(0).position());
+        assert!(
+            at.distance(at.clamp(bounds.min, bounds.max)) > 0.7 * f64::from(rig.toy(0).toy().radius()),
+            "{toy}"
+        );
+    }
+}

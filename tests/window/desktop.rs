@@ -1,0 +1,223 @@
+//! A virtual X display with the real binary on it, driven by real key and mouse events.
+
+use std::collections::HashMap;
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Child, Command, Output, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// Nothing takes this long unless it is never going to happen.
+const PATIENCE: Duration = Duration::from_secs(90);
+pub const SIZE: [usize; 2] = [800, 600];
+
+/// Ends its process when dropped.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
+
+pub struct Desktop {
+    display: String,
+    pub folder: TempDir,
+    _server: Process,
+    /// One software renderer at a time leaves each a playable frame rate.
+    _turn: MutexGuard<'static, ()>,
+}
+
+impl Desktop {
+    pub fn new() -> Self {
+        static TURN: Mutex<()> = Mutex::new(());
+        let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut xvfb = Command::new("Xvfb");
+        xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1024x768x24"]);
+        let mut server = Process(
+            xvfb.stdout(Stdio::piped())
+                .stderr(Stdio::null())
+                .spawn()
+                .expect("scripts/setup test installs Xvfb"),
+        );
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self {
+            display: format!(":{number}"),
+            folder: tempfile::tempdir().unwrap(),
+            _server: server,
+            _turn: turn,
+        }
+    }
+
+    /// The command that plays a script on this display, with Mesa's software Vulkan.
+    pub fn squishbox(&self, script: &str) -> Command {
+        std::fs::write(self.folder.path().join("script.txt"), script.replace(';', "\n")).unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_squishbox"));
+        command
+            .args(["play", "--script", "script.txt", "--size", &format!("{}x{}", SIZE[0], SIZE[1])])
+            .current_dir(&self.folder);
+        command
+            .env("DISPLAY", &self.display)
+            .env_remove("WAYLAND_DISPLAY")
+            .env("WGPU_ADAPTER_NAME", "llvmpipe");
+        command.env("XDG_RUNTIME_DIR", self.folder.path()).env("SQUISHBOX_HOME", self.folder.path());
+        command
+    }
+
+    /// Runs `xdotool`.
+    pub fn send(&self, arguments: &[&str]) -> String {
+        let Output { status, stdout, .. } =
+            Command::new("xdotool").args(arguments).env("DISPLAY", &self.display).output().unwrap();
+        assert!(status.success(), "xdotool {arguments:?}");
+        String::from_utf8(stdout).unwrap().trim().to_owned()
+    }
+}
+
+/// A running game, whose script reports its state twenty times a second.
+pub struct Window {
+    process: Process,
+    reports: Receiver<Value>,
+    /// The latest value of every field of every report.
+    state: HashMap<String, Value>,
+    id: String,
+    pub desktop: Desktop,
+}
+
+impl Window {
+    /// Starts the game, and clicks in its window to take the controls.
+    pub fn open(setup: &str, reports: &str) -> Self {
+        let desktop = Desktop::new();
+        let script = format!("{setup};{}", format!("{reports}; show player; wait 0.05;").repeat(12_000));
+        let mut process = Process(desktop.squishbox(&script).stdout(Stdio::piped()).spawn().unwrap());
+        let (sender, reports) = channel();
+        let lines = BufReader::new(process.0.stdout.take().unwrap()).lines().map_while(Result::ok);
+        std::thread::spawn(move || {
+            lines
+                .filter_map(|line| serde_json::from_str(&line).ok())
+                .try_for_each(|report| sender.send(report))
+        });
+
+        let mut window = Self { process, reports, state: HashMap::new(), id: String::new(), desktop };
+        window.until("the game starts", |_| true);
+        window.id = window.desktop.send(&["search", "--sync", "--onlyvisible", "--name", "^Squishbox$"]);
+        window.focus();
+        window.click_at(SIZE[0] / 2, SIZE[1] / 2);
+        window.let_time_pass();
+        window
+    }
+
+    pub fn focus(&self) {
+        self.desktop.send(&["windowfocus", "--sync", &self.id]);
+    }
+
+    /// Sends words to `xdotool`.
+    pub fn send(&self, words: &str) {
+        self.desktop.send(&words.split(' ').collect::<Vec<&str>>());
+    }
+
+    pub fn point_at(&self, x: usize, y: usize) {
+        self.send(&format!("mousemove --window {} {x} {y}", self.id));
+    }
+
+    pub fn click_at(&self, x: usize, y: usize) {
+        self.point_at(x, y);
+        self.send("click 1");
+    }
+
+    /// Opens the console, types a line, and waits until it has run before closing the console again.
+    pub fn console(&mut self, line: &str) {
+        self.state.remove("hash");
+        self.desktop.send(&["type", &format!("t{line}\rshow hash\r")]);
+        self.until("the console answers", |window| window.state.contains_key("hash"));
+        self.send("key Escape");
+        self.let_time_pass();
+    }
+
+    /// Reads reports until a condition holds.
+    #[track_caller]
+    pub fn until(&mut self, what: &str, holds: impl Fn(&Self) -> bool) {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            let Ok(Value::Object(report)) =
+                self.reports.recv_timeout(deadline.saturating_duration_since(Instant::now()))
+            else {
+                panic!("gave up waiting until {what}; the state is {:?}", self.state);
+            };
+            let completes_a_round = report.contains_key("time");
+            self.state.extend(report);
+            if completes_a_round && holds(self) {
+                return;
+            }
+            assert!(Instant::now() < deadline, "gave up waiting until {what}; the state is {:?}", self.state);
+        }
+    }
+
+    /// Waits for more game time than the longest frame holds, so that all input sent so far has been read.
+    pub fn let_time_pass(&mut self) {
+        self.reports.try_iter().for_each(|report| self.state.extend(report.as_object().unwrap().clone()));
+        let then = self.number("time") + 0.6;
+        self.until("time passes", |window| window.number("time") > then);
+    }
+
+    pub fn get(&self, field: &str) -> &Value {
+        &self.state[field]
+    }
+
+    pub fn number(&self, field: &str) -> f64 {
+        self.get(field).as_f64().unwrap()
+    }
+
+    pub fn position(&self, axis: usize) -> f64 {
+        self.get("position")[axis].as_f64().unwrap()
+    }
+
+    pub fn screenshot(&mut self) -> Picture {
+        let path = self.desktop.folder.path().join("shot.png");
+        std::fs::remove_file(&path).ok();
+        self.desktop.send(&["type", "tscreenshot shot.png\r"]);
+        self.until("the screenshot is saved", |_| path.exists());
+        self.send("key Escape");
+        self.let_time_pass();
+        Picture::load(path)
+    }
+
+    /// Waits for the game to end, and gives its exit status.
+    pub fn exit_status(mut self) -> Option<i32> {
+        let deadline = Instant::now() + PATIENCE;
+        while self.reports.recv_timeout(deadline.saturating_duration_since(Instant::now())).is_ok()
+            && Instant::now() < deadline
+        {}
+        assert!(Instant::now() < deadline, "the game did not end");
+        self.process.0.wait().unwrap().code()
+    }
+}
+
+#[derive(PartialEq)]
+pub struct Picture(Vec<u8>);
+
+impl Picture {
+    pub fn load(path: PathBuf) -> Self {
+        let mut reader =
+            png::Decoder::new(BufReader::new(std::fs::File::open(path).unwrap())).read_info().unwrap();
+        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+        let frame = reader.next_frame(&mut bytes).unwrap();
+        assert_eq!([frame.width as usize, frame.height as usize], SIZE);
+        Self(bytes)
+    }
+
+    pub fn pixels(&self) -> impl Iterator<Item = [i32; 3]> {
+        self.0.as_chunks::<3>().0.iter().map(|pixel| pixel.map(i32::from))
+    }
+
+    /// The share of the pixels in some rows that are of a colour.
+    pub fn share(&self, rows: std::ops::Range<usize>, is_colour: fn([i32; 3]) -> bool) -> f64 {
+        let count = rows.len() * SIZE[0];
+        self.pixels().skip(rows.start * SIZE[0]).take(count).filter(|&pixel| is_colour(pixel)).count() as f64
+            / count as f64
+    }
+}

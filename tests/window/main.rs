@@ -1,0 +1,143 @@
+//! The real binary in a real window, under Xvfb with Mesa's software Vulkan.
+
+#![cfg(target_os = "linux")]
+
+mod desktop;
+
+use desktop::{Desktop, Picture, SIZE, Window};
+use serde_json::json;
+
+fn is_sky([red, green, blue]: [i32; 3]) -> bool {
+    blue > 200 && blue >= green && green >= red
+}
+
+fn is_grass([red, green, blue]: [i32; 3]) -> bool {
+    green > red + 20 && green > blue + 30
+}
+
+fn is_red([red, green, blue]: [i32; 3]) -> bool {
+    red > green + 50 && red > blue + 50
+}
+
+#[test]
+fn a_player_walks_jumps_builds_and_tosses_each_toy() {
+    let mut window = Window::open(
+        "scene flat; fill -9 0 -12 9 0 -3 planks; fill -9 1 -12 9 3 -12 planks",
+        "show toys; show region -9 0 -12 9 9 9",
+    );
+    let count = window.number("count");
+
+    window.send("keydown w");
+    window.until("the step stops the player", |window| (window.position(2) + 1.7).abs() < 1e-6);
+    window.send("key space");
+    window.until("the player is on the step, at the wall", |window| {
+        window.position(1) == 1.0 && window.position(2) < -10.69
+    });
+    window.send("keyup w keydown s");
+    window.until("the player backs away", |window| window.position(2) > -10.0);
+    window.send("keyup s");
+    window.until("the player stands still", |window| {
+        window.get("velocity") == &json!([0.0, 0.0, 0.0]) && window.get("on_ground") == true
+    });
+
+    window.console("tp 0.5 1 -6.5");
+    window.send("mousemove_relative 0 120");
+    window.until("the mouse turns the view down", |window| window.number("pitch") < -10.0);
+    window.send("click 2");
+    window.until("the block is picked", |window| window.get("holding") == "planks");
+    window.send("click 1");
+    window.until("a block is removed", |window| window.number("count") == count - 1.0);
+    window.console("look 0 0");
+    window.send("click 5");
+    window.until("the wheel turns the hotbar", |window| window.get("holding") != "planks");
+    window.send("key 4 click 3");
+    window.until("a brick is placed", |window| {
+        window.number("count") == count && window.get("holding") == "brick"
+    });
+
+    window.console("look 180 0");
+    for (index, (key, kind)) in [("7", "fruit"), ("8", "jelly"), ("9", "plush")].into_iter().enumerate() {
+        window.send(&format!("key {key} click 3"));
+        window.until("the toy is tossed", |window| window.get("toys")[index]["kind"] == kind);
+    }
+    let picture = window.screenshot();
+    assert!(picture.share(0..150, is_sky) > 0.9 && picture.share(312..340, is_grass) > 0.4);
+    assert_eq!(
+        (window.get("toys").as_array().unwrap().len(), window.number("count")),
+        (3, count),
+        "each click acted once"
+    );
+
+    window.send("key space key space");
+    window.until("a double tap starts a flight", |window| window.get("flying") == true);
+}
+
+#[test]
+fn clicks_and_typing_in_panels_do_not_reach_the_world() {
+    let mut window = Window::open("scene flat; look 0 -80", "show region -9 -9 -9 9 9 9");
+    let count = window.number("count");
+    assert_eq!(count, 19.0 * 19.0 * 9.0, "the click that took the cursor broke nothing");
+
+    window.send("key e");
+    window.let_time_pass();
+    window.click_at(238, 197);
+    window.until("the palette fills the slot", |window| window.get("holding") == "dirt");
+    window.send("click 3 key e");
+    window.console("# wasd e 5");
+
+    // Up twice recalls the line before the helper's own `show hash`.
+    window.console("tp ~1 ~ ~");
+    window.send("key t");
+    window.let_time_pass();
+    window.send("key Up key Up key Return");
+    window.until("the history repeats a command", |window| window.position(0) == 2.5);
+    window.send("key Escape");
+    window.let_time_pass();
+    assert_eq!(
+        (window.number("count"), window.position(2), window.get("holding")),
+        (count, 0.5, &json!("dirt"))
+    );
+
+    window.desktop.send(&["type", "/quit\r"]);
+    assert_eq!(window.exit_status(), Some(0));
+}
+
+#[test]
+fn the_picture_shows_blocks_and_toys_and_is_the_same_at_the_edge_of_the_world() {
+    let desktop = Desktop::new();
+    let view = |x: i32, name: &str| {
+        format!(
+            "scene flat; tp {x}.0 0 {x}.0; screenshot {name}-bare.png; set ~-2 1 ~-4 brick; fruit 6 ~1 1 ~-3; screenshot \".\\{name} full.png\";"
+        )
+    };
+    assert!(
+        desktop.squishbox(&(view(0, "near") + &view(-999_008, "far") + "quit")).status().unwrap().success()
+    );
+    let [bare, near, far] = ["near-bare.png", "near full.png", "far full.png"]
+        .map(|name| Picture::load(desktop.folder.path().join(name)));
+
+    assert!(bare.share(0..290, is_sky) > 0.99 && bare.share(320..480, is_grass) > 0.99);
+    assert!(bare.share(0..480, is_red) == 0.0 && near.share(0..480, is_red) > 0.04);
+    // Below the horizon, since the clouds differ.
+    let ground = near.pixels().zip(far.pixels()).skip(310 * SIZE[0]);
+    assert!(ground.filter(|(a, b)| a != b).count() < 200);
+}
+
+#[test]
+fn a_script_that_fails_in_a_window_ends_the_game_with_its_line() {
+    let desktop = Desktop::new();
+    let output = desktop.squishbox("scene void; screenshot nowhere/shot.png").output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("script.txt:2: cannot save 'nowhere/shot.png'"));
+}
+
+#[test]
+fn with_no_graphics_driver_the_game_says_what_to_do() {
+    let desktop = Desktop::new();
+    let mut command = desktop.squishbox("quit");
+    let output =
+        command.env("VK_ICD_FILENAMES", "none.json").env("VK_DRIVER_FILES", "none.json").output().unwrap();
+    let errors = String::from_utf8_lossy(&output.stderr);
+    assert_eq!((output.status.code(), errors.lines().count()), (Some(1), 1), "{errors}");
+    assert!(errors.contains("no graphics driver") && errors.contains("mesa-vulkan-drivers"));
+}
