@@ -8,7 +8,7 @@ use crate::player::{Action, Actions, Input};
 
 /// Time beyond this is not caught up on: the game was stalled, not slow.
 const LONGEST_FRAME: Duration = Duration::from_millis(250);
-/// Ticks may take this long in any frame, and half of a longer one.
+/// Ticks may take this long in any frame, or as long as the rest of the frame does if that is longer.
 const TICK_ALLOWANCE: Duration = Duration::from_millis(20);
 
 /// Says how many ticks each frame gets. When ticks take too long, game time slows; frames go on.
@@ -18,6 +18,8 @@ pub struct Pacer {
     owed: f64,
     /// The share of real time that has been dropped lately.
     dropped: f64,
+    /// How long the last frame's ticks took.
+    spent: Duration,
 }
 
 impl Pacer {
@@ -26,11 +28,11 @@ impl Pacer {
         /// The time over which [`Pacer::speed`] is averaged, s.
         const MEMORY: f64 = 0.5;
         let length = length.min(LONGEST_FRAME);
-        let mut allowance = TICK_ALLOWANCE.max(length / 2);
+        let allowance = TICK_ALLOWANCE.max(length.saturating_sub(std::mem::take(&mut self.spent)));
         self.owed += length.as_secs_f64();
-        while self.owed >= TICK && !allowance.is_zero() {
+        while self.owed >= TICK && self.spent < allowance {
             self.owed -= TICK;
-            allowance = allowance.saturating_sub(tick());
+            self.spent += tick();
         }
         let dropped = self.owed - self.owed % TICK;
         self.owed %= TICK;

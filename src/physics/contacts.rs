@@ -14,7 +14,7 @@ use super::lanes::{LANES, Numbers, Vectors, Wide, widest};
 use super::memory::ContactKey;
 use super::node::{GROUND, Node};
 use super::shapes::Plane;
-use super::tuning::{CONTACT_DAMPING, CONTACT_HERTZ, H, PARTING_SPEED};
+use super::tuning::{CONTACT_DAMPING, CONTACT_HERTZ, H, PARTING_SPEED, SPRING_DEPTH};
 
 const OMEGA: f32 = TAU * CONTACT_HERTZ;
 /// The parting speed that a metre of overlap asks for, 1/s.
@@ -254,7 +254,7 @@ impl<const N: usize> Batch<N> {
         self.apply(simd, nodes, &a, &corners, normal * push + drag);
 
         for lane in 0..LANES {
-            for index in [self.a[lane], self.b[0][lane]] {
+            for index in self.b.iter().chain([&self.a]).map(|side| side[lane]) {
                 if let Some(node) = nodes.get_mut(index as usize) {
                     node.moved.w += self.push.0[lane];
                 }
@@ -274,7 +274,7 @@ impl<const N: usize> Batch<N> {
         // Across a gap the two may approach just fast enough to close it. In overlap the spring acts.
         let gap = self.gap.load(simd) + (a.moved - b.moved).dot(normal);
         let open = gap.simd_gt(zero);
-        let spring = if PUSH_APART { (gap * BIAS_RATE).max(-PARTING_SPEED) } else { zero };
+        let spring = if PUSH_APART { gap.max(-SPRING_DEPTH) * BIAS_RATE } else { zero };
         let bias = open.select(gap * (1.0 / H), spring);
         let old_push = self.push.load(simd);
         let rigid = (old_push - self.normal_mass.load(simd) * (parting + bias)).max(zero);
@@ -289,5 +289,24 @@ impl<const N: usize> Batch<N> {
         self.drag.store(drag);
 
         self.apply(simd, nodes, &a, &corners, normal * (push - old_push) + (drag - old_drag));
+        if PUSH_APART && gap.simd_lt(-SPRING_DEPTH).any_true() {
+            self.separate(nodes, gap.to_array());
+        }
+    }
+
+    /// Moves nodes out of the overlap that is too deep for the spring. It leaves their velocities alone, so a
+    /// fruit that swells or is spawned in a pile nudges its neighbours and cannot launch them.
+    #[cold]
+    fn separate(&self, nodes: &mut [Node], gaps: [f32; LANES]) {
+        for (lane, gap) in gaps.into_iter().enumerate().filter(|&(_, gap)| gap < -SPRING_DEPTH) {
+            let shift = self.normal.get(lane)
+                * ((-gap - SPRING_DEPTH).min(PARTING_SPEED * H) * self.normal_mass.0[lane]);
+            let b = self.b.iter().zip(&self.weights).map(|(side, weights)| (side[lane], -weights.0[lane]));
+            for (index, share) in b.chain([(self.a[lane], 1.0)]) {
+                if let Some(node) = nodes.get_mut(index as usize) {
+                    node.moved += (shift * (share * node.linear.w)).extend(0.0);
+                }
+            }
+        }
     }
 }

@@ -85,6 +85,13 @@ impl Skin<'_> {
         spot.corners.map(|corner| self.first_node + u32::from(corner))
     }
 
+    /// The hub's index, place and velocity, if there is one. It is a hard core that other things meet once
+    /// they have pressed the skin in.
+    fn hub(&self) -> Option<(u32, Vec3A, Vec3A)> {
+        let index = self.soft.shape.skin_points;
+        Some((index as u32, *self.soft.points.get(index)?, self.soft.velocities[index]))
+    }
+
     /// Each point of the skin: its index, place and velocity.
     fn points(&self) -> impl Iterator<Item = (u32, Vec3A, Vec3A)> {
         let points = self.soft.points.iter().zip(&self.soft.velocities).take(self.soft.shape.skin_points);
@@ -137,6 +144,18 @@ impl Mingle {
         let Some((plane, spot)) = skin.meet(centre, body.radius, body.velocity) else { return };
         let key = ContactKey::body(body.id, ON_TRIANGLE);
         self.triangles.add(skin.contact(node, skin.nodes_at(spot), spot.weights.into(), plane, key));
+        if let Some((index, hub, velocity)) = skin.hub() {
+            let (motion, radii) =
+                ((body.velocity - velocity) * DT, body.radius + skin.soft.fabric.hub_radius);
+            let touch = meet_sphere(centre - hub, motion, radii, || plane.normal);
+            self.points.add(skin.contact(
+                node,
+                [skin.first_node + index],
+                [1.0],
+                touch,
+                ContactKey::body(body.id, index),
+            ));
+        }
         if spot.inside {
             return;
         }
@@ -160,6 +179,16 @@ impl Mingle {
         let offset = theirs.offset_to(body.position);
         let apart =
             if offset.length() > TINY { offset.normalize() } else { any_way_apart(body.id, other.id) };
+        if let (Some((a, hub, velocity)), Some((b, other_hub, other_velocity)), true) =
+            (ours.hub(), theirs.hub(), ours.index < theirs.index)
+        {
+            let radii = ours.soft.fabric.hub_radius + theirs.soft.fabric.hub_radius;
+            let touch =
+                meet_sphere(offset + hub - other_hub, (velocity - other_velocity) * DT, radii, || apart);
+            let key = ContactKey::body(other.id, a);
+            self.points.add(ours.contact(ours.first_node + a, [theirs.first_node + b], [1.0], touch, key));
+        }
+
         let thickness = ours.soft.fabric.thickness;
         let front = theirs.soft.points.iter().map(|point| point.dot(apart)).fold(0.0, f32::max)
             + theirs.soft.fabric.thickness
@@ -174,7 +203,7 @@ impl Mingle {
             }
             let Some((mut plane, spot)) = theirs.meet(centre, thickness, velocity) else { continue };
             if plane.normal.dot(apart) < AGREES {
-                if !spot.inside {
+                if !spot.inside && (plane.gap > 0.0 || plane.normal.dot(apart) > -AGREES) {
                     continue;
                 }
                 plane = Plane { normal: apart, gap: -other.radius };
@@ -211,10 +240,9 @@ impl Mingle {
     pub fn player_and_skin(&mut self, player: &Pusher, player_node: u32, skin: Skin) {
         let position = skin.soft.body.position;
         let way_off = player.way_off(position);
-        for (index, point, velocity) in skin.points() {
-            let centre = position + point.as_dvec3();
-            if let Some(plane) =
-                player.meet(centre, skin.soft.fabric.thickness, velocity, SKIN_MARGIN, way_off)
+        for (index, point, velocity) in skin.points().chain(skin.hub()) {
+            let (centre, radius) = (position + point.as_dvec3(), skin.soft.point_radius(index as usize));
+            if let Some(plane) = player.meet(centre, radius, velocity, SKIN_MARGIN, way_off)
                 && plane.normal.dot(way_off) > -AGREES
             {
                 let key = ContactKey::player(index);

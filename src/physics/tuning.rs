@@ -18,12 +18,14 @@ pub const SUBSTEPS: u32 = 4;
 /// Length of a substep, s.
 pub const H: f32 = DT / SUBSTEPS as f32;
 
-/// A contact is a spring of this frequency, Hz. A quarter of the substep rate is as stiff as one
+/// A contact is a spring of this frequency, Hz. A third of the substep rate is as stiff as one
 /// iteration a substep keeps calm.
-pub const CONTACT_HERTZ: f32 = 60.0;
+pub const CONTACT_HERTZ: f32 = 75.0;
 /// Its damping ratio: far past critical, so that overlap never turns into a bounce.
 pub const CONTACT_DAMPING: f32 = 5.0;
-/// Overlapping things part no faster than this, m/s.
+/// The spring pushes no harder beyond this overlap, m. No resting pile presses so deep.
+pub const SPRING_DEPTH: f32 = 0.012;
+/// Deeper overlap is undone by moving the two apart, no faster than this, m/s.
 pub const PARTING_SPEED: f32 = 2.0;
 
 /// A contact is made this long before the surfaces meet, beyond what their speeds call for, m.

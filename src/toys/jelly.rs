@@ -23,6 +23,10 @@ const TAUT: [f32; 2] = [11.0, 200.0];
 const EDGE_STIFFNESS: f32 = 0.012;
 /// The gas is this many times quicker than the skin, so that a dent makes a bulge elsewhere.
 const GAS_SPRINGINESS: f32 = 4.0;
+/// Far out of shape, the skin pulls back this many times quicker.
+const RESCUE: f32 = 3.0;
+/// The skin is damped this many times more where it touches something.
+const CUSHION: f32 = 7.0;
 /// The gas fills this share of the volume with no pressure, and all of it from the default pressure up.
 const HALF_FLAT: f32 = 0.5;
 
@@ -90,7 +94,9 @@ impl Jelly {
             springs: [Spring { stiffness: edge, damping: edge * damping / rate }, Spring::default()],
             tension: edge,
             pull: rate * 0.7,
-            drag: 1.6 * damping * rate,
+            rescue: RESCUE * rate,
+            drag: damping * rate,
+            cushion: CUSHION * damping * rate,
             gas: Some(Gas {
                 fill: (HALF_FLAT + (1.0 - HALF_FLAT) * pressure / SETTINGS[3].default).min(1.0),
                 springiness: GAS_SPRINGINESS * rate,

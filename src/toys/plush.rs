@@ -18,6 +18,8 @@ const MASS: f32 = 3.0;
 const HUB_SHARE: f32 = 0.75;
 /// The weak pull towards the rest pose that keeps a slack plush from tangling, rad/s.
 const PULL: f32 = 5.0;
+/// The pull on a plush that is far out of shape, rad/s.
+const RESCUE: f32 = 130.0;
 
 static SETTINGS: [Setting; 4] = [
     Setting::new("radius", 0.3..=1.0, RADIUS, "outer radius at rest, m"),
@@ -75,7 +77,9 @@ impl Plush {
             springs: [spring(rim, bead), spring(spokes, hub)],
             tension: 0.0,
             pull: PULL,
+            rescue: RESCUE,
             drag: damping * PULL,
+            cushion: 0.0,
             gas: None,
         }
     }

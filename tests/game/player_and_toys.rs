@@ -33,12 +33,12 @@ fn the_player_weighs_the_same_on_a_jelly_in_both_tables() {
     let dents = ["standard", "classic"].map(|movement| {
         let mut rig = play(&format!("movement {movement}; jelly 9 2 9 radius=2 damping=0.6; wait 5"));
         let top = rig.toy(0).skin().unwrap().bounds.max.y;
-        rig.run(&format!("tp 9 {top} 9; wait 2"));
+        rig.run(&format!("tp 9 {top} 9; wait 5"));
         assert!(rig.on_ground());
         top - rig.position().y
     });
     assert!(dents.iter().all(|dent| (0.1..1.5).contains(dent)), "{dents:?}");
-    assert_near(dents[0] / dents[1], 1.1, 0.3);
+    assert_near(dents[0] / dents[1], 1.0, 0.15);
 }
 
 #[test]

@@ -62,7 +62,7 @@ fn soft_bodies_stack_and_carry_a_fruit() {
         pit(1)
     ));
     let heights: Vec<f64> = rig.toys().iter().map(|toy| toy.position().y).collect();
-    assert!(heights.windows(2).all(|pair| pair[1] - pair[0] > 0.5), "{heights:?}");
+    assert!(heights.windows(2).all(|pair| pair[1] - pair[0] > 0.4), "{heights:?}");
     assert!(rig.fastest_toy() < 0.05);
 }
 

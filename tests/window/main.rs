@@ -61,7 +61,7 @@ fn a_player_walks_jumps_builds_and_tosses_each_toy() {
         window.until("the toy is tossed", |window| window.get("toys")[index]["kind"] == kind);
     }
     let picture = window.screenshot();
-    assert!(picture.share(0..150, is_sky) > 0.9 && picture.share(312..340, is_grass) > 0.4);
+    assert!(picture.share(0..150, is_sky) > 0.9 && picture.share(495..510, is_grass) > 0.4);
     assert_eq!(
         (window.get("toys").as_array().unwrap().len(), window.number("count")),
         (3, count),

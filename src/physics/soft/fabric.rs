@@ -9,6 +9,7 @@ use glam::{Mat3A, Quat, Vec3A};
 use serde::Serialize;
 
 use super::Shape;
+use crate::math::smoothstep;
 use crate::physics::ball::turned;
 use crate::physics::node::Node;
 use crate::physics::tuning::{GRAVITY, H};
@@ -17,13 +18,16 @@ use crate::physics::tuning::{GRAVITY, H};
 const LIMIT: f32 = 3.6;
 const PULL_SHARE: f32 = 0.8;
 const GAS_SHARE: f32 = 0.5;
-const DRAG_SHARE: f32 = 0.6;
+const DRAG_SHARE: f32 = 0.5;
 /// Of the springs' share, stiffness may take this much. Damping gets what is left.
 const STIFFNESS_PORTION: f32 = 0.75;
 /// Springs that are bent out of their rest pose can line up and ring this much faster, squared.
 const OUT_OF_POSE: f32 = 1.2;
 /// The fastest mode of a triangle mesh's edges, in stiffness per mass of a point.
 const MESH_MODE: f32 = 9.0;
+/// The pull grows to the rescue as the points' mean distance from the pose grows over these shares of the
+/// body's size. A body that merely slumps stays below the first.
+const OUT_OF_SHAPE: (f32, f32) = (0.36, 0.9);
 
 /// What a soft body is made of.
 #[derive(Clone, Debug, Serialize)]
@@ -42,8 +46,13 @@ pub(crate) struct Fabric {
     pub tension: f32,
     /// Pulls each point towards its place in the rest pose, rad/s. It is what undoes an inversion.
     pub pull: f32,
+    /// What the pull grows to when the body is far out of shape, rad/s. It outmatches any tangle.
+    pub rescue: f32,
     /// The rate at which motion other than the body's own travel and spin dies away, 1/s.
     pub drag: f32,
+    /// More of the same for a point that is touching something, towards and away from the centre, 1/s.
+    /// It ends a run of small bounces without deadening the wobble.
+    pub cushion: f32,
     pub gas: Option<Gas>,
 }
 
@@ -74,9 +83,11 @@ pub(in crate::physics) struct Workbench {
 impl Fabric {
     /// Caps each force to its share of the stability limit.
     pub(super) fn stabilised(mut self, shape: &Shape) -> Self {
-        self.pull = self.pull.min(PULL_SHARE.sqrt() / H);
+        self.rescue = self.rescue.max(self.pull).min(PULL_SHARE.sqrt() / H);
+        self.pull = self.pull.min(self.rescue);
         self.drag = self.drag.min(DRAG_SHARE / (2.0 * H));
-        let mut left = LIMIT - (self.pull * H).powi(2) - 2.0 * self.drag * H;
+        self.cushion = self.cushion.min(DRAG_SHARE / (2.0 * H));
+        let mut left = LIMIT - (self.rescue * H).powi(2) - 2.0 * (self.drag + self.cushion) * H;
         if let Some(gas) = &mut self.gas {
             gas.springiness = gas.springiness.min(GAS_SHARE.sqrt() / H);
             left -= GAS_SHARE;
@@ -121,10 +132,22 @@ impl Fabric {
         }
 
         let (travel, spin) = rigid_motion(shape, points, nodes);
-        for ((node, &point), &force) in nodes.iter_mut().zip(&*points).zip(&*forces) {
+        let mut recoil = Vec3A::ZERO;
+        for (((node, &point), &force), &share) in
+            nodes.iter_mut().zip(&*points).zip(&*forces).zip(&shape.shares)
+        {
             let wobble = node.velocity() - travel - spin.cross(point);
-            node.accelerate((force * node.linear.w - wobble * self.drag - Vec3A::Y * GRAVITY) * H);
+            let mut slowing = wobble * self.drag;
+            if node.load() > 0.0 {
+                let cushioning =
+                    point * (self.cushion * wobble.dot(point) / point.length_squared().max(f32::EPSILON));
+                slowing += cushioning;
+                recoil += cushioning * share;
+            }
+            node.accelerate((force * node.linear.w - slowing) * H);
         }
+        let shared = (recoil - Vec3A::Y * GRAVITY) * H;
+        nodes.iter_mut().for_each(|node| node.accelerate(shared));
     }
 
     /// Starts the forces off with the pull on each point, and the rest pose's half of the tension. The
@@ -141,8 +164,23 @@ impl Fabric {
             points.iter().zip(&*forces).fold(Mat3A::ZERO, |fit, (&point, lift)| fit + outer(point, *lift));
         *pose = nearest_rotation(fit, *pose);
         let turn = Mat3A::from_quat(*pose);
-        for ((force, &point), &share) in forces.iter_mut().zip(points).zip(&shape.shares) {
+        let (mut astray, mut size) = (0.0, 0.0);
+        for (((force, &point), &share), &rest) in
+            forces.iter_mut().zip(points).zip(&shape.shares).zip(&shape.rest)
+        {
             *force = turn * *force - point * (pull * share);
+            astray += share * point.distance_squared(turn * rest * self.scale);
+            size += share * rest.length_squared();
+        }
+
+        let urgency = smoothstep(OUT_OF_SHAPE.0, OUT_OF_SHAPE.1, (astray / size).sqrt() / self.scale);
+        if urgency > 0.0 {
+            let extra = (self.mass * self.rescue * self.rescue - pull) * urgency;
+            for (((force, &point), &share), &rest) in
+                forces.iter_mut().zip(points).zip(&shape.shares).zip(&shape.rest)
+            {
+                *force += (turn * rest * self.scale - point) * (extra * share);
+            }
         }
     }
 
