@@ -82,6 +82,7 @@ fn read(
     (mut hud, mut overlay): (ResMut<HudShown>, ResMut<OverlayShown>),
     mut wheel: Local<Wheel>,
 ) {
+    let mut focused = false;
     for event in events.read() {
         match event {
             WindowEvent::KeyboardInput(key) if key.state.is_pressed() && !key.repeat => match key.key_code {
@@ -93,7 +94,7 @@ fn read(
                 action_of(key.key_code).into_iter().for_each(|action| session.controls.release(action));
             }
             // The click that takes the cursor does nothing else.
-            WindowEvent::MouseButtonInput(click) if *mode == Mode::Watching && click.state.is_pressed() => {
+            WindowEvent::MouseButtonInput(click) if matches!(*mode, Mode::Opening | Mode::Watching) && click.state.is_pressed() => {
                 *mode = Mode::Playing
             }
             WindowEvent::MouseButtonInput(click) if *mode == Mode::Playing => {
@@ -115,7 +116,9 @@ fn read(
                 let slot = session.game.hotbar().chosen().shifted(wheel.steps(unit, y));
                 session.order(Command::Slot(slot));
             }
-            WindowEvent::WindowFocused(focus) if !focus.focused => {
+            WindowEvent::WindowFocused(focus) if focus.focused => focused = true,
+            WindowEvent::WindowFocused(_) => {
+                focused = false;
                 session.controls.release_all();
                 if *mode == Mode::Playing {
                     *mode = Mode::Paused;
@@ -124,14 +127,18 @@ fn read(
             _ => {}
         }
     }
-    if !matches!(*mode, Mode::Playing | Mode::Watching) {
+    // Only now, so that a click that brought the focus has gone by.
+    if focused && *mode == Mode::Opening {
+        *mode = Mode::Playing;
+    }
+    if !mode.is_in_world() {
         session.controls.release_all();
     }
 }
 
 /// Acts on a key, and gives the mode that follows.
 fn key_down(key: &KeyboardInput, mode: Mode, session: &mut Session) -> Mode {
-    let in_world = matches!(mode, Mode::Playing | Mode::Watching);
+    let in_world = mode.is_in_world();
     let types_slash = matches!(&key.logical_key, Key::Character(text) if text == "/");
     match key.key_code {
         KeyCode::Escape if in_world => return Mode::Paused,

@@ -32,7 +32,7 @@ enum Phase {
 /// Plays in a window until the player or the script ends the game.
 pub(crate) fn play(script: Option<Script>, size: Option<[u32; 2]>) -> Result<(), PlayError> {
     let mut app = launch::app(size)?;
-    let mode = if script.is_some() { Mode::Watching } else { Mode::Playing };
+    let mode = if script.is_some() { Mode::Watching } else { Mode::Opening };
     let session = Session::new(script);
     let failure = session.failure.clone();
     app.insert_resource(mode)

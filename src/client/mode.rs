@@ -9,6 +9,8 @@ pub fn plugin(app: &mut App) {
 
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
+    /// The window has not had the keyboard yet. Play begins when it does.
+    Opening,
     /// Keys and mouse move the player, and the cursor is held.
     Playing,
     /// A script is playing. The cursor is free until a click.
@@ -17,6 +19,13 @@ pub enum Mode {
     Paused,
     Palette,
     Console,
+}
+
+impl Mode {
+    /// Whether no panel is in the way of the world.
+    pub fn is_in_world(self) -> bool {
+        matches!(self, Self::Opening | Self::Playing | Self::Watching)
+    }
 }
 
 fn hold_cursor(mode: Res<Mode>, window: Single<(&Window, &mut CursorOptions), With<PrimaryWindow>>) {

@@ -51,7 +51,7 @@ pub fn show(
             );
         }
     }
-    if matches!(*mode, Mode::Playing | Mode::Watching) {
+    if mode.is_in_world() {
         for (grow, colour) in [(1.0, Color32::from_black_alpha(150)), (0.0, Color32::WHITE)] {
             for size in [vec2(18.0, 2.0), vec2(2.0, 18.0)] {
                 painter.rect_filled(
@@ -102,7 +102,7 @@ pub fn show(
         );
     }
 
-    if *mode == Mode::Playing && hud.played < HINT_TIME && !overlay.0 {
+    if matches!(*mode, Mode::Opening | Mode::Playing) && hud.played < HINT_TIME && !overlay.0 {
         hud.played += time.delta_secs();
         theme::panel(context, "hint", Align2::LEFT_TOP, SHEER_PANEL, |ui| {
             theme::controls(ui, &CONTROLS[..HINT_ROWS])

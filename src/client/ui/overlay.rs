@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32, RichText};
-use egui_plot::{Line, Plot, PlotPoints, Points};
+use egui_plot::{AxisHints, Line, Plot, PlotPoints, Points};
 use glam::DVec3;
 
 use super::theme::{self, ACCENT, FAINT, SHEER_PANEL, TEXT};
@@ -94,15 +94,16 @@ fn plot(ui: &mut egui::Ui, jump: &Jump) {
         );
         ui.colored_label(THEORY, format!("Parabola: {:.3} m", parabola(airtime / 2.0)));
     });
+    let seconds = AxisHints::new_x().label_spacing(30.0..=36.0).formatter(|mark, _| format!("{:.1} s", mark.value));
     let plot = Plot::new("jump")
-        .height(130.0)
+        .height(140.0).custom_x_axes(vec![seconds])
         .show_background(false)
         .show_x(false)
         .show_y(false)
         .sense(egui::Sense::hover());
     plot.allow_scroll(false)
         .allow_zoom(false)
-        .x_axis_formatter(|mark, _| format!("{:.1} s", mark.value))
+        
         .show(ui, |plot| {
             plot.line(
                 Line::new("parabola", PlotPoints::from_explicit_callback(parabola, 0.0..=airtime, 64))

@@ -8,10 +8,10 @@ pub const TEXT: Color32 = Color32::from_rgb(240, 240, 235);
 pub const FAINT: Color32 = Color32::from_rgb(178, 186, 200);
 pub const ACCENT: Color32 = Color32::from_rgb(255, 209, 84);
 pub const ERROR: Color32 = Color32::from_rgb(255, 138, 128);
-pub const PANEL: Color32 = Color32::from_rgba_premultiplied(20, 24, 36, 238);
+pub const PANEL: Color32 = Color32::from_rgba_premultiplied(24, 28, 42, 253);
 /// For what stays on screen during play.
-pub const SHEER_PANEL: Color32 = Color32::from_rgba_premultiplied(14, 17, 26, 190);
-pub const WELL: Color32 = Color32::from_rgba_premultiplied(34, 38, 48, 110);
+pub const SHEER_PANEL: Color32 = Color32::from_rgba_premultiplied(18, 22, 33, 222);
+pub const WELL: Color32 = Color32::from_rgba_premultiplied(40, 46, 62, 190);
 /// The gap between a panel and the edge of the window.
 pub const GAP: f32 = 12.0;
 
