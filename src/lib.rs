@@ -44,6 +44,9 @@ mod script;
 mod client;
 
 #[doc(hidden)]
+pub mod bench;
+
+#[doc(hidden)]
 pub mod cli;
 
 pub use game::{Command, CommandError, Controls, Event, Game, Hotbar, Item, Pacer, Scene, Slot};

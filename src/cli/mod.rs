@@ -5,8 +5,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand};
 
+use crate::bench;
 use crate::game::{Game, Scene};
 use crate::script::{Script, ScriptError};
 
@@ -34,6 +36,12 @@ enum Action {
         /// The script; - is standard input
         script: PathBuf,
     },
+    /// Run the built-in benchmarks and print a table
+    Bench {
+        /// Just this one; `fruit` is all that start so
+        #[arg(value_parser = PossibleValuesParser::new(bench::names()))]
+        name: Option<String>,
+    },
 }
 
 #[derive(Args, Default)]
@@ -53,6 +61,7 @@ pub fn main() -> ExitCode {
     let outcome = match Arguments::parse().action.unwrap_or_else(|| Action::Play(Play::default())) {
         Action::Play(options) => play(options),
         Action::Run { script } => run(&script),
+        Action::Bench { name } => bench::run(name.as_deref(), io::stdout()).map_err(Into::into),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -94,7 +94,9 @@ fn read(
                 action_of(key.key_code).into_iter().for_each(|action| session.controls.release(action));
             }
             // The click that takes the cursor does nothing else.
-            WindowEvent::MouseButtonInput(click) if matches!(*mode, Mode::Opening | Mode::Watching) && click.state.is_pressed() => {
+            WindowEvent::MouseButtonInput(click)
+                if matches!(*mode, Mode::Opening | Mode::Watching) && click.state.is_pressed() =>
+            {
                 *mode = Mode::Playing
             }
             WindowEvent::MouseButtonInput(click) if *mode == Mode::Playing => {

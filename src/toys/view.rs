@@ -1,6 +1,6 @@
 //! A look at one toy in the world.
 
-use glam::{DVec3, Quat, Vec3};
+use glam::{DVec3, Quat, Vec3, Vec3A};
 
 use super::skin::{Pattern, Skin};
 use super::{Toy, ToyId};
@@ -76,6 +76,12 @@ impl<'g> ToyView<'g> {
         let pattern = self.drape(1.0, false, &mut skin)?;
         let bounds = Aabb::enclosing(skin.points.iter().map(|point| self.position() + point.as_dvec3()));
         Some(SkinMeasures { volume: volume(&skin.points, &pattern.triangles), bounds })
+    }
+
+    /// The point masses of a soft body's skin, relative to its position, and the triangles between them.
+    pub(crate) fn cage(&self) -> Option<(&'g [Vec3A], &'g [[u16; 3]])> {
+        let Form::Soft(soft) = self.form else { return None };
+        Some((&soft.points[..soft.shape.skin_points], &soft.shape.triangles))
     }
 
     /// Its position at a share of the way through the last tick.

@@ -94,21 +94,20 @@ fn plot(ui: &mut egui::Ui, jump: &Jump) {
         );
         ui.colored_label(THEORY, format!("Parabola: {:.3} m", parabola(airtime / 2.0)));
     });
-    let seconds = AxisHints::new_x().label_spacing(30.0..=36.0).formatter(|mark, _| format!("{:.1} s", mark.value));
+    let seconds =
+        AxisHints::new_x().label_spacing(30.0..=36.0).formatter(|mark, _| format!("{:.1} s", mark.value));
     let plot = Plot::new("jump")
-        .height(140.0).custom_x_axes(vec![seconds])
+        .height(140.0)
+        .custom_x_axes(vec![seconds])
         .show_background(false)
         .show_x(false)
         .show_y(false)
         .sense(egui::Sense::hover());
-    plot.allow_scroll(false)
-        .allow_zoom(false)
-        
-        .show(ui, |plot| {
-            plot.line(
-                Line::new("parabola", PlotPoints::from_explicit_callback(parabola, 0.0..=airtime, 64))
-                    .color(THEORY),
-            );
-            plot.points(Points::new("ticks", ticks).radius(1.8).color(ACCENT));
-        });
+    plot.allow_scroll(false).allow_zoom(false).show(ui, |plot| {
+        plot.line(
+            Line::new("parabola", PlotPoints::from_explicit_callback(parabola, 0.0..=airtime, 64))
+                .color(THEORY),
+        );
+        plot.points(Points::new("ticks", ticks).radius(1.8).color(ACCENT));
+    });
 }

@@ -1,0 +1,22 @@
+//! Runs a benchmark scene on Squishbox and on another engine, in one process and on one thread each.
+//!
+//! It prints a table, and then `ratio NAME N` for each comparison: the peer's time over ours.
+
+mod fruit;
+mod rapier;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let ratios = match std::env::args().skip(1).collect::<Vec<String>>().join(" ").as_str() {
+        "fruit" => fruit::compare(),
+        _ => {
+            eprintln!("usage: cargo run --release --manifest-path benches/peers/Cargo.toml -- fruit");
+            return ExitCode::from(2);
+        }
+    };
+    for (name, ratio) in ratios {
+        println!("ratio {name} {ratio:.1}");
+    }
+    ExitCode::SUCCESS
+}

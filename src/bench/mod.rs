@@ -1,0 +1,132 @@
+//! The benchmarks behind `squishbox bench`. Their scenes and measures are shared with `benches/peers`, and
+//! are not part of the library's stable interface.
+
+mod pit;
+mod quality;
+
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+pub use pit::Pit;
+pub use quality::{BallPile, Shell, Sphere};
+
+use crate::game::{Command, Game};
+use crate::math::TICK_RATE;
+use crate::player::Input;
+
+/// The simulated length of a run, s.
+pub const SECONDS: u32 = 10;
+
+/// A benchmark's name, and how to get its time in ms for each simulated second and its other findings.
+type Benchmark = (&'static str, fn(&str) -> (f64, String));
+
+/// Memory comes first, while the process has none to reuse.
+const BENCHMARKS: [Benchmark; 8] = [
+    ("fruit-memory", fruit_memory),
+    ("fruit-1k", |name| fruits(name, &Pit::fruits(1000, 6), 1)),
+    ("fruit-10k", |name| fruits(name, &Pit::fruits(10_000, 20), 1)),
+    ("fruit-10k-threads", |name| fruits(name, &Pit::fruits(10_000, 20), 0)),
+    ("fruit-10k-asleep", sleepers),
+    ("jelly", |name| soft_bodies(name, &Pit::jellies())),
+    ("plush", |name| soft_bodies(name, &Pit::plushes())),
+    ("mixed", |name| soft_bodies(name, &Pit::mixed())),
+];
+
+/// Each benchmark's name, and `fruit` for all that start so.
+pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+    ["fruit"].into_iter().chain(BENCHMARKS.map(|(name, _)| name))
+}
+
+/// Runs the benchmarks that go by a name, or all of them, and prints a table.
+pub(crate) fn run(chosen: Option<&str>, mut table: impl Write) -> io::Result<()> {
+    let is_chosen =
+        |name: &str| chosen.is_none_or(|chosen| chosen == name || name.split('-').next() == Some(chosen));
+    writeln!(table, "{:<19}{:>24}  findings", "benchmark", "ms per simulated second")?;
+    for (name, benchmark) in BENCHMARKS.into_iter().filter(|(name, _)| is_chosen(name)) {
+        let (time, findings) = benchmark(name);
+        writeln!(table, "{name:<19}{time:>24.2}  {findings}")?;
+    }
+    Ok(())
+}
+
+/// Calls `step` for some simulated seconds with a progress bar, and gives the ms that each second took.
+pub fn time(label: &str, seconds: u32, mut step: impl FnMut()) -> f64 {
+    let style =
+        ProgressStyle::with_template("{msg:<18} {wide_bar} {percent:>3}%").expect("the template is valid");
+    let bar = ProgressBar::new((seconds * TICK_RATE).into()).with_style(style).with_message(label.to_owned());
+    let mut spent = Duration::ZERO;
+    for _ in 0..seconds * TICK_RATE {
+        let start = Instant::now();
+        step();
+        spent += start.elapsed();
+        bar.inc(1);
+    }
+    bar.finish_and_clear();
+    spent.as_secs_f64() * 1e3 / f64::from(seconds)
+}
+
+/// Times the whole of [`Game::step`] on a number of threads; 0 is one for each core.
+pub fn time_game(label: &str, seconds: u32, threads: usize, game: &mut Game) -> f64 {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads can be started");
+    pool.install(|| time(label, seconds, || _ = game.step(&Input::default())))
+}
+
+fn fruits(name: &str, pit: &Pit, threads: usize) -> (f64, String) {
+    let mut game = pit.game();
+    let time = time_game(name, SECONDS, threads, &mut game);
+    let BallPile { deepest_overlap, mean_speed, .. } = BallPile::of(&game, pit.width);
+    let threads =
+        if threads == 0 { format!(", {} threads", rayon::current_num_threads()) } else { String::new() };
+    (
+        time,
+        format!(
+            "deepest overlap {:.1}%, mean speed {:.3} mm/s{threads}",
+            100.0 * deepest_overlap,
+            1e3 * mean_speed
+        ),
+    )
+}
+
+fn fruit_memory(name: &str) -> (f64, String) {
+    let pit = Pit::fruits(10_000, 20);
+    let resident = || memory_stats::memory_stats().map(|stats| stats.physical_mem);
+    let before = resident();
+    let mut game = pit.game();
+    let time = time_game(name, SECONDS, 1, &mut game);
+    let each = resident().zip(before).map(|(after, before)| after.saturating_sub(before) / pit.toys.len());
+    (
+        time,
+        each.map_or("memory cannot be measured here".to_owned(), |bytes| {
+            format!("{bytes} bytes a fruit, resident")
+        }),
+    )
+}
+
+fn sleepers(name: &str) -> (f64, String) {
+    const PATIENCE: u32 = 60;
+    let mut game = Pit::fruits(10_000, 20).game();
+    game.apply(Command::Sleeping(true)).expect("a switch is never refused");
+    let awake = |game: &Game| game.toys().filter(|toy| !toy.is_asleep()).count();
+    while awake(&game) > 0 && game.time() < PATIENCE.into() {
+        time_game("falling asleep", 1, 0, &mut game);
+    }
+    let findings = format!("{} awake after {} s", awake(&game), game.time());
+    (time_game(name, SECONDS, 1, &mut game), findings)
+}
+
+fn soft_bodies(name: &str, pit: &Pit) -> (f64, String) {
+    let mut game = pit.game();
+    let full = Shell::volume(&Shell::all_of(&game));
+    let time = time_game(name, SECONDS, 1, &mut game);
+    let shells = Shell::all_of(&game);
+    (
+        time,
+        format!(
+            "volume kept {:.1}%, {} points inside other bodies",
+            100.0 * Shell::volume(&shells) / full,
+            Shell::points_inside(&shells)
+        ),
+    )
+}
