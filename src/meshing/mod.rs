@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use glam::IVec3;
 
-use crate::math::{BlockBox, CHUNK_SIZE, ChunkPos};
+use crate::math::{BlockBox, CHUNK_SIZE, ChunkPos, ones};
 use crate::world::{Block, Finish, World};
 use padded::Padded;
 
@@ -143,13 +143,6 @@ fn quad(face: Face, side: Side, cell: IVec3, [along, across]: [IVec3; 2]) -> [Ve
         let (side, openness) = (u32::from(side.0), u32::from(face.corners[usize::from(corner)]));
         [at.x | at.y << 6 | at.z << 12 | side << 18 | openness << 21 | u32::from(corner) << 23, look]
     })
-}
-
-/// The places of the set bits, lowest first.
-fn ones(bits: u32) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)))
-        .take_while(|&bits| bits != 0)
-        .map(|bits| bits.trailing_zeros() as usize)
 }
 
 #[cfg(test)]

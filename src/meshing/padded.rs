@@ -2,8 +2,8 @@
 
 use glam::IVec3;
 
-use super::{Face, SIZE, Side, ones};
-use crate::math::ChunkPos;
+use super::{Face, SIZE, Side};
+use crate::math::{ChunkPos, ones};
 use crate::world::{Block, World};
 
 const PADDED: usize = SIZE + 2;

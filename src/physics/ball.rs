@@ -4,9 +4,14 @@ use glam::{DVec3, Quat, Vec3A};
 use serde::Serialize;
 
 use super::blocks::{confine, room_for};
-use super::memory::Memory;
+use super::grid::Reach;
+use super::memory::{ContactKey, Memory};
 use super::node::Node;
-use super::tuning::{CALM_SPEED, DT, GRAZE, ROLLING_RESISTANCE, SWELL_PLAY, SWELL_TIME, TOP_SPEED};
+use super::shapes::{Plane, meet_sphere};
+use super::surroundings::Surroundings;
+use super::tuning::{
+    CALM_SPEED, DT, GRAZE, MARGIN, ROLLING_RESISTANCE, SWELL_PLAY, SWELL_TIME, Stepping, TOP_SPEED,
+};
 use super::{Body, BodyId};
 use crate::math::Aabb;
 use crate::world::Reader;
@@ -22,8 +27,10 @@ pub(crate) struct Ball {
     /// Balls of one family are reported when they touch.
     pub family: u32,
     inverse_mass: f32,
-    /// What rolling resistance takes off the rim's velocity in a substep.
+    /// What rolling resistance takes off the rim's velocity in a tick.
     pub(super) braking: Vec3A,
+    #[serde(skip)]
+    pub(super) surroundings: Surroundings,
     /// Its place in the solver's order in the last tick. The earlier of two balls remembers their contact.
     pub(super) rank: u32,
 }
@@ -46,6 +53,7 @@ impl Ball {
             family,
             inverse_mass: mass.recip(),
             braking: Vec3A::ZERO,
+            surroundings: Surroundings::UNKNOWN,
             rank: u32::MAX,
         }
     }
@@ -61,8 +69,30 @@ impl Ball {
         space.nearest(self.body.position).distance(self.body.position) < f64::from(self.body.radius - GRAZE)
     }
 
+    #[inline]
+    pub(super) fn reach(&self, origin: DVec3) -> Reach {
+        self.body.reach(origin, MARGIN / 2.0)
+    }
+
+    #[inline]
     pub(super) fn node(&self) -> Node {
         Node::sphere(self.body.velocity, self.spin * self.body.radius, self.inverse_mass)
+    }
+
+    /// The plane of its contact with another ball.
+    pub(super) fn meet(&self, other: &Self) -> Plane {
+        let (ours, theirs) = (&self.body, &other.body);
+        let (offset, motion) =
+            ((ours.position - theirs.position).as_vec3a(), (ours.velocity - theirs.velocity) * DT);
+        meet_sphere(offset, motion, ours.radius + theirs.radius, || ours.any_way_from(theirs))
+    }
+
+    /// The impulse that it had from another ball in the last tick.
+    #[inline]
+    pub(super) fn recall(&self, other: &Self) -> Vec3A {
+        let (owner, partner, sign) =
+            if self.rank < other.rank { (self, other, 1.0) } else { (other, self, -1.0) };
+        owner.body.memory.recall(ContactKey::body(partner.body.id, 0)) * sign
     }
 
     /// Grows by a tick's worth, if it is still to grow and the blocks leave room.
@@ -77,28 +107,32 @@ impl Ball {
     }
 
     /// Takes up the outcome of a tick.
-    #[inline]
-    pub(super) fn finish(&mut self, node: &Node, blocks: &mut Reader) {
+    #[inline(always)]
+    pub(super) fn finish(&mut self, node: &Node, stepping: &Stepping, blocks: &mut Reader) {
         let body = &mut self.body;
         body.velocity = node.velocity().clamp_length_max(TOP_SPEED);
-        let motion = node.displacement() + body.free_fall_correction(std::slice::from_ref(node));
-        let position = confine(blocks, body.position, motion, &mut body.velocity);
-        body.move_to(position);
-        self.spin = node.rim_velocity() / body.radius;
-        self.orientation = turned(self.orientation, self.spin * DT);
-        let fastest = body.velocity.length_squared().max(node.rim_velocity().length_squared());
-        body.note_calm(fastest < CALM_SPEED * CALM_SPEED);
-    }
-}
+        let motion = node.displacement() + body.free_fall_correction(std::slice::from_ref(node), stepping);
+        let position = body.position + motion.as_dvec3();
+        if self.surroundings.holds(&position) {
+            (body.position, body.last_move) = (position, motion);
+        } else {
+            let position = confine(blocks, body.position, motion, &mut body.velocity);
+            body.move_to(position);
+        }
 
-/// Rolling resistance, as dry friction on a ball's spin. `braking` is its running total for a substep.
-#[inline]
-pub(super) fn brake(node: &mut Node, braking: &mut Vec3A) {
-    let limit = ROLLING_RESISTANCE * node.load() * node.rim.w;
-    let wanted = *braking + node.rim_velocity();
-    let total = wanted * (limit / wanted.length().max(limit).max(f32::MIN_POSITIVE));
-    node.rim -= (total - *braking).extend(0.0);
-    *braking = total;
+        // Rolling resistance is dry friction on the spin, solved once a tick and warm-started like a contact.
+        let limit = ROLLING_RESISTANCE * node.load() * stepping.substeps as f32 * node.rim.w;
+        let unbraked = self.braking + node.rim_velocity();
+        let excess = unbraked.length_squared() > limit * limit;
+        self.braking = if excess { unbraked * (limit / unbraked.length()) } else { unbraked };
+        let rim = unbraked - self.braking;
+        self.spin = Vec3A::ZERO;
+        if excess {
+            self.spin = rim / body.radius;
+            self.orientation = turned(self.orientation, self.spin * DT);
+        }
+        body.note_calm(body.velocity.length_squared().max(rim.length_squared()) < CALM_SPEED * CALM_SPEED);
+    }
 }
 
 /// An orientation after a small turn, given as axis × angle.

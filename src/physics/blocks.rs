@@ -12,7 +12,6 @@ use crate::world::{Block, Reader};
 pub type Feature = u32;
 
 /// Lists the planes that keep a sphere out of the blocks while it moves by `motion`.
-#[inline]
 pub fn planes_round(
     blocks: &mut Reader,
     centre: DVec3,
@@ -22,32 +21,44 @@ pub fn planes_round(
     planes: &mut Vec<(Plane, Feature)>,
 ) {
     planes.clear();
-    let region = Aabb::around(centre, f64::from(radius + margin)).swept(motion.as_dvec3()).blocks();
-    if !blocks.any_solid(region) {
-        return;
-    }
-    for cell in region.iter() {
-        if !blocks.is_solid(cell) {
-            continue;
-        }
-        let low = (cell.bounds().min - centre).as_vec3a();
-        let met = meet(motion, margin, |at: Vec3A| {
-            let offset = at - at.max(low).min(low + 1.0);
-            let distance = offset.length();
-            (distance > TINY).then(|| (Plane { normal: offset / distance, gap: distance - radius }, offset))
-        });
-        let Some((plane, offset)) = met else { continue };
-        let side = IVec3::from(offset.cmpgt(Vec3A::ZERO)) - IVec3::from(offset.cmplt(Vec3A::ZERO));
-        let name: IVec3 = (side + 1) | ((cell.0 & (side.abs() * 7)) * 4);
-        let feature = (name.x + 32 * name.y + 32 * 32 * name.z).cast_unsigned();
-        // A solid neighbour on that side is nearer, and the face between the two does not exist.
-        let beside = BlockBox::new(cell, cell.offset(side));
-        if planes.iter().all(|&(_, known)| known != feature)
-            && !beside.iter().any(|at| at != cell && blocks.is_solid(at))
+    for cell in Aabb::around(centre, f64::from(radius + margin)).swept(motion.as_dvec3()).blocks().iter() {
+        if blocks.is_solid(cell)
+            && let Some((plane, side)) = meet_block(cell, centre, radius, motion, margin)
+            && planes.iter().all(|&(_, known)| known != feature(cell, side))
+            && is_exposed(blocks, cell, side)
         {
-            planes.push((plane, feature));
+            planes.push((plane, feature(cell, side)));
         }
     }
+}
+
+/// The contact with one block, and the side of it that is met: one axis for a face, two for an edge.
+#[inline]
+pub fn meet_block(
+    cell: BlockPos,
+    centre: DVec3,
+    radius: f32,
+    motion: Vec3A,
+    margin: f32,
+) -> Option<(Plane, IVec3)> {
+    let low = (cell.bounds().min - centre).as_vec3a();
+    let (plane, offset) = meet(motion, margin, |at: Vec3A| {
+        let offset = at - at.max(low).min(low + 1.0);
+        let distance = offset.length();
+        (distance > TINY).then(|| (Plane { normal: offset / distance, gap: distance - radius }, offset))
+    })?;
+    Some((plane, IVec3::from(offset.cmpgt(Vec3A::ZERO)) - IVec3::from(offset.cmplt(Vec3A::ZERO))))
+}
+
+/// A solid neighbour on a side is nearer, and the face between the two does not exist.
+pub fn is_exposed(blocks: &mut Reader, cell: BlockPos, side: IVec3) -> bool {
+    !BlockBox::new(cell, cell.offset(side)).iter().any(|at| at != cell && blocks.is_solid(at))
+}
+
+#[inline]
+pub fn feature(cell: BlockPos, side: IVec3) -> Feature {
+    let name: IVec3 = (side + 1) | ((cell.0 & (side.abs() * 7)) * 4);
+    name.dot(IVec3::new(1, 32, 32 * 32)).cast_unsigned()
 }
 
 /// Where a sphere comes to lie when pushed out of the blocks it dips into; none if they leave no room.

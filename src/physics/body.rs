@@ -8,9 +8,9 @@ use serde::Serialize;
 use super::grid::Reach;
 use super::memory::Memory;
 use super::node::Node;
-use super::tuning::{DT, GRAVITY, H, MARGIN, SKIN_MARGIN};
+use super::tuning::{DT, GRAVITY, SKIN_MARGIN, Stepping};
 use super::{Ball, Soft};
-use crate::math::Aabb;
+use crate::math::{Aabb, scramble};
 
 /// Names a body for all its life. No two in a world ever share one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -37,6 +37,16 @@ impl Body {
         Aabb::around(self.position, self.radius.into())
     }
 
+    /// A level direction in which it leaves another body, when both are on one spot.
+    #[cold]
+    pub(super) fn any_way_from(&self, other: &Self) -> Vec3A {
+        let spot = |body: &Self| {
+            let bits = scramble(body.id.0.get().into());
+            Vec3A::new(f32::from(bits as u16), 0.0, f32::from((bits >> 16) as u16))
+        };
+        (spot(self) - spot(other)).normalize_or(Vec3A::X)
+    }
+
     /// The box round this tick's path, with room for a skin to quiver.
     pub(super) fn path(&self) -> Aabb {
         self.bounds().swept((self.velocity * DT).as_dvec3()).grown(SKIN_MARGIN.into())
@@ -52,8 +62,10 @@ impl Body {
         }
     }
 
-    pub(super) fn level_distance(&self, to: DVec3) -> f64 {
-        (self.position - to).xz().length()
+    /// Whether it is within a distance of a point, counting only level distance.
+    #[inline]
+    pub(super) fn is_within(&self, distance: f64, of: DVec3) -> bool {
+        (self.position - of).xz().length_squared() < distance * distance
     }
 
     #[inline]
@@ -69,9 +81,9 @@ impl Body {
 
     /// Substeps fall a little farther than the parabola. This puts a body that touches nothing back on it.
     #[inline]
-    pub(super) fn free_fall_correction(&self, nodes: &[Node]) -> Vec3A {
+    pub(super) fn free_fall_correction(&self, nodes: &[Node], stepping: &Stepping) -> Vec3A {
         if self.memory.is_empty() && nodes.iter().all(|node| node.load() == 0.0) {
-            Vec3A::Y * (GRAVITY * H * DT / 2.0)
+            Vec3A::Y * (GRAVITY * DT / 2.0 / stepping.rate)
         } else {
             Vec3A::ZERO
         }
@@ -104,12 +116,12 @@ impl Bodies {
         }
     }
 
-    /// Each body's reach, and whether it is a ball. Two reaches overlap when a contact is due.
-    pub(super) fn reaches(&self, origin: DVec3) -> impl Iterator<Item = (Reach, bool)> {
-        let balls = self.balls.iter().map(move |ball| (ball.body.reach(origin, MARGIN / 2.0), true));
-        balls.chain(
-            self.softs.iter().map(move |soft| (soft.body.reach(origin, SKIN_MARGIN + soft.quiver()), false)),
-        )
+    /// Each body's reach. Two reaches overlap when a contact is due.
+    pub(super) fn reaches(&self, origin: DVec3) -> impl Iterator<Item = Reach> {
+        self.balls
+            .iter()
+            .map(move |ball| ball.reach(origin))
+            .chain(self.softs.iter().map(move |soft| soft.reach(origin)))
     }
 
     pub(super) fn absorb(&mut self, other: Self) {

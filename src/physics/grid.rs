@@ -8,12 +8,14 @@ use std::ops::Range;
 
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3A;
+use serde::Serialize;
 
 use super::lanes::{LANES, Wide, widest};
 use super::tuning::SMALL_REACH;
+use crate::math::ones;
 
 /// All the space that a body may touch in a tick, relative to an origin near the player.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub struct Reach {
     pub centre: Vec3A,
     pub radius: f32,
@@ -23,6 +25,19 @@ impl Reach {
     #[inline]
     pub fn is_small(&self) -> bool {
         self.radius <= SMALL_REACH
+    }
+
+    /// To the bit the same test as the grid makes.
+    #[inline]
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let (offset, radii) = (self.centre - other.centre, self.radius + other.radius);
+        offset.x * offset.x + offset.y * offset.y + offset.z * offset.z < radii * radii
+    }
+
+    #[inline]
+    pub fn encloses(&self, other: &Self) -> bool {
+        let room = self.radius - other.radius;
+        room > 0.0 && self.centre.distance_squared(other.centre) < room * room
     }
 }
 
@@ -98,7 +113,21 @@ impl Grid {
                 let mut beside = [1, EAST - 1, EAST, EAST + 1].map(|step| self.column(key + step));
                 for at in own.start.max(range.start)..own.end.min(range.end) {
                     let reach = self.reach(at);
-                    let mut add = |other: usize| pairs.push([at as u32, other as u32]);
+                    let mut add = |first: usize, hits: u64| {
+                        // The first two are written whether or not they are hits, which spares a branch that
+                        // cannot be predicted.
+                        let (count, mut left) = (pairs.len() + hits.count_ones() as usize, hits);
+                        let mut next = || {
+                            let other = first as u32 + left.trailing_zeros();
+                            left &= left.wrapping_sub(1);
+                            [at as u32, other]
+                        };
+                        pairs.extend([next(), next()]);
+                        while pairs.len() < count {
+                            pairs.push(next());
+                        }
+                        pairs.truncate(count);
+                    };
                     self.scan(simd, reach, at + 1..own.end, &mut add);
                     for run in &mut beside {
                         self.skip_below(simd, reach, run);
@@ -133,14 +162,16 @@ impl Grid {
         }
         let [low, high] = [-1.0, 1.0].map(|side| reach.centre + side * (reach.radius + self.largest));
         widest!(simd => for x in self.line(low.x)..=self.line(high.x) {
-            let [first, last] = [low.z, high.z].map(|z| x << COLUMN_BITS | self.line(z));
-            let start = self.columns.partition_point(|&(key, _)| key < first);
-            for (_, run) in self.columns[start..].iter().take_while(|&&(key, _)| key <= last) {
-                let mut run = run.clone();
-                self.skip_below(simd, reach, &mut run);
-                self.scan(simd, reach, run, &mut |at| found(self.names[at], self.reach(at)));
-            }
+                   let [first, last] = [low.z, high.z].map(|z| x << COLUMN_BITS | self.line(z));
+                   let start = self.columns.partition_point(|&(key, _)| key < first);
+                   for (_, run) in self.columns[start..].iter().take_while(|&&(key, _)| key <= last) {
+                       let mut run = run.clone();
+                       self.skip_below(simd, reach, &mut run);
+                       self.scan(simd, reach, run, &mut |first, hits| {
+        ones(hits).for_each(|lane| found(self.names[first + lane], self.reach(first + lane)));
         });
+                   }
+               });
     }
 
     /// The line of columns that a coordinate falls in. Very distant ones share the outermost.
@@ -156,7 +187,7 @@ impl Grid {
     }
 
     #[inline(always)]
-    fn reach(&self, at: usize) -> Reach {
+    pub fn reach(&self, at: usize) -> Reach {
         Reach { centre: Vec3A::new(self.x[at], self.y[at], self.z[at]), radius: self.radius[at] }
     }
 
@@ -173,8 +204,15 @@ impl Grid {
         }
     }
 
+    /// Reports, for each eight of a run, the place of the first and a bit for each that overlaps the sphere.
     #[inline(always)]
-    fn scan<S: Simd>(&self, simd: S, reach: Reach, mut run: Range<usize>, found: &mut impl FnMut(usize)) {
+    fn scan<S: Simd>(
+        &self,
+        simd: S,
+        reach: Reach,
+        mut run: Range<usize>,
+        found: &mut impl FnMut(usize, u64),
+    ) {
         let centre = Wide::splat(simd, reach.centre);
         let highest = reach.centre.y + reach.radius + self.largest;
         loop {
@@ -185,12 +223,10 @@ impl Grid {
                 z: eight(simd, &self.z, at),
             } - centre;
             let radii = eight(simd, &self.radius, at) + reach.radius;
-            let mut hits =
-                offset.dot(offset).simd_lt(radii * radii).to_bitmask() & ((1 << run.len().min(LANES)) - 1);
-            while hits != 0 {
-                found(at + hits.trailing_zeros() as usize);
-                hits &= hits - 1;
-            }
+            found(
+                at,
+                offset.dot(offset).simd_lt(radii * radii).to_bitmask() & ((1 << run.len().min(LANES)) - 1),
+            );
             run.start += LANES;
             if run.start >= run.end || self.y[run.start] > highest {
                 return;
@@ -213,29 +249,23 @@ fn in_order(value: f32) -> u32 {
 
 /// Two grids, so that a few large or fast bodies do not coarsen the columns for all the small ones.
 #[derive(Debug, Default)]
-pub struct Grids {
-    pub small: Grid,
-    pub large: Grid,
-    sorting: [Vec<(u32, Reach)>; 2],
-}
+pub struct Grids([Grid; 2]);
 
 impl Grids {
-    /// `spheres` says of each whether it may go with the small ones, if it is small.
-    pub fn build(&mut self, spheres: impl Iterator<Item = (u32, Reach, bool)>) {
-        self.sorting.iter_mut().for_each(Vec::clear);
-        spheres.for_each(|(name, reach, may)| {
-            self.sorting[usize::from(!(may && reach.is_small()))].push((name, reach))
-        });
-        self.small.build(&self.sorting[0]);
-        self.large.build(&self.sorting[1]);
+    pub fn build(&mut self, spheres: impl Iterator<Item = (u32, Reach)>) {
+        let (small, large): (Vec<_>, Vec<_>) = spheres.partition(|(_, reach)| reach.is_small());
+        self.0[0].build(&small);
+        self.0[1].build(&large);
     }
 
-    pub fn both(&self) -> [&Grid; 2] {
-        [&self.small, &self.large]
+    pub fn both(&self) -> &[Grid; 2] {
+        &self.0
     }
 
-    pub fn near(&self, reach: Reach, mut found: impl FnMut(u32, Reach)) {
-        self.both().into_iter().for_each(|grid| grid.near(reach, &mut found));
+    /// Calls `found` with the names of each overlapping pair.
+    pub fn pairs(&self, mut found: impl FnMut(u32, u32)) {
+        self.0.iter().for_each(|grid| grid.pairs(&mut found));
+        self.0[0].pairs_with(&self.0[1], &mut found);
     }
 }
 

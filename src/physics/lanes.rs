@@ -16,6 +16,8 @@ pub const LANES: usize = 8;
 pub struct Numbers(pub [f32; LANES]);
 
 impl Numbers {
+    pub const ZERO: Self = Self([0.0; LANES]);
+
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> f32x8<S> {
         f32x8::load_array_ref(simd, &self.0)
@@ -32,6 +34,8 @@ impl Numbers {
 pub struct Vectors([Numbers; 3]);
 
 impl Vectors {
+    pub const ZERO: Self = Self([Numbers::ZERO; 3]);
+
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> Wide<S> {
         Wide { x: self.0[0].load(simd), y: self.0[1].load(simd), z: self.0[2].load(simd) }
@@ -73,30 +77,25 @@ impl<S: Simd> Wide<S> {
         }
     }
 
-    /// Turns eight rows into a vector of their first three parts and a number of their fourth.
+    /// Turns a row from each of eight things into a vector of the rows' first three parts and a number of
+    /// their fourth.
     #[inline(always)]
-    pub fn from_rows(simd: S, rows: [&Vec4; LANES]) -> (Self, f32x8<S>) {
-        #[inline(always)]
-        fn half<S: Simd>(simd: S, rows: &[&Vec4]) -> [f32x4<S>; 4] {
-            transposed([
-                f32x4::load_array_ref(simd, rows[0].as_ref()),
-                f32x4::load_array_ref(simd, rows[1].as_ref()),
-                f32x4::load_array_ref(simd, rows[2].as_ref()),
-                f32x4::load_array_ref(simd, rows[3].as_ref()),
-            ])
+    pub fn from_rows<T>(simd: S, things: [&T; LANES], row: impl Fn(&T) -> &Vec4) -> (Self, f32x8<S>) {
+        let mut pairs = [f32x8::splat(simd, 0.0); 4];
+        for (lane, pair) in pairs.iter_mut().enumerate() {
+            let low = f32x4::load_array_ref(simd, row(things[lane]).as_ref());
+            *pair = low.combine(f32x4::load_array_ref(simd, row(things[lane + 4]).as_ref()));
         }
-        let (low, high) = (half(simd, &rows[..4]), half(simd, &rows[4..]));
-        let vector =
-            Self { x: low[0].combine(high[0]), y: low[1].combine(high[1]), z: low[2].combine(high[2]) };
-        (vector, low[3].combine(high[3]))
+        let [x, y, z, w] = transposed(pairs);
+        (Self { x, y, z }, w)
     }
 
     /// The reverse of [`Self::from_rows`].
     #[inline(always)]
     pub fn to_rows(self, w: f32x8<S>) -> [f32x4<S>; LANES] {
-        let (x, y, z, w) = (self.x.split(), self.y.split(), self.z.split(), w.split());
-        let (low, high) = (transposed([x.0, y.0, z.0, w.0]), transposed([x.1, y.1, z.1, w.1]));
-        [low[0], low[1], low[2], low[3], high[0], high[1], high[2], high[3]]
+        let [a, b, c, d] = transposed([self.x, self.y, self.z, w]);
+        let (a, b, c, d) = (a.split(), b.split(), c.split(), d.split());
+        [a.0, b.0, c.0, d.0, a.1, b.1, c.1, d.1]
     }
 
     #[inline(always)]
@@ -114,11 +113,35 @@ impl<S: Simd> Wide<S> {
     }
 }
 
+/// Transposes the low halves of four registers as one 4 × 4 matrix, and the high halves as another.
 #[inline(always)]
-fn transposed<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> [f32x4<S>; 4] {
-    let (ac, bd) = (a.interleave(c), b.interleave(d));
-    let (front, back) = (ac.0.interleave(bd.0), ac.1.interleave(bd.1));
+fn transposed<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
+    let (ac, bd) = (zipped(a, c), zipped(b, d));
+    let (front, back) = (zipped(ac.0, bd.0), zipped(ac.1, bd.1));
     [front.0, front.1, back.0, back.1]
+}
+
+/// Interleaves two registers within each half.
+#[inline(always)]
+fn zipped<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
+    // AVX2 does this in one instruction a result, which the compiler does not find by itself.
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = a.simd.level().as_avx2() {
+        use std::arch::x86_64::{_mm256_unpackhi_ps, _mm256_unpacklo_ps};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn unpack(avx2: Avx2, a: [f32; LANES], b: [f32; LANES]) -> [[f32; LANES]; 2] {
+                let (a, b) = (f32x8::load_array(avx2, a).into(), f32x8::load_array(avx2, b).into());
+                let (low, high) = (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
+                [f32x8::simd_from(avx2, low).to_array(), f32x8::simd_from(avx2, high).to_array()]
+            }
+        );
+        let [low, high] = unpack(avx2, a.to_array(), b.to_array());
+        return (f32x8::load_array(a.simd, low), f32x8::load_array(a.simd, high));
+    }
+    let (a, b) = (a.split(), b.split());
+    let (low, high) = (a.0.interleave(b.0), a.1.interleave(b.1));
+    (low.0.combine(high.0), low.1.combine(high.1))
 }
 
 impl<S: Simd> Add for Wide<S> {
@@ -150,7 +173,7 @@ impl<S: Simd> Mul<f32x8<S>> for Wide<S> {
 
 /// Runs the body with `simd` bound to the widest instruction set that this processor has.
 macro_rules! widest {
-    ($simd:ident => $body:expr) => {
+    ($simd:pat => $body:expr) => {
         fearless_simd::dispatch!(fearless_simd::Level::new(), $simd => $body)
     };
 }

@@ -1,12 +1,10 @@
-//! The contacts that belong to no region: those of large balls, of soft bodies and of the player.
+//! The contacts that no plan covers: those of large and stray balls, of soft bodies and of the player.
 
 use glam::{DVec3, Vec3A};
 
 use super::blocks::{Feature, barbs_in, planes_round};
 use super::contacts::{Contact, Contacts, Label};
 use super::memory::ContactKey;
-use super::node::GROUND;
-use super::region::any_way_apart;
 use super::shapes::{Plane, TINY, meet_sphere};
 use super::soft::{Spot, Surface};
 use super::tuning::{DT, FRICTION, MARGIN, SKIN_MARGIN};
@@ -27,7 +25,7 @@ pub struct Mingle {
     pub points: Contacts<1>,
     pub triangles: Contacts<3>,
     /// With blocks: solved last, so that they have the last word.
-    pub walls: Contacts<1>,
+    pub walls: Contacts<0>,
     /// The player's contacts.
     pub felt: Vec<Felt>,
     planes: Vec<(Plane, Feature)>,
@@ -101,13 +99,21 @@ impl Skin<'_> {
 
 impl Mingle {
     pub fn reset(&mut self, nodes: usize) {
-        self.points.reset(nodes);
-        self.triangles.reset(nodes);
-        self.walls.reset(nodes);
+        self.points.batches.reset(nodes);
+        self.triangles.batches.reset(nodes);
+        self.walls.batches.reset(nodes);
         self.felt.clear();
     }
 
-    pub fn skin_and_blocks(&mut self, skin: Skin, blocks: &mut Reader) {
+    /// The lower index comes first.
+    pub fn ball_and_ball(&mut self, balls: &[Ball], a: u32, b: u32) {
+        let (ours, theirs) = (&balls[a as usize], &balls[b as usize]);
+        let (plane, impulse) = (ours.meet(theirs), ours.recall(theirs));
+        let label = Label { owner: a, key: ContactKey::body(theirs.body.id, 0) };
+        self.points.add(Contact { a, b: [b], weights: [1.0], plane, friction: FRICTION, impulse, label });
+    }
+
+    pub fn skin_and_blocks(&mut self, skin: Skin, ground_node: u32, blocks: &mut Reader) {
         let Soft { body, points, velocities, .. } = skin.soft;
         let region =
             skin.soft.bounds().swept((body.velocity * DT).as_dvec3()).grown(skin.margin().into()).blocks();
@@ -119,7 +125,7 @@ impl Mingle {
             planes_round(blocks, centre, radius, velocity * DT, SKIN_MARGIN, &mut self.planes);
             for &(plane, feature) in &self.planes {
                 let key = ContactKey::blocks(index << 16 | feature);
-                self.walls.add(skin.contact(skin.first_node + index, [GROUND], [1.0], plane, key));
+                self.walls.add(skin.contact(skin.first_node + index, [], [], plane, key));
             }
         }
         barbs_in(blocks, region, |barb| {
@@ -128,7 +134,7 @@ impl Mingle {
             {
                 let key = ContactKey::blocks(ON_TRIANGLE | barb.name);
                 self.triangles.add(skin.contact(
-                    GROUND,
+                    ground_node,
                     skin.nodes_at(spot),
                     spot.weights.into(),
                     plane,
@@ -177,8 +183,7 @@ impl Mingle {
     pub fn skin_on_skin(&mut self, ours: Skin, theirs: Skin) {
         let (body, other) = (&ours.soft.body, &theirs.soft.body);
         let offset = theirs.offset_to(body.position);
-        let apart =
-            if offset.length() > TINY { offset.normalize() } else { any_way_apart(body.id, other.id) };
+        let apart = if offset.length() > TINY { offset.normalize() } else { body.any_way_from(other) };
         if let (Some((a, hub, velocity)), Some((b, other_hub, other_velocity)), true) =
             (ours.hub(), theirs.hub(), ours.index < theirs.index)
         {
@@ -267,8 +272,8 @@ impl Mingle {
             let label = Label { owner: NOBODY, key: ContactKey::default() };
             self.walls.add(Contact {
                 a,
-                b: [GROUND],
-                weights: [1.0],
+                b: [],
+                weights: [],
                 plane,
                 friction: 0.0,
                 impulse: Vec3A::ZERO,

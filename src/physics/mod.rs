@@ -5,20 +5,23 @@
 //! the same anywhere in the world. `docs/physics.md` explains the method.
 
 mod ball;
+mod batch;
 mod blocks;
 mod body;
 mod contacts;
 mod grid;
 mod lanes;
+mod links;
 mod memory;
 mod mingle;
 mod node;
+mod plan;
 mod pusher;
-mod region;
 mod rest;
 mod shapes;
 mod soft;
 mod solver;
+mod surroundings;
 mod tuning;
 
 use serde::Serialize;
@@ -27,7 +30,7 @@ pub(crate) use ball::Ball;
 pub(crate) use blocks::way_clear;
 pub(crate) use body::{Bodies, Body, BodyId};
 pub(crate) use pusher::{Pusher, Shove};
-use rest::Rest;
+use rest::{Leavers, Rest};
 pub(crate) use soft::{Fabric, Gas, Shape, Soft, Spring, volume};
 use solver::Solver;
 pub(crate) use tuning::{GRAVITY, TOP_SPEED};
@@ -46,7 +49,6 @@ pub(crate) struct Physics {
     rest: Rest,
     sleepless: bool,
     ticks_since_grouping: u32,
-    #[serde(skip)]
     solver: Solver,
 }
 
@@ -72,19 +74,20 @@ impl Physics {
     }
 
     fn step_here(&mut self, world: &World, player: &Pusher, pairing: bool) -> Outcome {
-        let Self { awake, rest, solver, .. } = self;
         let centre = player.bounds.centre();
         let origin = ((centre / ORIGIN_STEP).round() * ORIGIN_STEP).with_y(0.0);
 
-        rest.resume_near(awake, centre);
-        solver.arrange(awake, origin);
-        if rest.park_far(awake, &solver.grids, centre) {
-            solver.arrange(awake, origin);
+        self.rest.resume_near(&mut self.awake, centre);
+        if let Some(leavers) = Leavers::far(&self.awake, centre, origin) {
+            let groups = leavers.take_from(self.reshuffle());
+            self.rest.park(groups);
         }
-        if rest.wake_touched(awake, &solver.grids, player, origin) {
-            solver.arrange(awake, origin);
+        let Self { awake, rest, solver, .. } = self;
+        solver.plan.review(awake, origin);
+        if rest.wake_touched(awake, solver.plan.grids(), player, origin) {
+            solver.plan.review(awake, origin);
         }
-        let shove = solver.step(awake, world, player, origin);
+        let shove = solver.step(awake, world, player, pairing);
 
         let pairs = if pairing { self.choose_pairs() } else { Vec::new() };
         let paired: Vec<[Ball; 2]> =
@@ -92,7 +95,10 @@ impl Physics {
         self.ticks_since_grouping = (self.ticks_since_grouping + 1) % GROUPING_PERIOD;
         if self.ticks_since_grouping == 0 && !self.sleepless {
             let kept = [&self.solver.near_player, pairs.as_flattened()].concat();
-            self.rest.lull(&mut self.awake, self.solver.pairs(), &kept);
+            if let Some(leavers) = Leavers::calm(&self.awake, self.solver.plan.pairs(), &kept) {
+                let groups = leavers.take_from(self.reshuffle());
+                self.rest.lull(groups);
+            }
         }
 
         let lost: Vec<BodyId> =
@@ -101,9 +107,15 @@ impl Physics {
             paired.as_flattened().iter().map(|ball| ball.body.id).chain(lost.clone()).collect();
         if !gone.is_empty() {
             gone.sort_unstable();
-            self.awake.retain(|body| gone.binary_search(&body.id).is_err());
+            self.reshuffle().retain(|body| gone.binary_search(&body.id).is_err());
         }
         Outcome { shove, paired, lost }
+    }
+
+    /// The awake bodies, for taking some out. The plan names balls by their index, so it is given up first.
+    fn reshuffle(&mut self) -> &mut Bodies {
+        self.solver.plan.abandon(&mut self.awake.balls);
+        &mut self.awake
     }
 
     /// Touching balls of one family, each in at most one pair. The oldest choose first.

@@ -2,11 +2,9 @@
 
 use glam::{Vec3A, Vec4};
 
-/// Stands in for the blocks in a contact. Any index past the end of the nodes does.
-pub const GROUND: u32 = u32::MAX;
-
 /// Each row carries a scalar in its fourth part, so that one load fetches both.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
 pub struct Node {
     /// Velocity, and inverse mass.
     pub linear: Vec4,
@@ -15,11 +13,14 @@ pub struct Node {
     pub rim: Vec4,
     /// The move since the tick began, and the sum of the normal impulses that the tick began with.
     pub moved: Vec4,
+    /// For a ball: its move from when its neighbours were planned to when the tick began, and its radius.
+    pub drift: Vec4,
 }
 
 impl Node {
     /// Immovable.
-    pub const GROUND: Self = Self { linear: Vec4::ZERO, rim: Vec4::ZERO, moved: Vec4::ZERO };
+    pub const GROUND: Self =
+        Self { linear: Vec4::ZERO, rim: Vec4::ZERO, moved: Vec4::ZERO, drift: Vec4::ZERO };
 
     /// A mass that does not turn.
     pub fn point(velocity: Vec3A, inverse_mass: f32) -> Self {
@@ -53,6 +54,11 @@ impl Node {
     }
 
     #[inline]
+    pub fn travel(&mut self, seconds: f32) {
+        self.moved += self.linear * Vec4::new(seconds, seconds, seconds, 0.0);
+    }
+
+    #[inline]
     pub fn accelerate(&mut self, change: Vec3A) {
         self.linear += change.extend(0.0);
     }
@@ -67,10 +73,24 @@ pub struct Carry {
 }
 
 impl Carry {
+    /// Before the warm start: notes the node's velocity.
+    #[inline]
+    pub fn of(node: &Node) -> Self {
+        Self { linear: node.linear, rim: node.rim }
+    }
+
+    /// After the warm start: notes its effect, and takes that off the node until forces have acted.
+    #[inline]
+    pub fn lift(&mut self, node: &mut Node) {
+        let effect = Self { linear: node.linear - self.linear, rim: node.rim - self.rim };
+        (node.linear, node.rim) = (self.linear, self.rim);
+        *self = effect;
+    }
+
     /// After forces, before contacts: repeats the contacts' last effect and notes the velocity without it.
     #[inline]
     pub fn begin(&mut self, node: &mut Node) {
-        let free = Self { linear: node.linear, rim: node.rim };
+        let free = Self::of(node);
         node.linear += self.linear;
         node.rim += self.rim;
         *self = free;
@@ -80,6 +100,6 @@ impl Carry {
     #[inline]
     pub fn end(&mut self, node: &mut Node, seconds: f32) {
         *self = Self { linear: node.linear - self.linear, rim: node.rim - self.rim };
-        node.moved += node.linear * Vec4::new(seconds, seconds, seconds, 0.0);
+        node.travel(seconds);
     }
 }

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3A, Vec3Swizzles};
 use serde::Serialize;
 
-use super::grid::{Grids, Reach};
+use super::grid::{Grid, Grids, Reach};
 use super::tuning::{CALM_TICKS, PARK_DISTANCE, RESUME_DISTANCE};
 use super::{Bodies, Body, Pusher};
 use crate::math::Aabb;
@@ -46,7 +46,7 @@ impl Rest {
     pub fn wake_touched(
         &mut self,
         awake: &mut Bodies,
-        grids: &Grids,
+        grids: [&Grid; 3],
         player: &Pusher,
         origin: DVec3,
     ) -> bool {
@@ -58,20 +58,21 @@ impl Rest {
             let bodies = (0..)
                 .zip(&self.asleep)
                 .flat_map(|(index, group)| group.bodies.iter().map(move |body| (index, body)));
-            self.sleepers.build(bodies.map(|(index, body)| (index, body.reach(origin, 0.0), true)));
+            self.sleepers.build(bodies.map(|(index, body)| (index, body.reach(origin, 0.0))));
         }
         let mut touched = Vec::new();
-        for (ours, theirs) in
-            self.sleepers.both().into_iter().flat_map(|ours| grids.both().map(|theirs| (ours, theirs)))
+        for (ours, theirs) in self.sleepers.both().iter().flat_map(|ours| grids.map(|theirs| (ours, theirs)))
         {
             ours.pairs_with(theirs, &mut |group, _| touched.push(group));
         }
         let path = player.path().moved(-origin);
-        self.sleepers.near(player.reach(origin), |group, Reach { centre, radius }| {
-            if path.nearest(centre.as_dvec3()).distance(centre.as_dvec3()) < radius.into() {
-                touched.push(group);
-            }
-        });
+        for grid in self.sleepers.both() {
+            grid.near(player.reach(origin), |group, Reach { centre, radius }| {
+                if path.nearest(centre.as_dvec3()).distance(centre.as_dvec3()) < radius.into() {
+                    touched.push(group);
+                }
+            });
+        }
         if touched.is_empty() {
             return false;
         }
@@ -103,36 +104,19 @@ impl Rest {
     pub fn resume_near(&mut self, awake: &mut Bodies, player: DVec3) {
         let is_near = |group: &mut Group| {
             group.bounds.nearest(player).xz().distance(player.xz()) < RESUME_DISTANCE
-                && group.bodies.iter().any(|body| body.level_distance(player) < RESUME_DISTANCE)
+                && group.bodies.iter().any(|body| body.is_within(RESUME_DISTANCE, player))
         };
         self.parked.extract_if(.., is_near).for_each(|group| awake.absorb(group.bodies));
     }
 
-    /// Parks the groups that are wholly far from the player. Says whether there were any.
-    pub fn park_far(&mut self, awake: &mut Bodies, grids: &Grids, player: DVec3) -> bool {
-        let is_near = |body: &Body| body.level_distance(player) <= PARK_DISTANCE;
-        if awake.iter().all(is_near) {
-            return false;
-        }
-        let mut pairs = Vec::new();
-        let mut add = |a, b| pairs.push([a, b]);
-        grids.both().into_iter().for_each(|grid| grid.pairs(&mut add));
-        grids.large.pairs_with(&grids.small, &mut add);
-        let near = awake.iter().map(is_near).collect();
-        let groups = take_groups(awake, pairs.into_iter(), near);
-        let any = !groups.is_empty();
+    /// Parks groups, just as they are.
+    pub fn park(&mut self, groups: Vec<Bodies>) {
         self.parked.extend(groups.into_iter().map(Group::new));
-        any
     }
 
-    /// Puts the calm groups to sleep, but for those that hold one of the `kept` bodies.
-    pub fn lull(&mut self, awake: &mut Bodies, pairs: impl Iterator<Item = [u32; 2]>, kept: &[u32]) {
-        let mut restless: Vec<bool> = awake.iter().map(|body| body.calm < CALM_TICKS).collect();
-        kept.iter().for_each(|&index| restless[index as usize] = true);
-        if !restless.contains(&false) {
-            return;
-        }
-        for mut bodies in take_groups(awake, pairs, restless) {
+    /// Puts groups to sleep.
+    pub fn lull(&mut self, groups: Vec<Bodies>) {
+        for mut bodies in groups {
             bodies.iter_mut().for_each(|body| body.velocity = Vec3A::ZERO);
             bodies.balls.iter_mut().for_each(|ball| ball.spin = Vec3A::ZERO);
             bodies.softs.iter_mut().for_each(|soft| soft.velocities.fill(Vec3A::ZERO));
@@ -142,32 +126,60 @@ impl Rest {
     }
 }
 
-/// Joins bodies into groups by `pairs`, and takes out each group in which none `stays`.
-fn take_groups(
-    bodies: &mut Bodies,
-    pairs: impl Iterator<Item = [u32; 2]>,
-    mut stays: Vec<bool>,
-) -> Vec<Bodies> {
-    // Union–find, in which a parent always comes before its child.
-    let mut parents: Vec<usize> = (0..stays.len()).collect();
-    for pair in pairs {
-        let [a, b] = pair.map(|index| {
-            let mut at = index as usize;
-            while parents[at] != at {
-                parents[at] = parents[parents[at]];
-                at = parents[at];
-            }
-            at
-        });
-        parents[a.max(b)] = a.min(b);
-        stays[a.min(b)] |= stays[a.max(b)];
+/// Whole groups of bodies that are to stop.
+pub struct Leavers {
+    count: usize,
+    /// The group of each body that leaves.
+    groups: Vec<Option<usize>>,
+}
+
+impl Leavers {
+    /// The groups that are wholly far from the player.
+    pub fn far(awake: &Bodies, player: DVec3, origin: DVec3) -> Option<Self> {
+        let is_near = |body: &Body| body.is_within(PARK_DISTANCE, player);
+        if awake.iter().all(is_near) {
+            return None;
+        }
+        let (mut grids, mut pairs) = (Grids::default(), Vec::new());
+        grids.build((0..).zip(awake.reaches(origin)));
+        grids.pairs(|a, b| pairs.push([a, b]));
+        Self::find(pairs.into_iter(), awake.iter().map(is_near).collect())
     }
-    let mut count = 0;
-    let mut groups: Vec<Option<usize>> = Vec::with_capacity(parents.len());
-    for (index, &parent) in parents.iter().enumerate() {
-        let group = if parent == index { (!stays[index]).then_some(count) } else { groups[parent] };
-        count += usize::from(group == Some(count));
-        groups.push(group);
+
+    /// The calm groups, but for those that hold one of the `kept` bodies.
+    pub fn calm(awake: &Bodies, pairs: impl Iterator<Item = [u32; 2]>, kept: &[u32]) -> Option<Self> {
+        let mut restless: Vec<bool> = awake.iter().map(|body| body.calm < CALM_TICKS).collect();
+        kept.iter().for_each(|&index| restless[index as usize] = true);
+        restless.contains(&false).then(|| Self::find(pairs, restless))?
     }
-    if count == 0 { Vec::new() } else { bodies.deal(count, |index| groups[index]) }
+
+    pub fn take_from(self, bodies: &mut Bodies) -> Vec<Bodies> {
+        bodies.deal(self.count, |index| self.groups[index])
+    }
+
+    /// Joins bodies into groups by `pairs`, and finds each group in which none `stays`.
+    fn find(pairs: impl Iterator<Item = [u32; 2]>, mut stays: Vec<bool>) -> Option<Self> {
+        // Union–find, in which a parent always comes before its child.
+        let mut parents: Vec<usize> = (0..stays.len()).collect();
+        for pair in pairs {
+            let [a, b] = pair.map(|index| {
+                let mut at = index as usize;
+                while parents[at] != at {
+                    parents[at] = parents[parents[at]];
+                    at = parents[at];
+                }
+                at
+            });
+            parents[a.max(b)] = a.min(b);
+            stays[a.min(b)] |= stays[a.max(b)];
+        }
+        let mut count = 0;
+        let mut groups: Vec<Option<usize>> = Vec::with_capacity(parents.len());
+        for (index, &parent) in parents.iter().enumerate() {
+            let group = if parent == index { (!stays[index]).then_some(count) } else { groups[parent] };
+            count += usize::from(group == Some(count));
+            groups.push(group);
+        }
+        (count > 0).then_some(Self { count, groups })
+    }
 }

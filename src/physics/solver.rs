@@ -1,119 +1,121 @@
-//! One tick for the bodies that are awake. Nothing here outlives the tick but spare capacity.
+//! One tick for the bodies that are awake.
 //!
 //! Contacts are gathered once, and then the substeps run (Macklin et al., "Small Steps in Physics
-//! Simulation"). The nodes are the balls in the grid's order, then the soft bodies' points, then the player.
+//! Simulation"). The nodes are the balls, then the soft bodies' points, then the player, and last an
+//! immovable one for the blocks.
 
-use glam::{DVec3, Vec3A};
+use glam::Vec3A;
 use rayon::prelude::*;
+use serde::Serialize;
 
-use super::ball::brake;
-use super::contacts::{Label, Pass};
-use super::grid::Grids;
+use super::contacts::{Contact, Contacts, Label};
+use super::lanes::widest;
+use super::links::Pass;
+use super::memory::ContactKey;
 use super::mingle::{Mingle, Skin};
 use super::node::{Carry, Node};
-use super::region::{Kin, Region, SEAM, between_balls};
+use super::plan::Plan;
 use super::shapes::Plane;
 use super::soft::{Surface, Workbench};
-use super::tuning::{GRAVITY, H, REGION, SUBSTEPS, TOUCH};
-use super::{Bodies, Pusher, Shove};
-use crate::world::World;
+use super::tuning::{FRICTION, GRAVITY, REGION, Stepping, TOUCH};
+use super::{Ball, Bodies, Pusher, Shove};
+use crate::world::{Reader, World};
+
+/// Nothing here outlives the tick but the plan, and spare capacity.
+#[derive(Default, Serialize)]
+#[serde(transparent)]
+pub struct Solver {
+    pub plan: Plan,
+    /// Bodies within reach of the player.
+    #[serde(skip)]
+    pub near_player: Vec<u32>,
+    #[serde(skip)]
+    work: Work,
+}
 
 #[derive(Default)]
-pub struct Solver {
-    pub grids: Grids,
-    regions: Vec<Region>,
-    mingle: Mingle,
-    /// Pairs of bodies within reach of each other that are not both small balls, the lower index first.
-    mixed_pairs: Vec<[u32; 2]>,
-    /// Bodies within reach of the player.
-    pub near_player: Vec<u32>,
-    kin: Vec<Kin>,
-    surfaces: Vec<Surface>,
+struct Work {
     nodes: Vec<Node>,
     carries: Vec<Carry>,
-    brakings: Vec<Vec3A>,
+    shares: Vec<Share>,
+    mingle: Mingle,
+    /// Pairs of balls of one family that may touch, and the plane between them.
+    kin: Vec<([u32; 2], Plane)>,
+    surfaces: Vec<Surface>,
     bench: Workbench,
 }
 
-impl Solver {
-    /// Builds the grids, and puts the balls in their order: neighbours in space become neighbours in memory.
-    pub fn arrange(&mut self, bodies: &mut Bodies, origin: DVec3) {
-        self.grids.build(
-            (0..).zip(bodies.reaches(origin)).map(|(index, (reach, is_ball))| (index, reach, is_ball)),
-        );
-        let balls = bodies.balls.len() as u32;
-        let Grids { small, large, .. } = &mut self.grids;
-        let names = small.names_mut().iter_mut().chain(large.names_mut()).filter(|name| **name < balls);
-        let mut sources: Vec<u32> =
-            names.zip(0..).map(|(name, rank)| std::mem::replace(name, rank)).collect();
-        // Walk each cycle of the permutation, marking its places as done.
-        for start in 0..sources.len() {
-            let mut at = start;
-            loop {
-                let source = std::mem::replace(&mut sources[at], at as u32) as usize;
-                if source == start || source == at {
-                    break;
-                }
-                bodies.balls.swap(at, source);
-                at = source;
-            }
-        }
-    }
+/// What one thread keeps for its run of the balls.
+#[derive(Default)]
+struct Share {
+    /// With blocks.
+    walls: Contacts<0>,
+    /// What rolling resistance takes off each ball's rim in a substep.
+    brakings: Vec<Vec3A>,
+}
 
-    /// Moves arranged bodies on by a tick.
+impl Solver {
+    /// Moves the bodies on by a tick, once the plan has been reviewed. `pairing` asks for [`Self::touching_kin`].
     pub fn step(
         &mut self,
         bodies: &mut Bodies,
         world: &World,
         player: &Pusher,
-        origin: DVec3,
+        pairing: bool,
     ) -> Option<Shove> {
-        self.load(bodies, player);
-        self.gather(bodies, world, player, origin);
-        for substep in 0..SUBSTEPS {
-            self.apply_forces(bodies, substep == 0);
-            if substep == 0 {
-                self.run(Pass::WarmStart, bodies.balls.len());
-            }
-            self.run(Pass::Solve, bodies.balls.len());
-            self.advance();
+        let stepping = &if bodies.softs.is_empty() { Stepping::COARSE } else { Stepping::FINE };
+        self.load(bodies, world, player, stepping);
+        self.gather(bodies, world, player);
+        self.note_kin(&bodies.balls, pairing);
+        self.run(Pass::WarmStart, stepping);
+        for substep in 0..stepping.substeps {
+            self.apply_forces(bodies, stepping, substep == 0);
+            self.run(Pass::Solve, stepping);
         }
-        self.run(Pass::Relax, bodies.balls.len());
-        self.store(bodies, world);
+        self.store(bodies, world, stepping);
         self.shove()
-    }
-
-    /// Each pair of bodies that was within reach in the last tick.
-    pub fn pairs(&self) -> impl Iterator<Item = [u32; 2]> {
-        self.regions.iter().flat_map(|region| &region.pairs).chain(&self.mixed_pairs).copied()
     }
 
     /// Each pair of balls of one family that touched in the last tick.
     pub fn touching_kin(&self) -> impl Iterator<Item = [u32; 2]> {
-        let kin = self.regions.iter().flat_map(|region| &region.kin).chain(&self.kin);
-        let moved = |ball: u32| self.nodes[ball as usize].displacement();
-        kin.filter(move |kin| is_closed(kin.plane, moved(kin.balls[0]) - moved(kin.balls[1])))
-            .map(|kin| kin.balls)
+        let moved = |ball: u32| self.work.nodes[ball as usize].displacement();
+        self.work
+            .kin
+            .iter()
+            .filter(move |&&([a, b], plane)| is_closed(plane, moved(a) - moved(b)))
+            .map(|&(pair, _)| pair)
     }
 
-    fn load(&mut self, bodies: &Bodies, player: &Pusher) {
-        self.nodes.clear();
-        self.nodes.extend(bodies.balls.iter().map(|ball| ball.node()));
-        bodies.softs.iter().for_each(|soft| self.nodes.extend(soft.nodes()));
-        self.nodes.push(Node::point(player.velocity, player.mass.recip()));
-        self.carries.clear();
-        self.carries.resize(self.nodes.len(), Carry::default());
-        self.brakings.clear();
-        self.brakings.extend(bodies.balls.iter().map(|ball| ball.braking));
-    }
-
-    fn gather(&mut self, Bodies { balls, softs }: &Bodies, world: &World, player: &Pusher, origin: DVec3) {
-        let Self { grids, regions, mingle, mixed_pairs, near_player, kin, surfaces, .. } = self;
-        regions.resize_with(balls.len().div_ceil(REGION), Region::default);
-        (regions.par_iter_mut().enumerate()).for_each(|(index, region)| {
-            region.gather(index * REGION, balls, &grids.small, &mut world.reader())
+    /// Makes the nodes, and the balls' contacts with blocks.
+    fn load(&mut self, bodies: &mut Bodies, world: &World, player: &Pusher, stepping: &Stepping) {
+        let (Work { nodes, carries, shares, .. }, plan) = (&mut self.work, &self.plan);
+        nodes.resize(bodies.balls.len(), Node::GROUND);
+        carries.resize(nodes.len(), Carry::default());
+        shares.resize_with(nodes.len().div_ceil(REGION), Share::default);
+        let regions = (
+            shares.par_iter_mut(),
+            bodies.balls.par_chunks_mut(REGION),
+            nodes.par_chunks_mut(REGION),
+            carries.par_chunks_mut(REGION),
+        );
+        regions.into_par_iter().enumerate().for_each(|(region, (share, balls, nodes, carries))| {
+            let mut blocks = world.reader();
+            share.walls.batches.reset(balls.len());
+            share.brakings.resize(balls.len(), Vec3A::ZERO);
+            widest!(_ => for (index, ball) in balls.iter_mut().enumerate() {
+                let node = Node { drift: plan.drift(region * REGION + index, ball).extend(ball.body.radius), ..ball.node() };
+                (nodes[index], carries[index]) = (node, Carry::of(&node));
+                share.brakings[index] = ball.braking * (stepping.substeps as f32).recip();
+                share.add_walls(index as u32, ball, &mut blocks);
+            });
         });
+        bodies.softs.iter().for_each(|soft| nodes.extend(soft.nodes()));
+        nodes.extend([Node::point(player.velocity, player.mass.recip()), Node::GROUND]);
+        carries.extend(nodes[bodies.balls.len()..].iter().map(Carry::of));
+    }
 
+    fn gather(&mut self, Bodies { balls, softs }: &Bodies, world: &World, player: &Pusher) {
+        let Work { mingle, surfaces, .. } = &mut self.work;
         surfaces.resize_with(softs.len(), Surface::default);
         surfaces.iter_mut().zip(softs).for_each(|(surface, soft)| surface.update(soft));
         let mut next_node = balls.len() as u32;
@@ -125,124 +127,116 @@ impl Solver {
             })
             .collect();
         let skin = |index: u32| (index as usize).checked_sub(balls.len()).map(|soft| skins[soft]);
-        let (player_node, mut blocks) = (next_node, world.reader());
+        let (player_node, ground_node, mut blocks) = (next_node, next_node + 1, world.reader());
 
-        mingle.reset(self.nodes.len());
-        regions.iter().flat_map(|region| &region.strays).for_each(|&contact| mingle.points.add(contact));
-        kin.clear();
-        mixed_pairs.clear();
-        let mut add = |a: u32, b: u32| mixed_pairs.push([a.min(b), a.max(b)]);
-        grids.large.pairs(&mut add);
-        grids.large.pairs_with(&grids.small, &mut add);
-        for &[a, b] in &*mixed_pairs {
+        mingle.reset(ground_node as usize);
+        for &[a, b] in &self.plan.unlinked {
             match (skin(a), skin(b)) {
                 (Some(first), Some(second)) => {
                     mingle.skin_on_skin(first, second);
                     mingle.skin_on_skin(second, first);
                 }
                 (None, Some(skin)) => mingle.skin_and_ball(skin, a, &balls[a as usize]),
-                (_, None) => mingle.points.add(between_balls(balls, a, b, kin)),
+                (_, None) => mingle.ball_and_ball(balls, a, b),
             }
         }
-        skins.iter().for_each(|&skin| mingle.skin_and_blocks(skin, &mut blocks));
+        skins.iter().for_each(|&skin| mingle.skin_and_blocks(skin, ground_node, &mut blocks));
 
-        near_player.clear();
-        grids.near(player.reach(origin), |index, _| match skin(index) {
-            Some(skin) if player.path().overlaps(skin.soft.body.path()) => {
-                near_player.push(index);
-                mingle.player_and_skin(player, player_node, skin);
-            }
-            None if player.path().overlaps(balls[index as usize].body.path()) => {
-                near_player.push(index);
-                mingle.player_and_ball(player, player_node, index, &balls[index as usize]);
-            }
-            _ => {}
-        });
+        self.near_player.clear();
+        self.plan.near(
+            |origin| player.reach(origin),
+            |index| match skin(index) {
+                Some(skin) if player.path().overlaps(skin.soft.body.path()) => {
+                    self.near_player.push(index);
+                    mingle.player_and_skin(player, player_node, skin);
+                }
+                None if player.path().overlaps(balls[index as usize].body.path()) => {
+                    self.near_player.push(index);
+                    mingle.player_and_ball(player, player_node, index, &balls[index as usize]);
+                }
+                _ => {}
+            },
+        );
         if !mingle.felt.is_empty() {
             mingle.player_and_blocks(player, player_node, &mut blocks);
         }
     }
 
-    /// Gravity, springs and gas, then a repeat of the last substep's contacts, then rolling resistance.
-    fn apply_forces(&mut self, bodies: &mut Bodies, first: bool) {
-        let (ball_nodes, nodes) = self.nodes.split_at_mut(bodies.balls.len());
-        let (ball_carries, carries) = self.carries.split_at_mut(bodies.balls.len());
-        (
-            ball_nodes.par_chunks_mut(REGION),
-            ball_carries.par_chunks_mut(REGION),
-            self.brakings.par_chunks_mut(REGION),
-        )
+    fn note_kin(&mut self, balls: &[Ball], wanted: bool) {
+        self.work.kin.clear();
+        if wanted {
+            self.work.kin.extend(self.plan.pairs().filter_map(|pair| {
+                let (a, b) = balls.get(pair[0] as usize).zip(balls.get(pair[1] as usize))?;
+                (a.family == b.family).then(|| (pair, a.meet(b)))
+            }));
+        }
+    }
+
+    /// Ends the substep before and begins the next: moves each node, and then gives it gravity, springs and
+    /// gas, and a repeat of its contacts. In the `first`, the warm start stands in for the substep before.
+    fn apply_forces(&mut self, bodies: &mut Bodies, stepping: &Stepping, first: bool) {
+        let Work { nodes, carries, shares, bench, .. } = &mut self.work;
+        let (ball_nodes, nodes) = nodes.split_at_mut(bodies.balls.len());
+        let (ball_carries, carries) = carries.split_at_mut(bodies.balls.len());
+        let seconds = stepping.rate.recip();
+        let end = move |node: &mut Node, carry: &mut Carry| {
+            if first { carry.lift(node) } else { carry.end(node, seconds) }
+        };
+        let fall = Vec3A::NEG_Y * (GRAVITY / stepping.rate);
+        (ball_nodes.par_chunks_mut(REGION), ball_carries.par_chunks_mut(REGION), &*shares)
             .into_par_iter()
-            .for_each(|(nodes, carries, brakings)| {
-                for ((node, carry), braking) in nodes.iter_mut().zip(carries).zip(brakings) {
-                    node.accelerate(Vec3A::NEG_Y * (GRAVITY * H));
+            .for_each(|(nodes, carries, share)| {
+                for ((node, carry), braking) in nodes.iter_mut().zip(carries).zip(&share.brakings) {
+                    end(node, carry);
+                    node.accelerate(fall);
+                    node.rim -= braking.extend(0.0);
                     carry.begin(node);
-                    // The load is not known until the warm start, so the first substep repeats the last.
-                    if first {
-                        node.rim -= braking.extend(0.0);
-                    } else {
-                        brake(node, braking);
-                    }
                 }
             });
 
+        nodes.iter_mut().zip(&mut *carries).for_each(|(node, carry)| end(node, carry));
         let mut rest = &mut *nodes;
         for soft in &mut bodies.softs {
             let own;
             (own, rest) = rest.split_at_mut(soft.points.len());
-            soft.act(own, &mut self.bench);
+            soft.act(own, bench);
         }
         nodes.iter_mut().zip(carries).for_each(|(node, carry)| carry.begin(node));
     }
 
-    /// One pass over every contact.
-    fn run(&mut self, pass: Pass, balls: usize) {
-        let Self { regions, mingle, nodes, .. } = self;
-        mingle.points.run(pass, nodes);
-        mingle.triangles.run(pass, nodes);
-        if let Some(shifted) = nodes[..balls].get_mut(SEAM..).filter(|_| regions.len() > 1) {
-            regions
-                .par_iter_mut()
-                .zip(shifted.par_chunks_mut(REGION))
-                .for_each(|(region, nodes)| region.seam.run(pass, nodes));
-        }
-        (regions.par_iter_mut().zip(nodes[..balls].par_chunks_mut(REGION)))
-            .for_each(|(region, nodes)| region.inner.run(pass, nodes));
-        mingle.walls.run(pass, nodes);
+    /// One pass over every contact. Blocks come last, so that they have the last word.
+    fn run(&mut self, pass: Pass, stepping: &Stepping) {
+        let Work { nodes, shares, mingle, .. } = &mut self.work;
+        self.plan.links.run(pass, nodes, stepping);
+        pass.run(&mut mingle.points.batches, nodes, stepping, None);
+        pass.run(&mut mingle.triangles.batches, nodes, stepping, None);
+        (shares.par_iter_mut().zip(nodes.par_chunks_mut(REGION)))
+            .for_each(|(share, nodes)| pass.run(&mut share.walls.batches, nodes, stepping, None));
+        pass.run(&mut mingle.walls.batches, nodes, stepping, None);
     }
 
-    fn advance(&mut self) {
-        self.nodes.iter_mut().zip(&mut self.carries).for_each(|(node, carry)| carry.end(node, H));
-    }
-
-    fn store(&mut self, bodies: &mut Bodies, world: &World) {
+    fn store(&mut self, bodies: &mut Bodies, world: &World, stepping: &Stepping) {
+        let Work { nodes, shares, mingle, .. } = &mut self.work;
+        nodes.iter_mut().for_each(|node| node.travel(stepping.rate.recip()));
         bodies.iter_mut().for_each(|body| body.memory.clear());
         let mut keep = |Label { owner, key }, impulse| {
             if let Some(body) = bodies.get_mut(owner as usize) {
                 body.memory.keep(key, impulse);
             }
         };
-        self.mingle.points.harvest(&mut keep);
-        self.mingle.triangles.harvest(&mut keep);
-        self.mingle.walls.harvest(&mut keep);
+        mingle.points.harvest(&mut keep);
+        mingle.triangles.harvest(&mut keep);
+        mingle.walls.harvest(&mut keep);
 
-        let (nodes, brakings) = (&self.nodes, &self.brakings);
-        (self.regions.par_iter_mut().zip(bodies.balls.par_chunks_mut(REGION)).enumerate()).for_each(
-            |(index, (region, balls))| {
-                let first = index * REGION;
-                let mut keep = |Label { owner, key }, impulse| {
-                    balls[owner as usize - first].body.memory.keep(key, impulse)
-                };
-                region.inner.harvest(&mut keep);
-                region.seam.harvest(&mut keep);
-                let mut blocks = world.reader();
-                for (rank, ball) in (first..).zip(balls) {
-                    (ball.rank, ball.braking) = (rank as u32, brakings[rank]);
-                    ball.finish(&nodes[rank], &mut blocks);
-                    ball.swell(&mut blocks);
-                }
-            },
-        );
+        (&*shares, bodies.balls.par_chunks_mut(REGION), nodes.par_chunks(REGION)).into_par_iter().enumerate().for_each(|(index, (share, balls, nodes))| {
+            share.walls.harvest(|Label { owner, key }, impulse| balls[owner as usize].body.memory.keep(key, impulse));
+            let mut blocks = world.reader();
+            widest!(_ => for (rank, (ball, node)) in ((index * REGION) as u32..).zip(balls.iter_mut().zip(nodes)) {
+                ball.rank = rank;
+                ball.finish(node, stepping, &mut blocks);
+                ball.swell(&mut blocks);
+            });
+        });
 
         let (mut rest, mut blocks) = (&nodes[bodies.balls.len()..], world.reader());
         for soft in &mut bodies.softs {
@@ -254,10 +248,11 @@ impl Solver {
 
     /// What became of the player, if any of their contacts closed.
     fn shove(&self) -> Option<Shove> {
-        let player = self.nodes.last()?;
-        let mut closed = (self.mingle.felt.iter())
+        let Work { nodes, mingle, .. } = &self.work;
+        let [.., player, _ground] = nodes.as_slice() else { return None };
+        let mut closed = (mingle.felt.iter())
             .filter(|felt| {
-                let [a, b, c] = felt.nodes.map(|node| self.nodes[node as usize].displacement());
+                let [a, b, c] = felt.nodes.map(|node| nodes[node as usize].displacement());
                 is_closed(
                     felt.plane,
                     player.displacement() - (a * felt.weights.x + b * felt.weights.y + c * felt.weights.z),
@@ -270,6 +265,22 @@ impl Solver {
             velocity: player.velocity().as_dvec3(),
             carried: closed.any(|felt| Pusher::is_underfoot(felt.plane.normal)),
         })
+    }
+}
+
+impl Share {
+    #[inline(always)]
+    fn add_walls(&mut self, a: u32, Ball { body, surroundings, .. }: &mut Ball, blocks: &mut Reader) {
+        surroundings.planes(
+            blocks,
+            body,
+            #[inline(always)]
+            |plane, feature| {
+                let key = ContactKey::blocks(feature);
+                let (impulse, label) = (body.memory.recall(key), Label { owner: a, key });
+                self.walls.add(Contact { a, b: [], weights: [], plane, friction: FRICTION, impulse, label });
+            },
+        );
     }
 }
 

@@ -13,23 +13,28 @@ pub const ROLLING_RESISTANCE: f32 = 0.02;
 
 /// Length of a tick, s.
 pub const DT: f32 = TICK as f32;
-/// Each tick is solved in this many steps, over one set of contacts.
-pub const SUBSTEPS: u32 = 4;
-/// Length of a substep, s.
-pub const H: f32 = DT / SUBSTEPS as f32;
+/// Substeps a tick while any soft body is awake, and their length, s. Springs need short ones.
+const FINE_SUBSTEPS: u32 = 4;
+pub const H: f32 = DT / FINE_SUBSTEPS as f32;
+/// Substeps a tick for balls alone.
+const COARSE_SUBSTEPS: u32 = 3;
 
-/// A contact is a spring of this frequency, Hz. A third of the substep rate is as stiff as one
-/// iteration a substep keeps calm.
-pub const CONTACT_HERTZ: f32 = 75.0;
-/// Its damping ratio: far past critical, so that overlap never turns into a bounce.
-pub const CONTACT_DAMPING: f32 = 5.0;
+/// A contact is a spring of this frequency, Hz. It sets how deep a pile presses.
+const CONTACT_HERTZ: f32 = 110.0;
+/// Its damping ratio. With one iteration a substep, a deep pile rings if overlap is pushed out much faster
+/// than this lets it: in about a third of a second.
+const CONTACT_DAMPING: f32 = 110.0;
 /// The spring pushes no harder beyond this overlap, m. No resting pile presses so deep.
-pub const SPRING_DEPTH: f32 = 0.012;
+pub const SPRING_DEPTH: f32 = 0.005;
 /// Deeper overlap is undone by moving the two apart, no faster than this, m/s.
 pub const PARTING_SPEED: f32 = 2.0;
 
 /// A contact is made this long before the surfaces meet, beyond what their speeds call for, m.
-pub const MARGIN: f32 = 0.02;
+pub const MARGIN: f32 = 0.012;
+/// A ball may stray this far before the plan of its neighbours stops being enough, m.
+pub const LEEWAY: f32 = 0.012;
+/// Planning costs about as much for each ball as this many searches for the neighbours of a stray.
+pub const PLAN_COST: f32 = 0.4;
 /// The same for skins, whose light points change speed abruptly, m.
 pub const SKIN_MARGIN: f32 = 0.05;
 /// Balls with no more gap than this are touching, m.
@@ -59,3 +64,31 @@ pub const RESUME_DISTANCE: f64 = 144.0;
 pub const SMALL_REACH: f32 = 0.65;
 /// Balls in one thread's share of the work. It is fixed so that results do not depend on the threads.
 pub const REGION: usize = 1024;
+
+/// How a tick is divided, and what follows from that for a contact's spring.
+#[derive(Clone, Copy, Debug)]
+pub struct Stepping {
+    pub substeps: u32,
+    /// Substeps a second.
+    pub rate: f32,
+    /// The parting speed that a metre of overlap asks for, 1/s.
+    pub bias_rate: f32,
+    /// The share of its impulse that a contact keeps in an iteration. What it sheds makes it a spring.
+    pub firmness: f32,
+}
+
+impl Stepping {
+    pub const FINE: Self = Self::new(FINE_SUBSTEPS);
+    pub const COARSE: Self = Self::new(COARSE_SUBSTEPS);
+
+    const fn new(substeps: u32) -> Self {
+        let (h, omega) = (DT / substeps as f32, std::f32::consts::TAU * CONTACT_HERTZ);
+        let spring = 2.0 * CONTACT_DAMPING + h * omega;
+        Self {
+            substeps,
+            rate: 1.0 / h,
+            bias_rate: omega / spring,
+            firmness: 1.0 - 1.0 / (1.0 + h * omega * spring),
+        }
+    }
+}

@@ -34,6 +34,21 @@ impl Chunk {
         self.palette[self.entry(Self::index(local))]
     }
 
+    /// Whether any block is solid from one corner to another, both included.
+    #[inline]
+    pub fn any_solid(&self, min: IVec3, max: IVec3) -> bool {
+        let width = (max.x - min.x + 1) as usize;
+        for y in min.y..max.y + 1 {
+            for z in min.z..max.z + 1 {
+                let start = Self::index(IVec3::new(min.x, y, z));
+                if (start..start + width).any(|index| self.palette[self.entry(index)].is_solid()) {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
     pub fn set(&mut self, local: IVec3, block: Block) {
         let entry = self.entry_for(block);
         self.set_entry(Self::index(local), entry);

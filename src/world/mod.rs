@@ -43,6 +43,8 @@ const KEEP_DISTANCE: f64 = 384.0;
 pub struct World {
     land: Arc<Land>,
     edited: FxHashMap<ChunkPos, Arc<Chunk>>,
+    /// Counts the edits, so that what has been learnt of the blocks can tell when it is out of date.
+    revision: u64,
 }
 
 /// What a box of blocks holds besides air.
@@ -57,7 +59,11 @@ pub struct Survey {
 
 impl World {
     pub(crate) fn new(landform: Landform, seed: u64) -> Self {
-        Self { land: Arc::new(Land::new(Terrain::new(landform, seed))), edited: FxHashMap::default() }
+        Self {
+            land: Arc::new(Land::new(Terrain::new(landform, seed))),
+            edited: FxHashMap::default(),
+            revision: 0,
+        }
     }
 
     /// The block at a place.
@@ -118,11 +124,12 @@ impl World {
     pub(crate) fn excerpt(&self, region: BlockBox) -> Self {
         let near = region.grown(1).by_chunk();
         let edited = near.filter_map(|(pos, _)| Some((pos, Arc::clone(self.edited.get(&pos)?))));
-        Self { land: Arc::clone(&self.land), edited: edited.collect() }
+        Self { land: Arc::clone(&self.land), edited: edited.collect(), revision: self.revision }
     }
 
     /// Fills a box that lies within [`WORLD`].
     pub(crate) fn fill(&mut self, region: BlockBox, block: Block) {
+        self.revision += 1;
         for (pos, part) in region.by_chunk() {
             let chunk = self.edited.entry(pos).or_insert_with(|| self.land.chunk(pos));
             if chunk.uniform() != Some(block) {

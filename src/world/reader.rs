@@ -28,7 +28,17 @@ impl<'w> Reader<'w> {
 
     #[inline]
     pub fn any_solid(&mut self, region: BlockBox) -> bool {
-        region.iter().any(|pos| self.is_solid(pos))
+        let first = region.min().chunk();
+        if first != region.max().chunk() {
+            return region.iter().any(|pos| self.is_solid(pos));
+        }
+        self.chunk(first).any_solid(region.min().local(), region.max().local())
+    }
+
+    /// Changes whenever a block does.
+    #[inline]
+    pub fn revision(&self) -> u64 {
+        self.world.revision
     }
 
     #[inline]

@@ -15,9 +15,10 @@ pub(crate) use shape::{Shape, volume};
 pub(super) use surface::{Spot, Surface};
 
 use super::blocks::confine;
+use super::grid::Reach;
 use super::memory::Memory;
 use super::node::Node;
-use super::tuning::{CALM_SPEED, DT, GRAZE, TOP_SPEED};
+use super::tuning::{CALM_SPEED, DT, GRAZE, SKIN_MARGIN, Stepping, TOP_SPEED};
 use super::{Body, BodyId};
 use crate::math::Aabb;
 use crate::world::Reader;
@@ -81,6 +82,10 @@ impl Soft {
         (self.agitation * DT).min(self.fabric.scale)
     }
 
+    pub(super) fn reach(&self, origin: DVec3) -> Reach {
+        self.body.reach(origin, SKIN_MARGIN + self.quiver())
+    }
+
     /// The box round the skin.
     pub fn bounds(&self) -> Aabb {
         let (min, max) =
@@ -132,7 +137,8 @@ impl Soft {
     /// Takes up the outcome of a tick.
     pub(super) fn finish(&mut self, nodes: &[Node], blocks: &mut Reader) {
         self.last_points.clone_from(&self.points);
-        let (origin, correction) = (self.body.position, self.body.free_fall_correction(nodes));
+        let (origin, correction) =
+            (self.body.position, self.body.free_fall_correction(nodes, &Stepping::FINE));
         for ((point, velocity), node) in self.points.iter_mut().zip(&mut self.velocities).zip(nodes) {
             *velocity = node.velocity().clamp_length_max(TOP_SPEED);
             let motion = (node.displacement() + correction).clamp_length_max(TOP_SPEED * DT * 1.01);

@@ -1,0 +1,115 @@
+//! A ball's memory of the blocks round it, so that most balls read none in most ticks.
+
+use glam::{DVec3, IVec3, Vec3A};
+
+use super::Body;
+use super::blocks::{Feature, feature, is_exposed, meet_block, planes_round};
+use super::shapes::Plane;
+use super::tuning::{BACK_OFF, DT, MARGIN};
+use crate::math::{BlockBox, BlockPos, ones};
+use crate::world::Reader;
+
+/// The cell itself, the six faces, and then the rest.
+const AROUND: [IVec3; 27] = {
+    let (mut steps, mut count, mut axes) = ([IVec3::ZERO; 27], 0, 0);
+    while count < steps.len() {
+        let mut index: i32 = 0;
+        while index < 27 {
+            let step = IVec3::new(index % 3 - 1, index / 3 % 3 - 1, index / 9 - 1);
+            if step.x.abs() + step.y.abs() + step.z.abs() == axes {
+                steps[count] = step;
+                count += 1;
+            }
+            index += 1;
+        }
+        axes += 1;
+    }
+    steps
+};
+
+/// What a small ball can touch from within one cell: those of the 26 blocks round it that show it a face, an
+/// edge or a corner. It holds until the ball leaves the cell or a block changes.
+#[derive(Clone, Copy, Debug)]
+pub struct Surroundings {
+    /// The middle of the cell.
+    middle: DVec3,
+    /// A bit for each of [`AROUND`].
+    exposed: u32,
+    /// The world's, when this was true.
+    revision: u64,
+}
+
+impl Surroundings {
+    /// Holds nothing.
+    pub const UNKNOWN: Self = Self { middle: DVec3::INFINITY, exposed: 0, revision: 0 };
+
+    /// Whether a point is well within the cell, and that is not a block.
+    #[inline(always)]
+    pub fn holds(&self, point: &DVec3) -> bool {
+        self.offset_to(point).abs().cmplt(Vec3A::splat(0.5 - BACK_OFF as f32 / 2.0)).all()
+            && self.exposed & 1 == 0
+    }
+
+    /// Brings itself up to date, and reports the same planes as [`planes_round`].
+    #[inline(always)]
+    pub fn planes(&mut self, blocks: &mut Reader, body: &Body, mut found: impl FnMut(Plane, Feature)) {
+        if self.revision != blocks.revision() || !self.holds(&body.position) {
+            self.look_round(blocks, body);
+        }
+        let motion = body.velocity * DT;
+        if motion.abs().cmpge(Vec3A::splat(1.0 - body.radius - MARGIN)).any() {
+            return far_planes(blocks, body).into_iter().for_each(|(plane, feature)| found(plane, feature));
+        }
+        for index in ones(self.exposed & !1) {
+            let step = AROUND[index];
+            let plane = if index <= 6 {
+                let normal = -step.as_vec3a();
+                let gap = normal.dot(self.offset_to(&body.position)) + 0.5 - body.radius;
+                (gap + normal.dot(motion).min(0.0) <= MARGIN).then_some(Plane { normal, gap })
+            } else {
+                self.edge_plane(step, body)
+            };
+            if let Some(plane) = plane {
+                found(plane, feature(self.cell().offset(step), -step));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn offset_to(&self, point: &DVec3) -> Vec3A {
+        (point - self.middle).as_vec3a()
+    }
+
+    #[inline(always)]
+    fn cell(&self) -> BlockPos {
+        BlockPos((self.middle - 0.5).as_ivec3())
+    }
+
+    #[inline(never)]
+    fn edge_plane(&self, step: IVec3, body: &Body) -> Option<Plane> {
+        meet_block(self.cell().offset(step), body.position, body.radius, body.velocity * DT, MARGIN)
+            .map(|(plane, _)| plane)
+    }
+
+    #[inline(never)]
+    fn look_round(&mut self, blocks: &mut Reader, body: &Body) {
+        let cell = BlockPos::containing(body.position);
+        let mut exposed = 0;
+        if blocks.any_solid(BlockBox::from(cell).grown(1)) {
+            for (index, &step) in AROUND.iter().enumerate() {
+                exposed |= u32::from(
+                    blocks.is_solid(cell.offset(step)) && is_exposed(blocks, cell.offset(step), -step),
+                ) << index;
+            }
+        }
+        *self = Self { middle: cell.bounds().centre(), exposed, revision: blocks.revision() };
+    }
+}
+
+/// For a ball that is too large or too fast to stay among the 26.
+#[inline(never)]
+fn far_planes(blocks: &mut Reader, body: &Body) -> Vec<(Plane, Feature)> {
+    let mut planes = Vec::new();
+    planes_round(blocks, body.position, body.radius, body.velocity * DT, MARGIN, &mut planes);
+    planes
+}
