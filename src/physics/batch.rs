@@ -11,7 +11,7 @@ use glam::Vec3A;
 use super::lanes::{LANES, Numbers, Vectors, Wide, widest};
 use super::node::Node;
 use super::shapes::meet_spheres;
-use super::tuning::{DT, FRICTION, PARTING_SPEED, SPRING_DEPTH, Stepping};
+use super::tuning::{DT, FRICTION, PARTING_SPEED, Stepping};
 use crate::math::ones;
 
 /// A lane that is not in use has the nodes of lane 0 and no mass, so the hot loops need no test for it.
@@ -89,10 +89,10 @@ impl<const N: usize> Batches<N> {
         let scale = span / std::mem::replace(&mut self.span, span);
         match offsets {
             None => {
-                widest!(simd => for batch in &mut self.list { batch.warm_start(simd, nodes, scale, None) })
+                widest!(simd => for batch in &mut self.list { batch.warm_start(simd, nodes, stepping, scale, None) })
             }
             Some(offsets) => widest!(simd => for (batch, offset) in self.list.iter_mut().zip(offsets) {
-                batch.warm_start(simd, nodes, scale, Some(offset));
+                batch.warm_start(simd, nodes, stepping, scale, Some(offset));
             }),
         }
     }
@@ -225,7 +225,14 @@ impl<const N: usize> Batch<N> {
     }
 
     #[inline(always)]
-    fn warm_start<S: Simd>(&mut self, simd: S, nodes: &mut [Node], scale: f32, offset: Option<&Vectors>) {
+    fn warm_start<S: Simd>(
+        &mut self,
+        simd: S,
+        nodes: &mut [Node],
+        stepping: &Stepping,
+        scale: f32,
+        offset: Option<&Vectors>,
+    ) {
         let a = Side::gather(simd, nodes, &self.a);
         let (corners, b) = self.gather_b(simd, nodes);
         let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
@@ -245,7 +252,11 @@ impl<const N: usize> Batch<N> {
         }
         let normal = self.normal.load(simd);
         let along = remembered.dot(normal);
-        let (push, drag) = (along.max(zero), remembered - normal * along);
+        let (mut push, mut drag) = (along.max(zero), remembered - normal * along);
+        if stepping.kick.is_finite() {
+            let kept = stepping.kick / (push * inverse_mass).max(stepping.kick);
+            (push, drag) = (push * kept, drag * kept);
+        }
         self.push.store(push);
         self.drag.store(drag);
         self.apply(simd, nodes, &a, &corners, normal * push + drag);
@@ -269,7 +280,7 @@ impl<const N: usize> Batch<N> {
         // Across a gap the two may approach just fast enough to close it. In overlap the spring acts.
         let gap = self.gap.load(simd) + (a.moved - b.moved).dot(normal);
         let open = gap.simd_gt(zero);
-        let bias = open.select(gap * stepping.rate, gap.max(-SPRING_DEPTH) * stepping.bias_rate);
+        let bias = open.select(gap * stepping.rate, gap.max(-stepping.depth) * stepping.bias_rate);
         let old_push = self.push.load(simd);
         let rigid = (old_push - self.normal_mass.load(simd) * (parting + bias)).max(zero);
         let push = open.select(rigid, rigid * stepping.firmness);
@@ -283,18 +294,18 @@ impl<const N: usize> Batch<N> {
         self.drag.store(drag);
 
         self.apply(simd, nodes, &a, &corners, normal * (push - old_push) + (drag - old_drag));
-        if gap.simd_lt(-SPRING_DEPTH).any_true() {
-            self.separate(nodes, gap.to_array(), PARTING_SPEED / stepping.rate);
+        if gap.simd_lt(-stepping.depth).any_true() {
+            self.separate(nodes, gap.to_array(), stepping);
         }
     }
 
     /// Moves nodes out of the overlap that is too deep for the spring. It leaves their velocities alone, so a
     /// fruit that swells or is spawned in a pile nudges its neighbours and cannot launch them.
     #[cold]
-    fn separate(&self, nodes: &mut [Node], gaps: [f32; LANES], farthest: f32) {
-        for (lane, gap) in gaps.into_iter().enumerate().filter(|&(_, gap)| gap < -SPRING_DEPTH) {
-            let shift =
-                self.normal.get(lane) * ((-gap - SPRING_DEPTH).min(farthest) * self.normal_mass.0[lane]);
+    fn separate(&self, nodes: &mut [Node], gaps: [f32; LANES], stepping: &Stepping) {
+        for (lane, gap) in gaps.into_iter().enumerate().filter(|&(_, gap)| gap < -stepping.depth) {
+            let shift = self.normal.get(lane)
+                * ((-gap - stepping.depth).min(PARTING_SPEED / stepping.rate) * self.normal_mass.0[lane]);
             let b = self.b.iter().zip(&self.weights).map(|(side, weights)| (side[lane], -weights.0[lane]));
             for (index, share) in b.chain([(self.a[lane], 1.0)]) {
                 let node = &mut nodes[index as usize];

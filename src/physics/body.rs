@@ -109,10 +109,10 @@ impl Bodies {
             .chain(self.softs.iter_mut().map(|soft| &mut soft.body))
     }
 
-    pub(super) fn get_mut(&mut self, index: usize) -> Option<&mut Body> {
+    pub(super) fn body_mut(&mut self, index: usize) -> &mut Body {
         match index.checked_sub(self.balls.len()) {
-            None => Some(&mut self.balls[index].body),
-            Some(soft) => self.softs.get_mut(soft).map(|soft| &mut soft.body),
+            None => &mut self.balls[index].body,
+            Some(soft) => &mut self.softs[soft].body,
         }
     }
 

@@ -13,8 +13,6 @@ use crate::world::Reader;
 
 /// Marks the part of a contact's key as being on a triangle, not a point.
 const ON_TRIANGLE: u32 = 1 << 31;
-/// The owner of contacts that nobody remembers.
-const NOBODY: u32 = u32::MAX;
 /// A skin is pushed no more steeply across the line between two bodies than this cosine allows. All the
 /// contacts of a pair then part them the same way, so two skins cannot lock together.
 const AGREES: f32 = 0.1;
@@ -22,10 +20,14 @@ const AGREES: f32 = 0.1;
 /// Contacts among any nodes.
 #[derive(Debug, Default)]
 pub struct Mingle {
+    /// Of balls with each other and the player.
+    pub balls: Contacts<1>,
+    /// Of a skin: at its points, on its triangles, and at its points with blocks.
     pub points: Contacts<1>,
     pub triangles: Contacts<3>,
-    /// With blocks: solved last, so that they have the last word.
     pub walls: Contacts<0>,
+    /// Of the player with blocks. Nobody remembers these.
+    pub player_walls: Contacts<0>,
     /// The player's contacts.
     pub felt: Vec<Felt>,
     planes: Vec<(Plane, Feature)>,
@@ -102,6 +104,8 @@ impl Mingle {
         self.points.batches.reset(nodes);
         self.triangles.batches.reset(nodes);
         self.walls.batches.reset(nodes);
+        self.balls.batches.reset(nodes);
+        self.player_walls.batches.reset(nodes);
         self.felt.clear();
     }
 
@@ -110,7 +114,7 @@ impl Mingle {
         let (ours, theirs) = (&balls[a as usize], &balls[b as usize]);
         let (plane, impulse) = (ours.meet(theirs), ours.recall(theirs));
         let label = Label { owner: a, key: ContactKey::body(theirs.body.id, 0) };
-        self.points.add(Contact { a, b: [b], weights: [1.0], plane, friction: FRICTION, impulse, label });
+        self.balls.add(Contact { a, b: [b], weights: [1.0], plane, friction: FRICTION, impulse, label });
     }
 
     pub fn skin_and_blocks(&mut self, skin: Skin, ground_node: u32, blocks: &mut Reader) {
@@ -230,7 +234,7 @@ impl Mingle {
         if let Some(plane) = player.meet(body.position, body.radius, body.velocity, MARGIN, way_off) {
             let key = ContactKey::player(0);
             let (impulse, label) = (body.memory.recall(key), Label { owner: node, key });
-            self.feel_point(Contact {
+            let contact = self.feel(Contact {
                 a: node,
                 b: [player_node],
                 weights: [1.0],
@@ -239,6 +243,7 @@ impl Mingle {
                 impulse,
                 label,
             });
+            self.balls.add(contact);
         }
     }
 
@@ -251,7 +256,9 @@ impl Mingle {
                 && plane.normal.dot(way_off) > -AGREES
             {
                 let key = ContactKey::player(index);
-                self.feel_point(skin.contact(skin.first_node + index, [player_node], [1.0], plane, key));
+                let contact =
+                    self.feel(skin.contact(skin.first_node + index, [player_node], [1.0], plane, key));
+                self.points.add(contact);
             }
         }
         for (index, (barb, outward)) in (0..).zip(player.barbs()) {
@@ -269,8 +276,8 @@ impl Mingle {
 
     pub fn player_and_blocks(&mut self, player: &Pusher, a: u32, blocks: &mut Reader) {
         for plane in player.walls(blocks) {
-            let label = Label { owner: NOBODY, key: ContactKey::default() };
-            self.walls.add(Contact {
+            let label = Label::default();
+            self.player_walls.add(Contact {
                 a,
                 b: [],
                 weights: [],
@@ -282,10 +289,10 @@ impl Mingle {
         }
     }
 
-    /// Adds a contact whose side `b` is the player.
-    fn feel_point(&mut self, contact: Contact<1>) {
+    /// Notes a contact whose side `b` is the player, and gives it their friction.
+    fn feel(&mut self, contact: Contact<1>) -> Contact<1> {
         let plane = Plane { normal: -contact.plane.normal, ..contact.plane };
-        self.points.add(Contact { friction: Pusher::friction(plane.normal), ..contact });
         self.felt.push(Felt { nodes: [contact.a; 3], weights: Vec3A::X, plane });
+        Contact { friction: Pusher::friction(plane.normal), ..contact }
     }
 }

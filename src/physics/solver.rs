@@ -63,7 +63,7 @@ impl Solver {
         player: &Pusher,
         pairing: bool,
     ) -> Option<Shove> {
-        let stepping = &if bodies.softs.is_empty() { Stepping::COARSE } else { Stepping::FINE };
+        let stepping = &if bodies.softs.is_empty() { Stepping::BALLS_ALONE } else { Stepping::BALLS };
         self.load(bodies, world, player, stepping);
         self.gather(bodies, world, player);
         self.note_kin(&bodies.balls, pairing);
@@ -208,22 +208,22 @@ impl Solver {
     fn run(&mut self, pass: Pass, stepping: &Stepping) {
         let Work { nodes, shares, mingle, .. } = &mut self.work;
         self.plan.links.run(pass, nodes, stepping);
-        pass.run(&mut mingle.points.batches, nodes, stepping, None);
-        pass.run(&mut mingle.triangles.batches, nodes, stepping, None);
+        pass.run(&mut mingle.balls.batches, nodes, stepping, None);
+        pass.run(&mut mingle.points.batches, nodes, &Stepping::SKINS, None);
+        pass.run(&mut mingle.triangles.batches, nodes, &Stepping::SKINS, None);
         (shares.par_iter_mut().zip(nodes.par_chunks_mut(REGION)))
             .for_each(|(share, nodes)| pass.run(&mut share.walls.batches, nodes, stepping, None));
-        pass.run(&mut mingle.walls.batches, nodes, stepping, None);
+        pass.run(&mut mingle.walls.batches, nodes, &Stepping::SKINS, None);
+        pass.run(&mut mingle.player_walls.batches, nodes, stepping, None);
     }
 
     fn store(&mut self, bodies: &mut Bodies, world: &World, stepping: &Stepping) {
         let Work { nodes, shares, mingle, .. } = &mut self.work;
         nodes.iter_mut().for_each(|node| node.travel(stepping.rate.recip()));
         bodies.iter_mut().for_each(|body| body.memory.clear());
-        let mut keep = |Label { owner, key }, impulse| {
-            if let Some(body) = bodies.get_mut(owner as usize) {
-                body.memory.keep(key, impulse);
-            }
-        };
+        let mut keep =
+            |Label { owner, key }, impulse| bodies.body_mut(owner as usize).memory.keep(key, impulse);
+        mingle.balls.harvest(&mut keep);
         mingle.points.harvest(&mut keep);
         mingle.triangles.harvest(&mut keep);
         mingle.walls.harvest(&mut keep);

@@ -19,14 +19,12 @@ pub const H: f32 = DT / FINE_SUBSTEPS as f32;
 /// Substeps a tick for balls alone.
 const COARSE_SUBSTEPS: u32 = 3;
 
-/// A contact is a spring of this frequency, Hz. It sets how deep a pile presses.
-const CONTACT_HERTZ: f32 = 110.0;
-/// Its damping ratio. With one iteration a substep, a deep pile rings if overlap is pushed out much faster
-/// than this lets it: in about a third of a second.
-const CONTACT_DAMPING: f32 = 110.0;
-/// The spring pushes no harder beyond this overlap, m. No resting pile presses so deep.
-pub const SPRING_DEPTH: f32 = 0.005;
-/// Deeper overlap is undone by moving the two apart, no faster than this, m/s.
+/// Contacts between balls, and of balls with blocks. The frequency sets how deep a pile presses. With one
+/// iteration a substep a deep pile rings unless overlap is pushed out slowly, hence the great damping.
+const HARD: ContactSpring = ContactSpring { hertz: 110.0, damping: 110.0, depth: 0.005, kick: f32::INFINITY };
+/// Contacts of skins. A light point caught between two heavy things cannot satisfy both, so these must give.
+const YIELDING: ContactSpring = ContactSpring { hertz: 75.0, damping: 5.0, depth: 0.02, kick: 20.0 };
+/// Overlap that is too deep for the spring is undone by moving the two apart, no faster than this, m/s.
 pub const PARTING_SPEED: f32 = 2.0;
 
 /// A contact is made this long before the surfaces meet, beyond what their speeds call for, m.
@@ -65,6 +63,16 @@ pub const SMALL_REACH: f32 = 0.65;
 /// Balls in one thread's share of the work. It is fixed so that results do not depend on the threads.
 pub const REGION: usize = 1024;
 
+struct ContactSpring {
+    hertz: f32,
+    /// Damping ratio.
+    damping: f32,
+    /// It pushes no harder beyond this overlap, m.
+    depth: f32,
+    /// The most that its remembered impulse may change its speed by in a substep, m/s.
+    kick: f32,
+}
+
 /// How a tick is divided, and what follows from that for a contact's spring.
 #[derive(Clone, Copy, Debug)]
 pub struct Stepping {
@@ -75,20 +83,26 @@ pub struct Stepping {
     pub bias_rate: f32,
     /// The share of its impulse that a contact keeps in an iteration. What it sheds makes it a spring.
     pub firmness: f32,
+    /// As in [`ContactSpring`].
+    pub depth: f32,
+    pub kick: f32,
 }
 
 impl Stepping {
-    pub const FINE: Self = Self::new(FINE_SUBSTEPS);
-    pub const COARSE: Self = Self::new(COARSE_SUBSTEPS);
+    pub const BALLS_ALONE: Self = Self::new(COARSE_SUBSTEPS, HARD);
+    pub const BALLS: Self = Self::new(FINE_SUBSTEPS, HARD);
+    pub const SKINS: Self = Self::new(FINE_SUBSTEPS, YIELDING);
 
-    const fn new(substeps: u32) -> Self {
-        let (h, omega) = (DT / substeps as f32, std::f32::consts::TAU * CONTACT_HERTZ);
-        let spring = 2.0 * CONTACT_DAMPING + h * omega;
+    const fn new(substeps: u32, ContactSpring { hertz, damping, depth, kick }: ContactSpring) -> Self {
+        let (h, omega) = (DT / substeps as f32, std::f32::consts::TAU * hertz);
+        let spring = 2.0 * damping + h * omega;
         Self {
             substeps,
             rate: 1.0 / h,
             bias_rate: omega / spring,
             firmness: 1.0 - 1.0 / (1.0 + h * omega * spring),
+            depth,
+            kick,
         }
     }
 }

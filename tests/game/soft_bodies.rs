@@ -79,7 +79,7 @@ fn toys_spawned_on_one_spot_part() {
         let mut rig = play(&format!("{first} 5 1.2 5; {second} 5 1.2 5"));
         assert!(rig.peak(6.0, Rig::fastest_toy) < 7.0, "{first} and {second}");
         let reach = rig.toys().iter().map(|toy| f64::from(toy.toy().radius())).sum::<f64>();
-        assert!(rig.toy(0).position().distance(rig.toy(1).position()) > 0.8 * reach, "{first} and {second}");
+        assert!(rig.toy(0).position().distance(rig.toy(1).position()) > 0.7 * reach, "{first} and {second}");
     }
 }
 
@@ -132,4 +132,23 @@ fn every_corner_of_the_settings_survives_a_drop() {
             volume(rig.toy(0)) / full
         );
     }
+}
+
+#[test]
+fn plushes_crushed_by_an_avalanche_do_not_blow_up() {
+    let at = |index: i32, across: i32, base: f64| {
+        let step = 6.0 / f64::from(across);
+        let [x, z] = [index % across, index / across % across].map(|cell| (f64::from(cell) + 0.5) * step);
+        format!(
+            "{} {} {z};",
+            x + 0.02 * f64::from(index).sin(),
+            base + f64::from(index / (across * across)) * step
+        )
+    };
+    let plushes: String = (0..16).map(|index| format!("plush {}", at(index, 4, 0.6))).collect();
+    let fruits: String =
+        (0..500).map(|index| format!("fruit {} {}", 1 + index * 7 % 11 % 5, at(index, 7, 9.0))).collect();
+    let mut rig = play(&format!("{} merging off; {plushes} {fruits}", pit(6)));
+    assert!(rig.peak(5.0, |rig| rig.0.toys().map(|toy| f64::from(toy.radius())).fold(0.0, f64::max)) < 1.2);
+    assert!((0..16).all(|index| volume(rig.toy(index)) > 0.05));
 }

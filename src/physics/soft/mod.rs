@@ -138,7 +138,7 @@ impl Soft {
     pub(super) fn finish(&mut self, nodes: &[Node], blocks: &mut Reader) {
         self.last_points.clone_from(&self.points);
         let (origin, correction) =
-            (self.body.position, self.body.free_fall_correction(nodes, &Stepping::FINE));
+            (self.body.position, self.body.free_fall_correction(nodes, &Stepping::SKINS));
         for ((point, velocity), node) in self.points.iter_mut().zip(&mut self.velocities).zip(nodes) {
             *velocity = node.velocity().clamp_length_max(TOP_SPEED);
             let motion = (node.displacement() + correction).clamp_length_max(TOP_SPEED * DT * 1.01);

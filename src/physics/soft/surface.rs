@@ -65,10 +65,13 @@ impl Surface {
         }
         let [a, b, c] = corners.map(|corner| self.normals[usize::from(corner)]);
         let outward = a * weights.x + b * weights.y + c * weights.z;
-        let distance = distance.sqrt().copysign(offset.dot(outward));
+        // Behind a triangle is not inside if it is away from the centre. That is a patch turned inside out, and
+        // taking it at its word would have it swallow everything near.
+        let inside = offset.dot(outward) < 0.0 && offset.dot(to - offset) < 0.0;
+        let distance = if inside { -distance.sqrt() } else { distance.sqrt() };
         let normal =
             if distance.abs() > ON_SKIN { offset / distance } else { outward.normalize_or(Vec3A::Y) };
-        (Plane { normal, gap: distance - radii }, Spot { corners, weights, inside: distance < 0.0 })
+        (Plane { normal, gap: distance - radii }, Spot { corners, weights, inside })
     }
 
     fn nearest_point(&self, to: Vec3A) -> usize {
