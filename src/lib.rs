@@ -49,7 +49,10 @@ pub mod bench;
 #[doc(hidden)]
 pub mod cli;
 
-pub use game::{Command, CommandError, Controls, Event, Game, Hotbar, Item, Pacer, Scene, Slot};
+pub use game::{
+    BoxKind, Command, CommandError, Controls, Ending, Event, Facing, FruitBox, Game, Hotbar, Item, Layout,
+    Pacer, Scene, Slot,
+};
 pub use glam;
 pub use math::{Aabb, BlockBox, BlockPos, Look, TICK_RATE};
 pub use player::{Action, Actions, Input, Movement, Player};

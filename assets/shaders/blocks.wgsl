@@ -16,10 +16,10 @@ fn vertex(@location(0) packed: vec2<u32>, @location(1) chunk: vec3<f32>) -> Bloc
     let outwards = vec2<f32>((vec2(packed.x) >> vec2(23u, 24u)) & vec2(1u)) * 2.0 - 1.0;
     let facing = 1.0 - 2.0 * f32(side & 1u);
 
-    // A block has three layers of texture: its sides, its top and its bottom.
+    // The texture has 16 layers for glass in its frames, then three for each block: sides, top and bottom.
     var out: BlockPixel;
     var spread: vec3<f32>;
-    out.layer = (packed.y & 0xffffu) * 3u;
+    out.layer = 16u + (packed.y & 0xffffu) * 3u;
     if side < 2u {
         out.uv = vec2(-facing * local.z, -local.y);
         out.light = 0.56 + 0.10 * facing;
@@ -34,7 +34,8 @@ fn vertex(@location(0) packed: vec2<u32>, @location(1) chunk: vec3<f32>) -> Bloc
         out.light = 0.66 + 0.13 * facing;
         spread = vec3(outwards, 0.0);
     }
-    out.light = select(out.light * mix(0.36, 1.0, openness), 1.1, packed.y >= 0x10000u);
+    out.light = select(out.light * mix(0.36, 1.0, openness), 1.1, (packed.y & 0x10000u) != 0u);
+    out.layer = select(out.layer, packed.y >> 17u, packed.y >= 0x20000u);
 
     // Merged faces meet in T-junctions. Growing each by a sliver of a pixel seals the cracks there.
     out.at = chunk + local;

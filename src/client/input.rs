@@ -7,6 +7,7 @@ use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::input::mouse::{MouseScrollUnit, MouseWheel};
 use bevy::prelude::*;
 use bevy::window::WindowEvent;
+use glam::DVec2;
 
 use super::Phase;
 use super::mode::Mode;
@@ -18,6 +19,8 @@ use crate::player::Action;
 
 /// Degrees of turn for one count of mouse movement.
 const SENSITIVITY: f64 = 0.12;
+/// How far one count moves a fruit box's dropper, m.
+const DROPPER_SENSITIVITY: f64 = 0.007;
 /// A trackpad moves the hotbar on by one slot in this distance, in pixels.
 const PIXELS_PER_SLOT: f32 = 60.0;
 
@@ -105,14 +108,14 @@ fn read(
                     (MouseButton::Left, false) => session.controls.release(Action::Remove),
                     (MouseButton::Right, true) => session.controls.press(Action::Place),
                     (MouseButton::Right, false) => session.controls.release(Action::Place),
-                    (MouseButton::Middle, true) => session.order(Command::Pick),
+                    (MouseButton::Middle, true) if session.game.fruit_box().is_none() => {
+                        session.order(Command::Pick)
+                    }
                     _ => {}
                 }
             }
             WindowEvent::MouseMotion(motion) if *mode == Mode::Playing => {
-                let (Look { yaw, pitch }, turn) =
-                    (session.game.player().look(), motion.delta.as_dvec2() * SENSITIVITY);
-                session.order(Command::Look(Look { yaw: yaw + turn.x, pitch: pitch - turn.y }));
+                mouse_moved(motion.delta.as_dvec2(), &mut session)
             }
             &WindowEvent::MouseWheel(MouseWheel { unit, y, .. }) if *mode == Mode::Playing => {
                 let slot = session.game.hotbar().chosen().shifted(wheel.steps(unit, y));
@@ -138,11 +141,31 @@ fn read(
     }
 }
 
+fn mouse_moved(by: DVec2, session: &mut Session) {
+    let command = match session.game.fruit_box() {
+        Some(fruit_box) => {
+            let aim = fruit_box.dropper().xz() + by * DROPPER_SENSITIVITY;
+            Command::Aim(aim.x, Some(aim.y))
+        }
+        None => {
+            let (Look { yaw, pitch }, turn) = (session.game.player().look(), by * SENSITIVITY);
+            Command::Look(Look { yaw: yaw + turn.x, pitch: pitch - turn.y })
+        }
+    };
+    session.order(command);
+}
+
 /// Acts on a key, and gives the mode that follows.
 fn key_down(key: &KeyboardInput, mode: Mode, session: &mut Session) -> Mode {
     let in_world = mode.is_in_world();
     let types_slash = matches!(&key.logical_key, Key::Character(text) if text == "/");
+    let box_game = session.game.fruit_box().filter(|_| in_world).map(|fruit_box| fruit_box.ending());
     match key.key_code {
+        KeyCode::Escape if box_game.is_some() => session.order(Command::Leave),
+        KeyCode::Enter | KeyCode::NumpadEnter if matches!(box_game, Some(Some(_))) => {
+            session.order(Command::Restart)
+        }
+        KeyCode::KeyE if box_game.is_some() => {}
         KeyCode::Escape if in_world => return Mode::Paused,
         KeyCode::Escape => return Mode::Playing,
         KeyCode::KeyE if in_world => return Mode::Palette,

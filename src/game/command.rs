@@ -2,7 +2,8 @@
 
 use glam::{DVec3, Vec3};
 
-use super::{Item, Scene, Slot};
+use super::machines::BOX_LIMIT;
+use super::{BoxKind, Item, Layout, Scene, Slot};
 use crate::math::{BlockBox, BlockPos, Look};
 use crate::physics::TOP_SPEED;
 use crate::player::{Actions, Movement};
@@ -50,8 +51,20 @@ pub enum Command {
     Merging(bool),
     /// Sets whether resting toys fall asleep.
     Sleeping(bool),
-    /// Removes all toys.
+    /// Removes all toys. Each fruit box starts a new game.
     Clear,
+    /// Builds a fruit box, over whatever blocks are there.
+    Build(Layout),
+    /// Starts using the fruit box in view, or else the nearest.
+    Use,
+    /// Walks away from the fruit box, leaving its game as it is.
+    Leave,
+    /// Moves the dropper to an X, and perhaps a Z, from the box's inner corner.
+    Aim(f64, Option<f64>),
+    /// Lets the held fruit go. It does nothing during a reload or after the game is over.
+    Drop,
+    /// Empties the fruit box and starts a new game in it.
+    Restart,
 }
 
 /// Why a command was refused. The game is then unchanged.
@@ -79,6 +92,18 @@ pub enum CommandError {
     /// There are too many toys.
     #[error(transparent)]
     TooManyToys(#[from] ToyLimit),
+    /// There are too many fruit boxes.
+    #[error("a world holds at most {BOX_LIMIT} fruit boxes")]
+    TooManyBoxes,
+    /// Something is in the way of a new fruit box.
+    #[error("no room: this box needs a clear space {wide} wide, {deep} deep and {high} high", wide = .0.inside().x + 2, deep = .0.inside().z + 2, high = .0.inside().y + 1)]
+    NoRoom(BoxKind),
+    /// The command is for a fruit box, and the player is not at one.
+    #[error("the player is not at a fruit box: walk up to one and `use` it, or start `scene fruit-box`")]
+    NoFruitBox,
+    /// The fruit box cannot start again.
+    #[error("this box is broken: put its blocks back, or place a new one")]
+    BoxBroken,
 }
 
 /// Something that happened in a tick or a command.
@@ -111,6 +136,10 @@ impl Command {
                     None if region.volume() > FILL_LIMIT => Err(CommandError::TooManyBlocks(region.volume())),
                     None => Ok(()),
                 }
+            }
+            Self::Build(layout) => Self::Fill(layout.blocks(), Block::AIR).check(),
+            Self::Aim(x, z) if !(x.is_finite() && z.is_none_or(f64::is_finite)) => {
+                Err(CommandError::NotFinite)
             }
             Self::Teleport(place) => check_place(place),
             Self::Look(look) if !(look.yaw.is_finite() && look.pitch.is_finite()) => {

@@ -3,7 +3,7 @@
 use glam::{DVec3, Quat};
 use serde::Serialize;
 
-use super::{Event, Game, Item};
+use super::{BoxKind, Command, CommandError, Event, Facing, Game, Item, Layout};
 use crate::math::{BlockPos, ticks};
 use crate::player::{Action, Input};
 use crate::toys::Toy;
@@ -53,13 +53,22 @@ impl Game {
             self.fill(hit.pos.into(), Block::AIR);
             self.removing.ticks_left = REMOVE_REPEAT;
         }
-        if self.placing.is_due(Action::Place, input) {
+        let (clicked, sneaking) = (input.pressed.contains(Action::Place), input.is_down(Action::Sneak));
+        if clicked && !sneaking && self.target().is_some_and(|hit| self.box_at(hit.pos).is_some()) {
+            let used = self.use_box();
+            self.events.extend(used.err().map(Event::Refused));
+        } else if self.placing.is_due(Action::Place, input) {
             match self.hotbar.held() {
                 Item::Block(block) => match self.place_for(block) {
                     Some(pos) => self.fill(pos.into(), block),
                     None => return,
                 },
                 Item::Toy(toy) => self.toss(toy),
+                Item::FruitBox(kind) if clicked => {
+                    let placed = self.place_box(kind);
+                    self.events.extend(placed.err().map(Event::Refused));
+                }
+                Item::FruitBox(_) => {}
             }
             self.placing.ticks_left = PLACE_REPEAT;
         }
@@ -73,6 +82,20 @@ impl Game {
         let is_taken =
             || self.player.bounds().overlaps(pos.bounds()) || self.toys.physics.overlaps(pos.bounds());
         (WORLD.contains(pos) && !(block.is_solid() && is_taken())).then_some(pos)
+    }
+
+    /// By hand, a box is built only where it replaces nothing.
+    fn place_box(&mut self, kind: BoxKind) -> Result<(), CommandError> {
+        let Some(hit) = self.target() else { return Ok(()) };
+        let layout =
+            Layout::fronted_at(kind, hit.pos.offset(hit.normal), Facing::against(self.player.look()));
+        Command::Build(layout).check()?;
+        if self.world.reader().any_solid(layout.blocks())
+            || self.player.bounds().overlaps(layout.blocks().bounds())
+        {
+            return Err(CommandError::NoRoom(kind));
+        }
+        self.build_box(layout)
     }
 
     fn toss(&mut self, toy: Toy) {

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::BoxKind;
 use crate::toys::{Jelly, Plush, Tier, Toy};
 use crate::world::Block;
 
@@ -13,12 +14,18 @@ pub enum Item {
     Block(Block),
     /// Tossed where the player looks.
     Toy(Toy),
+    /// Built on the ground in view, facing the player.
+    FruitBox(BoxKind),
 }
 
 impl Item {
-    /// Every block but air, then every toy.
+    /// Every block but air, then every toy, then the machines.
     pub fn all() -> impl Iterator<Item = Self> {
-        Block::all().filter(|&block| block != Block::AIR).map(Self::Block).chain(Toy::all().map(Self::Toy))
+        Block::all()
+            .filter(|&block| block != Block::AIR)
+            .map(Self::Block)
+            .chain(Toy::all().map(Self::Toy))
+            .chain(BoxKind::all().map(Self::FruitBox))
     }
 
     /// Its name in commands.
@@ -26,6 +33,7 @@ impl Item {
         match self {
             Self::Block(block) => block.name(),
             Self::Toy(toy) => toy.name(),
+            Self::FruitBox(kind) => kind.name(),
         }
     }
 }

@@ -2,8 +2,10 @@
 //! everything else, and both answer with [`Event`]s.
 
 mod command;
+mod fruit_box;
 mod hands;
 mod hotbar;
+mod machines;
 mod pacing;
 mod scene;
 
@@ -12,8 +14,10 @@ use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use command::{Command, CommandError, Event};
+pub use fruit_box::{BoxKind, Ending, Facing, FruitBox, Layout};
 use hands::Repeater;
 pub use hotbar::{Hotbar, Item, Slot};
+use machines::Machines;
 pub use pacing::{Controls, Pacer};
 pub use scene::Scene;
 
@@ -38,6 +42,7 @@ pub struct Game {
     player: Player,
     hotbar: Hotbar,
     toys: Toys,
+    machines: Machines,
     score: u64,
     /// What commands hold down and have tapped, and what they held in the last tick.
     scripted: Input,
@@ -62,6 +67,7 @@ impl Game {
             player,
             hotbar: Hotbar::default(),
             toys: Toys::default(),
+            machines: Machines::new(seed),
             score: 0,
             scripted: Input::default(),
             scripted_before: Actions::default(),
@@ -79,10 +85,14 @@ impl Game {
     /// Advances the game by one tick, and says what happened.
     pub fn step(&mut self, input: &Input) -> &[Event] {
         self.events.clear();
-        self.fly_on_double_tap(input);
-        let input = self.with_scripted_actions(input);
-        self.use_hands(&input);
-        self.move_player_and_toys(&input);
+        let all_input = self.with_scripted_actions(input);
+        if self.work_box(&all_input) {
+            self.move_player_and_toys(&Input::default());
+        } else {
+            self.fly_on_double_tap(input);
+            self.use_hands(&all_input);
+            self.move_player_and_toys(&all_input);
+        }
         if self.player.position().y < ABYSS {
             self.respawn();
         }
@@ -124,7 +134,16 @@ impl Game {
             }
             Command::Merging(merging) => self.toys.set_merging(merging),
             Command::Sleeping(sleeping) => self.toys.physics.set_sleeping(sleeping),
-            Command::Clear => self.toys.clear(),
+            Command::Clear => {
+                self.toys.clear();
+                self.reset_boxes();
+            }
+            Command::Build(layout) => self.build_box(layout)?,
+            Command::Use => self.use_box()?,
+            Command::Leave => self.leave_box(),
+            Command::Aim(x, z) => self.aim_dropper(x, z)?,
+            Command::Drop => self.drop_fruit()?,
+            Command::Restart => self.restart_box()?,
         }
         Ok(&self.events)
     }
@@ -154,7 +173,7 @@ impl Game {
         self.toys.iter()
     }
 
-    /// The points from all merges so far.
+    /// The points from all merges outside fruit boxes.
     pub fn score(&self) -> u64 {
         self.score
     }
@@ -169,6 +188,7 @@ impl Game {
             player,
             hotbar,
             toys,
+            machines,
             score,
             scripted,
             scripted_before,
@@ -178,7 +198,7 @@ impl Game {
             events: _,
         } = self;
         let hands = (scripted.held, scripted.pressed, scripted_before, double_tap, placing, removing);
-        digest(&(ticks, world, spawn, player, hotbar, toys, score, hands))
+        digest(&(ticks, world, spawn, player, hotbar, toys, machines, score, hands))
     }
 
     fn fly_on_double_tap(&mut self, input: &Input) {
@@ -206,10 +226,9 @@ impl Game {
             velocity: stride.velocity.as_vec3a(),
             mass: PLAYER_WEIGHT * GRAVITY / self.player.table().gravity as f32,
         };
-        let shove = self.toys.step(&self.world, &pusher, |merge| {
-            self.score += u64::from(merge.tier.points());
-            self.events.push(Event::Merged(merge));
-        });
+        let (shove, merges) = self.toys.step(&self.world, &pusher);
+        self.keep_score(&merges);
+        self.events.extend(merges.into_iter().map(Event::Merged));
         if let Some(shove) = shove {
             (stride.displacement, stride.velocity, stride.on_toy) =
                 (shove.displacement, shove.velocity, shove.carried);
@@ -226,6 +245,7 @@ impl Game {
             self.player.settle(&mut self.world.reader());
         }
         self.toys.physics.blocks_changed(&self.world, region);
+        self.inspect_boxes(region);
         self.events.push(Event::BlocksChanged(region));
     }
 

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, IVec3, Vec3};
 
-use super::Command;
+use super::{BoxKind, Command, Facing, Layout};
 use crate::math::{BlockBox, BlockPos};
 use crate::toys::{Jelly, Plush, Tier, Toy};
 use crate::world::{Block, Landform};
@@ -19,8 +19,10 @@ pub enum Scene {
     Hills,
     /// Level ground, with four flights of stairs up to a gold platform.
     Stairs,
-    /// A clearing in the hills, with the stairs and some toys.
+    /// A clearing in the hills, with the stairs, both fruit boxes and some toys.
     Playground,
+    /// Level ground, with the player at a fruit box whose inner corner is the origin.
+    FruitBox(BoxKind),
 }
 
 impl Scene {
@@ -29,7 +31,9 @@ impl Scene {
 
     /// Every scene.
     pub fn all() -> impl Iterator<Item = Self> {
-        [Self::Flat, Self::Void, Self::Hills, Self::Stairs, Self::Playground].into_iter()
+        [Self::Flat, Self::Void, Self::Hills, Self::Stairs, Self::Playground]
+            .into_iter()
+            .chain(BoxKind::all().map(Self::FruitBox))
     }
 
     /// Its name in commands.
@@ -40,12 +44,13 @@ impl Scene {
             Self::Hills => "hills",
             Self::Stairs => "stairs",
             Self::Playground => "playground",
+            Self::FruitBox(kind) => kind.name(),
         }
     }
 
     pub(super) fn landform(self) -> Landform {
         match self {
-            Self::Flat | Self::Stairs => Landform::Flat,
+            Self::Flat | Self::Stairs | Self::FruitBox(_) => Landform::Flat,
             Self::Void => Landform::Void,
             Self::Hills => Landform::Hills,
             Self::Playground => Landform::HillsWithClearing,
@@ -58,6 +63,7 @@ impl Scene {
             Self::Flat | Self::Void | Self::Hills => DVec3::new(0.5, 0.0, 0.5),
             Self::Stairs => DVec3::new(0.5, 0.0, 10.5),
             Self::Playground => DVec3::new(0.5, 0.0, 17.5),
+            Self::FruitBox(kind) => DVec3::new(f64::from(kind.inside().x) / 2.0, 0.0, 8.5),
         }
     }
 
@@ -65,7 +71,10 @@ impl Scene {
         match self {
             Self::Flat | Self::Void | Self::Hills => Vec::new(),
             Self::Stairs => stairs().collect(),
-            Self::Playground => stairs().chain(lamp_posts()).chain(toys()).collect(),
+            Self::Playground => stairs().chain(lamp_posts()).chain(fruit_boxes()).chain(toys()).collect(),
+            Self::FruitBox(kind) => {
+                vec![Command::Build(Layout::new(kind, BlockPos::new(0, 0, 0), Facing::South)), Command::Use]
+            }
         }
     }
 }
@@ -93,6 +102,14 @@ fn lamp_posts() -> impl Iterator<Item = Command> {
         let at = |y| IVec3::new(x, y, z);
         [fill(at(0), at(1), Block::WOOD), fill(at(2), at(2), Block::LAMP)]
     })
+}
+
+fn fruit_boxes() -> [Command; 2] {
+    [
+        Layout::new(BoxKind::Flat, BlockPos::new(10, 1, 0), Facing::South),
+        Layout::new(BoxKind::Deep, BlockPos::new(15, 1, 9), Facing::West),
+    ]
+    .map(Command::Build)
 }
 
 fn toys() -> impl Iterator<Item = Command> {

@@ -32,6 +32,11 @@ impl Side {
         IVec3::AXES[self.axis()] * if self.0.is_multiple_of(2) { 1 } else { -1 }
     }
 
+    /// The ways that its texture runs, to the right and down, as the block shader lays it.
+    fn texture_axes(self) -> [IVec3; 2] {
+        if self.axis() == 1 { [IVec3::X, IVec3::Z] } else { [IVec3::Y.cross(self.normal()), IVec3::NEG_Y] }
+    }
+
     /// The axes along a face's rows and across them.
     fn plane(self) -> [usize; 2] {
         [[2, 1], [0, 2], [0, 1]][self.axis()]
@@ -42,7 +47,7 @@ impl Side {
 ///
 /// The first word is x, y and z in the chunk (6 bits each), the side (3), the openness of the corner from
 /// 0 to 3 (2), and whether it is at the far end along and across the rows (1 each). The second is the
-/// block's index, with bit 16 set if it glows.
+/// block's index (16 bits), whether it glows (1), and the edges that have a frame (4).
 pub(crate) type Vertex = [u32; 2];
 
 /// Rectangles of four vertices, anticlockwise, to be split along the diagonal from the first.
@@ -60,6 +65,8 @@ struct Face {
     block: Block,
     /// The openness of each corner: near and far along the row, then the same in the next row.
     corners: [u8; 4],
+    /// For glass, a bit for each edge where its sheet ends: the texture's left, right, top and bottom.
+    frame: u8,
 }
 
 /// The chunks whose meshes show any block of a box, in a face or in the shading of a corner.
@@ -137,7 +144,9 @@ fn quad(face: Face, side: Side, cell: IVec3, [along, across]: [IVec3; 2]) -> [Ve
     if a + d < b + c {
         order.rotate_left(1);
     }
-    let look = u32::from(face.block.index()) | u32::from(face.block.finish() == Finish::Glowing) << 16;
+    let look = u32::from(face.block.index())
+        | u32::from(face.block.finish() == Finish::Glowing) << 16
+        | u32::from(face.frame) << 17;
     order.map(|corner: u8| {
         let at = (origin + along * i32::from(corner & 1) + across * i32::from(corner >> 1)).as_uvec3();
         let (side, openness) = (u32::from(side.0), u32::from(face.corners[usize::from(corner)]));

@@ -58,7 +58,13 @@ impl Padded {
     pub fn face(&self, cell: IVec3, side: Side) -> Option<Face> {
         let (block, front) = (self.get(cell), cell + side.normal());
         if !block.is_opaque() {
-            return (self.get(front) != block).then_some(Face { block, corners: [3; 4] });
+            let [right, down] = side.texture_axes();
+            let ends = |way: IVec3| {
+                block.is_solid() && (self.get(cell + way) != block || self.get(front + way) == block)
+            };
+            let frame =
+                (0..).zip([-right, right, -down, down]).map(|(bit, way)| u8::from(ends(way)) << bit).sum();
+            return (self.get(front) != block).then_some(Face { block, corners: [3; 4], frame });
         }
         let [along, across] = side.plane().map(|axis| IVec3::AXES[axis]);
         let corners = [(-1, -1), (1, -1), (-1, 1), (1, 1)].map(|(u, v)| {
@@ -68,7 +74,7 @@ impl Padded {
                 sides => 3 - sides - covers(along * u + across * v),
             }
         });
-        Some(Face { block, corners })
+        Some(Face { block, corners, frame: 0 })
     }
 
     #[inline]

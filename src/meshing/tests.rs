@@ -89,3 +89,13 @@ fn remeshing_only_the_chunks_that_show_an_edit_equals_a_fresh_rebuild() {
         assert_eq!(kept, rebuild(&world));
     }
 }
+
+#[test]
+fn a_sheet_of_glass_is_framed_only_round_its_outside() {
+    let mut world = World::new(Landform::Void, 0);
+    world.fill(BlockBox::new(BlockPos::new(1, 1, 1), BlockPos::new(9, 6, 1)), Block::GLASS);
+    let mesh = mesh_chunk(&world, ORIGIN);
+    let south = mesh.vertices.iter().step_by(4).filter(|vertex| vertex[0] >> 18 & 7 == 4);
+    // In rows from the bottom, and from the left: 1 is the left edge, 2 the right, 4 the top, 8 the bottom.
+    assert_eq!(south.map(|vertex| vertex[1] >> 17).collect::<Vec<u32>>(), [9, 8, 10, 1, 0, 2, 5, 4, 6]);
+}

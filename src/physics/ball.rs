@@ -10,7 +10,8 @@ use super::node::Node;
 use super::shapes::{Plane, meet_sphere};
 use super::surroundings::Surroundings;
 use super::tuning::{
-    CALM_SPEED, DT, GRAZE, MARGIN, ROLLING_RESISTANCE, SWELL_PLAY, SWELL_TIME, Stepping, TOP_SPEED,
+    CALM_SPEED, DT, GRAZE, MARGIN, PARTING_SPEED, ROLLING_RESISTANCE, SWELL_PLAY, SWELL_TIME, Stepping,
+    TOP_SPEED,
 };
 use super::{Body, BodyId};
 use crate::math::Aabb;
@@ -26,6 +27,9 @@ pub(crate) struct Ball {
     pub full_radius: f32,
     /// Balls of one family are reported when they touch.
     pub family: u32,
+    /// Whether anything has ever pressed on it.
+    pub touched: bool,
+    pub pen: Option<Pen>,
     inverse_mass: f32,
     /// What rolling resistance takes off the rim's velocity in a tick.
     pub(super) braking: Vec3A,
@@ -33,6 +37,22 @@ pub(crate) struct Ball {
     pub(super) surroundings: Surroundings,
     /// Its place in the solver's order in the last tick. The earlier of two balls remembers their contact.
     pub(super) rank: u32,
+}
+
+/// Rules that a machine lays on a ball.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Pen {
+    /// In place of its own, kg.
+    pub mass: f32,
+    pub rail: Option<Rail>,
+}
+
+/// An upright plane that a ball's centre keeps to, and the only axis that it turns about.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Rail {
+    pub axis: usize,
+    /// The plane's coordinate on that axis.
+    pub at: f64,
 }
 
 impl Ball {
@@ -51,6 +71,8 @@ impl Ball {
             orientation: Quat::IDENTITY,
             full_radius: radius,
             family,
+            touched: false,
+            pen: None,
             inverse_mass: mass.recip(),
             braking: Vec3A::ZERO,
             surroundings: Surroundings::UNKNOWN,
@@ -76,7 +98,8 @@ impl Ball {
 
     #[inline]
     pub(super) fn node(&self) -> Node {
-        Node::sphere(self.body.velocity, self.spin * self.body.radius, self.inverse_mass)
+        let inverse_mass = self.pen.map_or(self.inverse_mass, |pen| pen.mass.recip());
+        Node::sphere(self.body.velocity, self.spin * self.body.radius, inverse_mass)
     }
 
     /// The plane of its contact with another ball.
@@ -111,7 +134,17 @@ impl Ball {
     pub(super) fn finish(&mut self, node: &Node, stepping: &Stepping, blocks: &mut Reader) {
         let body = &mut self.body;
         body.velocity = node.velocity().clamp_length_max(TOP_SPEED);
-        let motion = node.displacement() + body.free_fall_correction(std::slice::from_ref(node), stepping);
+        let mut motion =
+            node.displacement() + body.free_fall_correction(std::slice::from_ref(node), stepping);
+        let mut unbraked = self.braking + node.rim_velocity();
+        if let Some(Rail { axis, at }) = self.pen.and_then(|pen| pen.rail) {
+            let along = Vec3A::AXES[axis];
+            let back = ((at - body.position[axis]) as f32).clamp(-PARTING_SPEED * DT, PARTING_SPEED * DT);
+            motion = motion * (1.0 - along) + along * back;
+            body.velocity *= 1.0 - along;
+            unbraked *= along;
+        }
+        self.touched |= node.load() > 0.0;
         let position = body.position + motion.as_dvec3();
         if self.surroundings.holds(&position) {
             (body.position, body.last_move) = (position, motion);
@@ -122,7 +155,6 @@ impl Ball {
 
         // Rolling resistance is dry friction on the spin, solved once a tick and warm-started like a contact.
         let limit = ROLLING_RESISTANCE * node.load() * stepping.substeps as f32 * node.rim.w;
-        let unbraked = self.braking + node.rim_velocity();
         let excess = unbraked.length_squared() > limit * limit;
         self.braking = if excess { unbraked * (limit / unbraked.length()) } else { unbraked };
         let rim = unbraked - self.braking;

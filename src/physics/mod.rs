@@ -26,7 +26,7 @@ mod tuning;
 
 use serde::Serialize;
 
-pub(crate) use ball::Ball;
+pub(crate) use ball::{Ball, Pen, Rail};
 pub(crate) use blocks::way_clear;
 pub(crate) use body::{Bodies, Body, BodyId};
 pub(crate) use pusher::{Pusher, Shove};
@@ -141,6 +141,33 @@ impl Physics {
         self.awake.softs.push(soft);
     }
 
+    /// The balls that are awake.
+    pub fn awake_balls(&self) -> &[Ball] {
+        &self.awake.balls
+    }
+
+    /// Lays a machine's rules on a ball, or lifts them.
+    pub fn pen(&mut self, id: BodyId, pen: Option<Pen>) {
+        let resting = self
+            .rest
+            .asleep
+            .iter_mut()
+            .chain(&mut self.rest.parked)
+            .flat_map(|group| &mut group.bodies.balls);
+        // The newest balls are last.
+        if let Some(ball) = self.awake.balls.iter_mut().rev().chain(resting).find(|ball| ball.body.id == id) {
+            ball.pen = pen;
+        }
+    }
+
+    /// Removes bodies, and wakes whatever they touched.
+    pub fn remove(&mut self, mut ids: Vec<BodyId>) {
+        ids.sort_unstable();
+        let is_doomed = |body: &Body| ids.binary_search(&body.id).is_ok();
+        self.rest.disturb(&mut self.awake, |group| group.bodies.iter().any(is_doomed));
+        self.reshuffle().retain(|body| !is_doomed(body));
+    }
+
     pub fn clear(&mut self) {
         *self = Self { sleepless: self.sleepless, ..Self::default() };
     }
@@ -168,7 +195,7 @@ impl Physics {
     /// Wakes what is near blocks that have changed, and moves out what they now overlap.
     pub fn blocks_changed(&mut self, world: &World, region: BlockBox) {
         let space = region.bounds().grown(f64::from(2.0 * SKIN_MARGIN));
-        self.rest.disturb(&mut self.awake, space);
+        self.rest.disturb(&mut self.awake, |group| group.reaches_into(space));
         self.awake.iter_mut().filter(|body| body.bounds().overlaps(space)).for_each(|body| body.calm = 0);
 
         let mut blocks = world.reader();

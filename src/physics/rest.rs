@@ -36,7 +36,7 @@ impl Group {
         Self { bodies, bounds }
     }
 
-    fn reaches_into(&self, space: Aabb) -> bool {
+    pub fn reaches_into(&self, space: Aabb) -> bool {
         self.bounds.overlaps(space) && self.bodies.iter().any(|body| body.bounds().overlaps(space))
     }
 }
@@ -81,12 +81,10 @@ impl Rest {
         true
     }
 
-    /// Wakes or resumes every group with a body that reaches into a space.
-    pub fn disturb(&mut self, awake: &mut Bodies, space: Aabb) {
-        self.wake(awake, |_, group| group.reaches_into(space));
-        self.parked
-            .extract_if(.., |group| group.reaches_into(space))
-            .for_each(|group| awake.absorb(group.bodies));
+    /// Wakes or resumes the chosen groups.
+    pub fn disturb(&mut self, awake: &mut Bodies, chosen: impl Fn(&Group) -> bool) {
+        self.wake(awake, |_, group| chosen(group));
+        self.parked.extract_if(.., |group| chosen(group)).for_each(|group| awake.absorb(group.bodies));
     }
 
     pub fn wake(&mut self, awake: &mut Bodies, mut chosen: impl FnMut(usize, &Group) -> bool) {

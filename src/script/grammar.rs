@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::arguments::{Arguments, Problem, choose, number, quoted};
 use super::report::Query;
 use super::source::words;
-use crate::game::{Command, Item, Scene, Slot};
+use crate::game::{BoxKind, Command, Facing, Item, Layout, Scene, Slot};
 use crate::math::{Look, ticks};
 use crate::player::{Action, Actions, Movement};
 use crate::toys::{Jelly, Plush, Setting, SettingError, Tier, Toy};
@@ -22,7 +22,14 @@ const REGION_LIMIT: u64 = 1 << 32;
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Statement {
     Do(Command),
-    Wait { ticks: u32 },
+    Wait {
+        ticks: u32,
+    },
+    /// Waits for the reload, aims and lets go.
+    Drop {
+        x: f64,
+        z: Option<f64>,
+    },
     Show(Query),
     Screenshot(PathBuf),
     Help,
@@ -55,9 +62,9 @@ const COMMANDS: &[Rule<Statement>] = &[
     Rule("look YAW PITCH", "turns the player; 0 is north and 90 east", |args| {
         command(Command::Look(Look { yaw: args.number("YAW")?, pitch: args.number("PITCH")? }))
     }),
-    Rule("select ITEM", "takes up a block or a toy", |args| {
+    Rule("select ITEM", "takes up a block, a toy or a fruit box", |args| {
         let items = Item::all().chain([Item::Block(Block::AIR)]);
-        command(Command::Select(args.one_of("block or toy", items, |item| item.name())?))
+        command(Command::Select(args.one_of("item", items, |item| item.name())?))
     }),
     Rule("slot NUMBER", "turns to a slot of the hotbar", |args| {
         command(Command::Slot(args.counted("NUMBER", "1 to 9", Slot::new)?))
@@ -92,6 +99,21 @@ const COMMANDS: &[Rule<Statement>] = &[
         command(Command::Sleeping(args.switch()?))
     }),
     Rule("clear", "removes all toys", |_| command(Command::Clear)),
+    Rule("build BOX X Y Z [FACING]", "builds a fruit box with its inner corner there", |args| {
+        let (kind, corner) = (args.one_of("box", BoxKind::all(), |kind| kind.name())?, args.block_pos()?);
+        let facing = if args.peek().is_some() {
+            args.one_of("facing", Facing::ALL, |facing| facing.name())?
+        } else {
+            Facing::South
+        };
+        command(Command::Build(Layout::new(kind, corner, facing)))
+    }),
+    Rule("use", "starts using the nearest fruit box", |_| command(Command::Use)),
+    Rule("drop X [Z]", "waits for the reload, aims and drops", |args| {
+        Ok(Statement::Drop { x: args.number("X")?, z: args.peek().map(|_| args.number("Z")).transpose()? })
+    }),
+    Rule("restart", "starts a new game in the fruit box", |_| command(Command::Restart)),
+    Rule("leave", "walks away from the fruit box", |_| command(Command::Leave)),
     Rule("show REPORT", "prints one of the reports below", |args| {
         follow(REPORTS, 1, "report", args).map(Statement::Show)
     }),

@@ -145,15 +145,29 @@ pub(crate) struct Playback {
     /// The number of the line that the last cue came from.
     line: usize,
     ticks_to_wait: u32,
+    /// Whether a `drop` has aimed and is yet to let go.
+    dropping: bool,
 }
 
 impl Playback {
     pub fn new(script: Script) -> Self {
-        Self { name: script.name, lines: script.lines.into_iter(), line: 0, ticks_to_wait: 0 }
+        Self {
+            name: script.name,
+            lines: script.lines.into_iter(),
+            line: 0,
+            ticks_to_wait: 0,
+            dropping: false,
+        }
     }
 
     /// The next thing to do; `None` at the end.
     pub fn next(&mut self, game: &Game) -> Result<Option<Cue>, ScriptError> {
+        if self.dropping {
+            self.dropping = game
+                .fruit_box()
+                .is_some_and(|fruit_box| !fruit_box.is_ready() && fruit_box.ending().is_none());
+            return Ok(Some(if self.dropping { Cue::Tick } else { Cue::Apply(Command::Drop) }));
+        }
         while self.ticks_to_wait == 0 {
             let Some(Line { number, text }) = self.lines.next() else { return Ok(None) };
             self.line = number;
@@ -164,6 +178,10 @@ impl Playback {
                 Some(Statement::Wait { ticks }) => {
                     self.ticks_to_wait = ticks;
                     continue;
+                }
+                Some(Statement::Drop { x, z }) => {
+                    self.dropping = true;
+                    Cue::Apply(Command::Aim(x, z))
                 }
                 Some(Statement::Do(command)) => Cue::Apply(command),
                 Some(Statement::Show(query)) => Cue::Print(query.answer(game)),

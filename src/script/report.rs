@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::game::Game;
 use crate::math::{BlockBox, BlockPos};
-use crate::toys::{Toy, ToyId, ToyView};
+use crate::toys::{Tier, Toy, ToyId, ToyView};
 use crate::world::Block;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,11 +49,19 @@ enum Report {
     Score {
         score: u64,
         over: bool,
-        next: Option<u8>,
+        next: Option<Tier>,
+        #[serde(flatten)]
+        in_box: Option<InBox>,
     },
     Hash {
         hash: String,
     },
+}
+
+#[derive(Serialize)]
+struct InBox {
+    held: Tier,
+    best: u64,
 }
 
 #[derive(Serialize)]
@@ -101,7 +109,18 @@ impl Query {
                 toys.sort_unstable_by_key(|toy| toy.id);
                 Report::Toys { toys }
             }
-            Self::Score => Report::Score { score: game.score(), over: false, next: None },
+            Self::Score => match game.fruit_box() {
+                None => Report::Score { score: game.score(), over: false, next: None, in_box: None },
+                Some(fruit_box) => Report::Score {
+                    score: fruit_box.score(),
+                    over: fruit_box.ending().is_some(),
+                    next: Some(fruit_box.next()),
+                    in_box: Some(InBox {
+                        held: fruit_box.held(),
+                        best: game.best_score(fruit_box.layout().kind()),
+                    }),
+                },
+            },
             Self::Hash => Report::Hash { hash: format!("{:016x}", game.state_hash()) },
         };
         serde_json::to_string(&report).expect("a report is plain data")

@@ -22,7 +22,7 @@ pub(crate) use skin::Skin;
 use view::Form;
 pub use view::{SkinMeasures, ToyView};
 
-use crate::physics::{Ball, BodyId, Physics, Pusher, Shove, Soft, way_clear};
+use crate::physics::{Ball, BodyId, Pen, Physics, Pusher, Shove, Soft, way_clear};
 use crate::world::World;
 
 /// The most fruits in a world.
@@ -163,16 +163,13 @@ impl Toys {
         Ok(ToyId(id))
     }
 
-    /// Advances by one tick, reporting each merge.
-    pub fn step(&mut self, world: &World, player: &Pusher, mut merged: impl FnMut(Merge)) -> Option<Shove> {
+    /// Advances by one tick. Gives what became of the player, and the merges.
+    pub fn step(&mut self, world: &World, player: &Pusher) -> (Option<Shove>, Vec<Merge>) {
         let outcome = self.physics.step(world, player, self.merging);
         for lost in outcome.lost {
             self.softs.remove(&lost);
         }
-        for parents in outcome.paired {
-            merged(self.merge(parents));
-        }
-        outcome.shove
+        (outcome.shove, outcome.paired.into_iter().map(|parents| self.merge(parents)).collect())
     }
 
     fn merge(&mut self, [first, second]: [Ball; 2]) -> Merge {
@@ -181,7 +178,7 @@ impl Toys {
         let child = tier.next().map(|tier| {
             let mut child = fruit(self.new_id(), tier, position, a.velocity.midpoint(b.velocity));
             child.body.radius = NEWBORN * a.radius.min(b.radius);
-            child.orientation = first.orientation;
+            (child.orientation, child.touched) = (first.orientation, true);
             let id = child.body.id;
             self.physics.add_ball(child);
             ToyId(id)
@@ -210,7 +207,25 @@ impl Toys {
         })
     }
 
-    pub fn fruit_count(&self) -> usize {
+    pub fn awake_fruits(&self) -> impl Iterator<Item = ToyView<'_>> {
+        self.physics.awake_balls().iter().map(|ball| ToyView {
+            toy: Toy::Fruit(tier_of(ball)),
+            form: Form::Ball(ball),
+            asleep: false,
+        })
+    }
+
+    /// Lays a machine's rules on a fruit, or lifts them.
+    pub fn pen(&mut self, fruit: ToyId, pen: Option<Pen>) {
+        self.physics.pen(fruit.0, pen);
+    }
+
+    pub fn remove(&mut self, toys: Vec<ToyId>) {
+        toys.iter().for_each(|toy| _ = self.softs.remove(&toy.0));
+        self.physics.remove(toys.into_iter().map(|toy| toy.0).collect());
+    }
+
+    fn fruit_count(&self) -> usize {
         self.physics.sets().map(|(bodies, _)| bodies.balls.len()).sum()
     }
 

@@ -78,6 +78,11 @@ impl<'g> ToyView<'g> {
         Some(SkinMeasures { volume: volume(&skin.points, &pattern.triangles), bounds })
     }
 
+    /// Whether anything has ever pressed on a fruit.
+    pub(crate) fn has_touched(&self) -> bool {
+        matches!(self.form, Form::Ball(ball) if ball.touched)
+    }
+
     /// The point masses of a soft body's skin, relative to its position, and the triangles between them.
     pub(crate) fn cage(&self) -> Option<(&'g [Vec3A], &'g [[u16; 3]])> {
         let Form::Soft(soft) = self.form else { return None };

@@ -51,6 +51,7 @@ macro_rules! block_table {
 block_table! {
     AIR    "air"    None Invisible,
     STONE  "stone"  Cube Opaque,
+    SLATE  "slate"  Cube Opaque,
     DIRT   "dirt"   Cube Opaque,
     GRASS  "grass"  Cube Opaque,
     SAND   "sand"   Cube Opaque,

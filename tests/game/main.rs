@@ -3,7 +3,9 @@
 mod building;
 mod command_line;
 mod determinism;
+mod fruit_box;
 mod fruits;
+mod manual;
 mod pacing;
 mod player;
 mod player_and_toys;

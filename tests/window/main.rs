@@ -81,7 +81,7 @@ fn clicks_and_typing_in_panels_do_not_reach_the_world() {
     window.send("key e");
     window.let_time_pass();
     window.click_at(238, 197);
-    window.until("the palette fills the slot", |window| window.get("holding") == "dirt");
+    window.until("the palette fills the slot", |window| window.get("holding") == "slate");
     window.send("click 3 key e");
     window.console("# wasd e 5");
 
@@ -95,7 +95,7 @@ fn clicks_and_typing_in_panels_do_not_reach_the_world() {
     window.let_time_pass();
     assert_eq!(
         (window.number("count"), window.position(2), window.get("holding")),
-        (count, 0.5, &json!("dirt"))
+        (count, 0.5, &json!("slate"))
     );
 
     window.desktop.send(&["type", "/quit\r"]);
@@ -140,4 +140,26 @@ fn with_no_graphics_driver_the_game_says_what_to_do() {
     let errors = String::from_utf8_lossy(&output.stderr);
     assert_eq!((output.status.code(), errors.lines().count()), (Some(1), 1), "{errors}");
     assert!(errors.contains("no graphics driver") && errors.contains("mesa-vulkan-drivers"));
+}
+
+#[test]
+fn a_player_walks_up_to_a_fruit_box_plays_it_and_walks_away() {
+    let mut window = Window::open("scene fruit-box; leave", "show toys; show score");
+    window.send("click 3");
+    window.until("the box is in use", |window| !window.get("next").is_null());
+    window.send("mousemove_relative 400 0");
+    window.let_time_pass();
+    window.send("click 1");
+    window.until("a fruit drops on the right", |window| {
+        window.get("toys")[0]["position"][0].as_f64() > Some(3.0)
+    });
+
+    window.console("fruit 1 3 4 1.5 2 9 0");
+    window.until("the game is over", |window| window.get("over") == true);
+    window.send("key Return");
+    window.until("a new game starts", |window| window.get("over") == false);
+    window.send("key Escape");
+    window.until("the player has left the box", |window| window.get("next").is_null());
+    window.send("keydown s");
+    window.until("the player walks again", |window| window.position(2) > 9.0);
 }

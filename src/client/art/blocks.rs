@@ -5,6 +5,7 @@ use crate::math::Random;
 use crate::world::Block;
 
 pub const SIZE: usize = 16;
+pub const WHOLE_FRAME: u8 = 0b1111;
 
 /// The layers that each block has in the texture, in order.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -14,9 +15,16 @@ pub enum Facet {
     Bottom,
 }
 
-/// Three layers for each block.
+/// Glass with each set of edges framed, and then three layers for each block.
 pub fn layers() -> impl Iterator<Item = Picture> {
-    Block::all().flat_map(|block| [Facet::Side, Facet::Top, Facet::Bottom].map(|facet| texture(block, facet)))
+    let blocks = Block::all()
+        .flat_map(|block| [Facet::Side, Facet::Top, Facet::Bottom].map(|facet| texture(block, facet)));
+    (0..=WHOLE_FRAME).map(framed_glass).chain(blocks)
+}
+
+/// `frame` has a bit for each edge that is framed: left, right, top, bottom.
+pub fn framed_glass(frame: u8) -> Picture {
+    Picture::new(SIZE, |x, y| Pixel { x: x as i32, y: y as i32 }.glass(frame))
 }
 
 pub fn texture(block: Block, facet: Facet) -> Picture {
@@ -28,12 +36,13 @@ pub fn texture(block: Block, facet: Facet) -> Picture {
             (Block::GRASS, Facet::Side) => pixel.turf(),
             (Block::DIRT | Block::GRASS, _) => pixel.dirt(),
             (Block::SAND, _) => pixel.tones(1, 4, 2, [0xd6c288, 0xddca92, 0xe3d29c, 0xe9daa8]),
+            (Block::SLATE, _) => pixel.tones(17, 8, 2, [0x3b4660, 0x3f4a66, 0x424e6b, 0x465371]),
             (Block::SNOW, _) => pixel.tones(2, 4, 4, [0xe2ecf6, 0xecf3fa, 0xf4f8fc, 0xfbfdff]),
             (Block::WOOD, Facet::Side) => pixel.tones(3, 1, 8, [0x523a22, 0x63472a, 0x735433, 0x82623c]),
             (Block::WOOD, _) => pixel.rings(),
             (Block::PLANKS, _) => pixel.planks(),
             (Block::LEAVES, _) => pixel.tones(4, 2, 2, [0x24591f, 0x327229, 0x3f8731, 0x55a03e]),
-            (Block::GLASS, _) => pixel.glass(),
+            (Block::GLASS, _) => pixel.glass(0),
             (Block::BRICK, _) => pixel.brick(),
             (Block::GOLD, _) => pixel.gold(),
             (Block::WATER, _) => pixel.tones(5, 8, 1, [0x2c6ed0, 0x3279d9, 0x3a84e0, 0x5a9fec]).with_w(0.68),
@@ -135,12 +144,20 @@ impl Pixel {
         shaded(self.tones(15, 2, 1, [0x9e4634, 0xa84d39, 0xae533e, 0xb65c45]), fired)
     }
 
-    fn glass(self) -> Colour {
-        let glints = matches!((self.x + self.y, self.x), (7, 2..=5) | (9, 4..=5) | (24, 11..=13));
-        match self.inset() {
-            0 => hex(0xd4ecf4).with_w(0.55),
-            _ if glints => hex(0xffffff).with_w(0.35),
-            _ => hex(0xbfe4f2).with_w(0.06),
+    fn glass(self, frame: u8) -> Colour {
+        let (left, right, top, bottom) = (1, 2, 4, 8);
+        let has = |edges: u8| frame & edges == edges;
+        let framed = [(left, self.x), (right, LAST - self.x), (top, self.y), (bottom, LAST - self.y)]
+            .map(|(edge, gap)| has(edge) && gap == 0);
+        let glints = match (self.x + self.y, self.x) {
+            (7, 2..=5) | (9, 4..=5) => has(left | top),
+            (24, 11..=13) => has(right | bottom),
+            _ => false,
+        };
+        match (framed.contains(&true), glints) {
+            (true, _) => hex(0xe4f6fb).with_w(0.7),
+            (false, true) => hex(0xffffff).with_w(0.35),
+            (false, false) => hex(0xa8dcf2).with_w(0.045),
         }
     }
 

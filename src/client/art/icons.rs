@@ -5,9 +5,9 @@ use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use super::blocks::{self, Facet};
 use super::models::{EAR_RADIUS, EARS, Model};
 use super::toys::{Coat, Painter};
-use super::{Colour, Picture, shaded};
-use crate::game::Item;
-use crate::toys::Toy;
+use super::{Colour, Picture, hex, shaded};
+use crate::game::{BoxKind, Item};
+use crate::toys::{Tier, Toy};
 use crate::world::Block;
 
 /// Icons are drawn at this size and then halved, which smooths their edges.
@@ -18,6 +18,7 @@ pub fn icon(item: Item) -> Picture {
     match item {
         Item::Block(block) => canvas.block(block),
         Item::Toy(toy) => canvas.toy(toy),
+        Item::FruitBox(kind) => canvas.fruit_box(kind),
     }
     Picture::new(SIZE, |x, y| canvas.0[y * SIZE + x].1).halved(true)
 }
@@ -34,7 +35,12 @@ impl Canvas {
             (Facet::Side, Vec3::X, Vec3::NEG_Z, 0.48),
         ];
         for (facet, normal, right, light) in sides {
-            let (texture, down) = (blocks::texture(block, facet), right.cross(normal));
+            let texture = if block == Block::GLASS {
+                blocks::framed_glass(blocks::WHOLE_FRAME)
+            } else {
+                blocks::texture(block, facet)
+            };
+            let down = right.cross(normal);
             for far in [Vec2::X, Vec2::Y] {
                 let uvs = [Vec2::ZERO, far, Vec2::ONE];
                 let corners = uvs
@@ -70,6 +76,43 @@ impl Canvas {
                     });
                 }
             }
+        }
+    }
+
+    /// A few fruits, on a flat board or in a glass block.
+    fn fruit_box(&mut self, kind: BoxKind) {
+        let scale = match kind {
+            BoxKind::Flat => {
+                for (size, depth, colour) in [
+                    (Vec2::new(0.82, 0.95), -2.0, hex(0xd4ecf4)),
+                    (Vec2::new(0.72, 0.85), -1.9, hex(0x4a5a78)),
+                ] {
+                    let rise = Vec2::Y * (0.95 - size.y);
+                    for far in [Vec2::new(1.0, -1.0), Vec2::new(-1.0, 1.0)] {
+                        self.triangle(
+                            [-size, size * far, size].map(|corner| (corner + rise).extend(depth)),
+                            |_| colour,
+                        );
+                    }
+                }
+                1.0
+            }
+            BoxKind::Deep => {
+                self.block(Block::GLASS);
+                self.0.iter_mut().for_each(|(nearness, _)| *nearness -= 9.0);
+                0.85
+            }
+        };
+        for (tier, centre, radius) in [
+            (11, [-0.27, -0.3], 0.44),
+            (6, [0.43, -0.46], 0.28),
+            (4, [0.35, 0.07], 0.25),
+            (3, [-0.1, 0.36], 0.22),
+        ] {
+            let Some(tier) = Tier::new(tier) else { continue };
+            self.model(&Model::fruit(tier), Coat::Fruit(tier), Colour::ONE, |at| {
+                (Vec2::from(centre).extend(0.0) + at * radius) * scale
+            });
         }
     }
 

@@ -1,4 +1,5 @@
-//! Flat marks on the world: the outline of the block in view, and soft shadows under toys.
+//! Flat marks on the world: the outline of the block in view, soft shadows under toys, and a fruit box's
+//! line and guide.
 
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
@@ -10,11 +11,15 @@ use crate::client::Phase;
 use crate::client::session::Session;
 use crate::client::ui::HudShown;
 use crate::client::view::View;
+use crate::game::{BoxKind, FruitBox};
 use crate::math::{Aabb, BlockBox, BlockPos};
 use crate::world::Reader;
 
 const OUTLINE_PIXELS: f32 = 2.4;
 const OUTLINE_COLOUR: [f32; 4] = [0.0, 0.0, 0.0, 0.85];
+const CALM_LINE: [f32; 4] = [1.0, 0.45, 0.08, 0.9];
+const ALARMED_LINE: [f32; 4] = [1.0, 0.0, 0.0, 1.0];
+const GUIDE: [f32; 4] = [1.0, 1.0, 1.0, 0.95];
 /// Only this many toys cast a shadow, the nearest, and none beyond this distance, m.
 const SHADOWS: usize = 256;
 const SHADOW_DISTANCE: f32 = 48.0;
@@ -65,6 +70,44 @@ impl Marks<'_> {
                 self.line([from, from + DVec3::AXES[axis] * (max - min)], OUTLINE_PIXELS, OUTLINE_COLOUR);
             }
         }
+    }
+
+    /// The line that the pile must stay under. It turns red and thickens while a fruit is over it.
+    fn limit_line(&mut self, fruit_box: &FruitBox) {
+        let (layout, danger) = (fruit_box.layout(), fruit_box.danger().min(1.0));
+        let corner = |(x, z): (f64, f64)| {
+            layout.to_world((layout.size() * DVec3::new(x, 0.0, z)).with_y(layout.line()))
+        };
+        let path: &[(f64, f64)] = match layout.kind() {
+            BoxKind::Flat => &[(-0.1, 0.5), (1.1, 0.5)],
+            BoxKind::Deep => &[(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0), (0.0, 0.0)],
+        };
+        for ends in path.windows(2) {
+            let colour = Vec4::from(CALM_LINE).lerp(ALARMED_LINE.into(), (3.0 * danger).min(1.0));
+            self.line([corner(ends[0]), corner(ends[1])], 3.0 + 5.0 * danger, colour.into());
+        }
+    }
+
+    /// A dashed line down from the held fruit, to its outline where it will land.
+    fn guide(&mut self, fruit_box: &FruitBox, landing: DVec3) {
+        const DASH: f64 = 0.24;
+        const RING_STEPS: u32 = 32;
+        let (layout, radius) = (fruit_box.layout(), f64::from(fruit_box.held().radius()));
+        let (top, bottom) = (fruit_box.dropper().y - radius, landing.y + radius);
+        for height in (0..).map(|dash| top - DASH * f64::from(dash)).take_while(|&height| height > bottom) {
+            self.line(
+                [height, (height - DASH * 0.6).max(bottom)].map(|y| layout.to_world(landing.with_y(y))),
+                2.5,
+                GUIDE,
+            );
+        }
+        let centre = layout.to_world(landing);
+        let rim = |step: u32| {
+            let turn = Vec2::from_angle(std::f32::consts::TAU * step as f32 / RING_STEPS as f32);
+            centre + (self.view.turn * turn.extend(0.0)).as_dvec3() * radius
+        };
+        let ring: Vec<DVec3> = (0..=RING_STEPS).map(rim).collect();
+        ring.windows(2).for_each(|ends| self.line([ends[0], ends[1]], 2.5, GUIDE));
     }
 
     /// A piece for each column under a toy, so that the shadow drapes over steps and stops at edges.
@@ -121,8 +164,26 @@ fn draw(
             crate::math::smoothstep(farthest, 0.7 * farthest, distance),
         );
     }
-    if let Some(hit) = session.game.target_from(view.eye).filter(|_| hud.0) {
-        marks.outline(hit.pos.bounds());
+    let game = &session.game;
+    game.fruit_boxes()
+        .filter(|fruit_box| {
+            view.offset_to(fruit_box.layout().blocks().bounds().centre()).length() < SHADOW_DISTANCE
+        })
+        .for_each(|fruit_box| marks.limit_line(fruit_box));
+    match game.fruit_box() {
+        Some(fruit_box) if fruit_box.ending().is_none() => {
+            {
+                // The fruit dropped last may still be falling, and will not be there by then.
+                marks.guide(
+                    fruit_box,
+                    fruit_box.landing(game.toys().filter(|toy| toy.spin().is_none() || toy.has_touched())).0,
+                )
+            }
+        }
+        None if hud.0 => {
+            game.target_from(session.eye()).into_iter().for_each(|hit| marks.outline(hit.pos.bounds()))
+        }
+        _ => {}
     }
 
     let buffers = Buffers {

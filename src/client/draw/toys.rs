@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
+use glam::DVec3;
 
 use super::frame::{Buffers, Frame, Layer};
 use super::gpu::{Gpu, Stream};
@@ -16,6 +17,7 @@ use crate::client::bursts::Bursts;
 use crate::client::quality::Quality;
 use crate::client::session::Session;
 use crate::client::view::View;
+use crate::game::FruitBox;
 use crate::toys::{Skin, Tier, Toy, ToyView};
 
 /// A toy whose radius covers more pixels than the first of these has its own shape, stem and leaves. Below
@@ -164,6 +166,33 @@ impl Skins {
     }
 }
 
+/// The little cloud that carries a box's next fruit, and the fruit once it is ready.
+fn add_dropper(fruit_box: &FruitBox, view: &View, models: &mut Models) {
+    /// The offset and radius of each puff, m.
+    const PUFFS: [([f64; 3], f32); 4] = [
+        ([0.0, 0.28, 0.0], 0.27),
+        ([-0.3, 0.2, 0.0], 0.2),
+        ([0.3, 0.2, 0.0], 0.2),
+        ([0.13, 0.42, -0.05], 0.2),
+    ];
+    if fruit_box.ending().is_some() {
+        return;
+    }
+    let (tier, centre) = (fruit_box.held(), fruit_box.dropper());
+    let offset = |local: DVec3| view.offset_to(fruit_box.layout().to_world(local));
+    if fruit_box.is_ready() {
+        models.add(
+            view,
+            Some(tier),
+            Instance::new(offset(centre), tier.radius(), fruit_box.turn(), Coat::Fruit(tier), Colour::ONE),
+        );
+    }
+    for (puff, radius) in PUFFS {
+        let at = offset(centre + DVec3::from(puff) + DVec3::Y * 0.42);
+        models.add(view, None, Instance::new(at, radius, Quat::IDENTITY, Coat::Plain, Colour::splat(1.25)));
+    }
+}
+
 fn draw(
     (session, bursts, view, quality, gpu): (Res<Session>, Res<Bursts>, Res<View>, Res<Quality>, Res<Gpu>),
     mut frame: ResMut<Frame>,
@@ -193,6 +222,7 @@ fn draw(
             _ => softs.push((toy, centre)),
         }
     }
+    session.game.fruit_boxes().for_each(|fruit_box| add_dropper(fruit_box, &view, &mut models));
     for (position, radius, colour) in bursts.drops(session.time()) {
         models.add(
             &view,

@@ -8,7 +8,7 @@ use super::theme::{self, ACCENT, FAINT, SHEER_PANEL, TEXT, WELL};
 use crate::client::art::icons::icon;
 use crate::client::mode::Mode;
 use crate::client::session::Session;
-use crate::game::{Command, Item, Slot};
+use crate::game::{BoxKind, Command, Item, Slot};
 
 /// The side of a tile, and the space between two, in points.
 pub const TILE: f32 = 50.0;
@@ -102,8 +102,11 @@ pub fn show(
     Ok(())
 }
 
-/// An item's name, with a capital.
+/// An item's name, as a player reads it.
 pub fn title(item: Item) -> String {
-    let (first, rest) = item.name().split_at(1);
-    first.to_uppercase() + rest
+    match item {
+        Item::FruitBox(BoxKind::Flat) => "Fruit box".to_owned(),
+        Item::FruitBox(BoxKind::Deep) => "3D fruit box".to_owned(),
+        _ => theme::capitalised(item.name()),
+    }
 }

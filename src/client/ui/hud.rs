@@ -51,7 +51,18 @@ pub fn show(
             );
         }
     }
-    if mode.is_in_world() {
+    let on_foot = session.game.fruit_box().is_none();
+    if mode.is_in_world() && on_foot {
+        if session.game.target().is_some_and(|hit| session.game.box_at(hit.pos).is_some()) {
+            theme::caption(
+                &painter,
+                screen.center() + vec2(0.0, 24.0),
+                Align2::CENTER_TOP,
+                "Right click to play",
+                18.0,
+                ACCENT,
+            );
+        }
         for (grow, colour) in [(1.0, Color32::from_black_alpha(150)), (0.0, Color32::WHITE)] {
             for size in [vec2(18.0, 2.0), vec2(2.0, 18.0)] {
                 painter.rect_filled(
@@ -62,7 +73,7 @@ pub fn show(
             }
         }
     }
-    if session.game.score() > 0 {
+    if session.game.score() > 0 && on_foot {
         let score = format!("Score {}", session.game.score());
         theme::caption(
             &painter,
@@ -87,7 +98,7 @@ pub fn show(
 
     for event in &session.events {
         if let Event::Refused(error) = event {
-            hud.notice = (error.to_string(), NOTICE_TIME);
+            hud.notice = (theme::capitalised(&error.to_string()), NOTICE_TIME);
         }
     }
     hud.notice.1 -= time.delta_secs();
@@ -102,7 +113,7 @@ pub fn show(
         );
     }
 
-    if matches!(*mode, Mode::Opening | Mode::Playing) && hud.played < HINT_TIME && !overlay.0 {
+    if matches!(*mode, Mode::Opening | Mode::Playing) && hud.played < HINT_TIME && !overlay.0 && on_foot {
         hud.played += time.delta_secs();
         theme::panel(context, "hint", Align2::LEFT_TOP, SHEER_PANEL, |ui| {
             theme::controls(ui, &CONTROLS[..HINT_ROWS])

@@ -1,6 +1,7 @@
 //! The interface, in egui.
 
 mod console;
+mod fruit_box;
 mod hotbar;
 mod hud;
 mod overlay;
@@ -12,6 +13,7 @@ use bevy::prelude::*;
 use bevy_egui::{EguiPlugin, EguiPrimaryContextPass};
 
 use super::mode::Mode;
+use super::session::Session;
 
 /// Whether the crosshair, hotbar and score are drawn.
 #[derive(Resource)]
@@ -25,7 +27,10 @@ pub fn plugin(app: &mut App) {
     let panels = (
         (theme::apply, hotbar::load_icons).run_if(run_once),
         hud::show.run_if(|hud: Res<HudShown>| hud.0),
-        hotbar::show.run_if(|hud: Res<HudShown>, mode: Res<Mode>| hud.0 || *mode == Mode::Palette),
+        hotbar::show.run_if(|hud: Res<HudShown>, mode: Res<Mode>, session: Res<Session>| {
+            (hud.0 && session.game.fruit_box().is_none()) || *mode == Mode::Palette
+        }),
+        fruit_box::show.run_if(|hud: Res<HudShown>, mode: Res<Mode>| hud.0 && *mode != Mode::Paused),
         overlay::show.run_if(|overlay: Res<OverlayShown>| overlay.0),
         palette::show.run_if(resource_equals(Mode::Palette)),
         pause::show.run_if(resource_equals(Mode::Paused)),

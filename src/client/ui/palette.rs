@@ -23,7 +23,7 @@ pub fn show(
     let (blocks, toys): (Vec<Item>, Vec<Item>) = Item::all().partition(|item| matches!(item, Item::Block(_)));
     theme::panel(context, "palette", Align2::CENTER_CENTER, PANEL, |ui| {
         ui.spacing_mut().item_spacing = egui::Vec2::splat(SPACING);
-        for (heading, items) in [("Blocks", blocks), ("Toys", toys)] {
+        for (heading, items) in [("Blocks", blocks), ("Toys and machines", toys)] {
             ui.heading(heading);
             for row in items.chunks(COLUMNS) {
                 ui.horizontal(|ui| {

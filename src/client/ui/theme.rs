@@ -93,3 +93,8 @@ pub fn clicked_outside(context: &egui::Context) -> bool {
         context.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.primary_clicked()));
     click.is_some_and(|at| context.layer_id_at(at).is_none_or(|layer| layer.order == egui::Order::Background))
 }
+
+pub fn capitalised(text: &str) -> String {
+    let mut chars = text.chars();
+    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+}

@@ -1,0 +1,201 @@
+//! The fruit boxes that stand in a world, and the player's use of one.
+
+use std::collections::BTreeMap;
+
+use glam::{DVec2, Vec3Swizzles};
+use serde::Serialize;
+
+use super::fruit_box::{BoxKind, Ending, FruitBox, Layout};
+use super::{CommandError, Event, Game};
+use crate::math::{BlockBox, BlockPos, Random, TICK};
+use crate::player::{Action, Input};
+use crate::toys::Merge;
+
+/// The most fruit boxes in a world.
+pub(super) const BOX_LIMIT: usize = 32;
+/// A box can be used from this far away, m.
+const USE_DISTANCE: f64 = 10.0;
+/// Its clocks run only within this level distance of the player, where no toy is parked, m.
+const LIVE_DISTANCE: f64 = 120.0;
+/// Keys move the dropper at this speed, and at the second with sneak, m/s.
+const STEER: f64 = 3.0;
+const STEER_FINELY: f64 = 0.8;
+
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Machines {
+    boxes: Vec<FruitBox>,
+    in_use: Option<usize>,
+    best: BTreeMap<BoxKind, u64>,
+    /// Seeds each new box.
+    random: Random,
+}
+
+impl Machines {
+    pub fn new(seed: u64) -> Self {
+        Self { boxes: Vec::new(), in_use: None, best: BTreeMap::new(), random: Random::new(seed) }
+    }
+
+    fn used(&mut self) -> Result<&mut FruitBox, CommandError> {
+        self.in_use.map(|index| &mut self.boxes[index]).ok_or(CommandError::NoFruitBox)
+    }
+
+    /// A broken box stays only while the player is at it, to say what happened.
+    fn discard_broken(&mut self) {
+        let is_kept = |index: usize, fruit_box: &FruitBox| {
+            fruit_box.ending() != Some(Ending::Broken) || self.in_use == Some(index)
+        };
+        let kept: Vec<(usize, FruitBox)> = self
+            .boxes
+            .drain(..)
+            .enumerate()
+            .filter(|(index, fruit_box)| is_kept(*index, fruit_box))
+            .collect();
+        self.in_use = kept.iter().position(|&(index, _)| self.in_use == Some(index));
+        self.boxes.extend(kept.into_iter().map(|(_, fruit_box)| fruit_box));
+    }
+}
+
+impl Game {
+    /// Every fruit box in the world.
+    pub fn fruit_boxes(&self) -> impl Iterator<Item = &FruitBox> {
+        self.machines.boxes.iter()
+    }
+
+    /// The fruit box that the player is using. While there is one, their controls steer its dropper.
+    pub fn fruit_box(&self) -> Option<&FruitBox> {
+        self.machines.in_use.map(|index| &self.machines.boxes[index])
+    }
+
+    /// The highest score so far in any box of a kind.
+    pub fn best_score(&self, kind: BoxKind) -> u64 {
+        self.machines.best.get(&kind).copied().unwrap_or(0)
+    }
+
+    /// Which box a block belongs to.
+    pub(crate) fn box_at(&self, pos: BlockPos) -> Option<usize> {
+        self.fruit_boxes().position(|fruit_box| fruit_box.layout().blocks().contains(pos))
+    }
+
+    pub(super) fn build_box(&mut self, layout: Layout) -> Result<(), CommandError> {
+        if self.machines.boxes.len() >= BOX_LIMIT {
+            return Err(CommandError::TooManyBoxes);
+        }
+        if self.fruit_boxes().any(|other| other.layout().blocks().intersection(layout.blocks()).is_some()) {
+            return Err(CommandError::NoRoom(layout.kind()));
+        }
+        layout.parts().into_iter().for_each(|(part, block)| self.fill(part, block));
+        self.machines.boxes.push(FruitBox::new(layout, Random::new(self.machines.random.bits())));
+        Ok(())
+    }
+
+    /// Starts using the box in view, or else the nearest.
+    pub(super) fn use_box(&mut self) -> Result<(), CommandError> {
+        let distances = (0..self.machines.boxes.len()).map(|index| (index, self.distance_to_box(index)));
+        let nearest =
+            distances.filter(|&(_, distance)| distance < USE_DISTANCE).min_by(|a, b| a.1.total_cmp(&b.1));
+        let chosen = self.target().and_then(|hit| self.box_at(hit.pos)).or(nearest.map(|(index, _)| index));
+        self.machines.in_use = Some(chosen.ok_or(CommandError::NoFruitBox)?);
+        self.machines.discard_broken();
+        Ok(())
+    }
+
+    pub(super) fn leave_box(&mut self) {
+        self.machines.in_use = None;
+        self.machines.discard_broken();
+    }
+
+    /// An axis that is not given stays as it is.
+    pub(super) fn aim_dropper(&mut self, x: f64, z: Option<f64>) -> Result<(), CommandError> {
+        let fruit_box = self.machines.used()?;
+        if fruit_box.ending().is_none() {
+            fruit_box.aim_at(DVec2::new(x, z.unwrap_or(fruit_box.dropper().z)));
+        }
+        Ok(())
+    }
+
+    pub(super) fn drop_fruit(&mut self) -> Result<(), CommandError> {
+        let dropped = self.machines.used()?.release(&mut self.toys, &self.world)?;
+        self.events.extend(dropped.map(Event::Spawned));
+        Ok(())
+    }
+
+    pub(super) fn restart_box(&mut self) -> Result<(), CommandError> {
+        let fruit_box = self.machines.used()?;
+        if !fruit_box.is_whole(&self.world) {
+            return Err(CommandError::BoxBroken);
+        }
+        fruit_box.restart(&mut self.toys);
+        Ok(())
+    }
+
+    /// Starts every game again, once all toys are gone.
+    pub(super) fn reset_boxes(&mut self) {
+        for fruit_box in
+            self.machines.boxes.iter_mut().filter(|fruit_box| fruit_box.ending() != Some(Ending::Broken))
+        {
+            fruit_box.restart(&mut self.toys);
+        }
+    }
+
+    /// Gives a tick's input to the box in use. Says whether there is one.
+    pub(super) fn work_box(&mut self, input: &Input) -> bool {
+        if self.machines.in_use.is_some_and(|index| self.distance_to_box(index) > 2.0 * USE_DISTANCE) {
+            self.leave_box();
+        }
+        let Ok(fruit_box) = self.machines.used() else { return false };
+        let way =
+            DVec2::new(input.axis(Action::Right, Action::Left), input.axis(Action::Back, Action::Forward));
+        if way != DVec2::ZERO && fruit_box.ending().is_none() {
+            let speed = if input.is_down(Action::Sneak) { STEER_FINELY } else { STEER };
+            fruit_box.aim_at(fruit_box.dropper().xz() + way * speed * TICK);
+        }
+        // The button that starts the use of a box is the one that places, so holding that drops nothing.
+        let drops = input.is_down(Action::Remove)
+            || input.is_down(Action::Jump)
+            || input.pressed.contains(Action::Place);
+        if drops && let Err(error) = self.drop_fruit() {
+            self.events.push(Event::Refused(error));
+        }
+        true
+    }
+
+    /// Scores this tick's merges, each for the box it was in or else for the world, and applies the rules.
+    pub(super) fn keep_score(&mut self, merges: &[Merge]) {
+        let Machines { boxes, best, .. } = &mut self.machines;
+        for merge in merges {
+            if !boxes.iter_mut().any(|fruit_box| fruit_box.claims(merge, &mut self.toys)) {
+                self.score += u64::from(merge.tier.points());
+            }
+        }
+        let here = self.player.position().xz();
+        for fruit_box in boxes.iter_mut().filter(|fruit_box| {
+            fruit_box.layout().blocks().bounds().centre().xz().distance(here) < LIVE_DISTANCE
+        }) {
+            fruit_box.judge(&mut self.toys);
+            let best = best.entry(fruit_box.layout().kind()).or_default();
+            *best = fruit_box.score().max(*best);
+        }
+    }
+
+    /// Ends the game in each box that an edit has broken.
+    pub(super) fn inspect_boxes(&mut self, edited: BlockBox) {
+        for fruit_box in self
+            .machines
+            .boxes
+            .iter_mut()
+            .filter(|fruit_box| fruit_box.layout().blocks().intersection(edited).is_some())
+        {
+            fruit_box.inspect(&self.world, &mut self.toys);
+        }
+        self.machines.discard_broken();
+    }
+
+    fn distance_to_box(&self, index: usize) -> f64 {
+        self.machines.boxes[index]
+            .layout()
+            .blocks()
+            .bounds()
+            .nearest(self.player.eye())
+            .distance(self.player.eye())
+    }
+}

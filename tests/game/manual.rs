@@ -1,0 +1,25 @@
+use squishbox::{Block, Game, Scene, Script};
+
+const COMMANDS: &str = include_str!("../../docs/commands.md");
+
+fn output(script: &str) -> String {
+    let mut output = Vec::new();
+    Script::parse("manual", script).unwrap().run(&mut Game::new(Scene::Flat, 0), &mut output).unwrap();
+    String::from_utf8(output).unwrap()
+}
+
+#[test]
+fn the_manual_has_every_command_block_and_scene() {
+    for usage in output("help").lines().filter_map(|line| line.split("  ").next()) {
+        assert!(COMMANDS.contains(&format!("| `{}` |", usage.replace('|', "\\|"))), "{usage}");
+    }
+    assert!(COMMANDS.contains(&Block::all().map(Block::name).collect::<Vec<&str>>().join(" ")));
+    assert!(Scene::all().all(|scene| COMMANDS.contains(&format!("`{}`", scene.name()))));
+}
+
+#[test]
+fn the_manuals_examples_run() {
+    let examples = COMMANDS.split("```squishbox").skip(1).filter_map(|rest| rest.split("```").next());
+    assert_eq!(examples.map(output).filter(|reports| reports.starts_with('{')).count(), 2);
+    Script::parse("pictures", include_str!("../../docs/images/pictures.txt")).unwrap();
+}
