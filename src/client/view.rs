@@ -27,7 +27,7 @@ const NEAR: f32 = 0.05;
 pub fn plugin(app: &mut App) {
     app.init_resource::<View>()
         // Bevy's camera is only something to draw into. The world has its own pass and its own multisampling.
-        .add_systems(Startup, |mut commands: Commands| drop(commands.spawn((Camera2d, Msaa::Off))))
+        .add_systems(Startup, |mut commands: Commands| _ = commands.spawn((Camera2d, Msaa::Off)))
         .add_systems(Update, follow_player.in_set(Phase::Follow));
 }
 

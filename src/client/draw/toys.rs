@@ -194,7 +194,8 @@ fn add_dropper(fruit_box: &FruitBox, view: &View, models: &mut Models) {
 }
 
 fn draw(
-    (session, bursts, view, quality, gpu): (Res<Session>, Res<Bursts>, Res<View>, Res<Quality>, Res<Gpu>),
+    (session, bursts): (Res<Session>, Res<Bursts>),
+    (view, quality, gpu): (Res<View>, Res<Quality>, Res<Gpu>),
     mut frame: ResMut<Frame>,
     mut models: Local<Models>,
     mut skins: Local<Skins>,

@@ -37,7 +37,7 @@ pub fn plugin(app: &mut App) {
         console::show,
     );
     // Without arrays of textures, egui's shader is several times faster on a software driver.
-    app.add_plugins(EguiPlugin { bindless_mode_array_size: None, ..default() })
+    app.add_plugins(EguiPlugin { bindless_mode_array_size: None })
         .insert_resource(HudShown(true))
         .init_resource::<OverlayShown>()
         .init_resource::<hotbar::Icons>()
