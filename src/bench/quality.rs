@@ -106,7 +106,7 @@ impl Shell {
     }
 
     /// From inside, the triangles cover the whole sphere of directions; from outside they cancel.
-    fn holds(&self, point: DVec3) -> bool {
+    pub fn holds(&self, point: DVec3) -> bool {
         let solid_angle = |corners: [DVec3; 3]| {
             let [a, b, c] = corners.map(DVec3::normalize);
             2.0 * a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))

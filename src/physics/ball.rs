@@ -3,7 +3,7 @@
 use glam::{DVec3, Quat, Vec3A};
 use serde::Serialize;
 
-use super::blocks::{confine, room_for};
+use super::blocks::{Sweep, confine, room_for};
 use super::grid::Reach;
 use super::memory::{ContactKey, Memory};
 use super::node::Node;
@@ -96,6 +96,16 @@ impl Ball {
         self.body.reach(origin, MARGIN / 2.0)
     }
 
+    #[inline(always)]
+    pub(super) fn sweep(&self) -> Sweep {
+        Sweep {
+            centre: self.body.position,
+            radius: self.body.radius,
+            motion: self.body.velocity * DT,
+            margin: MARGIN,
+        }
+    }
+
     #[inline]
     pub(super) fn node(&self) -> Node {
         let inverse_mass = self.pen.map_or(self.inverse_mass, |pen| pen.mass.recip());
@@ -134,8 +144,7 @@ impl Ball {
     pub(super) fn finish(&mut self, node: &Node, stepping: &Stepping, blocks: &mut Reader) {
         let body = &mut self.body;
         body.velocity = node.velocity().clamp_length_max(TOP_SPEED);
-        let mut motion =
-            node.displacement() + body.free_fall_correction(std::slice::from_ref(node), stepping);
+        let mut motion = node.displacement() + body.free_fall_correction([node], stepping);
         let mut unbraked = self.braking + node.rim_velocity();
         if let Some(Rail { axis, at }) = self.pen.and_then(|pen| pen.rail) {
             let along = Vec3A::AXES[axis];
@@ -169,6 +178,6 @@ impl Ball {
 
 /// An orientation after a small turn, given as axis × angle.
 #[inline]
-pub(super) fn turned(orientation: Quat, turn: Vec3A) -> Quat {
+fn turned(orientation: Quat, turn: Vec3A) -> Quat {
     (Quat::from_vec4((turn * 0.5).extend(1.0)) * orientation).normalize()
 }

@@ -206,8 +206,8 @@ impl<const N: usize> Batch<N> {
                 break;
             }
             let weight = self.weights[index].load(simd);
-            blend.velocity = blend.velocity + corner.velocity * weight;
-            blend.moved = blend.moved + corner.moved * weight;
+            blend.velocity += corner.velocity * weight;
+            blend.moved += corner.moved * weight;
             blend.inverse_mass += corner.inverse_mass * weight * weight;
         }
         (corners, blend)
@@ -262,8 +262,10 @@ impl<const N: usize> Batch<N> {
         self.apply(simd, nodes, &a, &corners, normal * push + drag);
 
         for lane in 0..LANES {
-            for index in self.b.iter().chain([&self.a]).map(|side| side[lane]) {
-                nodes[index as usize].moved.w += self.push.0[lane];
+            nodes[self.a[lane] as usize].moved.w += self.push.0[lane];
+            for (corner, weights) in self.b.iter().zip(&self.weights) {
+                nodes[corner[lane] as usize].moved.w +=
+                    self.push.0[lane] * if N == 1 { 1.0 } else { weights.0[lane] };
             }
         }
     }
@@ -289,8 +291,7 @@ impl<const N: usize> Batch<N> {
         let slip = relative - normal * parting + normal.cross(a.rim + b.rim);
         let old_drag = self.drag.load(simd);
         let grip = old_drag - slip * self.tangent_mass.load(simd);
-        let limit = push * self.friction.load(simd);
-        let drag = grip * (limit / grip.dot(grip).sqrt().max(limit).max(f32::MIN_POSITIVE));
+        let drag = grip.no_longer_than(push * self.friction.load(simd));
         self.drag.store(drag);
 
         self.apply(simd, nodes, &a, &corners, normal * (push - old_push) + (drag - old_drag));

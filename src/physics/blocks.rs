@@ -11,35 +11,36 @@ use crate::world::{Block, Reader};
 /// an edge's line share its name, so a contact carries across seams.
 pub type Feature = u32;
 
-/// Lists the planes that keep a sphere out of the blocks while it moves by `motion`.
-pub fn planes_round(
-    blocks: &mut Reader,
-    centre: DVec3,
-    radius: f32,
-    motion: Vec3A,
-    margin: f32,
-    planes: &mut Vec<(Plane, Feature)>,
-) {
-    planes.clear();
+/// A sphere's move in a tick, and how near a block must come to it for a contact.
+#[derive(Clone, Copy, Debug)]
+pub struct Sweep {
+    pub centre: DVec3,
+    pub radius: f32,
+    pub motion: Vec3A,
+    pub margin: f32,
+}
+
+/// The planes that keep a sphere out of the blocks.
+#[inline(never)]
+pub fn planes_round(blocks: &mut Reader, sweep: &Sweep) -> Vec<(Plane, Feature)> {
+    let (Sweep { centre, radius, motion, margin }, mut planes) = (*sweep, Vec::new());
     for cell in Aabb::around(centre, f64::from(radius + margin)).swept(motion.as_dvec3()).blocks().iter() {
         if blocks.is_solid(cell)
-            && let Some((plane, side)) = meet_block(cell, centre, radius, motion, margin)
+            && let Some((plane, side)) = meet_block(cell, sweep)
             && planes.iter().all(|&(_, known)| known != feature(cell, side))
             && is_exposed(blocks, cell, side)
         {
             planes.push((plane, feature(cell, side)));
         }
     }
+    planes
 }
 
 /// The contact with one block, and the side of it that is met: one axis for a face, two for an edge.
 #[inline]
 pub fn meet_block(
     cell: BlockPos,
-    centre: DVec3,
-    radius: f32,
-    motion: Vec3A,
-    margin: f32,
+    &Sweep { centre, radius, motion, margin }: &Sweep,
 ) -> Option<(Plane, IVec3)> {
     let low = (cell.bounds().min - centre).as_vec3a();
     let (plane, offset) = meet(motion, margin, |at: Vec3A| {
@@ -65,12 +66,11 @@ pub fn feature(cell: BlockPos, side: IVec3) -> Feature {
 pub fn room_for(blocks: &mut Reader, mut centre: DVec3, radius: f32) -> Option<DVec3> {
     const PUSHES: u32 = 12;
     const FITS: f32 = 1e-3;
-    let mut planes = Vec::new();
     for _ in 0..PUSHES {
         if blocks.any_solid(Aabb::around(centre, BACK_OFF / 2.0).blocks()) {
             return None;
         }
-        planes_round(blocks, centre, radius, Vec3A::ZERO, 0.0, &mut planes);
+        let planes = planes_round(blocks, &Sweep { centre, radius, motion: Vec3A::ZERO, margin: 0.0 });
         match planes.iter().map(|(plane, _)| plane).min_by(|a, b| a.gap.total_cmp(&b.gap)) {
             Some(deepest) if deepest.gap < -FITS => centre -= (deepest.normal * deepest.gap).as_dvec3(),
             _ => return Some(centre),
@@ -112,41 +112,4 @@ fn slide(blocks: &mut Reader, mut at: DVec3, mut motion: DVec3, velocity: &mut V
     }
     let end = at + motion;
     end + blocks.way_out(Aabb::around(end, BACK_OFF / 2.0))
-}
-
-/// A point on a sharp edge of the blocks, which a skin must be kept off between its own points.
-pub struct Barb {
-    pub position: DVec3,
-    /// Points away from the block, between the edge's two faces.
-    pub outward: Vec3A,
-    /// Unique near a body, in 20 bits.
-    pub name: u32,
-}
-
-/// Calls `found` for points spaced along every sharp edge of the blocks in a region.
-pub fn barbs_in(blocks: &mut Reader, region: BlockBox, mut found: impl FnMut(Barb)) {
-    const PER_EDGE: u32 = 4;
-    for cell in region.iter() {
-        if !blocks.is_solid(cell) {
-            continue;
-        }
-        for edge in 0..12_u32 {
-            let axis = edge as usize / 4;
-            let sign = |bit: u32| if edge & bit == 0 { -1 } else { 1 };
-            let (u, v) = (IVec3::AXES[(axis + 1) % 3] * sign(1), IVec3::AXES[(axis + 2) % 3] * sign(2));
-            let mut is_sharp = |at: BlockPos| {
-                [u, v, u + v].into_iter().all(|side| !blocks.is_solid(at.offset(side))) && blocks.is_solid(at)
-            };
-            if !is_sharp(cell) {
-                continue;
-            }
-            let ends_here = !is_sharp(cell.offset(IVec3::AXES[axis]));
-            let start = cell.offset((u + v).max(IVec3::ZERO)).bounds().min;
-            let block = (cell.0 & 15).dot(IVec3::new(1, 16, 256)).cast_unsigned();
-            for step in 0..PER_EDGE + u32::from(ends_here) {
-                let position = start + DVec3::AXES[axis] * (f64::from(step) / f64::from(PER_EDGE));
-                found(Barb { position, outward: (u + v).as_vec3a(), name: block << 8 | edge << 4 | step });
-            }
-        }
-    }
 }

@@ -81,8 +81,12 @@ impl Body {
 
     /// Substeps fall a little farther than the parabola. This puts a body that touches nothing back on it.
     #[inline]
-    pub(super) fn free_fall_correction(&self, nodes: &[Node], stepping: &Stepping) -> Vec3A {
-        if self.memory.is_empty() && nodes.iter().all(|node| node.load() == 0.0) {
+    pub(super) fn free_fall_correction<'n>(
+        &self,
+        nodes: impl IntoIterator<Item = &'n Node>,
+        stepping: &Stepping,
+    ) -> Vec3A {
+        if self.memory.is_empty() && nodes.into_iter().all(|node| node.load() == 0.0) {
             Vec3A::Y * (GRAVITY * DT / 2.0 / stepping.rate)
         } else {
             Vec3A::ZERO

@@ -3,9 +3,9 @@
 //! Only correctly rounded operations are used, and no fused multiply-add, so every instruction set gives
 //! the same bits. Everything here must be inlined to inherit the caller's instruction set.
 
-use std::ops::{Add, Mul, Sub};
+use std::ops::{Add, AddAssign, Mul, Sub};
 
-use fearless_simd::{f32x4, f32x8, prelude::*};
+use fearless_simd::{f32x4, f32x8, mask32x8, prelude::*};
 use glam::{Vec3A, Vec4};
 
 pub const LANES: usize = 8;
@@ -46,6 +46,16 @@ impl Vectors {
         self.0[0].store(value.x);
         self.0[1].store(value.y);
         self.0[2].store(value.z);
+    }
+
+    #[inline(always)]
+    pub fn add<S: Simd>(&mut self, value: Wide<S>) {
+        self.store(self.load(value.x.simd) + value);
+    }
+
+    #[inline(always)]
+    pub fn subtract<S: Simd>(&mut self, value: Wide<S>) {
+        self.store(self.load(value.x.simd) - value);
     }
 
     #[inline(always)]
@@ -90,6 +100,16 @@ impl<S: Simd> Wide<S> {
         (Self { x, y, z }, w)
     }
 
+    /// Takes a vector for each lane.
+    #[inline(always)]
+    pub fn gather(simd: S, vector: impl Fn(usize) -> Vec3A) -> Self {
+        let mut rows = [Vec4::ZERO; LANES];
+        for (lane, row) in rows.iter_mut().enumerate() {
+            *row = vector(lane).extend(0.0);
+        }
+        Self::from_rows(simd, rows.each_ref(), |row| row).0
+    }
+
     /// The reverse of [`Self::from_rows`].
     #[inline(always)]
     pub fn to_rows(self, w: f32x8<S>) -> [f32x4<S>; LANES] {
@@ -101,6 +121,21 @@ impl<S: Simd> Wide<S> {
     #[inline(always)]
     pub fn dot(self, other: Self) -> f32x8<S> {
         self.x * other.x + self.y * other.y + self.z * other.z
+    }
+
+    #[inline(always)]
+    pub fn no_longer_than(self, limit: f32x8<S>) -> Self {
+        self * (limit / self.dot(self).sqrt().max(limit).max(f32::MIN_POSITIVE))
+    }
+
+    /// This where the mask is set, and the other elsewhere.
+    #[inline(always)]
+    pub fn or(self, mask: mask32x8<S>, other: Self) -> Self {
+        Self {
+            x: mask.select(self.x, other.x),
+            y: mask.select(self.y, other.y),
+            z: mask.select(self.z, other.z),
+        }
     }
 
     #[inline(always)]
@@ -150,6 +185,13 @@ impl<S: Simd> Add for Wide<S> {
     #[inline(always)]
     fn add(self, other: Self) -> Self {
         Self { x: self.x + other.x, y: self.y + other.y, z: self.z + other.z }
+    }
+}
+
+impl<S: Simd> AddAssign for Wide<S> {
+    #[inline(always)]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
     }
 }
 

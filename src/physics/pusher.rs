@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3A};
 
+use super::blocks::Sweep;
 use super::grid::Reach;
 use super::shapes::{Plane, TINY, meet};
 use super::tuning::{DT, FRICTION, MARGIN};
@@ -57,10 +58,7 @@ impl Pusher {
     /// `way_off`, so that all the points of one body agree.
     pub(super) fn meet(
         &self,
-        centre: DVec3,
-        radius: f32,
-        velocity: Vec3A,
-        margin: f32,
+        Sweep { centre, radius, motion, margin }: Sweep,
         way_off: Vec3A,
     ) -> Option<Plane> {
         let (low, high) = ((self.bounds.min - centre).as_vec3a(), (self.bounds.max - centre).as_vec3a());
@@ -78,7 +76,7 @@ impl Pusher {
                 (),
             ))
         };
-        meet(velocity * DT - self.motion(), margin, probe).map(|(plane, ())| plane)
+        meet(motion - self.motion(), margin, probe).map(|(plane, ())| plane)
     }
 
     /// Points along the box's edges, each with the way it faces, to keep a skin off between its own points.

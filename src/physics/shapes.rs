@@ -49,7 +49,7 @@ pub fn meet_spheres<S: Simd>(offset: Wide<S>, motion: Wide<S>, radii: f32x8<S>) 
         let per_travel = moving.select(1.0 / travel, travel * 0.0);
         let nearest = -offset.dot(motion) * per_travel;
         let inside = nearest * nearest - (offset.dot(offset) - radii * radii) * per_travel;
-        at = at + motion * (nearest - inside.max(0.0).sqrt()).max(0.0).min(1.0);
+        at += motion * (nearest - inside.max(0.0).sqrt()).max(0.0).min(1.0);
     }
     let normal = at * (1.0 / at.dot(at).sqrt().max(TINY));
     (normal, offset.dot(normal) - radii)

@@ -9,14 +9,16 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::contacts::{Contact, Contacts, Label};
+use super::huddle::Huddle;
 use super::lanes::widest;
 use super::links::Pass;
 use super::memory::ContactKey;
-use super::mingle::{Mingle, Skin};
+use super::mingle::Mingle;
 use super::node::{Carry, Node};
 use super::plan::Plan;
 use super::shapes::Plane;
-use super::soft::{Surface, Workbench};
+use super::skin::Skin;
+use super::soft::{Crews, Surface};
 use super::tuning::{FRICTION, GRAVITY, REGION, Stepping, TOUCH};
 use super::{Ball, Bodies, Pusher, Shove};
 use crate::world::{Reader, World};
@@ -36,13 +38,15 @@ pub struct Solver {
 #[derive(Default)]
 struct Work {
     nodes: Vec<Node>,
+    /// For the balls, and then the player.
     carries: Vec<Carry>,
     shares: Vec<Share>,
     mingle: Mingle,
     /// Pairs of balls of one family that may touch, and the plane between them.
     kin: Vec<([u32; 2], Plane)>,
     surfaces: Vec<Surface>,
-    bench: Workbench,
+    crews: Crews,
+    huddle: Huddle,
 }
 
 /// What one thread keeps for its run of the balls.
@@ -69,7 +73,7 @@ impl Solver {
         self.note_kin(&bodies.balls, pairing);
         self.run(Pass::WarmStart, stepping);
         for substep in 0..stepping.substeps {
-            self.apply_forces(bodies, stepping, substep == 0);
+            self.apply_forces(stepping, substep == 0);
             self.run(Pass::Solve, stepping);
         }
         self.store(bodies, world, stepping);
@@ -88,7 +92,7 @@ impl Solver {
 
     /// Makes the nodes, and the balls' contacts with blocks.
     fn load(&mut self, bodies: &mut Bodies, world: &World, player: &Pusher, stepping: &Stepping) {
-        let (Work { nodes, carries, shares, .. }, plan) = (&mut self.work, &self.plan);
+        let (Work { nodes, carries, shares, crews, .. }, plan) = (&mut self.work, &self.plan);
         nodes.resize(bodies.balls.len(), Node::GROUND);
         carries.resize(nodes.len(), Carry::default());
         shares.resize_with(nodes.len().div_ceil(REGION), Share::default);
@@ -109,37 +113,41 @@ impl Solver {
                 share.add_walls(index as u32, ball, &mut blocks);
             });
         });
-        bodies.softs.iter().for_each(|soft| nodes.extend(soft.nodes()));
+        crews.muster(&bodies.softs, nodes);
         nodes.extend([Node::point(player.velocity, player.mass.recip()), Node::GROUND]);
-        carries.extend(nodes[bodies.balls.len()..].iter().map(Carry::of));
+        carries.push(Carry::of(&nodes[nodes.len() - 2]));
     }
 
     fn gather(&mut self, Bodies { balls, softs }: &Bodies, world: &World, player: &Pusher) {
-        let Work { mingle, surfaces, .. } = &mut self.work;
+        let Work { nodes, mingle, surfaces, crews, huddle, .. } = &mut self.work;
         surfaces.resize_with(softs.len(), Surface::default);
         surfaces.iter_mut().zip(softs).for_each(|(surface, soft)| surface.update(soft));
-        let mut next_node = balls.len() as u32;
-        let skins: Vec<Skin> = ((next_node..).zip(softs.iter().zip(&*surfaces)))
-            .map(|(index, (soft, surface))| {
-                let first_node = next_node;
-                next_node += soft.points.len() as u32;
-                Skin { soft, surface, index, first_node }
+        let skins: Vec<Skin> = (softs.iter().zip(&*surfaces).enumerate())
+            .map(|(index, (soft, surface))| Skin {
+                soft,
+                surface,
+                index: (balls.len() + index) as u32,
+                roll: crews.roll(index),
             })
             .collect();
-        let skin = |index: u32| (index as usize).checked_sub(balls.len()).map(|soft| skins[soft]);
-        let (player_node, ground_node, mut blocks) = (next_node, next_node + 1, world.reader());
+        let soft = |index: u32| (index as usize).checked_sub(balls.len());
+        let skin = |index: u32| soft(index).map(|soft| skins[soft]);
+        let (player_node, ground_node, mut blocks) =
+            (nodes.len() as u32 - 2, nodes.len() as u32 - 1, world.reader());
 
         mingle.reset(ground_node as usize);
         for &[a, b] in &self.plan.unlinked {
             match (skin(a), skin(b)) {
-                (Some(first), Some(second)) => {
-                    mingle.skin_on_skin(first, second);
-                    mingle.skin_on_skin(second, first);
-                }
+                (Some(_), _) => {}
                 (None, Some(skin)) => mingle.skin_and_ball(skin, a, &balls[a as usize]),
-                (_, None) => mingle.ball_and_ball(balls, a, b),
+                (None, None) => mingle.ball_and_ball(balls, a, b),
             }
         }
+        huddle.gather(
+            &skins,
+            self.plan.unlinked.iter().filter_map(|&[a, b]| Some([soft(a)?, soft(b)?])),
+            mingle,
+        );
         skins.iter().for_each(|&skin| mingle.skin_and_blocks(skin, ground_node, &mut blocks));
 
         self.near_player.clear();
@@ -174,10 +182,14 @@ impl Solver {
 
     /// Ends the substep before and begins the next: moves each node, and then gives it gravity, springs and
     /// gas, and a repeat of its contacts. In the `first`, the warm start stands in for the substep before.
-    fn apply_forces(&mut self, bodies: &mut Bodies, stepping: &Stepping, first: bool) {
-        let Work { nodes, carries, shares, bench, .. } = &mut self.work;
-        let (ball_nodes, nodes) = nodes.split_at_mut(bodies.balls.len());
-        let (ball_carries, carries) = carries.split_at_mut(bodies.balls.len());
+    fn apply_forces(&mut self, stepping: &Stepping, first: bool) {
+        let Work { nodes, carries, shares, crews, .. } = &mut self.work;
+        let ([nodes @ .., player, _ground], [ball_carries @ .., player_carry]) =
+            (nodes.as_mut_slice(), carries.as_mut_slice())
+        else {
+            return;
+        };
+        let (ball_nodes, soft_nodes) = nodes.split_at_mut(ball_carries.len());
         let seconds = stepping.rate.recip();
         let end = move |node: &mut Node, carry: &mut Carry| {
             if first { carry.lift(node) } else { carry.end(node, seconds) }
@@ -194,14 +206,9 @@ impl Solver {
                 }
             });
 
-        nodes.iter_mut().zip(&mut *carries).for_each(|(node, carry)| end(node, carry));
-        let mut rest = &mut *nodes;
-        for soft in &mut bodies.softs {
-            let own;
-            (own, rest) = rest.split_at_mut(soft.points.len());
-            soft.act(own, bench);
-        }
-        nodes.iter_mut().zip(carries).for_each(|(node, carry)| carry.begin(node));
+        crews.apply_forces(soft_nodes, first);
+        end(player, player_carry);
+        player_carry.begin(player);
     }
 
     /// One pass over every contact. Blocks come last, so that they have the last word.
@@ -218,7 +225,7 @@ impl Solver {
     }
 
     fn store(&mut self, bodies: &mut Bodies, world: &World, stepping: &Stepping) {
-        let Work { nodes, shares, mingle, .. } = &mut self.work;
+        let Work { nodes, shares, mingle, crews, .. } = &mut self.work;
         nodes.iter_mut().for_each(|node| node.travel(stepping.rate.recip()));
         bodies.iter_mut().for_each(|body| body.memory.clear());
         let mut keep =
@@ -238,11 +245,10 @@ impl Solver {
             });
         });
 
-        let (mut rest, mut blocks) = (&nodes[bodies.balls.len()..], world.reader());
-        for soft in &mut bodies.softs {
-            let own;
-            (own, rest) = rest.split_at(soft.points.len());
-            soft.finish(own, &mut blocks);
+        crews.dismiss(&mut bodies.softs);
+        let mut blocks = world.reader();
+        for (index, soft) in bodies.softs.iter_mut().enumerate() {
+            soft.finish(nodes, crews.roll(index), &mut blocks);
         }
     }
 
@@ -270,10 +276,11 @@ impl Solver {
 
 impl Share {
     #[inline(always)]
-    fn add_walls(&mut self, a: u32, Ball { body, surroundings, .. }: &mut Ball, blocks: &mut Reader) {
+    fn add_walls(&mut self, a: u32, ball: &mut Ball, blocks: &mut Reader) {
+        let (sweep, Ball { body, surroundings, .. }) = (ball.sweep(), ball);
         surroundings.planes(
             blocks,
-            body,
+            &sweep,
             #[inline(always)]
             |plane, feature| {
                 let key = ContactKey::blocks(feature);

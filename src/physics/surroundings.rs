@@ -1,11 +1,10 @@
-//! A ball's memory of the blocks round it, so that most balls read none in most ticks.
+//! A memory of the blocks round a cell, so that most spheres read none in most ticks.
 
 use glam::{DVec3, IVec3, Vec3A};
 
-use super::Body;
-use super::blocks::{Feature, feature, is_exposed, meet_block, planes_round};
+use super::blocks::{Feature, Sweep, feature, is_exposed, meet_block, planes_round};
 use super::shapes::Plane;
-use super::tuning::{BACK_OFF, DT, MARGIN};
+use super::tuning::BACK_OFF;
 use crate::math::{BlockBox, BlockPos, ones};
 use crate::world::Reader;
 
@@ -27,8 +26,8 @@ const AROUND: [IVec3; 27] = {
     steps
 };
 
-/// What a small ball can touch from within one cell: those of the 26 blocks round it that show it a face, an
-/// edge or a corner. It holds until the ball leaves the cell or a block changes.
+/// What a small sphere can touch from within one cell: those of the 26 blocks round it that show it a face, an
+/// edge or a corner. It holds until the sphere leaves the cell or a block changes.
 #[derive(Clone, Copy, Debug)]
 pub struct Surroundings {
     /// The middle of the cell.
@@ -52,22 +51,24 @@ impl Surroundings {
 
     /// Brings itself up to date, and reports the same planes as [`planes_round`].
     #[inline(always)]
-    pub fn planes(&mut self, blocks: &mut Reader, body: &Body, mut found: impl FnMut(Plane, Feature)) {
-        if self.revision != blocks.revision() || !self.holds(&body.position) {
-            self.look_round(blocks, body);
+    pub fn planes(&mut self, blocks: &mut Reader, sweep: &Sweep, mut found: impl FnMut(Plane, Feature)) {
+        if self.revision != blocks.revision() || !self.holds(&sweep.centre) {
+            self.look_round(blocks, sweep);
         }
-        let motion = body.velocity * DT;
-        if motion.abs().cmpge(Vec3A::splat(1.0 - body.radius - MARGIN)).any() {
-            return far_planes(blocks, body).into_iter().for_each(|(plane, feature)| found(plane, feature));
+        let motion = sweep.motion;
+        if motion.abs().cmpge(Vec3A::splat(1.0 - sweep.radius - sweep.margin)).any() {
+            return planes_round(blocks, sweep)
+                .into_iter()
+                .for_each(|(plane, feature)| found(plane, feature));
         }
         for index in ones(self.exposed & !1) {
             let step = AROUND[index];
             let plane = if index <= 6 {
                 let normal = -step.as_vec3a();
-                let gap = normal.dot(self.offset_to(&body.position)) + 0.5 - body.radius;
-                (gap + normal.dot(motion).min(0.0) <= MARGIN).then_some(Plane { normal, gap })
+                let gap = normal.dot(self.offset_to(&sweep.centre)) + 0.5 - sweep.radius;
+                (gap + normal.dot(motion).min(0.0) <= sweep.margin).then_some(Plane { normal, gap })
             } else {
-                self.edge_plane(step, body)
+                self.edge_plane(step, sweep)
             };
             if let Some(plane) = plane {
                 found(plane, feature(self.cell().offset(step), -step));
@@ -86,14 +87,13 @@ impl Surroundings {
     }
 
     #[inline(never)]
-    fn edge_plane(&self, step: IVec3, body: &Body) -> Option<Plane> {
-        meet_block(self.cell().offset(step), body.position, body.radius, body.velocity * DT, MARGIN)
-            .map(|(plane, _)| plane)
+    fn edge_plane(&self, step: IVec3, sweep: &Sweep) -> Option<Plane> {
+        meet_block(self.cell().offset(step), sweep).map(|(plane, _)| plane)
     }
 
     #[inline(never)]
-    fn look_round(&mut self, blocks: &mut Reader, body: &Body) {
-        let cell = BlockPos::containing(body.position);
+    fn look_round(&mut self, blocks: &mut Reader, sweep: &Sweep) {
+        let cell = BlockPos::containing(sweep.centre);
         let mut exposed = 0;
         if blocks.any_solid(BlockBox::from(cell).grown(1)) {
             for (index, &step) in AROUND.iter().enumerate() {
@@ -104,12 +104,4 @@ impl Surroundings {
         }
         *self = Self { middle: cell.bounds().centre(), exposed, revision: blocks.revision() };
     }
-}
-
-/// For a ball that is too large or too fast to stay among the 26.
-#[inline(never)]
-fn far_planes(blocks: &mut Reader, body: &Body) -> Vec<(Plane, Feature)> {
-    let mut planes = Vec::new();
-    planes_round(blocks, body.position, body.radius, body.velocity * DT, MARGIN, &mut planes);
-    planes
 }

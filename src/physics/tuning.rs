@@ -10,6 +10,8 @@ pub(crate) const TOP_SPEED: f32 = 200.0;
 pub const FRICTION: f32 = 0.5;
 /// Rolling resistance: the braking torque over normal force × radius.
 pub const ROLLING_RESISTANCE: f32 = 0.02;
+/// The same for a soft body, which would otherwise rock on its facets for a long time.
+pub const SOFT_ROLLING_RESISTANCE: f32 = 0.03;
 
 /// Length of a tick, s.
 pub const DT: f32 = TICK as f32;
@@ -29,12 +31,16 @@ pub const PARTING_SPEED: f32 = 2.0;
 
 /// A contact is made this long before the surfaces meet, beyond what their speeds call for, m.
 pub const MARGIN: f32 = 0.012;
+/// The same for skins, whose light points change speed abruptly, m.
+pub const SKIN_MARGIN: f32 = 0.05;
+/// A skin is pushed no more steeply across the line between two bodies than this cosine allows. All the
+/// contacts of a pair then part them the same way, so two skins cannot lock together.
+pub const AGREES: f32 = 0.1;
 /// A ball may stray this far before the plan of its neighbours stops being enough, m.
 pub const LEEWAY: f32 = 0.012;
 /// Planning costs about as much for each ball as this many searches for the neighbours of a stray.
 pub const PLAN_COST: f32 = 0.4;
-/// The same for skins, whose light points change speed abruptly, m.
-pub const SKIN_MARGIN: f32 = 0.05;
+
 /// Balls with no more gap than this are touching, m.
 pub const TOUCH: f32 = 0.004;
 /// A body that is no deeper than this in a box only rests against it, m.

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::settings::{self, Setting, SettingError};
 use crate::math::Icosphere;
-use crate::physics::{Fabric, Gas, Shape, Spring};
+use crate::physics::{Fabric, Gas, LEAST_DAMPING, Shape, Spring};
 
 /// A jelly of the default radius weighs this, kg. Mass grows with the surface.
 const MASS: f32 = 10.0;
@@ -80,7 +80,7 @@ impl Jelly {
 
     pub(super) fn fabric(self) -> Fabric {
         let Self([radius, damping, stiffness, pressure, _]) = self;
-        let size = radius / RADIUS;
+        let (size, damping) = (radius / RADIUS, damping.hypot(LEAST_DAMPING).min(1.0));
         let mass = MASS * size * size;
         let blend = |[low, high]: [f32; 2], share: f32| low * (high / low).powf(share);
         // A larger jelly is slower, as a longer pendulum is, so that it sags by the same share of its size.
@@ -95,6 +95,7 @@ impl Jelly {
             tension: edge,
             pull: rate * 0.7,
             rescue: RESCUE * rate,
+            stuffing: 0.0,
             drag: damping * rate,
             cushion: CUSHION * damping * rate,
             gas: Some(Gas {

@@ -1,13 +1,12 @@
 //! The plush: a hub and twelve beads, joined by damped springs.
 
-use std::f32::consts::TAU;
 use std::sync::LazyLock;
 
 use serde::Serialize;
 
 use super::settings::{self, Setting, SettingError};
 use crate::math::Icosphere;
-use crate::physics::{Fabric, Shape, Spring};
+use crate::physics::{Fabric, LEAST_DAMPING, Shape, Spring};
 
 /// The default plush, m and kg. The parts scale with the radius, and the mass with its square.
 const RADIUS: f32 = 0.55;
@@ -61,23 +60,23 @@ impl Plush {
 
     pub(super) fn fabric(self) -> Fabric {
         let Self([radius, damping, spokes, rim]) = self;
-        let size = radius / RADIUS;
+        let (size, damping) = (radius / RADIUS, damping.hypot(LEAST_DAMPING).min(1.0));
         let mass = MASS * size * size;
         let (hub, bead) = (mass * HUB_SHARE, mass * (1.0 - HUB_SHARE) / 12.0);
-        // A frequency is that of one spring alone between its two masses.
-        let spring = |hertz: f32, other: f32| {
-            let (rate, reduced) = (TAU * hertz, bead * other / (bead + other));
-            Spring { stiffness: reduced * rate * rate, damping: 2.0 * damping * reduced * rate }
-        };
+
         Fabric {
             scale: radius - BEAD_RADIUS * size,
             mass,
             thickness: BEAD_RADIUS * size,
             hub_radius: HUB_RADIUS * size,
-            springs: [spring(rim, bead), spring(spokes, hub)],
+            springs: [
+                Spring::ringing(rim, damping, [bead, bead]),
+                Spring::ringing(spokes, damping, [bead, hub]),
+            ],
             tension: 0.0,
             pull: PULL,
             rescue: RESCUE,
+            stuffing: RESCUE,
             drag: damping * PULL,
             cushion: 0.0,
             gas: None,

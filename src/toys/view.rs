@@ -86,7 +86,7 @@ impl<'g> ToyView<'g> {
     /// The point masses of a soft body's skin, relative to its position, and the triangles between them.
     pub(crate) fn cage(&self) -> Option<(&'g [Vec3A], &'g [[u16; 3]])> {
         let Form::Soft(soft) = self.form else { return None };
-        Some((&soft.points[..soft.shape.skin_points], &soft.shape.triangles))
+        Some((&soft.points[..soft.shape.skin_points()], &soft.shape.triangles))
     }
 
     /// Its position at a share of the way through the last tick.

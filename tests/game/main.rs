@@ -12,4 +12,5 @@ mod player_and_toys;
 mod rig;
 mod scripts;
 mod soft_bodies;
+mod soft_ordeals;
 mod world;

@@ -2,19 +2,23 @@
 //!
 //! A body is three things: a [`Shape`] shared with its kind, the [`Fabric`] it is made of, and its state.
 
+mod crew;
 mod fabric;
+mod forces;
+mod pose;
+mod restraint;
 mod shape;
 mod surface;
 
 use glam::{DVec3, Quat, Vec3A};
 use serde::Serialize;
 
-pub(super) use fabric::Workbench;
-pub(crate) use fabric::{Fabric, Gas, Spring};
+pub(super) use crew::{Crews, Roll};
+pub(crate) use fabric::{Fabric, Gas, LEAST_DAMPING, Spring};
+use shape::winding;
 pub(crate) use shape::{Shape, volume};
-pub(super) use surface::{Spot, Surface};
+pub(super) use surface::{Spot, Spots, Surface};
 
-use super::blocks::confine;
 use super::grid::Reach;
 use super::memory::Memory;
 use super::node::Node;
@@ -37,6 +41,11 @@ pub(crate) struct Soft {
     pub(super) velocities: Vec<Vec3A>,
     /// The turn of the rest pose that fits the points best.
     pose: Quat,
+    /// What rolling resistance takes off the spin in a substep.
+    braking: Vec3A,
+    /// The box round the points, relative to the body's position.
+    #[serde(skip)]
+    extent: [Vec3A; 2],
     /// The greatest speed of a point relative to the body, m/s.
     agitation: f32,
 }
@@ -65,6 +74,8 @@ impl Soft {
             shape,
             fabric: fabric.stabilised(shape),
             last_points: points.clone(),
+            extent: extent(&points),
+            braking: Vec3A::ZERO,
             velocities: vec![velocity; points.len()],
             points,
             pose,
@@ -74,7 +85,7 @@ impl Soft {
 
     /// The radius of one of its points.
     pub(super) fn point_radius(&self, point: usize) -> f32 {
-        if point < self.shape.skin_points { self.fabric.thickness } else { self.fabric.hub_radius }
+        if point < self.shape.skin_points() { self.fabric.thickness } else { self.fabric.hub_radius }
     }
 
     /// How far a point may move in a tick, relative to the body.
@@ -88,8 +99,7 @@ impl Soft {
 
     /// The box round the skin.
     pub fn bounds(&self) -> Aabb {
-        let (min, max) =
-            self.points.iter().fold((Vec3A::MAX, Vec3A::MIN), |(min, max), &at| (min.min(at), max.max(at)));
+        let [min, max] = self.extent;
         Aabb { min: min.as_dvec3(), max: max.as_dvec3() }
             .moved(self.body.position)
             .grown(self.fabric.thickness.into())
@@ -123,44 +133,56 @@ impl Soft {
             Self::new(self.body.id, self.shape, self.fabric.clone(), position, self.body.velocity, self.pose);
     }
 
-    pub(super) fn nodes(&self) -> impl Iterator<Item = Node> {
-        let node =
-            |(&velocity, &share): (&Vec3A, &f32)| Node::point(velocity, (self.fabric.mass * share).recip());
-        self.velocities.iter().zip(&self.shape.shares).map(node)
-    }
-
-    /// Applies one substep of gravity and of its own forces.
-    pub(super) fn act(&mut self, nodes: &mut [Node], bench: &mut Workbench) {
-        self.fabric.act(self.shape, &self.points, &mut self.pose, nodes, bench);
-    }
-
     /// Takes up the outcome of a tick.
-    pub(super) fn finish(&mut self, nodes: &[Node], blocks: &mut Reader) {
-        self.last_points.clone_from(&self.points);
-        let (origin, correction) =
-            (self.body.position, self.body.free_fall_correction(nodes, &Stepping::SKINS));
-        for ((point, velocity), node) in self.points.iter_mut().zip(&mut self.velocities).zip(nodes) {
+    pub(super) fn finish(&mut self, nodes: &[Node], roll: Roll, blocks: &mut Reader) {
+        let own = || (0..self.shape.rest.len() as u32).map(|point| &nodes[roll.node(point) as usize]);
+        let correction = self.body.free_fall_correction(own(), &Stepping::SKINS);
+        std::mem::swap(&mut self.points, &mut self.last_points);
+        for (((point, last), velocity), node) in
+            self.points.iter_mut().zip(&self.last_points).zip(&mut self.velocities).zip(own())
+        {
+            let motion = node.displacement() + correction;
+            *point = last + motion.clamp_length_max(TOP_SPEED * DT * 1.01);
             *velocity = node.velocity().clamp_length_max(TOP_SPEED);
-            let motion = (node.displacement() + correction).clamp_length_max(TOP_SPEED * DT * 1.01);
-            *point = (confine(blocks, origin + point.as_dvec3(), motion, velocity) - origin).as_vec3a();
         }
+        self.restrain(blocks);
+        self.take_stock();
+    }
 
-        let mean = |parts: &[Vec3A]| {
-            parts.iter().zip(&self.shape.shares).map(|(&part, &share)| part * share).sum::<Vec3A>()
-        };
-        let (shift, velocity) = (mean(&self.points), mean(&self.velocities));
-        self.points.iter_mut().for_each(|point| *point -= shift);
-        self.body.move_to(origin + shift.as_dvec3());
-        self.body.velocity = velocity;
+    /// The mean by mass of something that each point has.
+    fn mean(&self, parts: &[Vec3A]) -> Vec3A {
+        parts.iter().zip(&self.shape.shares).map(|(&part, &share)| part * share).sum()
+    }
 
-        let farthest = |parts: &[Vec3A], from: Vec3A| {
-            parts.iter().map(|part| part.distance_squared(from)).fold(0.0, f32::max).sqrt()
-        };
-        self.body.radius = farthest(&self.points, Vec3A::ZERO) + self.fabric.thickness;
-        self.agitation = farthest(&self.velocities, velocity);
-        let stir = self.velocities.iter().map(|velocity| velocity.length_squared()).sum::<f32>()
-            / self.points.len() as f32;
-        self.body.note_calm(stir < CALM_SPEED * CALM_SPEED);
+    /// Brings the body as a whole up to date with its points.
+    fn take_stock(&mut self) {
+        let (shift, velocity) = (self.mean(&self.points), self.mean(&self.velocities));
+        let (mut radius, mut agitation, mut stir) = (0.0, 0.0, Vec3A::ZERO);
+        let greater = |a: f32, b: f32| if a > b { a } else { b };
+        for (point, &own) in self.points.iter_mut().zip(&self.velocities) {
+            *point -= shift;
+            radius = greater(radius, point.length_squared());
+            agitation = greater(agitation, own.distance_squared(velocity));
+            stir += own * own;
+        }
+        self.body.move_to(self.body.position + shift.as_dvec3());
+        (self.body.velocity, self.body.radius) = (velocity, radius.sqrt() + self.fabric.thickness);
+        (self.agitation, self.extent) = (agitation.sqrt(), extent(&self.points));
+        self.body.note_calm(stir.element_sum() < CALM_SPEED * CALM_SPEED * self.points.len() as f32);
         self.body.memory.sort();
+    }
+}
+
+fn extent(points: &[Vec3A]) -> [Vec3A; 2] {
+    points.iter().fold([Vec3A::MAX, Vec3A::MIN], |[min, max], &at| [min.min(at), max.max(at)])
+}
+
+#[cfg(test)]
+impl Soft {
+    /// A skin of 162 points with no forces in it.
+    fn sample() -> Self {
+        let shape = Box::leak(Box::new(Shape::new(crate::math::Icosphere::new(2), None)));
+        let fabric = Fabric { scale: 0.6, mass: 1.0, thickness: 0.01, ..Fabric::default() };
+        Self::new(BodyId(std::num::NonZeroU32::MIN), shape, fabric, DVec3::ZERO, Vec3A::ZERO, Quat::IDENTITY)
     }
 }

@@ -4,6 +4,9 @@ use glam::Vec3A;
 
 use crate::math::{Icosphere, Random};
 
+/// The most neighbours that a point of an icosphere has.
+pub const RING: usize = 6;
+
 /// A closed skin of points on the unit sphere, and perhaps a hub inside it.
 #[derive(Debug)]
 pub(crate) struct Shape {
@@ -11,14 +14,15 @@ pub(crate) struct Shape {
     pub rest: Vec<Vec3A>,
     /// Each point's share of the mass.
     pub shares: Vec<f32>,
-    pub skin_points: usize,
     pub triangles: Vec<[u16; 3]>,
     /// The skin's edges, and the spokes.
     pub springs: [Springs; 2],
-    /// The triangles round each point of the skin.
-    pub(super) fans: Vec<Vec<u16>>,
+    /// The neighbours of each point of the skin, anticlockwise. Where there are five, the first comes again.
+    pub(super) rings: Vec<[u16; RING]>,
     /// For each point, the sum of its edges at rest, each pointing at it.
     pub(super) spread: Vec<Vec3A>,
+    /// The points' mean squared distance from the centre.
+    pub(super) size: f32,
     pub(super) volume: f32,
 }
 
@@ -45,19 +49,43 @@ impl Shape {
             spokes.extend((0..skin_points as u16).map(|point| [point, skin_points as u16]));
         }
 
-        let mut fans = vec![Vec::new(); skin_points];
-        for (triangle, index) in triangles.iter().zip(0..) {
-            triangle.iter().for_each(|&corner| fans[usize::from(corner)].push(index));
-        }
         let mut spread = vec![Vec3A::ZERO; rest.len()];
         for [a, b] in edges.iter().map(|edge| edge.map(usize::from)) {
             spread[a] += rest[a] - rest[b];
             spread[b] += rest[b] - rest[a];
         }
-        let springs = [edges, spokes].map(|ends| Springs::new(ends, &rest, &shares));
-        let volume = volume(&rest, &triangles);
-        Self { rest, shares, skin_points, triangles, springs, fans, spread, volume }
+        Self {
+            springs: [edges, spokes].map(|ends| Springs::new(ends, &rest, &shares)),
+            rings: rings(skin_points, &triangles),
+            size: rest.iter().zip(&shares).map(|(rest, share)| share * rest.length_squared()).sum(),
+            volume: volume(&rest, &triangles),
+            rest,
+            shares,
+            triangles,
+            spread,
+        }
     }
+
+    /// How many of its points are on the skin.
+    pub fn skin_points(&self) -> usize {
+        self.rings.len()
+    }
+}
+
+fn rings(points: usize, triangles: &[[u16; 3]]) -> Vec<[u16; RING]> {
+    // The side across from each point, in each of its triangles.
+    let mut sides = vec![Vec::new(); points];
+    for [point, from, to] in triangles.iter().flat_map(|&[a, b, c]| [[a, b, c], [b, c, a], [c, a, b]]) {
+        sides[usize::from(point)].push((from, to));
+    }
+    let ring = |sides: Vec<(u16, u16)>| {
+        let mut at = sides[0].0;
+        [(); RING].map(|()| {
+            at = sides.iter().find(|&&(from, _)| from == at).expect("the skin is closed").1;
+            at
+        })
+    };
+    sides.into_iter().map(ring).collect()
 }
 
 impl Springs {
@@ -89,4 +117,16 @@ pub(crate) fn volume(points: &[Vec3A], triangles: &[[u16; 3]]) -> f32 {
         a.dot(b.cross(c))
     };
     triangles.iter().map(cone).sum::<f32>() / 6.0
+}
+
+/// How many times a closed mesh goes round a point: the triangles above it that face up, less those that face down.
+pub(super) fn winding(points: &[Vec3A], triangles: &[[u16; 3]], round: Vec3A) -> i32 {
+    let crossing = |triangle: &[u16; 3]| {
+        let [a, b, c] = triangle.map(|corner| points[usize::from(corner)] - round);
+        let weights = Vec3A::new(b.cross(c).y, c.cross(a).y, a.cross(b).y);
+        let height = weights.dot(Vec3A::new(a.y, b.y, c.y));
+        i32::from(weights.min_element() >= 0.0 && height > 0.0)
+            - i32::from(weights.max_element() <= 0.0 && height < 0.0)
+    };
+    triangles.iter().map(crossing).sum()
 }

@@ -1,18 +1,27 @@
-//! Finds the nearest place on a skin.
+//! Finds the nearest place on a skin: first the nearest point, and then the nearest triangle round that.
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x8, prelude::*, u32x8};
 use glam::Vec3A;
 
 use super::Soft;
-use crate::math::vertex_normals;
+use super::shape::RING;
+use crate::math::ones;
 use crate::physics::lanes::{LANES, Numbers, Vectors, Wide, widest};
-use crate::physics::shapes::{Plane, meet, nearest_on_triangle};
+use crate::physics::shapes::{Plane, TINY, meet, nearest_on_triangle};
+use crate::physics::tuning::DT;
+
+/// Nearer to a skin than this, an offset is mostly rounding and the triangle's own normal is used, m.
+const ON_SKIN: f32 = 1e-3;
+/// A point's index is kept in these low bits of its distance, so that one minimum finds both.
+const INDEX_BITS: u32 = (1 << 10) - 1;
 
 /// A skin as it lies at the start of a tick, laid out for searching.
 #[derive(Debug, Default)]
 pub(in crate::physics) struct Surface {
-    points: Vec<Vectors>,
-    pub normals: Vec<Vec3A>,
+    /// The points, eight at a time: where they are, and where their velocities take them in a tick, both
+    /// relative to the body. The last point fills up the last eight.
+    paths: Vec<[Vectors; 2]>,
+    count: usize,
 }
 
 /// A place on a skin.
@@ -24,17 +33,86 @@ pub(in crate::physics) struct Spot {
     pub inside: bool,
 }
 
+/// The nearest places to eight points.
+#[derive(Default)]
+pub(in crate::physics) struct Spots {
+    corners: [[u16; LANES]; 3],
+    weights: Vectors,
+    /// Out of the skin.
+    pub normals: Vectors,
+    /// Negative inside.
+    pub distances: Numbers,
+}
+
+impl Spots {
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> Spot {
+        let [a, b, c] = &self.corners;
+        Spot {
+            corners: [a[lane], b[lane], c[lane]],
+            weights: self.weights.get(lane),
+            inside: self.distances.0[lane] < 0.0,
+        }
+    }
+}
+
 impl Surface {
     pub fn update(&mut self, soft: &Soft) {
-        let skin = &soft.points[..soft.shape.skin_points];
-        vertex_normals(skin, &soft.shape.triangles, &mut self.normals);
-        self.points.clear();
-        self.points.extend(skin.chunks(LANES).map(|eight| {
-            let mut points = Vectors::default();
-            (0..LANES)
-                .for_each(|lane| points.set(lane, eight.get(lane).copied().unwrap_or(Vec3A::splat(1e9))));
-            points
-        }));
+        self.count = soft.shape.skin_points();
+        self.paths.resize(self.count.div_ceil(LANES), Default::default());
+        let (points, velocities) = (&soft.points[..self.count], &soft.velocities[..self.count]);
+        widest!(simd => for (eight, [from, to]) in self.paths.iter_mut().enumerate() {
+            let index = |lane: usize| (eight * LANES + lane).min(points.len() - 1);
+            let at = Wide::gather(simd, |lane| points[index(lane)]);
+            let velocity = Wide::gather(simd, |lane| velocities[index(lane)]) - Wide::splat(simd, soft.body.velocity);
+            from.store(at);
+            to.store(at + velocity * f32x8::splat(simd, DT));
+        });
+    }
+
+    /// How far the skin reaches in a direction during the tick.
+    #[inline(always)]
+    pub fn extent<S: Simd>(&self, simd: S, direction: Vec3A) -> f32 {
+        let (direction, mut extent) = (Wide::splat(simd, direction), f32x8::splat(simd, 0.0));
+        for [from, to] in &self.paths {
+            extent = extent.max(from.load(simd).dot(direction).max(to.load(simd).dot(direction)));
+        }
+        extent.reduce_max()
+    }
+
+    /// Calls `found` with each point that gets beyond a distance in a direction.
+    #[inline(always)]
+    pub fn points_beyond<S: Simd>(
+        &self,
+        simd: S,
+        direction: Vec3A,
+        distance: f32,
+        mut found: impl FnMut(usize),
+    ) {
+        let direction = Wide::splat(simd, direction);
+        for (word, paths) in self.paths.chunks(LANES).enumerate() {
+            let mut beyond = 0;
+            for (eight, [from, to]) in paths.iter().enumerate() {
+                let extent = from.load(simd).dot(direction).max(to.load(simd).dot(direction));
+                beyond |= extent.simd_gt(distance).to_bitmask() << (eight * LANES);
+            }
+            for point in
+                ones(beyond).map(|bit| word * LANES * LANES + bit).filter(|&point| point < self.count)
+            {
+                found(point);
+            }
+        }
+    }
+
+    /// Calls `found` with each point that may come within a distance of a moving centre.
+    pub fn points_near(&self, centre: Vec3A, motion: Vec3A, distance: f32, mut found: impl FnMut(usize)) {
+        widest!(simd => for (eight, [from, to]) in self.paths.iter().enumerate() {
+            let (start, end) = (from.load(simd) - Wide::splat(simd, centre), to.load(simd) - Wide::splat(simd, centre + motion));
+            let (middle, path) = (start + end, end - start);
+            let reach = path.dot(path).sqrt() + 2.0 * distance;
+            let near = middle.dot(middle).simd_lt(reach * reach).to_bitmask();
+            ones(near).map(|lane| eight * LANES + lane).filter(|&point| point < self.count).for_each(&mut found);
+        });
     }
 
     /// The contact of a sphere with the skin. `centre` and `motion` are relative to the body.
@@ -46,48 +124,161 @@ impl Surface {
         motion: Vec3A,
         margin: f32,
     ) -> Option<(Plane, Spot)> {
-        meet(motion, margin, |moved| Some(self.nearest(soft, centre + moved, radius + soft.fabric.thickness)))
+        meet(motion, margin, |moved| {
+            self.fan(soft, centre + moved, radius).min_by(|(a, _), (b, _)| {
+                let distance = |plane: &Plane| (plane.gap + radius + soft.fabric.thickness).abs();
+                distance(a).total_cmp(&distance(b))
+            })
+        })
     }
 
-    fn nearest(&self, soft: &Soft, to: Vec3A, radii: f32) -> (Plane, Spot) {
-        /// Nearer than this, the offset is mostly rounding and the skin's own normal is used, m.
-        const ON_SKIN: f32 = 1e-3;
-        let (mut distance, mut offset, mut corners, mut weights) =
-            (f32::INFINITY, Vec3A::ZERO, [0; 3], Vec3A::X);
-        for &triangle in &soft.shape.fans[self.nearest_point(to)] {
-            let ends = soft.shape.triangles[usize::from(triangle)];
-            let [a, b, c] = ends.map(|corner| soft.points[usize::from(corner)] - to);
-            let shares = nearest_on_triangle([a, b, c]);
-            let away = -(a * shares.x + b * shares.y + c * shares.z);
-            if away.length_squared() < distance {
-                (distance, offset, corners, weights) = (away.length_squared(), away, ends, shares);
-            }
-        }
-        let [a, b, c] = corners.map(|corner| self.normals[usize::from(corner)]);
-        let outward = a * weights.x + b * weights.y + c * weights.z;
-        // Behind a triangle is not inside if it is away from the centre. That is a patch turned inside out, and
-        // taking it at its word would have it swallow everything near.
-        let inside = offset.dot(outward) < 0.0 && offset.dot(to - offset) < 0.0;
-        let distance = if inside { -distance.sqrt() } else { distance.sqrt() };
-        let normal =
-            if distance.abs() > ON_SKIN { offset / distance } else { outward.normalize_or(Vec3A::Y) };
-        (Plane { normal, gap: distance - radii }, Spot { corners, weights, inside })
+    /// The contact of a sphere with each of the triangles round the nearest point.
+    pub fn fan(&self, soft: &Soft, to: Vec3A, radius: f32) -> impl Iterator<Item = (Plane, Spot)> {
+        let middle = self.nearest_point(to);
+        let ring = soft.shape.rings[middle];
+        let sides = (0..RING).map(move |side| [middle as u16, ring[side], ring[(side + 1) % RING]]);
+        sides.filter(|[_, from, to]| from != to).map(move |corners| {
+            let [a, b, c] = corners.map(|corner| soft.points[usize::from(corner)] - to);
+            let (weights, outward) = (nearest_on_triangle([a, b, c]), (b - a).cross(c - a));
+            let offset = -(a * weights.x + b * weights.y + c * weights.z);
+            // Behind a triangle is not inside if it is away from the centre. That is a patch turned inside out, and
+            // taking it at its word would have it swallow everything near.
+            let inside = offset.dot(outward) < 0.0 && offset.dot(to - offset) < 0.0;
+            let distance = if inside { -offset.length() } else { offset.length() };
+            let normal =
+                if distance.abs() > ON_SKIN { offset / distance } else { outward.normalize_or(Vec3A::Y) };
+            (
+                Plane { normal, gap: distance - radius - soft.fabric.thickness },
+                Spot { corners, weights, inside },
+            )
+        })
     }
 
     fn nearest_point(&self, to: Vec3A) -> usize {
-        const FIRST_EIGHT: Numbers = Numbers([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
         widest!(simd => {
-            let to = Wide::splat(simd, to);
-            let mut index = FIRST_EIGHT.load(simd);
-            let (mut least, mut best) = (f32x8::splat(simd, f32::INFINITY), index);
-            for points in &self.points {
+            let (to, mut least) = (Wide::splat(simd, to), u32x8::splat(simd, u32::MAX));
+            let mut indices = u32x8::from_fn(simd, |lane| lane as u32);
+            for [points, _] in &self.paths {
                 let offset = points.load(simd) - to;
-                let distance = offset.dot(offset);
-                best = distance.simd_lt(least).select(index, best);
-                least = least.min(distance);
-                index += LANES as f32;
+                least = least.min(offset.dot(offset).to_bits() & !INDEX_BITS | indices);
+                indices += LANES as u32;
             }
-            best[least.simd_eq(least.reduce_min()).to_bitmask().trailing_zeros() as usize % LANES] as usize
+            (least.reduce_min() & INDEX_BITS) as usize
         })
+    }
+}
+
+impl Soft {
+    /// What [`Surface::meet`] finds for a point at rest, for eight at a time.
+    #[inline(always)]
+    pub(in crate::physics) fn nearest_spots<S: Simd>(&self, simd: S, to: Wide<S>, spots: &mut Spots) {
+        let points = &self.points[..self.shape.skin_points()];
+        let mut least = u32x8::splat(simd, u32::MAX);
+        for (index, &point) in (0..).zip(points) {
+            let offset = Wide::splat(simd, point) - to;
+            least = least.min(offset.dot(offset).to_bits() & !INDEX_BITS | u32x8::splat(simd, index));
+        }
+        let middles = (least & INDEX_BITS).to_array().map(|middle| middle as usize);
+        let rings = middles.map(|middle| &self.shape.rings[middle]);
+        let middle = Wide::gather(simd, |lane| points[middles[lane]]);
+        let target = to - middle;
+
+        let mut best = Nearest::none(simd);
+        let first = Wide::gather(simd, |lane| points[usize::from(rings[lane][0])]) - middle;
+        let mut spoke = first;
+        for side in 0..RING {
+            let next = if side + 1 < RING {
+                Wide::gather(simd, |lane| points[usize::from(rings[lane][side + 1])]) - middle
+            } else {
+                first
+            };
+            best.try_triangle(f32x8::splat(simd, side as f32), [spoke, next], target);
+            spoke = next;
+        }
+
+        for (lane, side) in best.side.to_array().into_iter().enumerate() {
+            spots.corners[0][lane] = middles[lane] as u16;
+            spots.corners[1][lane] = rings[lane][side as usize];
+            spots.corners[2][lane] = rings[lane][(side as usize + 1) % RING];
+        }
+        let spoke = Wide::gather(simd, |lane| points[usize::from(spots.corners[1][lane])]) - middle;
+        let next = Wide::gather(simd, |lane| points[usize::from(spots.corners[2][lane])]) - middle;
+        let (offset, outward) = (target - spoke * best.s - next * best.t, spoke.cross(next));
+        let inside = offset.dot(outward).simd_lt(0.0) & offset.dot(to - offset).simd_lt(0.0);
+        let length = offset.dot(offset).sqrt();
+        let distance = inside.select(-length, length);
+        let own_normal = outward * (1.0 / outward.dot(outward).sqrt().max(TINY * TINY));
+        spots.normals.store((offset * (1.0 / distance)).or(length.simd_gt(ON_SKIN), own_normal));
+        spots.distances.store(distance);
+        spots.weights.store(Wide { x: 1.0 - best.s - best.t, y: best.s, z: best.t });
+    }
+}
+
+/// The nearest place so far in a fan of triangles: `s` along one spoke and `t` along the next.
+struct Nearest<S: Simd> {
+    side: f32x8<S>,
+    s: f32x8<S>,
+    t: f32x8<S>,
+    /// Its squared distance from the target, less that of the fan's middle.
+    score: f32x8<S>,
+}
+
+impl<S: Simd> Nearest<S> {
+    #[inline(always)]
+    fn none(simd: S) -> Self {
+        let zero = f32x8::splat(simd, 0.0);
+        Self { side: zero, s: zero, t: zero, score: zero }
+    }
+
+    /// Tries the face, the far edge and the first spoke. The second spoke is the next triangle's first.
+    #[inline(always)]
+    fn try_triangle(&mut self, side: f32x8<S>, [a, b]: [Wide<S>; 2], target: Wide<S>) {
+        let (aa, ab, bb, at, bt) = (a.dot(a), a.dot(b), b.dot(b), a.dot(target), b.dot(target));
+        let area = aa * bb - ab * ab;
+        let per_area = 1.0 / area;
+        let (s, t) = ((bb * at - ab * bt) * per_area, (aa * bt - ab * at) * per_area);
+        // A ring of five has one triangle with no area, which is left out.
+        let solid = area.simd_gt(aa * bb * 1e-5);
+        let on_face = s.min(t).simd_gt(0.0) & (s + t).simd_lt(1.0);
+        let across = ((bt - at - ab + aa) / (aa - ab - ab + bb).max(TINY * TINY)).max(0.0).min(1.0);
+        let along = (at / aa.max(TINY * TINY)).max(0.0).min(1.0);
+        for (s, t) in [(on_face.select(s, 1.0 - across), on_face.select(t, across)), (along, along * 0.0)] {
+            let score = s * (s * aa + (t * ab - at) * 2.0) + t * (t * bb - bt * 2.0);
+            let better = score.simd_lt(self.score) & solid;
+            (self.side, self.score) = (better.select(side, self.side), better.select(score, self.score));
+            (self.s, self.t) = (better.select(s, self.s), better.select(t, self.t));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::Random;
+
+    #[test]
+    fn eight_places_at_a_time_are_as_near_as_any_triangle_is() {
+        let (mut random, mut soft, mut surface) = (Random::new(3), Soft::sample(), Surface::default());
+        let mut vector = |size: f32| Vec3A::from([(); 3].map(|()| random.between(-size, size)));
+        soft.points.iter_mut().for_each(|point| *point = *point * Vec3A::new(1.1, 0.8, 1.0) + vector(0.01));
+        surface.update(&soft);
+        for point in 0..soft.points.len() {
+            let targets = [(); LANES].map(|()| soft.points[point] + vector(0.1));
+            let mut spots = Spots::default();
+            widest!(simd => soft.nearest_spots(simd, Wide::gather(simd, |lane| targets[lane]), &mut spots));
+            for (lane, to) in targets.into_iter().enumerate() {
+                let distance = |corners: [u16; 3], weights: Option<Vec3A>| {
+                    let [a, b, c] = corners.map(|corner| soft.points[usize::from(corner)] - to);
+                    let weights = weights.unwrap_or_else(|| nearest_on_triangle([a, b, c]));
+                    (a * weights.x + b * weights.y + c * weights.z).length()
+                };
+                let least =
+                    soft.shape.triangles.iter().map(|&corners| distance(corners, None)).fold(9.0, f32::min);
+                let (spot, (plane, _)) =
+                    (spots.get(lane), surface.meet(&soft, to, 0.0, Vec3A::ZERO, 9.0).unwrap());
+                assert!(distance(spot.corners, Some(spot.weights)) < least + 2e-3);
+                assert!((spots.distances.0[lane] - soft.fabric.thickness - plane.gap).abs() < 1e-4);
+            }
+        }
     }
 }

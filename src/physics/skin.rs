@@ -1,0 +1,144 @@
+//! A soft body as its contacts see it, and its contacts with blocks and balls.
+
+use glam::{DVec3, Vec3A};
+
+use super::blocks::Sweep;
+use super::contacts::{Contact, Label};
+use super::lanes::widest;
+use super::memory::ContactKey;
+use super::mingle::Mingle;
+use super::shapes::{Plane, meet_sphere};
+use super::soft::{Roll, Spot, Surface};
+use super::tuning::{AGREES, DT, FRICTION, SKIN_MARGIN};
+use super::{Ball, Soft};
+use crate::world::Reader;
+
+/// Marks the part of a contact's key as being on a triangle, not a point.
+pub const ON_TRIANGLE: u32 = 1 << 31;
+
+/// A soft body and its place in the solver.
+#[derive(Clone, Copy)]
+pub struct Skin<'a> {
+    pub soft: &'a Soft,
+    pub surface: &'a Surface,
+    pub index: u32,
+    pub roll: Roll,
+}
+
+impl Skin<'_> {
+    pub fn margin(&self) -> f32 {
+        SKIN_MARGIN + self.soft.quiver()
+    }
+
+    #[inline]
+    pub fn offset_to(&self, point: DVec3) -> Vec3A {
+        (point - self.soft.body.position).as_vec3a()
+    }
+
+    /// The contact of a sphere with the skin's triangles.
+    pub fn meet(&self, centre: Vec3A, radius: f32, velocity: Vec3A) -> Option<(Plane, Spot)> {
+        let motion = (velocity - self.soft.body.velocity) * DT;
+        let nearest = meet_sphere(centre, motion, self.soft.body.radius + radius, || Vec3A::Y);
+        let within = nearest.gap + nearest.normal.dot(motion).min(0.0) < self.margin();
+        within.then(|| self.surface.meet(self.soft, centre, radius, motion, self.margin()))?
+    }
+
+    /// A contact that this body remembers.
+    #[inline(always)]
+    pub fn contact<const N: usize>(
+        &self,
+        a: u32,
+        b: [u32; N],
+        weights: [f32; N],
+        plane: Plane,
+        key: ContactKey,
+    ) -> Contact<N> {
+        let impulse = self.soft.body.memory.recall_sorted(key);
+        Contact { a, b, weights, plane, friction: FRICTION, impulse, label: Label { owner: self.index, key } }
+    }
+
+    /// The same, of a node with a place on the skin.
+    pub fn contact_at(&self, a: u32, spot: Spot, plane: Plane, key: ContactKey) -> Contact<3> {
+        self.contact(a, self.nodes_at(spot), spot.weights.into(), plane, key)
+    }
+
+    #[inline(always)]
+    pub fn nodes_at(&self, Spot { corners: [a, b, c], .. }: Spot) -> [u32; 3] {
+        [self.roll.node(a), self.roll.node(b), self.roll.node(c)]
+    }
+
+    /// The hub's index, place and velocity, if there is one. It is a hard core that other things meet once
+    /// they have pressed the skin in.
+    pub fn hub(&self) -> Option<(u32, Vec3A, Vec3A)> {
+        let index = self.soft.shape.skin_points();
+        Some((index as u32, *self.soft.points.get(index)?, self.soft.velocities[index]))
+    }
+
+    /// Each point, the hub too: its index, and its move through the blocks.
+    #[inline(always)]
+    pub fn sweeps(&self) -> impl Iterator<Item = (u32, Sweep)> {
+        let Soft { body, points, velocities, .. } = self.soft;
+        (0..).zip(points.iter().zip(velocities)).map(|(index, (point, velocity))| {
+            let (centre, radius) = (body.position + point.as_dvec3(), self.soft.point_radius(index as usize));
+            (index, Sweep { centre, radius, motion: velocity * DT, margin: SKIN_MARGIN })
+        })
+    }
+}
+
+impl Mingle {
+    pub fn skin_and_blocks(&mut self, skin: Skin, ground_node: u32, blocks: &mut Reader) {
+        let motion = (skin.soft.body.velocity * DT).as_dvec3();
+        let region = skin.soft.bounds().swept(motion).grown(skin.margin().into()).blocks();
+        if !blocks.any_solid(region) {
+            return;
+        }
+        widest!(_ => for (index, sweep) in skin.sweeps() {
+            self.site.planes(blocks, &sweep, #[inline(always)] |plane, feature| {
+                let key = ContactKey::blocks(index << 16 | feature);
+                self.walls.add(skin.contact(skin.roll.node(index), [], [], plane, key));
+            });
+        });
+        self.site.barbs(blocks, region, |barb| {
+            if let Some((plane, spot)) = skin.meet(skin.offset_to(barb.position), 0.0, Vec3A::ZERO)
+                && plane.normal.dot(barb.outward) < 0.0
+            {
+                let key = ContactKey::blocks(ON_TRIANGLE | barb.name);
+                self.triangles.add(skin.contact_at(ground_node, spot, plane, key));
+            }
+        });
+    }
+
+    /// A ball meets the nearest triangle, the others of a dent that it lies in, and each point that it covers.
+    pub fn skin_and_ball(&mut self, skin: Skin, node: u32, Ball { body, .. }: &Ball) {
+        let (centre, Soft { points, velocities, fabric, .. }) = (skin.offset_to(body.position), skin.soft);
+        let Some((plane, spot)) = skin.meet(centre, body.radius, body.velocity) else { return };
+        let key = |part: u32| ContactKey::body(body.id, part);
+        self.triangles.add(skin.contact_at(node, spot, plane, key(ON_TRIANGLE)));
+        if let Some((index, hub, velocity)) = skin.hub() {
+            let motion = (body.velocity - velocity) * DT;
+            let touch = meet_sphere(centre - hub, motion, body.radius + fabric.hub_radius, || plane.normal);
+            self.points.add(skin.contact(node, [skin.roll.node(index)], [1.0], touch, key(index)));
+        }
+        if spot.inside {
+            return;
+        }
+        let (radii, motion) =
+            (body.radius + fabric.thickness, (body.velocity - skin.soft.body.velocity) * DT);
+        skin.surface.points_near(centre, motion, radii + SKIN_MARGIN, |index| {
+            let touch =
+                meet_sphere(centre - points[index], (body.velocity - velocities[index]) * DT, radii, || {
+                    plane.normal
+                });
+            // The far side of the skin must not hold a ball in.
+            if touch.normal.dot(centre.normalize_or(plane.normal)) > -AGREES {
+                self.points.add(skin.contact(
+                    node,
+                    [skin.roll.node(index as u32)],
+                    [1.0],
+                    touch,
+                    key(index as u32),
+                ));
+            }
+        });
+    }
+}

@@ -1,0 +1,170 @@
+//! The rigid part of eight bodies' motion: how each is turned, and how it spins.
+
+use std::ops::{Add, Mul};
+
+use fearless_simd::{f32x8, prelude::*};
+use glam::{Quat, Vec3A};
+
+use crate::physics::lanes::{Numbers, Vectors, Wide};
+
+/// Eight 3 × 3 matrices, by their columns.
+#[derive(Clone, Copy)]
+pub struct Matrices<S: Simd>([Wide<S>; 3]);
+
+impl<S: Simd> Matrices<S> {
+    #[inline(always)]
+    pub fn zero(simd: S) -> Self {
+        Self([Wide::splat(simd, Vec3A::ZERO); 3])
+    }
+
+    /// `a bᵀ`.
+    #[inline(always)]
+    pub fn outer(a: Wide<S>, b: Wide<S>) -> Self {
+        Self([a * b.x, a * b.y, a * b.z])
+    }
+
+    #[inline(always)]
+    pub fn apply(self, to: Wide<S>) -> Wide<S> {
+        self.0[0] * to.x + self.0[1] * to.y + self.0[2] * to.z
+    }
+
+    /// The sum of the products of matching entries.
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> f32x8<S> {
+        self.0[0].dot(other.0[0]) + self.0[1].dot(other.0[1]) + self.0[2].dot(other.0[2])
+    }
+
+    #[inline(always)]
+    pub fn trace(self) -> f32x8<S> {
+        self.0[0].x + self.0[1].y + self.0[2].z
+    }
+
+    /// The spin of a body with these second moments and this angular momentum.
+    #[inline(always)]
+    pub fn spin(self, whirl: Wide<S>) -> Wide<S> {
+        // The small extra keeps a body that is crushed to a line invertible.
+        let size = self.trace() * 1.0001 + 1e-6;
+        let [mut a, mut b, mut c] = self.0;
+        (a.x, b.y, c.z) = (a.x - size, b.y - size, c.z - size);
+        let rows = [b.cross(c), c.cross(a), a.cross(b)];
+        Wide { x: rows[0].dot(whirl), y: rows[1].dot(whirl), z: rows[2].dot(whirl) } * (-1.0 / a.dot(rows[0]))
+    }
+}
+
+impl<S: Simd> Add for Matrices<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self([self.0[0] + other.0[0], self.0[1] + other.0[1], self.0[2] + other.0[2]])
+    }
+}
+
+impl<S: Simd> Mul<f32x8<S>> for Matrices<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, scale: f32x8<S>) -> Self {
+        Self([self.0[0] * scale, self.0[1] * scale, self.0[2] * scale])
+    }
+}
+
+/// For each of eight bodies, the affine map that best fits a vector at each point of an icosphere.
+pub struct Affine<S: Simd> {
+    share: f32x8<S>,
+    mean: Wide<S>,
+    moments: Matrices<S>,
+}
+
+impl<S: Simd> Affine<S> {
+    #[inline(always)]
+    pub fn new(simd: S, points: usize) -> Self {
+        Self {
+            share: f32x8::splat(simd, 1.0 / points as f32),
+            mean: Wide::splat(simd, Vec3A::ZERO),
+            moments: Matrices::zero(simd),
+        }
+    }
+
+    #[inline(always)]
+    pub fn include(&mut self, point: Wide<S>, value: Wide<S>) {
+        self.mean += value * self.share;
+        // The second moments of a unit sphere are a third of the identity.
+        self.moments = self.moments + Matrices::outer(value * (self.share * 3.0), point);
+    }
+
+    #[inline(always)]
+    pub fn at(&self, point: Wide<S>) -> Wide<S> {
+        self.mean + self.moments.apply(point)
+    }
+}
+
+/// Eight unit quaternions.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Poses {
+    axis: Vectors,
+    w: Numbers,
+}
+
+impl Poses {
+    pub fn get(&self, lane: usize) -> Quat {
+        Quat::from_vec4(self.axis.get(lane).extend(self.w.0[lane]))
+    }
+
+    pub fn set(&mut self, lane: usize, pose: Quat) {
+        self.axis.set(lane, pose.xyz().into());
+        self.w.0[lane] = pose.w;
+    }
+
+    /// Turns towards the rotation part of each matrix, and gives that (Müller et al., "A Robust Method to
+    /// Extract the Rotational Part of Deformations"). It stays a true rotation when a body is flat or inside out.
+    #[inline(always)]
+    pub fn fit<S: Simd>(&mut self, simd: S, Matrices([x, y, z]): Matrices<S>) -> Matrices<S> {
+        const STEPS: u32 = 3;
+        let (mut axis, mut w) = (self.axis.load(simd), self.w.load(simd));
+        // For a round body 3/2 makes each step Newton's, and a quaternion takes half the angle.
+        let gain = 0.75 / (x.dot(x).sqrt() + y.dot(y).sqrt() + z.dot(z).sqrt()).max(f32::EPSILON);
+        for _ in 0..STEPS {
+            let Matrices(turn) = rotation(axis, w);
+            let step = (turn[0].cross(x) + turn[1].cross(y) + turn[2].cross(z)) * gain;
+            (axis, w) = (axis + step * w + step.cross(axis), w - step.dot(axis));
+            let scale = 1.0 / (axis.dot(axis) + w * w).sqrt();
+            (axis, w) = (axis * scale, w * scale);
+        }
+        self.axis.store(axis);
+        self.w.store(w);
+        rotation(axis, w)
+    }
+}
+
+#[inline(always)]
+fn rotation<S: Simd>(axis: Wide<S>, w: f32x8<S>) -> Matrices<S> {
+    let twice = axis + axis;
+    let (Matrices([a, b, c]), skew, diagonal) =
+        (Matrices::outer(axis, twice), twice * w, 1.0 - axis.dot(twice));
+    Matrices([
+        Wide { x: a.x + diagonal, y: a.y + skew.z, z: a.z - skew.y },
+        Wide { x: b.x - skew.z, y: b.y + diagonal, z: b.z + skew.x },
+        Wide { x: c.x + skew.y, y: c.y - skew.x, z: c.z + diagonal },
+    ])
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{Mat3A, Vec3};
+
+    use super::*;
+    use crate::physics::lanes::{LANES, widest};
+
+    #[test]
+    fn a_pose_settles_on_the_turn_of_a_squashed_body() {
+        let turn = Quat::from_scaled_axis(Vec3::new(0.9, -1.4, 0.5));
+        let squashed = Mat3A::from_diagonal(Vec3::new(1.3, 0.4, 1.1)) * Mat3A::from_quat(turn);
+        let mut poses = Poses::default();
+        (0..LANES).for_each(|lane| poses.set(lane, Quat::IDENTITY));
+        widest!(simd => for _ in 0..8 {
+            poses.fit(simd, Matrices([0, 1, 2].map(|column| Wide::splat(simd, squashed.col(column)))));
+        });
+        assert!(poses.get(3).abs_diff_eq(turn, 1e-4));
+    }
+}
