@@ -231,7 +231,7 @@ impl Game {
         self.events.extend(merges.into_iter().map(Event::Merged));
         if let Some(shove) = shove {
             (stride.displacement, stride.velocity, stride.on_toy) =
-                (shove.displacement, shove.velocity, shove.carried);
+                (shove.displacement, shove.velocity, shove.footing.map(f64::from));
         }
         self.player.advance(stride, &mut self.world.reader());
         if stride.jumped {

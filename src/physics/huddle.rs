@@ -10,8 +10,8 @@ use super::lanes::{LANES, Wide, widest};
 use super::memory::ContactKey;
 use super::mingle::Mingle;
 use super::shapes::{Plane, TINY, meet_sphere};
-use super::skin::Skin;
-use super::soft::Spots;
+use super::skin::{ON_TRIANGLE, Skin};
+use super::soft::{Spot, Spots};
 use super::tuning::{AGREES, DT, SKIN_MARGIN};
 
 /// A point that moves past a skin by more than this share of its radius in a tick is followed along its path.
@@ -75,7 +75,7 @@ impl Huddle {
                 ([b, a], [other_hub, hub], Plane { normal: -touch.normal, ..touch })
             };
             let key = ContactKey::body(b.soft.body.id, hub);
-            mingle.points.add(a.contact(a.roll.node(hub), [b.roll.node(other_hub)], [1.0], touch, key));
+            mingle.balls.add(a.contact(a.roll.node(hub), [b.roll.node(other_hub)], [1.0], touch, key));
         }
         for (guest, host, side, front) in [(first, second, 1.0, fronts[1]), (second, first, -1.0, fronts[0])]
         {
@@ -105,8 +105,9 @@ impl Huddle {
 #[inline(always)]
 fn receive<S: Simd>(simd: S, host: &Skin, visitors: &[Visitor], skins: &[Skin], mingle: &mut Mingle) {
     let (mut spots, soft) = (Spots::default(), host.soft);
-    soft.nearest_spots(
+    host.surface.nearest_spots(
         simd,
+        soft,
         Wide::gather(simd, |lane| visitors[lane.min(visitors.len() - 1)].at),
         &mut spots,
     );
@@ -131,13 +132,17 @@ fn receive<S: Simd>(simd: S, host: &Skin, visitors: &[Visitor], skins: &[Skin], 
             }
             plane = Plane { normal: apart, gap: -soft.body.radius };
         }
-        let key = ContactKey::body(soft.body.id, point);
-        mingle.triangles.add(guest.contact(
-            guest.roll.node(point),
-            host.nodes_at(spot),
-            spot.weights.into(),
-            plane,
-            key,
-        ));
+        let mut add = |plane: Plane, spot: Spot, part: u32| {
+            let (a, key) = (guest.roll.node(point), ContactKey::body(soft.body.id, part));
+            mingle.triangles.add(guest.contact(a, host.nodes_at(spot), spot.weights.into(), plane, key));
+        };
+        // A bead makes a dent in a thin skin, as a ball does.
+        if radius > soft.fabric.thickness && host.hub().is_none() {
+            host.cradle(at, radius, (plane, spot), |plane, spot| {
+                add(plane, spot, ON_TRIANGLE | point << 20 | spot.face())
+            });
+        } else {
+            add(plane, spot, point);
+        }
     }
 }

@@ -23,6 +23,10 @@ impl ContactKey {
         Self { other: 0, part }
     }
 
+    pub fn barb(name: u32, part: u32) -> Self {
+        Self { other: u32::MAX - 1 - name, part }
+    }
+
     pub fn player(part: u32) -> Self {
         Self { other: u32::MAX, part }
     }

@@ -14,12 +14,14 @@ use crate::world::Reader;
 /// Contacts among any nodes.
 #[derive(Default)]
 pub struct Mingle {
-    /// Of balls with each other and the player.
+    /// Of balls and hubs with each other, and of balls with the player.
     pub balls: Contacts<1>,
     /// Of a skin: at its points, on its triangles, and at its points with blocks.
     pub points: Contacts<1>,
     pub triangles: Contacts<3>,
     pub walls: Contacts<0>,
+    /// Of a hub with blocks.
+    pub hub_walls: Contacts<0>,
     /// Of the player with blocks. Nobody remembers these.
     pub player_walls: Contacts<0>,
     /// The player's contacts.
@@ -34,6 +36,7 @@ pub struct Felt {
     pub weights: Vec3A,
     /// The normal points at the player.
     pub plane: Plane,
+    pub bounce: f32,
 }
 
 impl Mingle {
@@ -42,6 +45,7 @@ impl Mingle {
         self.triangles.batches.reset(nodes);
         self.walls.batches.reset(nodes);
         self.balls.batches.reset(nodes);
+        self.hub_walls.batches.reset(nodes);
         self.player_walls.batches.reset(nodes);
         self.felt.clear();
     }
@@ -60,28 +64,23 @@ impl Mingle {
         if let Some(plane) = player.meet(ball.sweep(), way_off) {
             let key = ContactKey::player(0);
             let (impulse, label) = (body.memory.recall(key), Label { owner: node, key });
-            let contact = self.feel(Contact {
-                a: node,
-                b: [player_node],
-                weights: [1.0],
-                plane,
-                friction: 0.0,
-                impulse,
-                label,
-            });
+            let contact = self.feel(
+                0.0,
+                Contact { a: node, b: [player_node], weights: [1.0], plane, friction: 0.0, impulse, label },
+            );
             self.balls.add(contact);
         }
     }
 
     pub fn player_and_skin(&mut self, player: &Pusher, player_node: u32, skin: Skin) {
-        let way_off = player.way_off(skin.soft.body.position);
+        let (way_off, bounce) = (player.way_off(skin.soft.body.position), skin.soft.fabric.bounce);
         for (index, sweep) in skin.sweeps() {
             if let Some(plane) = player.meet(sweep, way_off)
                 && plane.normal.dot(way_off) > -AGREES
             {
                 let key = ContactKey::player(index);
                 let contact =
-                    self.feel(skin.contact(skin.roll.node(index), [player_node], [1.0], plane, key));
+                    self.feel(bounce, skin.contact(skin.roll.node(index), [player_node], [1.0], plane, key));
                 self.points.add(contact);
             }
         }
@@ -93,7 +92,7 @@ impl Mingle {
                 let (nodes, key) = (skin.nodes_at(spot), ContactKey::player(ON_TRIANGLE | index));
                 let contact = skin.contact(player_node, nodes, spot.weights.into(), plane, key);
                 self.triangles.add(Contact { friction: Pusher::friction(plane.normal), ..contact });
-                self.felt.push(Felt { nodes, weights: spot.weights, plane });
+                self.felt.push(Felt { nodes, weights: spot.weights, plane, bounce });
             }
         }
     }
@@ -114,9 +113,9 @@ impl Mingle {
     }
 
     /// Notes a contact whose side `b` is the player, and gives it their friction.
-    fn feel(&mut self, contact: Contact<1>) -> Contact<1> {
+    fn feel(&mut self, bounce: f32, contact: Contact<1>) -> Contact<1> {
         let plane = Plane { normal: -contact.plane.normal, ..contact.plane };
-        self.felt.push(Felt { nodes: [contact.a; 3], weights: Vec3A::X, plane });
+        self.felt.push(Felt { nodes: [contact.a; 3], weights: Vec3A::X, plane, bounce });
         Contact { friction: Pusher::friction(plane.normal), ..contact }
     }
 }

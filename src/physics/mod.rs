@@ -34,7 +34,7 @@ pub(crate) use blocks::way_clear;
 pub(crate) use body::{Bodies, Body, BodyId};
 pub(crate) use pusher::{Pusher, Shove};
 use rest::{Leavers, Rest};
-pub(crate) use soft::{Fabric, Gas, LEAST_DAMPING, Shape, Soft, Spring, volume};
+pub(crate) use soft::{Fabric, Gas, LEAST_DAMPING, Shape, Soft, Spring, Stuffing, volume};
 use solver::Solver;
 pub(crate) use tuning::{GRAVITY, TOP_SPEED};
 use tuning::{GROUPING_PERIOD, REGION, SKIN_MARGIN};

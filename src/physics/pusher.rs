@@ -26,8 +26,8 @@ pub(crate) struct Pusher {
 pub(crate) struct Shove {
     pub displacement: DVec3,
     pub velocity: DVec3,
-    /// Whether a toy bears the player up.
-    pub carried: bool,
+    /// If a toy bears the player up: the share of their landing speed that it gives back.
+    pub footing: Option<f32>,
 }
 
 impl Pusher {

@@ -9,12 +9,15 @@ use super::memory::ContactKey;
 use super::mingle::Mingle;
 use super::shapes::{Plane, meet_sphere};
 use super::soft::{Roll, Spot, Surface};
-use super::tuning::{AGREES, DT, FRICTION, SKIN_MARGIN};
+use super::tuning::{AGREES, DT, FRICTION, MARGIN, SKIN_MARGIN};
 use super::{Ball, Soft};
 use crate::world::Reader;
 
 /// Marks the part of a contact's key as being on a triangle, not a point.
 pub const ON_TRIANGLE: u32 = 1 << 31;
+
+/// A barb is a ball of this radius, so that it also meets the faces beside the nearest, m.
+const BARB_RADIUS: f32 = 0.03;
 
 /// A soft body and its place in the solver.
 #[derive(Clone, Copy)]
@@ -41,6 +44,29 @@ impl Skin<'_> {
         let nearest = meet_sphere(centre, motion, self.soft.body.radius + radius, || Vec3A::Y);
         let within = nearest.gap + nearest.normal.dot(motion).min(0.0) < self.margin();
         within.then(|| self.surface.meet(self.soft, centre, radius, motion, self.margin()))?
+    }
+
+    /// Reports a sphere's nearest contact, and those with the other faces of the dent that it lies in. With just
+    /// the nearest it would rattle from face to face.
+    pub fn cradle(
+        &self,
+        centre: Vec3A,
+        radius: f32,
+        (plane, nearest): (Plane, Spot),
+        mut found: impl FnMut(Plane, Spot),
+    ) {
+        let sinking = self.soft.sinking(radius);
+        let plane = Plane { gap: plane.gap + sinking, ..plane };
+        found(plane, nearest);
+        // A sphere that rests on points is seldom near a face at all.
+        let margin = if sinking > 0.0 { MARGIN / 2.0 } else { self.margin() };
+        if !nearest.inside && plane.gap < margin {
+            self.surface.faces_under(self.soft, centre, radius - sinking, 2.0 * margin, |plane, spot| {
+                if spot.face() != nearest.face() {
+                    found(plane, spot);
+                }
+            });
+        }
     }
 
     /// A contact that this body remembers.
@@ -93,17 +119,21 @@ impl Mingle {
             return;
         }
         widest!(_ => for (index, sweep) in skin.sweeps() {
-            self.site.planes(blocks, &sweep, #[inline(always)] |plane, feature| {
-                let key = ContactKey::blocks(index << 16 | feature);
-                self.walls.add(skin.contact(skin.roll.node(index), [], [], plane, key));
-            });
-        });
+                    self.site.planes(blocks, &sweep, #[inline(always)] |plane, feature| {
+                        let key = ContactKey::blocks(index << 16 | feature);
+                        let is_hub = index as usize == skin.soft.shape.skin_points();
+        let walls = if is_hub { &mut self.hub_walls } else { &mut self.walls };
+        walls.add(skin.contact(skin.roll.node(index), [], [], plane, key));
+                    });
+                });
         self.site.barbs(blocks, region, |barb| {
-            if let Some((plane, spot)) = skin.meet(skin.offset_to(barb.position), 0.0, Vec3A::ZERO)
+            if let Some((plane, spot)) = skin.meet(skin.offset_to(barb.position), BARB_RADIUS, Vec3A::ZERO)
                 && plane.normal.dot(barb.outward) < 0.0
             {
-                let key = ContactKey::blocks(ON_TRIANGLE | barb.name);
-                self.triangles.add(skin.contact_at(ground_node, spot, plane, key));
+                skin.cradle(skin.offset_to(barb.position), BARB_RADIUS, (plane, spot), |plane, spot| {
+                    let key = ContactKey::barb(barb.name, spot.face());
+                    self.triangles.add(skin.contact_at(ground_node, spot, plane, key));
+                });
             }
         });
     }
@@ -113,11 +143,13 @@ impl Mingle {
         let (centre, Soft { points, velocities, fabric, .. }) = (skin.offset_to(body.position), skin.soft);
         let Some((plane, spot)) = skin.meet(centre, body.radius, body.velocity) else { return };
         let key = |part: u32| ContactKey::body(body.id, part);
-        self.triangles.add(skin.contact_at(node, spot, plane, key(ON_TRIANGLE)));
+        skin.cradle(centre, body.radius, (plane, spot), |plane, spot| {
+            self.triangles.add(skin.contact_at(node, spot, plane, key(ON_TRIANGLE | spot.face())));
+        });
         if let Some((index, hub, velocity)) = skin.hub() {
             let motion = (body.velocity - velocity) * DT;
             let touch = meet_sphere(centre - hub, motion, body.radius + fabric.hub_radius, || plane.normal);
-            self.points.add(skin.contact(node, [skin.roll.node(index)], [1.0], touch, key(index)));
+            self.balls.add(skin.contact(node, [skin.roll.node(index)], [1.0], touch, key(index)));
         }
         if spot.inside {
             return;

@@ -68,6 +68,11 @@ impl Solver {
         pairing: bool,
     ) -> Option<Shove> {
         let stepping = &if bodies.softs.is_empty() { Stepping::BALLS_ALONE } else { Stepping::BALLS };
+        for pair in soft_pairs(&self.plan, bodies.balls.len()) {
+            if let Ok([a, b]) = bodies.softs.get_disjoint_mut(pair) {
+                a.soften_hit(b);
+            }
+        }
         self.load(bodies, world, player, stepping);
         self.gather(bodies, world, player);
         self.note_kin(&bodies.balls, pairing);
@@ -130,8 +135,7 @@ impl Solver {
                 roll: crews.roll(index),
             })
             .collect();
-        let soft = |index: u32| (index as usize).checked_sub(balls.len());
-        let skin = |index: u32| soft(index).map(|soft| skins[soft]);
+        let skin = |index: u32| (index as usize).checked_sub(balls.len()).map(|soft| skins[soft]);
         let (player_node, ground_node, mut blocks) =
             (nodes.len() as u32 - 2, nodes.len() as u32 - 1, world.reader());
 
@@ -143,11 +147,7 @@ impl Solver {
                 (None, None) => mingle.ball_and_ball(balls, a, b),
             }
         }
-        huddle.gather(
-            &skins,
-            self.plan.unlinked.iter().filter_map(|&[a, b]| Some([soft(a)?, soft(b)?])),
-            mingle,
-        );
+        huddle.gather(&skins, soft_pairs(&self.plan, balls.len()), mingle);
         skins.iter().for_each(|&skin| mingle.skin_and_blocks(skin, ground_node, &mut blocks));
 
         self.near_player.clear();
@@ -221,6 +221,7 @@ impl Solver {
         (shares.par_iter_mut().zip(nodes.par_chunks_mut(REGION)))
             .for_each(|(share, nodes)| pass.run(&mut share.walls.batches, nodes, stepping, None));
         pass.run(&mut mingle.walls.batches, nodes, &Stepping::SKINS, None);
+        pass.run(&mut mingle.hub_walls.batches, nodes, stepping, None);
         pass.run(&mut mingle.player_walls.batches, nodes, stepping, None);
     }
 
@@ -234,6 +235,7 @@ impl Solver {
         mingle.points.harvest(&mut keep);
         mingle.triangles.harvest(&mut keep);
         mingle.walls.harvest(&mut keep);
+        mingle.hub_walls.harvest(&mut keep);
 
         (&*shares, bodies.balls.par_chunks_mut(REGION), nodes.par_chunks(REGION)).into_par_iter().enumerate().for_each(|(index, (share, balls, nodes))| {
             share.walls.harvest(|Label { owner, key }, impulse| balls[owner as usize].body.memory.keep(key, impulse));
@@ -269,7 +271,10 @@ impl Solver {
         Some(Shove {
             displacement: player.displacement().as_dvec3(),
             velocity: player.velocity().as_dvec3(),
-            carried: closed.any(|felt| Pusher::is_underfoot(felt.plane.normal)),
+            footing: closed
+                .filter(|felt| Pusher::is_underfoot(felt.plane.normal))
+                .map(|felt| felt.bounce)
+                .reduce(f32::max),
         })
     }
 }
@@ -289,6 +294,14 @@ impl Share {
             },
         );
     }
+}
+
+/// The soft bodies that are within reach of each other, by their places among the soft bodies.
+fn soft_pairs(plan: &Plan, balls: usize) -> impl Iterator<Item = [usize; 2]> {
+    plan.unlinked
+        .iter()
+        .filter(move |&&[low, _]| low as usize >= balls)
+        .map(move |pair| pair.map(|index| index as usize - balls))
 }
 
 /// Whether a contact's two sides touch after one has moved relative to the other.

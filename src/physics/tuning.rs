@@ -25,7 +25,7 @@ const COARSE_SUBSTEPS: u32 = 3;
 /// iteration a substep a deep pile rings unless overlap is pushed out slowly, hence the great damping.
 const HARD: ContactSpring = ContactSpring { hertz: 110.0, damping: 110.0, depth: 0.005, kick: f32::INFINITY };
 /// Contacts of skins. A light point caught between two heavy things cannot satisfy both, so these must give.
-const YIELDING: ContactSpring = ContactSpring { hertz: 75.0, damping: 5.0, depth: 0.02, kick: 20.0 };
+const YIELDING: ContactSpring = ContactSpring { hertz: 110.0, damping: 40.0, depth: 0.04, kick: 60.0 };
 /// Overlap that is too deep for the spring is undone by moving the two apart, no faster than this, m/s.
 pub const PARTING_SPEED: f32 = 2.0;
 

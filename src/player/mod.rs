@@ -22,6 +22,9 @@ const TOEHOLD: f64 = 0.01;
 /// A block this near under the feet carries them, m.
 const CONTACT: f64 = 1e-6;
 
+/// A slower bounce off a toy is left out, so that the player comes to stand, m/s.
+const LEAST_BOUNCE: f64 = 2.5;
+
 /// The player's body.
 #[derive(Clone, Debug, Serialize)]
 pub struct Player {
@@ -37,6 +40,15 @@ pub struct Player {
     grace: u32,
     /// Ticks in which an early press of jump will still be honoured.
     eager: u32,
+    /// While the player sinks into a bouncy toy.
+    rebound: Option<Rebound>,
+}
+
+/// The player is to pass this height on the way up again, at this speed.
+#[derive(Clone, Copy, Debug, Serialize)]
+struct Rebound {
+    height: f64,
+    speed: f64,
 }
 
 /// One tick's move, before blocks have had their say.
@@ -45,8 +57,8 @@ pub(crate) struct Stride {
     pub displacement: DVec3,
     /// At the end of the tick.
     pub velocity: DVec3,
-    /// Whether a toy carries the player.
-    pub on_toy: bool,
+    /// If a toy carries the player: the share of their landing speed that it gives back.
+    pub on_toy: Option<f64>,
     pub jumped: bool,
     sneaking: bool,
 }
@@ -63,6 +75,7 @@ impl Player {
             carried: DVec3::ZERO,
             grace: 0,
             eager: 0,
+            rebound: None,
         };
         player.settle(blocks);
         player
@@ -121,19 +134,19 @@ impl Player {
 
     pub(crate) fn set_movement(&mut self, movement: Movement, blocks: &mut Reader) {
         self.movement = movement;
-        (self.grace, self.eager) = (0, 0);
+        (self.grace, self.eager, self.rebound) = (0, 0, None);
         self.set_look(self.look);
         self.settle(blocks);
     }
 
     pub(crate) fn set_flying(&mut self, flying: bool) {
         self.flying = flying;
-        (self.grace, self.eager) = (0, 0);
+        (self.grace, self.eager, self.rebound) = (0, 0, None);
     }
 
     pub(crate) fn teleport(&mut self, position: DVec3, blocks: &mut Reader) {
         (self.position, self.velocity, self.carried) = (position, DVec3::ZERO, DVec3::ZERO);
-        (self.grace, self.eager) = (0, 0);
+        (self.grace, self.eager, self.rebound) = (0, 0, None);
         self.settle(blocks);
     }
 
@@ -154,14 +167,13 @@ impl Player {
             let acceleration = self.table().acceleration.max(FLY_ACCELERATION);
             let velocity =
                 self.velocity.move_towards(heading.normalize_or_zero() * speed, acceleration * TICK);
-            Stride { displacement: velocity * TICK, velocity, on_toy: false, jumped: false, sneaking }
+            Stride { displacement: velocity * TICK, velocity, on_toy: None, jumped: false, sneaking }
         } else {
             let level = self.level_velocity(heading.normalize_or_zero(), input);
-            let jumped = self.jumps(input);
-            let (rise, upward) =
-                fall(if jumped { self.table().launch } else { self.velocity.y }, self.table().gravity);
+            let (start, jumped) = self.take_off(input);
+            let (rise, upward) = fall(start, self.table().gravity);
             let (displacement, velocity) = ((level * TICK).with_y(rise), level.with_y(upward));
-            Stride { displacement, velocity, on_toy: false, jumped, sneaking }
+            Stride { displacement, velocity, on_toy: None, jumped, sneaking }
         };
         self.carried = stride.velocity.with_y(0.0);
         stride
@@ -183,6 +195,22 @@ impl Player {
         self.velocity.with_y(0.0).move_towards(heading * speed, acceleration * TICK)
     }
 
+    /// The upward speed that this tick starts with, and whether that is a jump. At the bottom of a bounce the
+    /// two add up, as on a trampoline. Sneaking soaks a bounce up.
+    fn take_off(&mut self, input: &Input) -> (f64, bool) {
+        let MovementTable { launch, gravity, .. } = *self.table();
+        self.rebound.take_if(|_| input.is_down(Action::Sneak));
+        if self.rebound.is_some() && self.velocity.y < 0.0 {
+            return (self.velocity.y, false);
+        }
+        let jumped = self.jumps(input);
+        let own = if jumped { launch } else { self.velocity.y };
+        let bounced = |Rebound { height, speed }| {
+            (own * own + speed * speed + 2.0 * gravity * (height - self.position.y).max(0.0)).sqrt()
+        };
+        (self.rebound.take().map_or(own, bounced), jumped)
+    }
+
     /// Whether a jump starts in this tick. Runs both forgiveness timers.
     fn jumps(&mut self, input: &Input) -> bool {
         let forgiveness = self.table().forgiveness;
@@ -200,6 +228,11 @@ impl Player {
     /// Moves along each axis in turn, stopping flush against blocks.
     pub(crate) fn advance(&mut self, stride: Stride, blocks: &mut Reader) {
         let wanted = stride.displacement;
+        if let Some(bounce) = stride.on_toy {
+            let landing = Rebound { height: self.position.y, speed: -self.velocity.y * bounce };
+            let is_landing = !self.on_ground && !self.flying && landing.speed > LEAST_BOUNCE;
+            self.rebound = self.rebound.filter(|_| bounce > 0.0).or(is_landing.then_some(landing));
+        }
         self.velocity = stride.velocity;
         // The faster level axis goes first, so that a corner deflects the player the same in every heading.
         let order = if wanted.x.abs() >= wanted.z.abs() { [1, 0, 2] } else { [1, 2, 0] };
@@ -216,10 +249,10 @@ impl Player {
         let on_blocks = self.velocity.y <= 0.0 && stands_on_blocks(self.bounds(), blocks);
         if on_blocks {
             self.position.y = self.position.y.round();
-            self.velocity.y = 0.0;
+            (self.velocity.y, self.rebound) = (0.0, None);
             self.flying &= !(stride.sneaking && wanted.y < 0.0);
         }
-        self.on_ground = on_blocks || (stride.on_toy && !stride.jumped);
+        self.on_ground = on_blocks || (stride.on_toy.is_some() && !stride.jumped);
     }
 }
 

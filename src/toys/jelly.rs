@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use serde::Serialize;
 
 use super::settings::{self, Setting, SettingError};
-use crate::math::Icosphere;
-use crate::physics::{Fabric, Gas, LEAST_DAMPING, Shape, Spring};
+use crate::math::{Icosphere, smoothstep};
+use crate::physics::{Fabric, Gas, LEAST_DAMPING, Shape, Spring, Stuffing};
 
 /// A jelly of the default radius weighs this, kg. Mass grows with the surface.
 const MASS: f32 = 10.0;
@@ -16,7 +16,7 @@ const THICKNESS: f32 = 0.01;
 
 /// How quickly the skin springs back, rad/s, at the least and the greatest stiffness: when half flat, and
 /// when taut.
-const LIMP: [f32; 2] = [5.0, 12.0];
+const LIMP: [f32; 2] = [6.5, 13.0];
 const TAUT: [f32; 2] = [11.0, 200.0];
 /// Stiffness of the edges for each kg of the body and each (rad/s)² of that. It needs no term for the
 /// detail: a mesh of equal springs is as stiff however finely it is divided.
@@ -27,6 +27,12 @@ const GAS_SPRINGINESS: f32 = 4.0;
 const RESCUE: f32 = 3.0;
 /// The skin is damped this many times more where it touches something.
 const CUSHION: f32 = 7.0;
+/// The friction within it, for each unit of damping.
+const FRICTION: f32 = 0.4;
+/// The share of their speed that a large, firm and undamped jelly gives back to the player.
+const BOUNCE: f32 = 0.85;
+/// It keeps a dent from reaching the far side.
+const STUFFING: Stuffing = Stuffing { play: 0.45, rate: 80.0 };
 /// The gas fills this share of the volume with no pressure, and all of it from the default pressure up.
 const HALF_FLAT: f32 = 0.5;
 
@@ -95,9 +101,15 @@ impl Jelly {
             tension: edge,
             pull: rate * 0.7,
             rescue: RESCUE * rate,
-            stuffing: 0.0,
+            stuffing: STUFFING,
             drag: damping * rate,
+            friction: FRICTION * damping,
+            top_drag: (1.0 + damping) * rate,
             cushion: CUSHION * damping * rate,
+            bounce: BOUNCE
+                * (1.0 - damping)
+                * smoothstep(0.6, 1.5, radius)
+                * smoothstep(LIMP[0], 20.0, rate * size.sqrt()),
             gas: Some(Gas {
                 fill: (HALF_FLAT + (1.0 - HALF_FLAT) * pressure / SETTINGS[3].default).min(1.0),
                 springiness: GAS_SPRINGINESS * rate,

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::settings::{self, Setting, SettingError};
 use crate::math::Icosphere;
-use crate::physics::{Fabric, LEAST_DAMPING, Shape, Spring};
+use crate::physics::{Fabric, LEAST_DAMPING, Shape, Spring, Stuffing};
 
 /// The default plush, m and kg. The parts scale with the radius, and the mass with its square.
 const RADIUS: f32 = 0.55;
@@ -19,6 +19,9 @@ const HUB_SHARE: f32 = 0.75;
 const PULL: f32 = 5.0;
 /// The pull on a plush that is far out of shape, rad/s.
 const RESCUE: f32 = 130.0;
+
+/// A bead that pops through its five neighbours is past the play before it is level with them.
+const STUFFING: Stuffing = Stuffing { play: 0.25, rate: 130.0 };
 
 static SETTINGS: [Setting; 4] = [
     Setting::new("radius", 0.3..=1.0, RADIUS, "outer radius at rest, m"),
@@ -76,10 +79,13 @@ impl Plush {
             tension: 0.0,
             pull: PULL,
             rescue: RESCUE,
-            stuffing: RESCUE,
+            stuffing: STUFFING,
             drag: damping * PULL,
+            friction: 0.0,
+            top_drag: 0.0,
             cushion: 0.0,
             gas: None,
+            bounce: 0.0,
         }
     }
 }

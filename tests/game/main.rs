@@ -12,5 +12,6 @@ mod player_and_toys;
 mod rig;
 mod scripts;
 mod soft_bodies;
+mod soft_contacts;
 mod soft_ordeals;
 mod world;

@@ -67,3 +67,20 @@ fn a_toy_spawned_on_the_player_moves_off() {
         );
     }
 }
+
+#[test]
+fn the_player_bounces_on_a_large_jelly() {
+    let mut rig = play("jelly 9 2.5 9 radius=2.5; wait 10; tp 9 9 9");
+    let top = rig.toy(0).skin().unwrap().bounds.max.y;
+    let heights = rig.trace(2.0, |rig| rig.position().y);
+    let lowest = heights.windows(2).position(|pair| pair[1] > pair[0]).unwrap();
+    let rebound = heights[lowest..].iter().copied().fold(0.0, f64::max);
+    assert!(heights[lowest] < top - 0.3 && rebound > top + 0.3, "{top}: {heights:.2?}");
+    rig.run("wait 8");
+    assert!(rig.trace(1.0, Rig::on_ground).iter().all(|&stands| stands), "the bouncing ends");
+
+    rig.run("hold jump; wait 3");
+    assert!(rig.peak(2.0, |rig| rig.position().y) > top + 1.6, "jumps build on each other");
+    rig.run("release jump; hold sneak; wait 1.5");
+    assert!(rig.peak(1.0, |rig| rig.position().y) < top + 0.4, "sneaking soaks a bounce up");
+}

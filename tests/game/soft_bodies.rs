@@ -1,8 +1,10 @@
+//! One soft body on level ground.
+
 use std::f64::consts::PI;
 
 use squishbox::ToyView;
 
-use crate::rig::{Rig, assert_near, pit, play};
+use crate::rig::{assert_near, play};
 
 fn height(toy: ToyView) -> f64 {
     let bounds = toy.skin().unwrap().bounds;
@@ -43,60 +45,96 @@ fn a_plush_sags_to_about_four_fifths_of_its_height() {
     assert!(rig.toy(0).is_asleep());
 }
 
+/// A jelly's drop from 4 m: its least height and its height at rest, as shares of the full one, and how high it bounces.
+#[derive(Debug)]
+struct Landing {
+    dented: f64,
+    resting: f64,
+    bounce: f64,
+}
+
+fn land(settings: &str) -> Landing {
+    let mut rig = play(&format!("jelly 5 4.6 5 {settings}"));
+    let full = height(rig.toy(0));
+    let dented = -rig.peak(1.3, |rig| -height(rig.toy(0))) / full;
+    let bounce = rig.peak(1.0, |rig| rig.toy(0).skin().unwrap().bounds.min.y);
+    rig.run("wait 10");
+    Landing { dented, bounce, resting: height(rig.toy(0)) / full }
+}
+
 #[test]
-fn each_pair_of_kinds_collides_and_keeps_its_momentum() {
-    let kinds = [("fruit 5", 1.2_f32.powi(8)), ("jelly", 10.0), ("plush", 3.0)];
-    for ((first, first_mass), (second, second_mass)) in kinds.into_iter().flat_map(|a| kinds.map(|b| (a, b)))
+fn a_stiffer_or_tauter_jelly_dents_less_and_stands_taller() {
+    for setting in ["stiffness", "pressure"] {
+        let landings = [0.0, 0.25, 0.5, 0.75, 1.0].map(|value| land(&format!("{setting}={value}")));
+        assert!(landings.is_sorted_by(|a, b| a.dented < b.dented && a.resting < b.resting), "{landings:?}");
+        assert!(landings[0].resting < 0.75 && landings[4].resting > 0.95, "{landings:?}");
+    }
+}
+
+#[test]
+fn a_more_damped_jelly_bounces_less_and_rests_the_same() {
+    let landings = [0.0, 0.2, 0.5, 1.0].map(|value| land(&format!("damping={value}")));
+    assert!(landings.is_sorted_by(|a, b| a.bounce > 1.3 * b.bounce), "{landings:?}");
+    assert_near(landings[3].resting, landings[1].resting, 0.01);
+}
+
+#[test]
+fn a_jelly_feels_alike_at_every_detail() {
+    for settings in
+        ["", "stiffness=0", "stiffness=0.75", "stiffness=1", "pressure=0", "pressure=1", "damping=1"]
     {
-        let rig = play(&format!("merging off; {first} 0 400 9 8 0 0; {second} 2 400 9; wait 1"));
-        let [a, b] = [0, 1].map(|index| rig.toy(index).velocity().x);
-        assert!(b > 1.5 && rig.toy(0).position().x < rig.toy(1).position().x, "{first} on {second}");
-        assert_near((a * first_mass + b * second_mass) / first_mass, 8.0, 0.02);
+        let [coarse, middle, fine] = [1, 2, 3].map(|detail| land(&format!("{settings} detail={detail}")));
+        for other in [coarse, fine] {
+            assert_near(other.dented, middle.dented, 0.08);
+            assert_near(other.resting, middle.resting, 0.03);
+            assert_near(other.bounce, middle.bounce, 0.3);
+        }
     }
 }
 
 #[test]
-fn soft_bodies_stack_and_carry_a_fruit() {
-    let rig = play(&format!(
-        "{} jelly 0.5 0.5 0.5 radius=0.48; jelly 0.5 1.6 0.5 radius=0.48; plush 0.5 2.8 0.5 radius=0.48; fruit 5 0.5 4 0.5; wait 6",
-        pit(1)
-    ));
-    let heights: Vec<f64> = rig.toys().iter().map(|toy| toy.position().y).collect();
-    assert!(heights.windows(2).all(|pair| pair[1] - pair[0] > 0.4), "{heights:?}");
-    assert!(rig.fastest_toy() < 0.05);
+fn a_jelly_wobbles_in_the_air_after_a_bounce() {
+    let mut rig = play("jelly 5 4.6 5; wait 1.05");
+    let heights = rig.trace(0.6, |rig| height(rig.toy(0)));
+    let turns =
+        heights.windows(3).filter(|three| (three[1] - three[0]) * (three[2] - three[1]) < 0.0).count();
+    assert!(turns >= 4 && heights.iter().any(|&height| height > 1.25), "{heights:.2?}");
 }
 
 #[test]
-fn toys_spawned_on_one_spot_part() {
-    for (first, second) in [
-        ("jelly", "jelly"),
-        ("plush", "plush"),
-        ("jelly", "plush"),
-        ("jelly", "fruit 1"),
-        ("plush", "fruit 3"),
-        ("jelly", "fruit 11"),
-    ] {
-        let mut rig = play(&format!("{first} 5 1.2 5; {second} 5 1.2 5"));
-        assert!(rig.peak(6.0, Rig::fastest_toy) < 7.0, "{first} and {second}");
-        let reach = rig.toys().iter().map(|toy| f64::from(toy.toy().radius())).sum::<f64>();
-        assert!(rig.toy(0).position().distance(rig.toy(1).position()) > 0.7 * reach, "{first} and {second}");
+fn a_slack_plush_is_a_slumped_beanbag() {
+    let mut rig = play("plush 5 2 5 spokes=3 rim=1");
+    let full = height(rig.toy(0));
+    rig.run("wait 8");
+    assert!(
+        (0.45..0.72).contains(&(height(rig.toy(0)) / full)) && rig.toy(0).is_asleep(),
+        "{}",
+        height(rig.toy(0)) / full
+    );
+}
+
+#[test]
+fn a_tossed_soft_body_comes_to_rest_and_does_not_creep() {
+    let toys = [
+        "jelly @",
+        "jelly @ detail=1",
+        "jelly @ detail=3",
+        "jelly @ pressure=0",
+        "jelly @ stiffness=1 pressure=1",
+        "jelly @ damping=0",
+        "jelly @ radius=3",
+        "plush @",
+        "plush @ spokes=3 rim=1",
+        "plush @ spokes=30 rim=30",
+        "plush @ damping=0",
+    ];
+    for toy in toys {
+        let mut rig = play(&format!("sleeping off; {}; wait 25", toy.replace('@', "9 3.2 9 1.5 0 0.7")));
+        let place = rig.toy(0).position();
+        assert!(rig.peak(10.0, |rig| rig.toy(0).position().distance(place)) < 0.002, "{toy}");
+        rig.run("sleeping on; wait 1");
+        assert!(rig.toy(0).is_asleep(), "{toy}");
     }
-}
-
-#[test]
-fn a_soft_body_stops_at_a_thin_wall_at_top_speed_and_regains_its_shape() {
-    for toy in ["jelly", "plush"] {
-        let mut rig = play(&format!("fill 10 0 -9 10 30 19 glass; {toy} 3 5 5 200 0 0"));
-        let full = volume(rig.toy(0));
-        assert!(rig.peak(6.0, |rig| rig.toy(0).position().x) < 10.0);
-        assert_near(volume(rig.toy(0)) / full, 0.9, 0.15);
-    }
-}
-
-#[test]
-fn a_post_does_not_poke_through_a_coarse_skin() {
-    let mut rig = play("fill 5 0 5 5 5 5 stone; jelly 5.5 9.2 5.5 radius=3 detail=1 stiffness=1");
-    assert!(-rig.peak(1.5, |rig| -rig.toy(0).position().y) > 7.5);
 }
 
 #[test]
@@ -132,23 +170,4 @@ fn every_corner_of_the_settings_survives_a_drop() {
             volume(rig.toy(0)) / full
         );
     }
-}
-
-#[test]
-fn plushes_crushed_by_an_avalanche_do_not_blow_up() {
-    let at = |index: i32, across: i32, base: f64| {
-        let step = 6.0 / f64::from(across);
-        let [x, z] = [index % across, index / across % across].map(|cell| (f64::from(cell) + 0.5) * step);
-        format!(
-            "{} {} {z};",
-            x + 0.02 * f64::from(index).sin(),
-            base + f64::from(index / (across * across)) * step
-        )
-    };
-    let plushes: String = (0..16).map(|index| format!("plush {}", at(index, 4, 0.6))).collect();
-    let fruits: String =
-        (0..500).map(|index| format!("fruit {} {}", 1 + index * 7 % 11 % 5, at(index, 7, 9.0))).collect();
-    let mut rig = play(&format!("{} merging off; {plushes} {fruits}", pit(6)));
-    assert!(rig.peak(5.0, |rig| rig.0.toys().map(|toy| f64::from(toy.radius())).fold(0.0, f64::max)) < 1.2);
-    assert!((0..16).all(|index| volume(rig.toy(index)) > 0.05));
 }

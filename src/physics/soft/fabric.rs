@@ -21,12 +21,12 @@ const STIFFNESS_PORTION: f32 = 0.75;
 const OUT_OF_POSE: f32 = 1.2;
 /// The fastest mode of a triangle mesh's edges, in stiffness per mass of a point.
 const MESH_MODE: f32 = 9.0;
+/// A pull of this many (rad/s)² holds a body up about as well as a tension of 1 N/m for each kg does.
+const PULL_FOR_TENSION: f32 = 140.0;
 /// The pull grows to the rescue as the points' mean distance from the pose grows over these shares of the
 /// body's size. A body that merely slumps stays below the first.
 pub(super) const OUT_OF_SHAPE: (f32, f32) = (0.36, 0.9);
 
-/// The stuffing leaves a point alone within this share of the body's size.
-pub(super) const STUFFING_PLAY: f32 = 0.25;
 /// The least damping ratio, so that any soft body comes to rest in the end.
 pub(crate) const LEAST_DAMPING: f32 = 0.04;
 
@@ -45,19 +45,25 @@ pub(crate) struct Fabric {
     /// Pulls each edge towards its direction at rest, as well as its length, N/m. It is what keeps a skin
     /// from folding into a zigzag.
     pub tension: f32,
+
     /// Pulls each point towards its place in the rest pose, rad/s. It is what undoes an inversion.
     pub pull: f32,
     /// What the pull grows to when the body is far out of shape, rad/s. It outmatches any tangle.
     pub rescue: f32,
-    /// Pulls back a point of the skin that is far from where a squashed and sheared rest pose would have it, rad/s.
-    /// A slump is free, but a point cannot stay popped in or change places with another.
-    pub stuffing: f32,
+    pub stuffing: Stuffing,
     /// The rate at which motion other than the body's own travel and spin dies away, 1/s.
     pub drag: f32,
+    /// Dry friction within the body, as a share of the load on it. A great wobble hardly feels it, but it ends a
+    /// small one, and the slow sway of a pile. It is more drag, up to `top_drag` in all.
+    pub friction: f32,
+    pub top_drag: f32,
     /// More of the same for a point that is touching something, towards and away from the centre, 1/s.
     /// It ends a run of small bounces without deadening the wobble.
     pub cushion: f32,
     pub gas: Option<Gas>,
+    /// The share of their speed that the player gets back after landing on it. The skin is too heavy to throw
+    /// them back by itself.
+    pub bounce: f32,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -66,6 +72,16 @@ pub(crate) struct Spring {
     pub stiffness: f32,
     /// N s/m.
     pub damping: f32,
+}
+
+/// Pulls back a point of the skin that is far from where a squashed and sheared rest pose would have it. A slump
+/// is free, but a dent has a limit, and a point cannot stay popped in or change places with another.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(crate) struct Stuffing {
+    /// It leaves a point alone within this share of the body's size.
+    pub play: f32,
+    /// rad/s.
+    pub rate: f32,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -89,13 +105,13 @@ impl Fabric {
     pub(super) fn stabilised(mut self, shape: &Shape) -> Self {
         self.rescue = self.rescue.max(self.pull).min(PULL_SHARE.sqrt() / H);
         self.pull = self.pull.min(self.rescue);
-        self.stuffing = self.stuffing.min(PULL_SHARE.sqrt() / H);
-        self.drag = self.drag.min(DRAG_SHARE / (2.0 * H));
+        self.stuffing.rate = self.stuffing.rate.min(PULL_SHARE.sqrt() / H);
+        self.top_drag = self.top_drag.max(self.drag).min(DRAG_SHARE / (2.0 * H));
         self.cushion = self.cushion.min(DRAG_SHARE / (2.0 * H));
         let mut left = LIMIT
             - (self.rescue * H).powi(2)
-            - (self.stuffing * H).powi(2)
-            - 2.0 * (self.drag + self.cushion) * H;
+            - (self.stuffing.rate * H).powi(2)
+            - 2.0 * (self.top_drag + self.cushion) * H;
         if let Some(gas) = &mut self.gas {
             gas.springiness = gas.springiness.min(GAS_SHARE.sqrt() / H);
             left -= GAS_SHARE;
@@ -109,6 +125,9 @@ impl Fabric {
         let damping = sum(|spring| spring.damping) * 2.0 * H;
         let stiffness_kept = (left * STIFFNESS_PORTION / stiffness).min(1.0);
         let damping_kept = ((left - stiffness * stiffness_kept) / damping).min(1.0);
+        // What a fine mesh cannot carry goes into the pull, whose limit does not depend on the mesh.
+        let lost = self.tension * (1.0 - stiffness_kept) / self.mass * PULL_FOR_TENSION;
+        self.pull = (self.pull * self.pull + lost).sqrt().min(self.rescue);
         self.tension *= stiffness_kept;
         for spring in &mut self.springs {
             spring.stiffness *= stiffness_kept;
@@ -120,7 +139,7 @@ impl Fabric {
     pub(super) fn pressure_law(&self, shape: &Shape) -> PressureLaw {
         let Some(gas) = self.gas else { return PressureLaw::default() };
         let full = shape.volume * self.scale.powi(3);
-        let (area, edge) = (3.0 * full / self.scale, shape.springs[0].links[0].1 * self.scale);
+        let (area, edge) = (3.0 * full / self.scale, shape.edge() * self.scale);
         PressureLaw {
             volume: gas.fill * full,
             stiffness: (gas.springiness / area).powi(2),

@@ -3,7 +3,7 @@
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3A;
 
-use super::fabric::{OUT_OF_SHAPE, STUFFING_PLAY};
+use super::fabric::OUT_OF_SHAPE;
 use super::pose::{Affine, Matrices, Poses};
 use super::shape::{RING, Springs};
 use super::{Fabric, Shape, Soft};
@@ -17,6 +17,7 @@ pub struct Point {
     pub velocity: Vectors,
     /// How hard contacts press on it, as an impulse a substep.
     pub load: Numbers,
+
     force: Vectors,
     /// Six times the volume gained as it moves.
     swelling: Vectors,
@@ -33,7 +34,10 @@ pub struct Forces {
     pull: Numbers,
     rescue: Numbers,
     stuffing: Numbers,
+    play: Numbers,
     drag: Numbers,
+    friction: Numbers,
+    top_drag: Numbers,
     cushion: Numbers,
     gas_volume: Numbers,
     gas_stiffness: Numbers,
@@ -46,6 +50,8 @@ pub struct Forces {
 struct Bulk<S: Simd> {
     travel: Wide<S>,
     spin: Wide<S>,
+    /// The root mean square of what is left of the points' velocities.
+    wobble: f32x8<S>,
     /// The points' mean squared distance from the centre.
     size: f32x8<S>,
     load: f32x8<S>,
@@ -69,8 +75,11 @@ impl Forces {
             tension: each(&|fabric| fabric.tension / fabric.mass),
             pull: each(&|fabric| fabric.pull * fabric.pull),
             rescue: each(&|fabric| fabric.rescue * fabric.rescue),
-            stuffing: each(&|fabric| fabric.stuffing * fabric.stuffing),
+            stuffing: each(&|fabric| fabric.stuffing.rate * fabric.stuffing.rate),
+            play: each(&|fabric| fabric.stuffing.play * fabric.scale),
             drag: each(&|fabric| fabric.drag),
+            friction: each(&|fabric| fabric.friction),
+            top_drag: each(&|fabric| fabric.top_drag),
             cushion: each(&|fabric| fabric.cushion),
             gas_volume: Numbers(gases.map(|gas| gas.volume)),
             gas_stiffness: Numbers(gases.map(|gas| gas.stiffness)),
@@ -92,8 +101,8 @@ impl Forces {
     pub fn act(&mut self, shape: &Shape, points: &mut [Point]) {
         widest!(simd => {
                     let bulk = self.find_bulk(simd, shape, points);
-                    self.pull_to_pose(simd, shape, points, bulk.size);
-                    self.add_stuffing(simd, shape, &mut points[..shape.skin_points()]);
+                    let fit = self.pull_to_pose(simd, shape, points, bulk.size);
+                    self.add_stuffing(simd, shape, points, fit);
         self.add_springs(simd, &shape.springs[0], self.springs[0], self.tension, points);
                     self.add_springs(simd, &shape.springs[1], self.springs[1], Numbers::ZERO, points);
                     let pressure = self.find_pressure(simd, shape, points, bulk.size);
@@ -111,11 +120,12 @@ impl Forces {
             travel += point.velocity.load(simd) * f32x8::splat(simd, share);
             load += point.load.load(simd);
         }
-        let (mut whirl, mut moments, mut recoil) = (none, Matrices::zero(simd), none);
+        let (mut whirl, mut moments, mut recoil, mut stir) = (none, Matrices::zero(simd), none, zero);
         for (point, &share) in points.iter_mut().zip(&shape.shares) {
             let (at, velocity) = (point.at.load(simd) - centre, point.velocity.load(simd) - travel);
             let moment = at * f32x8::splat(simd, share);
             whirl += moment.cross(velocity);
+            stir += velocity.dot(velocity) * share;
             moments = moments + Matrices::outer(moment, at);
             let outward = self.cushion.load(simd) * velocity.dot(at) / at.dot(at).max(f32::EPSILON);
             let cushioning = moment * point.load.load(simd).simd_gt(zero).select(outward, zero);
@@ -123,13 +133,27 @@ impl Forces {
             point.at.store(at);
             point.force.store(none - cushioning);
         }
-        Bulk { travel, spin: moments.spin(whirl), size: moments.trace(), load, recoil }
+        let spin = moments.spin(whirl);
+        Bulk {
+            travel,
+            spin,
+            wobble: (stir - spin.dot(whirl)).max(1e-12).sqrt(),
+            size: moments.trace(),
+            load,
+            recoil,
+        }
     }
 
     /// Adds the pull on each point, and the rest pose's half of the tension. The pose is fitted with the same
-    /// weights, so these forces have no net torque.
+    /// weights, so these forces have no net torque. Gives the moments of the points about their rest places.
     #[inline(always)]
-    fn pull_to_pose<S: Simd>(&mut self, simd: S, shape: &Shape, points: &mut [Point], size: f32x8<S>) {
+    fn pull_to_pose<S: Simd>(
+        &mut self,
+        simd: S,
+        shape: &Shape,
+        points: &mut [Point],
+        size: f32x8<S>,
+    ) -> Matrices<S> {
         let (mut by_mass, mut by_tension) = (Matrices::zero(simd), Matrices::zero(simd));
         for ((point, &rest), &share) in points.iter().zip(&shape.rest).zip(&shape.shares) {
             by_mass = by_mass + Matrices::outer(point.at.load(simd), Wide::splat(simd, rest * share));
@@ -150,26 +174,36 @@ impl Forces {
             let lift = Wide::splat(simd, rest) * (pull * share) + Wide::splat(simd, spread) * tension;
             point.force.add(turn.apply(lift) - point.at.load(simd) * (pull * share));
         }
+        by_mass
     }
 
-    /// The forces have their own affine part taken off, so they neither move nor turn the body.
+    /// The forces have their own affine part taken off, so they neither move nor turn the body. The fits are sums, as
+    /// the second moments of an icosphere are a third of the identity.
     #[inline(always)]
-    fn add_stuffing<S: Simd>(&self, simd: S, shape: &Shape, skin: &mut [Point]) {
-        if self.stuffing.0 == [0.0; LANES] {
+    fn add_stuffing<S: Simd>(&self, simd: S, shape: &Shape, points: &mut [Point], moments: Matrices<S>) {
+        let (skin, hub) = points.split_at_mut(shape.skin_points());
+        // The centre of mass is at zero, so the skin's own centre is across from the hub.
+        let lever = f32x8::splat(simd, 1.0 - shape.size.recip());
+        let centre = hub.first().map_or(Wide::splat(simd, Vec3A::ZERO), |hub| hub.at.load(simd) * lever);
+        let fit = Affine { offset: centre, linear: moments * f32x8::splat(simd, 3.0 / shape.size) };
+        let (play, mut farthest) = (self.play.load(simd), f32x8::splat(simd, 0.0));
+        for (point, &rest) in skin.iter().zip(&shape.rest) {
+            let way = fit.at(Wide::splat(simd, rest)) - point.at.load(simd);
+            farthest = farthest.max(way.dot(way));
+        }
+        if farthest.simd_le(play * play).all_true() {
             return;
         }
-        let mut fit = Affine::new(simd, skin.len());
-        for (point, &rest) in skin.iter().zip(&shape.rest) {
-            fit.include(Wide::splat(simd, rest), point.at.load(simd));
-        }
-        let (play, stiffness) =
-            (self.scale.load(simd) * STUFFING_PLAY, self.stuffing.load(simd) * shape.shares[0]);
-        let mut net = Affine::new(simd, skin.len());
+
+        let (stiffness, share) =
+            (self.stuffing.load(simd) * shape.shares[0], f32x8::splat(simd, 1.0 / skin.len() as f32));
+        let mut net = Affine { offset: Wide::splat(simd, Vec3A::ZERO), linear: Matrices::zero(simd) };
         for (point, &rest) in skin.iter_mut().zip(&shape.rest) {
             let way = fit.at(Wide::splat(simd, rest)) - point.at.load(simd);
             let force = (way - way.no_longer_than(play)) * stiffness;
             point.force.add(force);
-            net.include(Wide::splat(simd, rest), force);
+            net.offset += force * share;
+            net.linear = net.linear + Matrices::outer(force * (share * 3.0), Wide::splat(simd, rest));
         }
         for (point, &rest) in skin.iter_mut().zip(&shape.rest) {
             point.force.subtract(net.at(Wide::splat(simd, rest)));
@@ -241,7 +275,8 @@ impl Forces {
         bulk: &Bulk<S>,
         pressure: Option<f32x8<S>>,
     ) {
-        let drag = self.drag.load(simd) * H;
+        let rubbing = self.friction.load(simd) * bulk.load * self.lightness.load(simd) / bulk.wobble;
+        let drag = (self.drag.load(simd) * H + rubbing).min(self.top_drag.load(simd) * H);
         // Drag takes a share of all the motion, so that of the body as a whole is given back.
         let shared = bulk.travel * drag
             + (bulk.recoil + Wide::splat(simd, Vec3A::NEG_Y * GRAVITY)) * f32x8::splat(simd, H);
@@ -272,5 +307,58 @@ impl Forces {
         let braking = (held + bulk.spin).no_longer_than(limit);
         self.braking.store((held + (braking - held) * f32x8::splat(simd, FOLLOWING)).no_longer_than(limit));
         braking
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::f32::consts::{PI, TAU};
+
+    use super::*;
+    use crate::physics::Spring;
+
+    #[test]
+    fn a_lone_spring_rings_at_its_frequency_and_damping_ratio() {
+        let (bead, hub) = (0.0625, 2.25);
+        for (hertz, ratio, other) in [
+            (1.0, 0.0, bead),
+            (3.0, 0.2, hub),
+            (5.0, 0.5, bead),
+            (6.0, 0.04, hub),
+            (6.0, 0.5, hub),
+            (6.0, 0.8, bead),
+        ] {
+            let Spring { stiffness, damping } = Spring::ringing(hertz, ratio, [bead, other]);
+            let spring = [stiffness, damping].map(|value| Numbers([value; LANES]));
+            let forces = Forces { scale: Numbers([1.0; LANES]), ..Forces::default() };
+            let (link, mut points) =
+                (Springs { links: vec![([0, 1], 1.0)], fastest_mode: 0.0 }, [Point::default(); 2]);
+            points[1].at.set(0, Vec3A::X * 1.4);
+            let substep = |_| {
+                widest!(simd => forces.add_springs(simd, &link, spring, Numbers::ZERO, &mut points));
+                for (point, mass) in points.iter_mut().zip([bead, other]) {
+                    point
+                        .velocity
+                        .set(0, point.velocity.get(0) + std::mem::take(&mut point.force).get(0) * (H / mass));
+                    point.at.set(0, point.at.get(0) + point.velocity.get(0) * H);
+                }
+                points[1].at.get(0).x - points[0].at.get(0).x - 1.0
+            };
+            let stretch: Vec<f32> = (0..400).map(substep).collect();
+
+            // Half a swing lies between two crossings of zero, and the slope at each shows the decay.
+            let crossing = |(step, pair): (usize, &[f32])| {
+                (pair[0] * pair[1] < 0.0)
+                    .then(|| (step as f32 + pair[0] / (pair[0] - pair[1]), pair[0] - pair[1]))
+            };
+            let crossings: Vec<(f32, f32)> = stretch.windows(2).enumerate().filter_map(crossing).collect();
+            let (time, decay) =
+                ((crossings[1].0 - crossings[0].0) * H, (crossings[0].1 / -crossings[1].1).ln());
+            let angle = decay.hypot(PI);
+            assert!(
+                (angle / time / TAU / hertz - 1.0).abs() < 0.05 && (decay / angle - ratio).abs() < 0.05,
+                "{hertz} Hz, {ratio}"
+            );
+        }
     }
 }

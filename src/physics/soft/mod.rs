@@ -14,7 +14,7 @@ use glam::{DVec3, Quat, Vec3A};
 use serde::Serialize;
 
 pub(super) use crew::{Crews, Roll};
-pub(crate) use fabric::{Fabric, Gas, LEAST_DAMPING, Spring};
+pub(crate) use fabric::{Fabric, Gas, LEAST_DAMPING, Spring, Stuffing};
 use shape::winding;
 pub(crate) use shape::{Shape, volume};
 pub(super) use surface::{Spot, Spots, Surface};
@@ -86,6 +86,18 @@ impl Soft {
     /// The radius of one of its points.
     pub(super) fn point_radius(&self, point: usize) -> f32 {
         if point < self.shape.skin_points() { self.fabric.thickness } else { self.fabric.hub_radius }
+    }
+
+    /// How far a sphere may dip into a triangle. Where the points are close enough to bear it, that is as far as
+    /// it goes between them: a sphere on points is steadier than one on a face.
+    pub(super) fn sinking(&self, radius: f32) -> f32 {
+        /// Between three points it dips by a sixth of their spacing squared over its radius. This leaves room to stretch.
+        const DIP: f32 = 0.4;
+        /// Past this share of its radius the points are too far apart, and the allowance fades out.
+        const MOST: f32 = 0.3;
+        let (edge, reach) = (self.shape.edge() * self.fabric.scale, radius + self.fabric.thickness);
+        let dip = DIP * edge * edge / reach;
+        dip.min(2.0 * MOST * radius - dip).max(0.0)
     }
 
     /// How far a point may move in a tick, relative to the body.

@@ -69,33 +69,16 @@ impl<S: Simd> Mul<f32x8<S>> for Matrices<S> {
     }
 }
 
-/// For each of eight bodies, the affine map that best fits a vector at each point of an icosphere.
+/// Eight affine maps.
 pub struct Affine<S: Simd> {
-    share: f32x8<S>,
-    mean: Wide<S>,
-    moments: Matrices<S>,
+    pub offset: Wide<S>,
+    pub linear: Matrices<S>,
 }
 
 impl<S: Simd> Affine<S> {
     #[inline(always)]
-    pub fn new(simd: S, points: usize) -> Self {
-        Self {
-            share: f32x8::splat(simd, 1.0 / points as f32),
-            mean: Wide::splat(simd, Vec3A::ZERO),
-            moments: Matrices::zero(simd),
-        }
-    }
-
-    #[inline(always)]
-    pub fn include(&mut self, point: Wide<S>, value: Wide<S>) {
-        self.mean += value * self.share;
-        // The second moments of a unit sphere are a third of the identity.
-        self.moments = self.moments + Matrices::outer(value * (self.share * 3.0), point);
-    }
-
-    #[inline(always)]
     pub fn at(&self, point: Wide<S>) -> Wide<S> {
-        self.mean + self.moments.apply(point)
+        self.offset + self.linear.apply(point)
     }
 }
 

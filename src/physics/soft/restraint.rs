@@ -1,6 +1,6 @@
-//! What makes it certain that a soft body is never torn apart, wrapped round a block or through a wall.
+//! What makes it certain that a soft body is never torn apart, wrapped round a block, or through a wall or another.
 //!
-//! Springs and contacts nearly always see to that. These rules act once a tick, after them, and only on a body
+//! Springs and contacts nearly always see to that. These rules act once a tick, and only on a body
 //! that has been hit far too hard. None of them adds energy of motion.
 
 use glam::Vec3A;
@@ -8,13 +8,40 @@ use glam::Vec3A;
 use super::{Soft, extent, winding};
 use crate::math::BlockPos;
 use crate::physics::blocks::confine;
-use crate::physics::tuning::BACK_OFF;
+use crate::physics::shapes::{Plane, meet_sphere};
+use crate::physics::tuning::{BACK_OFF, DT};
 use crate::world::{Block, Reader};
 
 /// No point gets farther from the centre than this many times its distance at rest.
 const LEASH: f32 = 1.8;
 
+/// Within each share of their two radii, two bodies approach no faster than this, m/s. Skins can stop the first
+/// speed before the far halves fly on through. The second keeps the centres from passing each other.
+const HIT_LIMITS: [(f32, f32); 2] = [(0.8, 25.0), (0.35, 1.0)];
+
 impl Soft {
+    /// Before a tick: slows two bodies that are about to hit each other too hard, keeping their momentum.
+    pub(in crate::physics) fn soften_hit(&mut self, other: &mut Self) {
+        let (offset, velocity) =
+            ((self.body.position - other.body.position).as_vec3a(), self.body.velocity - other.body.velocity);
+        let excess = |(share, limit): (f32, f32)| {
+            let Plane { normal, gap } =
+                meet_sphere(offset, velocity * DT, share * (self.fabric.scale + other.fabric.scale), || {
+                    Vec3A::ZERO
+                });
+            (normal, -normal.dot(velocity) - limit.max(gap / DT))
+        };
+        let limits = HIT_LIMITS.into_iter().filter(|&(_, limit)| velocity.length_squared() > limit * limit);
+        let Some((normal, excess @ 0.0..)) = limits.map(excess).max_by(|a, b| a.1.total_cmp(&b.1)) else {
+            return;
+        };
+        let impulse = normal * (excess / (self.fabric.mass.recip() + other.fabric.mass.recip()));
+        for (soft, impulse) in [(self, impulse), (other, -impulse)] {
+            soft.shift(Vec3A::ZERO, impulse / soft.fabric.mass);
+            soft.body.velocity += impulse / soft.fabric.mass;
+        }
+    }
+
     /// Corrects the points, which have just moved from `last_points`.
     pub(super) fn restrain(&mut self, blocks: &mut Reader) {
         let before = self.bounds();
@@ -59,7 +86,7 @@ impl Soft {
         }
     }
 
-    /// If a block has got through the skin, brings the points that are behind it round to its front. The block
+    /// If a block has got through the skin or snagged it, brings the points that are behind it round to its front. The block
     /// is then in a dent, and the body pushes itself off.
     fn disgorge(&mut self, blocks: &mut Reader) {
         let (origin, centre) = (self.body.position, self.mean(&self.points));
@@ -70,7 +97,9 @@ impl Soft {
                 && blocks.is_solid(block)
                 && winding(&self.points, &self.shape.triangles, middle) != 0
         };
-        if !self.bounds().blocks().iter().any(is_swallowed) {
+        let is_snagged =
+            self.points.iter().any(|point| point.distance(centre) > 1.2 * LEASH * self.fabric.scale);
+        if !is_snagged && !self.bounds().blocks().iter().any(is_swallowed) {
             return;
         }
         for (point, velocity) in self.points.iter_mut().zip(&mut self.velocities) {

@@ -21,7 +21,7 @@ pub(crate) struct Shape {
     pub(super) rings: Vec<[u16; RING]>,
     /// For each point, the sum of its edges at rest, each pointing at it.
     pub(super) spread: Vec<Vec3A>,
-    /// The points' mean squared distance from the centre.
+    /// The points' mean squared distance from the centre, which is the skin's share of the mass.
     pub(super) size: f32,
     pub(super) volume: f32,
 }
@@ -69,6 +69,20 @@ impl Shape {
     /// How many of its points are on the skin.
     pub fn skin_points(&self) -> usize {
         self.rings.len()
+    }
+
+    /// The length of a typical edge.
+    pub(super) fn edge(&self) -> f32 {
+        self.springs[0].links[0].1
+    }
+
+    /// The triangles round a point, each starting from it.
+    #[inline]
+    pub(super) fn fan(&self, point: usize) -> impl Iterator<Item = [u16; 3]> {
+        let ring = self.rings[point];
+        (0..RING)
+            .map(move |side| [point as u16, ring[side], ring[(side + 1) % RING]])
+            .filter(|[_, from, to]| from != to)
     }
 }
 

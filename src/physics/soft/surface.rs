@@ -12,6 +12,11 @@ use crate::physics::tuning::DT;
 
 /// Nearer to a skin than this, an offset is mostly rounding and the triangle's own normal is used, m.
 const ON_SKIN: f32 = 1e-3;
+/// Nearer than this, a point of another skin meets the smooth normal. A triangle's own turns so sharply with each
+/// corner that a loaded contact would flutter from tick to tick, m.
+const SMOOTH_WITHIN: f32 = 0.08;
+/// An edge of this many times a sphere's radius is wide for it.
+const WIDE: f32 = 3.0;
 /// A point's index is kept in these low bits of its distance, so that one minimum finds both.
 const INDEX_BITS: u32 = (1 << 10) - 1;
 
@@ -21,6 +26,8 @@ pub(in crate::physics) struct Surface {
     /// The points, eight at a time: where they are, and where their velocities take them in a tick, both
     /// relative to the body. The last point fills up the last eight.
     paths: Vec<[Vectors; 2]>,
+    /// At each point: twice the area of the triangles round it, facing out.
+    normals: Vec<Vec3A>,
     count: usize,
 }
 
@@ -31,6 +38,15 @@ pub(in crate::physics) struct Spot {
     pub weights: Vec3A,
     /// Whether the centre of the sphere that found it is within the skin.
     pub inside: bool,
+}
+
+impl Spot {
+    /// Names its triangle in 20 bits if it is on the face, and is zero if it is on an edge.
+    pub fn face(&self) -> u32 {
+        let first = (0..3).min_by_key(|&corner| self.corners[corner]).unwrap_or(0);
+        let name = u32::from(self.corners[first]) << 10 | u32::from(self.corners[(first + 1) % 3]);
+        if self.weights.min_element() > 0.0 { name } else { 0 }
+    }
 }
 
 /// The nearest places to eight points.
@@ -61,6 +77,11 @@ impl Surface {
         self.count = soft.shape.skin_points();
         self.paths.resize(self.count.div_ceil(LANES), Default::default());
         let (points, velocities) = (&soft.points[..self.count], &soft.velocities[..self.count]);
+        self.normals.clear();
+        self.normals.extend(soft.shape.rings.iter().map(|ring| {
+            let [a, b, c, d, e, f] = ring.map(|neighbour| points[usize::from(neighbour)]);
+            (c - a).cross(d - b) + (f - d).cross(a - e)
+        }));
         widest!(simd => for (eight, [from, to]) in self.paths.iter_mut().enumerate() {
             let index = |lane: usize| (eight * LANES + lane).min(points.len() - 1);
             let at = Wide::gather(simd, |lane| points[index(lane)]);
@@ -125,33 +146,57 @@ impl Surface {
         margin: f32,
     ) -> Option<(Plane, Spot)> {
         meet(motion, margin, |moved| {
-            self.fan(soft, centre + moved, radius).min_by(|(a, _), (b, _)| {
-                let distance = |plane: &Plane| (plane.gap + radius + soft.fabric.thickness).abs();
-                distance(a).total_cmp(&distance(b))
-            })
+            self.foot(soft, centre + moved, radius).map(|foot| foot.contact(soft, radius))
         })
     }
 
-    /// The contact of a sphere with each of the triangles round the nearest point.
-    pub fn fan(&self, soft: &Soft, to: Vec3A, radius: f32) -> impl Iterator<Item = (Plane, Spot)> {
-        let middle = self.nearest_point(to);
-        let ring = soft.shape.rings[middle];
-        let sides = (0..RING).map(move |side| [middle as u16, ring[side], ring[(side + 1) % RING]]);
-        sides.filter(|[_, from, to]| from != to).map(move |corners| {
-            let [a, b, c] = corners.map(|corner| soft.points[usize::from(corner)] - to);
-            let (weights, outward) = (nearest_on_triangle([a, b, c]), (b - a).cross(c - a));
-            let offset = -(a * weights.x + b * weights.y + c * weights.z);
-            // Behind a triangle is not inside if it is away from the centre. That is a patch turned inside out, and
-            // taking it at its word would have it swallow everything near.
-            let inside = offset.dot(outward) < 0.0 && offset.dot(to - offset) < 0.0;
-            let distance = if inside { -offset.length() } else { offset.length() };
-            let normal =
-                if distance.abs() > ON_SKIN { offset / distance } else { outward.normalize_or(Vec3A::Y) };
-            (
-                Plane { normal, gap: distance - radius - soft.fabric.thickness },
-                Spot { corners, weights, inside },
-            )
-        })
+    fn foot(&self, soft: &Soft, to: Vec3A, radius: f32) -> Option<Foot> {
+        let nearest = self.nearest_point(to);
+        let mut best: Option<Foot> = None;
+        let mut consider = |corners: [u16; 3]| {
+            let foot = Foot::on(soft, corners, to);
+            if best.as_ref().is_none_or(|best| foot.offset.length_squared() < best.offset.length_squared()) {
+                best = Some(foot);
+            }
+        };
+        soft.shape.fan(nearest).for_each(&mut consider);
+        // Where triangles are far wider than the sphere, the nearest point may belong to another layer of a fold.
+        let edge = soft.shape.edge() * soft.fabric.scale;
+        if edge > WIDE * (radius + soft.fabric.thickness).max(SMOOTH_WITHIN) {
+            self.triangles_near(soft, to, soft.points[nearest].distance(to), consider);
+        }
+        best
+    }
+
+    /// Calls `found` once with each triangle that may be within a distance of a point.
+    fn triangles_near(&self, soft: &Soft, to: Vec3A, distance: f32, mut found: impl FnMut([u16; 3])) {
+        /// Edges are seldom stretched to more than this many times their length.
+        const STRETCH: f32 = 1.5;
+        let edge = soft.shape.edge() * soft.fabric.scale * STRETCH;
+        self.points_near(to, Vec3A::ZERO, (distance * distance + edge * edge).sqrt(), |point| {
+            soft.shape.fan(point).filter(|&[a, b, c]| a < b && a < c).for_each(&mut found);
+        });
+    }
+
+    /// Calls `found` with each triangle whose face a sphere is on, from outside. In a dent there are several.
+    pub fn faces_under(
+        &self,
+        soft: &Soft,
+        centre: Vec3A,
+        radius: f32,
+        margin: f32,
+        mut found: impl FnMut(Plane, Spot),
+    ) {
+        self.triangles_near(soft, centre, radius + soft.fabric.thickness + margin, |corners| {
+            let [a, b, c] = corners.map(|corner| soft.points[usize::from(corner)] - centre);
+            let (outward, sides) = ((b - a).cross(c - a), [b.cross(c), c.cross(a), a.cross(b)]);
+            if a.dot(outward) < 0.0 && sides.iter().all(|side| side.dot(outward) > 0.0) {
+                let (plane, spot) = Foot::on(soft, corners, centre).contact(soft, radius);
+                if plane.gap < margin {
+                    found(plane, spot);
+                }
+            }
+        });
     }
 
     fn nearest_point(&self, to: Vec3A) -> usize {
@@ -168,18 +213,49 @@ impl Surface {
     }
 }
 
-impl Soft {
-    /// What [`Surface::meet`] finds for a point at rest, for eight at a time.
+/// The place on one triangle that is nearest to a point.
+struct Foot {
+    corners: [u16; 3],
+    weights: Vec3A,
+    to: Vec3A,
+    /// From the place to the point.
+    offset: Vec3A,
+}
+
+impl Foot {
+    #[inline]
+    fn on(soft: &Soft, corners: [u16; 3], to: Vec3A) -> Self {
+        let [a, b, c] = corners.map(|corner| soft.points[usize::from(corner)] - to);
+        let weights = nearest_on_triangle([a, b, c]);
+        Self { corners, weights, to, offset: -(a * weights.x + b * weights.y + c * weights.z) }
+    }
+
+    fn contact(self, soft: &Soft, radius: f32) -> (Plane, Spot) {
+        let Self { corners, weights, to, offset } = self;
+        let [a, b, c] = corners.map(|corner| soft.points[usize::from(corner)]);
+        let outward = (b - a).cross(c - a);
+        // Behind a triangle is not inside if it is away from the centre. That is a patch turned inside out, and
+        // taking it at its word would have it swallow everything near.
+        let inside = offset.dot(outward) < 0.0 && offset.dot(to - offset) < 0.0;
+        let distance = if inside { -offset.length() } else { offset.length() };
+        let normal =
+            if distance.abs() > ON_SKIN { offset / distance } else { outward.normalize_or(Vec3A::Y) };
+        (Plane { normal, gap: distance - radius - soft.fabric.thickness }, Spot { corners, weights, inside })
+    }
+}
+
+impl Surface {
+    /// What [`Self::meet`] finds for a point at rest, for eight at a time.
     #[inline(always)]
-    pub(in crate::physics) fn nearest_spots<S: Simd>(&self, simd: S, to: Wide<S>, spots: &mut Spots) {
-        let points = &self.points[..self.shape.skin_points()];
+    pub fn nearest_spots<S: Simd>(&self, simd: S, soft: &Soft, to: Wide<S>, spots: &mut Spots) {
+        let points = &soft.points[..self.count];
         let mut least = u32x8::splat(simd, u32::MAX);
         for (index, &point) in (0..).zip(points) {
             let offset = Wide::splat(simd, point) - to;
             least = least.min(offset.dot(offset).to_bits() & !INDEX_BITS | u32x8::splat(simd, index));
         }
         let middles = (least & INDEX_BITS).to_array().map(|middle| middle as usize);
-        let rings = middles.map(|middle| &self.shape.rings[middle]);
+        let rings = middles.map(|middle| &soft.shape.rings[middle]);
         let middle = Wide::gather(simd, |lane| points[middles[lane]]);
         let target = to - middle;
 
@@ -208,7 +284,13 @@ impl Soft {
         let length = offset.dot(offset).sqrt();
         let distance = inside.select(-length, length);
         let own_normal = outward * (1.0 / outward.dot(outward).sqrt().max(TINY * TINY));
-        spots.normals.store((offset * (1.0 / distance)).or(length.simd_gt(ON_SKIN), own_normal));
+        let mut smooth = Wide::splat(simd, Vec3A::ZERO);
+        for (corners, weight) in spots.corners.iter().zip([1.0 - best.s - best.t, best.s, best.t]) {
+            smooth += Wide::gather(simd, |lane| self.normals[usize::from(corners[lane])]) * weight;
+        }
+        let smooth = smooth * (1.0 / smooth.dot(smooth).sqrt().max(TINY * TINY));
+        let exact = (offset * (1.0 / distance)).or(length.simd_gt(ON_SKIN), own_normal);
+        spots.normals.store(smooth.or(length.simd_lt(SMOOTH_WITHIN) & smooth.dot(exact).simd_gt(0.0), exact));
         spots.distances.store(distance);
         spots.weights.store(Wide { x: 1.0 - best.s - best.t, y: best.s, z: best.t });
     }
@@ -265,7 +347,7 @@ mod tests {
         for point in 0..soft.points.len() {
             let targets = [(); LANES].map(|()| soft.points[point] + vector(0.1));
             let mut spots = Spots::default();
-            widest!(simd => soft.nearest_spots(simd, Wide::gather(simd, |lane| targets[lane]), &mut spots));
+            widest!(simd => surface.nearest_spots(simd, &soft, Wide::gather(simd, |lane| targets[lane]), &mut spots));
             for (lane, to) in targets.into_iter().enumerate() {
                 let distance = |corners: [u16; 3], weights: Option<Vec3A>| {
                     let [a, b, c] = corners.map(|corner| soft.points[usize::from(corner)] - to);
