@@ -47,9 +47,11 @@ impl<const N: usize> Batches<N> {
     /// Empties the batches. Any node beyond the first `nodes` must be immovable, as many lanes may share it.
     /// New contacts come with their impulse for a whole tick.
     pub fn reset(&mut self, nodes: usize) {
+        if !self.list.is_empty() {
+            self.colours.clear();
+        }
         self.list.clear();
         self.span = 1.0;
-        self.colours.clear();
         self.colours.resize(nodes, 0);
         self.next.fill(0);
     }

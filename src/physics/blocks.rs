@@ -113,3 +113,40 @@ fn slide(blocks: &mut Reader, mut at: DVec3, mut motion: DVec3, velocity: &mut V
     let end = at + motion;
     end + blocks.way_out(Aabb::around(end, BACK_OFF / 2.0))
 }
+
+/// A box with no block in it, relative to a point. Whatever keeps within it need not look at the blocks.
+#[derive(Clone, Copy, Debug)]
+pub struct Clearing {
+    low: Vec3A,
+    high: Vec3A,
+}
+
+impl Clearing {
+    /// What is left of a region once each solid block is cut off it, on the side where that is farthest from the
+    /// centre. There is none if the whole region is clear.
+    pub fn within(blocks: &mut Reader, region: BlockBox, centre: DVec3) -> Option<Self> {
+        if !blocks.any_solid(region) {
+            return None;
+        }
+        let Aabb { min, max } = region.bounds().moved(-centre);
+        let mut clearing = Self { low: min.as_vec3a(), high: max.as_vec3a() };
+        for cell in region.iter().filter(|&cell| blocks.is_solid(cell)) {
+            let middle = (cell.bounds().centre() - centre).as_vec3a();
+            if middle.cmpgt(clearing.low).all() && middle.cmplt(clearing.high).all() {
+                let axis = middle.abs().max_position();
+                if middle[axis] > 0.0 {
+                    clearing.high[axis] = middle[axis] - 0.5
+                } else {
+                    clearing.low[axis] = middle[axis] + 0.5
+                }
+            }
+        }
+        Some(clearing)
+    }
+
+    /// Whether it holds a sphere all the way from one point to another.
+    #[inline(always)]
+    pub fn holds(&self, from: Vec3A, to: Vec3A, radius: f32) -> bool {
+        ((from.min(to) - radius).cmpgt(self.low) & (from.max(to) + radius).cmplt(self.high)).all()
+    }
+}

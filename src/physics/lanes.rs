@@ -105,9 +105,18 @@ impl<S: Simd> Wide<S> {
     pub fn gather(simd: S, vector: impl Fn(usize) -> Vec3A) -> Self {
         let mut rows = [Vec4::ZERO; LANES];
         for (lane, row) in rows.iter_mut().enumerate() {
-            *row = vector(lane).extend(0.0);
+            *row = bytemuck::cast(vector(lane));
         }
         Self::from_rows(simd, rows.each_ref(), |row| row).0
+    }
+
+    /// Takes a list's `nth` eight. Its last vector fills up the last of them.
+    #[inline(always)]
+    pub fn eight_of(simd: S, list: &[Vec3A], nth: usize) -> Self {
+        match list.as_chunks::<LANES>().0.get(nth) {
+            Some(eight) => Self::gather(simd, |lane| eight[lane]),
+            None => Self::gather(simd, |lane| list[(nth * LANES + lane).min(list.len() - 1)]),
+        }
     }
 
     /// The reverse of [`Self::from_rows`].

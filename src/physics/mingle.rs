@@ -74,8 +74,8 @@ impl Mingle {
 
     pub fn player_and_skin(&mut self, player: &Pusher, player_node: u32, skin: Skin) {
         let (way_off, bounce) = (player.way_off(skin.soft.body.position), skin.soft.fabric.bounce);
-        for (index, sweep) in skin.sweeps() {
-            if let Some(plane) = player.meet(sweep, way_off)
+        for index in 0..skin.soft.points.len() as u32 {
+            if let Some(plane) = player.meet(skin.sweep(index), way_off)
                 && plane.normal.dot(way_off) > -AGREES
             {
                 let key = ContactKey::player(index);

@@ -2,9 +2,8 @@
 
 use glam::{DVec3, Vec3A};
 
-use super::blocks::Sweep;
+use super::blocks::{Clearing, Sweep};
 use super::contacts::{Contact, Label};
-use super::lanes::widest;
 use super::memory::ContactKey;
 use super::mingle::Mingle;
 use super::shapes::{Plane, meet_sphere};
@@ -100,14 +99,16 @@ impl Skin<'_> {
         Some((index as u32, *self.soft.points.get(index)?, self.soft.velocities[index]))
     }
 
-    /// Each point, the hub too: its index, and its move through the blocks.
+    /// The move of one of its points.
     #[inline(always)]
-    pub fn sweeps(&self) -> impl Iterator<Item = (u32, Sweep)> {
-        let Soft { body, points, velocities, .. } = self.soft;
-        (0..).zip(points.iter().zip(velocities)).map(|(index, (point, velocity))| {
-            let (centre, radius) = (body.position + point.as_dvec3(), self.soft.point_radius(index as usize));
-            (index, Sweep { centre, radius, motion: velocity * DT, margin: SKIN_MARGIN })
-        })
+    pub fn sweep(&self, index: u32) -> Sweep {
+        let (Soft { body, points, velocities, .. }, index) = (self.soft, index as usize);
+        Sweep {
+            centre: body.position + points[index].as_dvec3(),
+            radius: self.soft.point_radius(index),
+            motion: velocities[index] * DT,
+            margin: SKIN_MARGIN,
+        }
     }
 }
 
@@ -115,24 +116,34 @@ impl Mingle {
     pub fn skin_and_blocks(&mut self, skin: Skin, ground_node: u32, blocks: &mut Reader) {
         let motion = (skin.soft.body.velocity * DT).as_dvec3();
         let region = skin.soft.bounds().swept(motion).grown(skin.margin().into()).blocks();
-        if !blocks.any_solid(region) {
-            return;
+        let Some(clearing) = Clearing::within(blocks, region, skin.soft.body.position) else { return };
+        let Soft { points, velocities, .. } = skin.soft;
+        let near = (0..).zip(points.iter().zip(velocities)).filter(|&(index, (&at, &velocity))| {
+            !clearing.holds(at, at + velocity * DT, skin.soft.point_radius(index as usize) + SKIN_MARGIN)
+        });
+        for (index, _) in near {
+            let walls = if index as usize == skin.soft.shape.skin_points() {
+                &mut self.hub_walls
+            } else {
+                &mut self.walls
+            };
+            self.site.planes(blocks, &skin.sweep(index), |plane, feature| {
+                let key = ContactKey::blocks(index << 16 | feature);
+                walls.add(skin.contact(skin.roll.node(index), [], [], plane, key));
+            });
         }
-        widest!(_ => for (index, sweep) in skin.sweeps() {
-                    self.site.planes(blocks, &sweep, #[inline(always)] |plane, feature| {
-                        let key = ContactKey::blocks(index << 16 | feature);
-                        let is_hub = index as usize == skin.soft.shape.skin_points();
-        let walls = if is_hub { &mut self.hub_walls } else { &mut self.walls };
-        walls.add(skin.contact(skin.roll.node(index), [], [], plane, key));
-                    });
-                });
         self.site.barbs(blocks, region, |barb| {
-            if let Some((plane, spot)) = skin.meet(skin.offset_to(barb.position), BARB_RADIUS, Vec3A::ZERO)
+            let at = skin.offset_to(barb.position);
+            // A barb that pulled the skin out from the body would be a hook.
+            let is_hook = |plane: Plane| at.length() > skin.soft.fabric.scale && plane.normal.dot(at) < 0.0;
+            if let Some((plane, spot)) = skin.meet(at, BARB_RADIUS, Vec3A::ZERO)
                 && plane.normal.dot(barb.outward) < 0.0
             {
-                skin.cradle(skin.offset_to(barb.position), BARB_RADIUS, (plane, spot), |plane, spot| {
+                skin.cradle(at, BARB_RADIUS, (plane, spot), |plane, spot| {
                     let key = ContactKey::barb(barb.name, spot.face());
-                    self.triangles.add(skin.contact_at(ground_node, spot, plane, key));
+                    if !is_hook(plane) {
+                        self.triangles.add(skin.contact_at(ground_node, spot, plane, key));
+                    }
                 });
             }
         });

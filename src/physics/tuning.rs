@@ -32,7 +32,7 @@ pub const PARTING_SPEED: f32 = 2.0;
 /// A contact is made this long before the surfaces meet, beyond what their speeds call for, m.
 pub const MARGIN: f32 = 0.012;
 /// The same for skins, whose light points change speed abruptly, m.
-pub const SKIN_MARGIN: f32 = 0.05;
+pub const SKIN_MARGIN: f32 = 0.03;
 /// A skin is pushed no more steeply across the line between two bodies than this cosine allows. All the
 /// contacts of a pair then part them the same way, so two skins cannot lock together.
 pub const AGREES: f32 = 0.1;
@@ -53,8 +53,11 @@ pub const SWELL_TIME: f32 = 0.45;
 /// It stops swelling while blocks would leave it less play than this, m.
 pub const SWELL_PLAY: f32 = 0.01;
 
-/// A body slower than this is calm, m/s.
+/// A ball slower than this is calm, m/s.
 pub const CALM_SPEED: f32 = 0.04;
+/// A soft body is calm while its points keep within this distance, m, and under this speed, m/s, on average.
+pub const CALM_DRIFT: f32 = 0.005;
+pub const CALM_TREMBLE: f32 = 0.4;
 /// A group falls asleep when all its bodies have been calm for this many ticks.
 pub const CALM_TICKS: u32 = ticks(0.5);
 /// Groups are worked out once in this many ticks.

@@ -16,11 +16,13 @@ const THICKNESS: f32 = 0.01;
 
 /// How quickly the skin springs back, rad/s, at the least and the greatest stiffness: when half flat, and
 /// when taut.
-const LIMP: [f32; 2] = [6.5, 13.0];
+const LIMP: [f32; 2] = [5.0, 12.0];
 const TAUT: [f32; 2] = [11.0, 200.0];
 /// Stiffness of the edges for each kg of the body and each (rad/s)² of that. It needs no term for the
 /// detail: a mesh of equal springs is as stiff however finely it is divided.
 const EDGE_STIFFNESS: f32 = 0.012;
+/// Even the limpest skin has the tension of one this quick, rad/s. With less it keeps tucks where it lies.
+const LEAST_TENSION: f32 = 9.0;
 /// The gas is this many times quicker than the skin, so that a dent makes a bulge elsewhere.
 const GAS_SPRINGINESS: f32 = 4.0;
 /// Far out of shape, the skin pulls back this many times quicker.
@@ -98,7 +100,7 @@ impl Jelly {
             thickness: THICKNESS,
             hub_radius: 0.0,
             springs: [Spring { stiffness: edge, damping: edge * damping / rate }, Spring::default()],
-            tension: edge,
+            tension: edge + EDGE_STIFFNESS * mass * LEAST_TENSION * LEAST_TENSION / size,
             pull: rate * 0.7,
             rescue: RESCUE * rate,
             stuffing: STUFFING,

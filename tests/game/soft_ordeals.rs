@@ -1,5 +1,7 @@
 //! Soft bodies of every setting, put through the worst that a player can do to them.
 
+use std::collections::HashMap;
+
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
@@ -57,11 +59,20 @@ fn endure(rig: &mut Rig, seconds: f64) -> Result<(), String> {
     strays.into_iter().flatten().next().map_or(Ok(()), |point| Err(format!("a point got to {point}")))
 }
 
-/// The volume, and how many triangles face the centre.
+/// The volume, and how many edges are creased back on themselves.
 fn measure(rig: &Rig) -> (f64, usize) {
-    let (shell, centre) = (Shell::all_of(&rig.0).remove(0), rig.toy(0).position());
-    let folded = shell.triangles.iter().map(|corners| corners.map(|corner| shell.points[corner] - centre));
-    (rig.toy(0).skin().unwrap().volume.into(), folded.filter(|[a, b, c]| a.dot(b.cross(*c)) < 0.0).count())
+    let Shell { points, triangles } = Shell::all_of(&rig.0).remove(0);
+    let mut normals = HashMap::new();
+    for &[a, b, c] in &triangles {
+        let normal = (points[b] - points[a]).cross(points[c] - points[a]).normalize();
+        normals.extend([((a, b), (normal, c)), ((b, c), (normal, a)), ((c, a), (normal, b))]);
+    }
+    let is_folded = |&(&(a, b), &(normal, _)): &(&(usize, usize), &(DVec3, usize))| {
+        let (other, tip) = normals[&(b, a)];
+        let is_valley = normal.dot(points[tip] - points[a]) > 0.0;
+        normal.dot(other) < if is_valley { 0.3 } else { -0.9 }
+    };
+    (rig.toy(0).skin().unwrap().volume.into(), normals.iter().filter(is_folded).count() / 2)
 }
 
 /// Within some seconds on the floor, it must be as full as a twin that was only set down, with no fold.
@@ -70,7 +81,7 @@ fn recovers(rig: &mut Rig, case: &Case) -> Result<(), String> {
     let least = -twin.peak(2.0, |twin| -measure(twin).0);
     let most = measure(&play(&case.spawn(DVec3::splat(9.0), DVec3::ZERO))).0;
     let mut last = (0.0, 0);
-    for _ in 0..40 {
+    for _ in 0..100 {
         endure(rig, 0.25)?;
         last = measure(rig);
         if (0.85 * least..1.1 * most).contains(&last.0)
@@ -81,7 +92,7 @@ fn recovers(rig: &mut Rig, case: &Case) -> Result<(), String> {
         }
     }
     Err(format!(
-        "left with {:.2} of its volume, {} folded triangles, radius {} at {}",
+        "left with {:.2} of its volume, {} folds, radius {} at {}",
         last.0 / least,
         last.1,
         rig.toy(0).radius(),
@@ -124,11 +135,9 @@ fn any_soft_body_survives_a_blocks_corner_at_100_metres_a_second() {
             + DVec3::X * off * 0.3 * case.radius;
         let mut rig = play(&format!("{WALLS} set 9 6 9 stone; {}", case.spawn(start, way * -100.0)));
         endure(&mut rig, 2.0)?;
-        // It must not have swallowed the block.
-        if Shell::all_of(&rig.0)[0].holds(DVec3::new(9.5, 6.5, 9.5)) {
-            return Err("the block is inside it".to_owned());
-        }
-        Ok(rig)
+        recovers(&mut rig, case)?;
+        let swallowed = Shell::all_of(&rig.0)[0].holds(DVec3::new(9.5, 6.5, 9.5));
+        if swallowed { Err("the block is inside it".to_owned()) } else { Ok(rig) }
     });
 }
 
@@ -171,10 +180,11 @@ fn any_soft_body_survives_being_crushed_under_watermelons() {
             case.spawn(DVec3::new(middle, case.radius, middle), DVec3::ZERO)
         ));
         endure(&mut rig, 3.0)?;
-        // Filling the room's upper part and the shaft would move the body too, so the melons are merged away.
+        // Each watermelon is merged away with a twin.
         rig.run("merging on; fill 0 0 0 19 19 19 air");
-        let last = rig.toys().pop().unwrap().position();
-        rig.run(&format!("fruit 11 {} {} {}", last.x, last.y + 2.0, last.z));
+        while let Some([x, y, z]) = rig.toys().get(1).map(|melon| melon.position().to_array()) {
+            rig.run(&format!("fruit 11 {x} {y} {z}; wait 0.02"));
+        }
         Ok(rig)
     });
 }

@@ -60,8 +60,13 @@ fn a_player_walks_jumps_builds_and_tosses_each_toy() {
         window.send(&format!("key {key} click 3"));
         window.until("the toy is tossed", |window| window.get("toys")[index]["kind"] == kind);
     }
+    window.until("the toys have landed", |window| {
+        (0..3).all(|toy| window.get("toys")[toy]["position"][1].as_f64() < Some(0.7))
+    });
+    // The console that asks for the picture covers its middle.
     let picture = window.screenshot();
-    assert!(picture.share(0..150, is_sky) > 0.9 && picture.share(495..510, is_grass) > 0.4);
+    let (sky, grass) = (picture.share(0..100, is_sky), picture.share(590..600, is_grass));
+    assert!(sky > 0.9 && grass > 0.4, "sky {sky}, grass {grass}");
     assert_eq!(
         (window.get("toys").as_array().unwrap().len(), window.number("count")),
         (3, count),

@@ -3,6 +3,7 @@
 //! It prints a table, and then `ratio NAME N` for each comparison: the peer's time over ours.
 
 mod fruit;
+mod jelly;
 mod rapier;
 
 use std::process::ExitCode;
@@ -10,8 +11,9 @@ use std::process::ExitCode;
 fn main() -> ExitCode {
     let ratios = match std::env::args().skip(1).collect::<Vec<String>>().join(" ").as_str() {
         "fruit" => fruit::compare(),
+        "jelly" => jelly::compare(),
         _ => {
-            eprintln!("usage: cargo run --release --manifest-path benches/peers/Cargo.toml -- fruit");
+            eprintln!("usage: cargo run --release --manifest-path benches/peers/Cargo.toml -- fruit|jelly");
             return ExitCode::from(2);
         }
     };

@@ -8,6 +8,7 @@ mod forces;
 mod pose;
 mod restraint;
 mod shape;
+mod stock;
 mod surface;
 
 use glam::{DVec3, Quat, Vec3A};
@@ -17,12 +18,13 @@ pub(super) use crew::{Crews, Roll};
 pub(crate) use fabric::{Fabric, Gas, LEAST_DAMPING, Spring, Stuffing};
 use shape::winding;
 pub(crate) use shape::{Shape, volume};
+use stock::Stock;
 pub(super) use surface::{Spot, Spots, Surface};
 
 use super::grid::Reach;
 use super::memory::Memory;
 use super::node::Node;
-use super::tuning::{CALM_SPEED, DT, GRAZE, SKIN_MARGIN, Stepping, TOP_SPEED};
+use super::tuning::{CALM_DRIFT, CALM_TREMBLE, DT, GRAZE, SKIN_MARGIN, Stepping};
 use super::{Body, BodyId};
 use crate::math::Aabb;
 use crate::world::Reader;
@@ -48,6 +50,8 @@ pub(crate) struct Soft {
     extent: [Vec3A; 2],
     /// The greatest speed of a point relative to the body, m/s.
     agitation: f32,
+    /// Its position and points when it last became calm; no points while it is fast.
+    calm_place: (DVec3, Vec<Vec3A>),
 }
 
 impl Soft {
@@ -74,12 +78,13 @@ impl Soft {
             shape,
             fabric: fabric.stabilised(shape),
             last_points: points.clone(),
-            extent: extent(&points),
+            extent: Stock::of(&points, &points, &shape.shares).extent,
             braking: Vec3A::ZERO,
             velocities: vec![velocity; points.len()],
             points,
             pose,
             agitation: 0.0,
+            calm_place: (position, Vec::new()),
         }
     }
 
@@ -154,39 +159,41 @@ impl Soft {
             self.points.iter_mut().zip(&self.last_points).zip(&mut self.velocities).zip(own())
         {
             let motion = node.displacement() + correction;
-            *point = last + motion.clamp_length_max(TOP_SPEED * DT * 1.01);
-            *velocity = node.velocity().clamp_length_max(TOP_SPEED);
+            (*point, *velocity) = (last + motion, node.velocity());
         }
-        self.restrain(blocks);
-        self.take_stock();
-    }
-
-    /// The mean by mass of something that each point has.
-    fn mean(&self, parts: &[Vec3A]) -> Vec3A {
-        parts.iter().zip(&self.shape.shares).map(|(&part, &share)| part * share).sum()
-    }
-
-    /// Brings the body as a whole up to date with its points.
-    fn take_stock(&mut self) {
-        let (shift, velocity) = (self.mean(&self.points), self.mean(&self.velocities));
-        let (mut radius, mut agitation, mut stir) = (0.0, 0.0, Vec3A::ZERO);
-        let greater = |a: f32, b: f32| if a > b { a } else { b };
-        for (point, &own) in self.points.iter_mut().zip(&self.velocities) {
-            *point -= shift;
-            radius = greater(radius, point.length_squared());
-            agitation = greater(agitation, own.distance_squared(velocity));
-            stir += own * own;
+        let mut stock = self.stock();
+        if self.restrain(&stock, self.bounds(), blocks) {
+            stock = self.stock();
         }
-        self.body.move_to(self.body.position + shift.as_dvec3());
-        (self.body.velocity, self.body.radius) = (velocity, radius.sqrt() + self.fabric.thickness);
-        (self.agitation, self.extent) = (agitation.sqrt(), extent(&self.points));
-        self.body.note_calm(stir.element_sum() < CALM_SPEED * CALM_SPEED * self.points.len() as f32);
+
+        self.points.iter_mut().for_each(|point| *point -= stock.centre);
+        self.body.move_to(self.body.position + stock.centre.as_dvec3());
+        (self.body.velocity, self.body.radius) = (stock.travel, stock.radius + self.fabric.thickness);
+        (self.agitation, self.extent) = (stock.agitation, stock.extent.map(|corner| corner - stock.centre));
+        self.note_calm(stock.speed);
         self.body.memory.sort();
     }
-}
 
-fn extent(points: &[Vec3A]) -> [Vec3A; 2] {
-    points.iter().fold([Vec3A::MAX, Vec3A::MIN], |[min, max], &at| [min.min(at), max.max(at)])
+    /// A skin is calm while it keeps its place, even if it trembles there, as one that is crushed flat may.
+    fn note_calm(&mut self, speed: f32) {
+        let (centre, points) = &mut self.calm_place;
+        let shift = (self.body.position - *centre).as_vec3a();
+        let drift = || {
+            self.points.iter().zip(&*points).map(|(&now, &then)| (now + shift).distance(then)).sum::<f32>()
+        };
+        let calm =
+            speed < CALM_TREMBLE && !points.is_empty() && drift() < CALM_DRIFT * self.points.len() as f32;
+        self.body.note_calm(calm);
+        if !calm {
+            *centre = self.body.position;
+            points.clear();
+            points.extend_from_slice(if speed < CALM_TREMBLE { &self.points } else { &[] });
+        }
+    }
+
+    fn stock(&self) -> Stock {
+        Stock::of(&self.points, &self.velocities, &self.shape.shares)
+    }
 }
 
 #[cfg(test)]

@@ -5,15 +5,17 @@
 
 use glam::Vec3A;
 
-use super::{Soft, extent, winding};
-use crate::math::BlockPos;
-use crate::physics::blocks::confine;
+use super::{Soft, Stock, winding};
+use crate::math::{Aabb, BlockPos};
+use crate::physics::blocks::{Clearing, confine};
 use crate::physics::shapes::{Plane, meet_sphere};
-use crate::physics::tuning::{BACK_OFF, DT};
+use crate::physics::tuning::{BACK_OFF, DT, TOP_SPEED};
 use crate::world::{Block, Reader};
 
 /// No point gets farther from the centre than this many times its distance at rest.
 const LEASH: f32 = 1.8;
+/// A point that is this far out, and behind a block, is snagged.
+const SNAG: f32 = 1.3;
 
 /// Within each share of their two radii, two bodies approach no faster than this, m/s. Skins can stop the first
 /// speed before the far halves fly on through. The second keeps the centres from passing each other.
@@ -42,29 +44,50 @@ impl Soft {
         }
     }
 
-    /// Corrects the points, which have just moved from `last_points`.
-    pub(super) fn restrain(&mut self, blocks: &mut Reader) {
-        let before = self.bounds();
-        self.extent = extent(&self.points);
-        if (self.extent[1] - self.extent[0]).max_element() > 1.3 * LEASH * self.fabric.scale {
-            self.rein_in();
-            self.extent = extent(&self.points);
+    /// Corrects the points, which have just moved from `last_points` and from within `before`. Says whether any
+    /// rule acted.
+    pub(super) fn restrain(&mut self, stock: &Stock, before: Aabb, blocks: &mut Reader) -> bool {
+        let (origin, stretch) = (self.body.position, stock.radius / self.fabric.scale);
+        let mut acted = stretch > LEASH;
+        if acted {
+            self.rein_in(stock);
         }
-        if blocks.any_solid(before.union(self.bounds()).blocks()) {
-            self.keep_centre_out(blocks);
-            for ((point, last), velocity) in
-                self.points.iter_mut().zip(&self.last_points).zip(&mut self.velocities)
-            {
-                let from = self.body.position + last.as_dvec3();
-                *point = (confine(blocks, from, *point - last, velocity) - self.body.position).as_vec3a();
+        if stock.travel.length() + stock.agitation > TOP_SPEED {
+            self.velocities.iter_mut().for_each(|velocity| *velocity = velocity.clamp_length_max(TOP_SPEED));
+            acted = true;
+        }
+        let after =
+            Aabb::around(origin + stock.centre.as_dvec3(), (stock.radius + self.fabric.thickness).into());
+        let Some(clearing) = Clearing::within(
+            blocks,
+            before.union(after).grown(if acted { stock.radius.into() } else { 0.0 }).blocks(),
+            origin,
+        ) else {
+            return acted;
+        };
+
+        if !clearing.holds(Vec3A::ZERO, stock.centre, BACK_OFF as f32) {
+            acted |= self.keep_centre_out(stock, blocks);
+        }
+        let mut crowded = false;
+        for ((point, &last), velocity) in
+            self.points.iter_mut().zip(&self.last_points).zip(&mut self.velocities)
+        {
+            if !clearing.holds(last, *point, BACK_OFF as f32) {
+                *point =
+                    (confine(blocks, origin + last.as_dvec3(), *point - last, velocity) - origin).as_vec3a();
+                crowded = true;
             }
+        }
+        let caught = crowded || stretch > SNAG;
+        if caught {
             self.disgorge(blocks);
         }
+        acted || caught
     }
 
     /// Stops the points that have reached the end of the leash. The rest of the body takes their momentum.
-    fn rein_in(&mut self) {
-        let (centre, travel) = (self.mean(&self.points), self.mean(&self.velocities));
+    fn rein_in(&mut self, &Stock { centre, travel, .. }: &Stock) {
         let leash = LEASH * self.fabric.scale;
         for (point, velocity) in self.points.iter_mut().zip(&mut self.velocities) {
             if point.distance_squared(centre) > leash * leash {
@@ -73,39 +96,42 @@ impl Soft {
                 *velocity -= outward * (*velocity - travel).dot(outward).max(0.0);
             }
         }
-        self.shift(centre - self.mean(&self.points), travel - self.mean(&self.velocities));
+        let reined = self.stock();
+        self.shift(centre - reined.centre, travel - reined.travel);
     }
 
     /// A skin can close round a block only if the centre of mass goes into it.
-    fn keep_centre_out(&mut self, blocks: &mut Reader) {
-        let (motion, travel) = (self.mean(&self.points), self.mean(&self.velocities));
+    fn keep_centre_out(
+        &mut self,
+        &Stock { centre: motion, travel, .. }: &Stock,
+        blocks: &mut Reader,
+    ) -> bool {
         let mut allowed = travel;
         let end = confine(blocks, self.body.position, motion, &mut allowed);
         if allowed != travel {
             self.shift((end - self.body.position).as_vec3a() - motion, allowed - travel);
         }
+        allowed != travel
     }
 
-    /// If a block has got through the skin or snagged it, brings the points that are behind it round to its front. The block
-    /// is then in a dent, and the body pushes itself off.
+    /// If a block has got through the skin or snagged it, brings the points that are behind it round to its front.
+    /// The block is then in a dent, and the body pushes itself off.
     fn disgorge(&mut self, blocks: &mut Reader) {
-        let (origin, centre) = (self.body.position, self.mean(&self.points));
+        let (origin, Stock { centre, extent: [low, high], .. }) = (self.body.position, self.stock());
         let is_swallowed = |block: BlockPos| {
             let middle = (block.bounds().centre() - origin).as_vec3a();
-            middle.cmpgt(self.extent[0]).all()
-                && middle.cmplt(self.extent[1]).all()
+            middle.cmpgt(low).all()
+                && middle.cmplt(high).all()
                 && blocks.is_solid(block)
                 && winding(&self.points, &self.shape.triangles, middle) != 0
         };
-        let is_snagged =
-            self.points.iter().any(|point| point.distance(centre) > 1.2 * LEASH * self.fabric.scale);
-        if !is_snagged && !self.bounds().blocks().iter().any(is_swallowed) {
-            return;
-        }
+        let region = Aabb { min: low.as_dvec3(), max: high.as_dvec3() }.moved(origin).blocks();
+        let allowed = if region.iter().any(is_swallowed) { 0.0 } else { SNAG * self.fabric.scale };
         for (point, velocity) in self.points.iter_mut().zip(&mut self.velocities) {
             let sight = (*point - centre).as_dvec3();
-            if let Some(hit) =
-                blocks.cast_ray(origin + centre.as_dvec3(), sight, sight.length(), Block::is_solid)
+            if sight.length() > allowed.into()
+                && let Some(hit) =
+                    blocks.cast_ray(origin + centre.as_dvec3(), sight, sight.length(), Block::is_solid)
             {
                 *point =
                     centre + (sight.normalize() * hit.distance + hit.normal.as_dvec3() * BACK_OFF).as_vec3a();

@@ -39,7 +39,10 @@ impl Shape {
     /// A `hub` takes that share of the mass and has a spoke to every point.
     pub fn new(sphere: Icosphere, hub: Option<f32>) -> Self {
         let skin_points = sphere.points.len();
+        // Edges that follow each other are taken from far apart, so that one need not wait for the last one's sums.
         let edges: Vec<[u16; 2]> = sphere.edges().collect();
+        let edges: Vec<[u16; 2]> =
+            (0..edges.len()).map(|at| edges[at % 3 * (edges.len() / 3) + at / 3]).collect();
         let Icosphere { points: mut rest, triangles } = sphere;
         let mut shares = vec![(1.0 - hub.unwrap_or(0.0)) / skin_points as f32; skin_points];
         let mut spokes = Vec::new();

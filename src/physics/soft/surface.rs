@@ -79,16 +79,15 @@ impl Surface {
         let (points, velocities) = (&soft.points[..self.count], &soft.velocities[..self.count]);
         self.normals.clear();
         self.normals.extend(soft.shape.rings.iter().map(|ring| {
-            let [a, b, c, d, e, f] = ring.map(|neighbour| points[usize::from(neighbour)]);
-            (c - a).cross(d - b) + (f - d).cross(a - e)
+            let at = |side: usize| points[usize::from(ring[side])];
+            (at(2) - at(0)).cross(at(3) - at(1)) + (at(5) - at(3)).cross(at(0) - at(4))
         }));
         widest!(simd => for (eight, [from, to]) in self.paths.iter_mut().enumerate() {
-            let index = |lane: usize| (eight * LANES + lane).min(points.len() - 1);
-            let at = Wide::gather(simd, |lane| points[index(lane)]);
-            let velocity = Wide::gather(simd, |lane| velocities[index(lane)]) - Wide::splat(simd, soft.body.velocity);
-            from.store(at);
-            to.store(at + velocity * f32x8::splat(simd, DT));
-        });
+                    let at = Wide::eight_of(simd, points, eight);
+        let velocity = Wide::eight_of(simd, velocities, eight) - Wide::splat(simd, soft.body.velocity);
+                    from.store(at);
+                    to.store(at + velocity * f32x8::splat(simd, DT));
+                });
     }
 
     /// How far the skin reaches in a direction during the tick.
@@ -204,13 +203,18 @@ impl Surface {
             let (to, mut least) = (Wide::splat(simd, to), u32x8::splat(simd, u32::MAX));
             let mut indices = u32x8::from_fn(simd, |lane| lane as u32);
             for [points, _] in &self.paths {
-                let offset = points.load(simd) - to;
-                least = least.min(offset.dot(offset).to_bits() & !INDEX_BITS | indices);
+                least = least.min(ranked(points.load(simd) - to, indices));
                 indices += LANES as u32;
             }
             (least.reduce_min() & INDEX_BITS) as usize
         })
     }
+}
+
+/// Numbers that sort as the offsets' lengths do, with an index in each.
+#[inline(always)]
+fn ranked<S: Simd>(offsets: Wide<S>, indices: u32x8<S>) -> u32x8<S> {
+    offsets.dot(offsets).to_bits() & !INDEX_BITS | indices
 }
 
 /// The place on one triangle that is nearest to a point.
@@ -245,16 +249,35 @@ impl Foot {
 }
 
 impl Surface {
+    /// A subdivided icosphere lists its coarser points first. On a fine skin only those are searched, and then the
+    /// ring round the nearest.
+    #[inline(always)]
+    fn nearest_points<S: Simd>(&self, simd: S, soft: &Soft, to: Wide<S>) -> [usize; LANES] {
+        const FINE: usize = 100;
+        let points = &soft.points[..self.count];
+        let coarse = if self.count > FINE { (self.count - 2) / 4 + 2 } else { self.count };
+        let mut least = u32x8::splat(simd, u32::MAX);
+        for (index, &point) in (0..).zip(&points[..coarse]) {
+            least = least.min(ranked(Wide::splat(simd, point) - to, u32x8::splat(simd, index)));
+        }
+        if coarse < self.count {
+            let rings = (least & INDEX_BITS).to_array().map(|middle| &soft.shape.rings[middle as usize]);
+            for side in 0..RING {
+                let indices = u32x8::from_fn(simd, |lane| rings[lane][side].into());
+                least = least.min(ranked(
+                    Wide::gather(simd, |lane| points[usize::from(rings[lane][side])]) - to,
+                    indices,
+                ));
+            }
+        }
+        (least & INDEX_BITS).to_array().map(|middle| middle as usize)
+    }
+
     /// What [`Self::meet`] finds for a point at rest, for eight at a time.
     #[inline(always)]
     pub fn nearest_spots<S: Simd>(&self, simd: S, soft: &Soft, to: Wide<S>, spots: &mut Spots) {
         let points = &soft.points[..self.count];
-        let mut least = u32x8::splat(simd, u32::MAX);
-        for (index, &point) in (0..).zip(points) {
-            let offset = Wide::splat(simd, point) - to;
-            least = least.min(offset.dot(offset).to_bits() & !INDEX_BITS | u32x8::splat(simd, index));
-        }
-        let middles = (least & INDEX_BITS).to_array().map(|middle| middle as usize);
+        let middles = self.nearest_points(simd, soft, to);
         let rings = middles.map(|middle| &soft.shape.rings[middle]);
         let middle = Wide::gather(simd, |lane| points[middles[lane]]);
         let target = to - middle;
