@@ -8,7 +8,7 @@ use super::memory::ContactKey;
 use super::mingle::Mingle;
 use super::shapes::{Plane, meet_sphere};
 use super::soft::{Roll, Spot, Surface};
-use super::tuning::{AGREES, DT, FRICTION, MARGIN, SKIN_MARGIN};
+use super::tuning::{AGREES, DT, FRICTION, MARGIN, SKIN_MARGIN, SNAG};
 use super::{Ball, Soft};
 use crate::world::Reader;
 
@@ -135,7 +135,8 @@ impl Mingle {
         self.site.barbs(blocks, region, |barb| {
             let at = skin.offset_to(barb.position);
             // A barb that pulled the skin out from the body would be a hook.
-            let is_hook = |plane: Plane| at.length() > skin.soft.fabric.scale && plane.normal.dot(at) < 0.0;
+            let is_hook =
+                |plane: Plane| at.length() > SNAG * skin.soft.fabric.scale && plane.normal.dot(at) < 0.0;
             if let Some((plane, spot)) = skin.meet(at, BARB_RADIUS, Vec3A::ZERO)
                 && plane.normal.dot(barb.outward) < 0.0
             {

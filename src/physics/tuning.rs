@@ -36,6 +36,8 @@ pub const SKIN_MARGIN: f32 = 0.03;
 /// A skin is pushed no more steeply across the line between two bodies than this cosine allows. All the
 /// contacts of a pair then part them the same way, so two skins cannot lock together.
 pub const AGREES: f32 = 0.1;
+/// A skin that a block holds out by this many times its radius is snagged, and is let slip.
+pub const SNAG: f32 = 1.3;
 /// A ball may stray this far before the plan of its neighbours stops being enough, m.
 pub const LEEWAY: f32 = 0.012;
 /// Planning costs about as much for each ball as this many searches for the neighbours of a stray.

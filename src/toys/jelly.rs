@@ -12,7 +12,7 @@ use crate::physics::{Fabric, Gas, LEAST_DAMPING, Shape, Spring, Stuffing};
 const MASS: f32 = 10.0;
 const RADIUS: f32 = 0.6;
 /// Half the thickness of the skin, m.
-const THICKNESS: f32 = 0.01;
+const THICKNESS: f32 = 0.015;
 
 /// How quickly the skin springs back, rad/s, at the least and the greatest stiffness: when half flat, and
 /// when taut.

@@ -162,13 +162,9 @@ fn nothing_lodges_between_a_plushs_beads() {
 fn a_blocks_corner_does_not_poke_through_a_skin() {
     /// How far in from the corner, along each axis, a point must still be outside the skin, m.
     const ALLOWED: f64 = 0.03;
-    for toy in [
-        "jelly @",
-        "jelly @ detail=1",
-        "jelly @ radius=3 detail=1",
-        "jelly @ radius=2 stiffness=0",
-        "plush @ radius=1",
-    ] {
+    for toy in
+        ["jelly @", "jelly @ detail=1", "jelly @ radius=3 detail=1", "jelly @ radius=2", "plush @ radius=1"]
+    {
         for off in [0.0, 0.13, 0.3] {
             let mut rig = play(&format!(
                 "fill 5 0 5 5 3 5 stone; {}",

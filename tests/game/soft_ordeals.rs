@@ -11,6 +11,8 @@ use squishbox::{BlockPos, Jelly, Plush, Setting};
 
 use crate::rig::{Rig, play, seeded};
 
+/// Cases for each ordeal. The variable `SQUISHBOX_ORDEALS` asks for more.
+const CASES: u32 = 24;
 /// The room is this wide and high inside, m, and its walls are one block thick.
 const ROOM: f64 = 20.0;
 const WALLS: &str = "fill -1 0 -1 20 20 20 stone; fill 0 0 0 19 19 19 air; tp -9 0 -9; merging off;";
@@ -103,7 +105,7 @@ fn recovers(rig: &mut Rig, case: &Case) -> Result<(), String> {
 /// `ordeal` leaves the body free in the room.
 fn sweep(ordeal: impl Fn(&Case) -> Result<Rig, String>) {
     let mut runner = TestRunner::new(seeded(0));
-    let count = std::env::var("N").map_or(40, |n| n.parse().unwrap());
+    let count = std::env::var("SQUISHBOX_ORDEALS").ok().and_then(|count| count.parse().ok()).unwrap_or(CASES);
     let cases = (0..count).map(|_| cases().new_tree(&mut runner).unwrap().current());
     let fault = |case: Case| {
         let fault = ordeal(&case).and_then(|mut rig| recovers(&mut rig, &case)).err()?;

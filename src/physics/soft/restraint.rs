@@ -9,13 +9,11 @@ use super::{Soft, Stock, winding};
 use crate::math::{Aabb, BlockPos};
 use crate::physics::blocks::{Clearing, confine};
 use crate::physics::shapes::{Plane, meet_sphere};
-use crate::physics::tuning::{BACK_OFF, DT, TOP_SPEED};
+use crate::physics::tuning::{BACK_OFF, DT, SNAG, TOP_SPEED};
 use crate::world::{Block, Reader};
 
 /// No point gets farther from the centre than this many times its distance at rest.
 const LEASH: f32 = 1.8;
-/// A point that is this far out, and behind a block, is snagged.
-const SNAG: f32 = 1.3;
 
 /// Within each share of their two radii, two bodies approach no faster than this, m/s. Skins can stop the first
 /// speed before the far halves fly on through. The second keeps the centres from passing each other.

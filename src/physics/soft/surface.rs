@@ -4,7 +4,7 @@ use fearless_simd::{f32x8, prelude::*, u32x8};
 use glam::Vec3A;
 
 use super::Soft;
-use super::shape::RING;
+use super::shape::{RING, winding};
 use crate::math::ones;
 use crate::physics::lanes::{LANES, Numbers, Vectors, Wide, widest};
 use crate::physics::shapes::{Plane, TINY, meet, nearest_on_triangle};
@@ -177,7 +177,8 @@ impl Surface {
         });
     }
 
-    /// Calls `found` with each triangle whose face a sphere is on, from outside. In a dent there are several.
+    /// Calls `found` with each triangle whose face is near a sphere that is outside the skin. In a dent there are
+    /// several, and in one that reaches the far side they include the backs of that side.
     pub fn faces_under(
         &self,
         soft: &Soft,
@@ -189,10 +190,14 @@ impl Surface {
         self.triangles_near(soft, centre, radius + soft.fabric.thickness + margin, |corners| {
             let [a, b, c] = corners.map(|corner| soft.points[usize::from(corner)] - centre);
             let (outward, sides) = ((b - a).cross(c - a), [b.cross(c), c.cross(a), a.cross(b)]);
-            if a.dot(outward) < 0.0 && sides.iter().all(|side| side.dot(outward) > 0.0) {
-                let (plane, spot) = Foot::on(soft, corners, centre).contact(soft, radius);
-                if plane.gap < margin {
-                    found(plane, spot);
+            if sides.iter().all(|side| side.dot(outward) > 0.0) {
+                let Foot { weights, offset, .. } = Foot::on(soft, corners, centre);
+                let plane = Plane {
+                    normal: offset.normalize_or_zero(),
+                    gap: offset.length() - radius - soft.fabric.thickness,
+                };
+                if plane.gap < margin && offset.length() > ON_SKIN {
+                    found(plane, Spot { corners, weights, inside: false });
                 }
             }
         });
@@ -238,9 +243,8 @@ impl Foot {
         let Self { corners, weights, to, offset } = self;
         let [a, b, c] = corners.map(|corner| soft.points[usize::from(corner)]);
         let outward = (b - a).cross(c - a);
-        // Behind a triangle is not inside if it is away from the centre. That is a patch turned inside out, and
-        // taking it at its word would have it swallow everything near.
-        let inside = offset.dot(outward) < 0.0 && offset.dot(to - offset) < 0.0;
+        // Behind a triangle may still be outside: where the skin is pressed flat, or a patch is inside out.
+        let inside = offset.dot(outward) < 0.0 && winding(&soft.points, &soft.shape.triangles, to) > 0;
         let distance = if inside { -offset.length() } else { offset.length() };
         let normal =
             if distance.abs() > ON_SKIN { offset / distance } else { outward.normalize_or(Vec3A::Y) };
@@ -303,6 +307,7 @@ impl Surface {
         let spoke = Wide::gather(simd, |lane| points[usize::from(spots.corners[1][lane])]) - middle;
         let next = Wide::gather(simd, |lane| points[usize::from(spots.corners[2][lane])]) - middle;
         let (offset, outward) = (target - spoke * best.s - next * best.t, spoke.cross(next));
+        // Behind a triangle but away from the centre is a patch turned inside out, which must not swallow its neighbours.
         let inside = offset.dot(outward).simd_lt(0.0) & offset.dot(to - offset).simd_lt(0.0);
         let length = offset.dot(offset).sqrt();
         let distance = inside.select(-length, length);
