@@ -58,6 +58,6 @@ pub use math::{Aabb, BlockBox, BlockPos, Look, TICK_RATE};
 pub use player::{Action, Actions, Input, Movement, Player};
 pub use script::{Script, ScriptError};
 pub use toys::{
-    Jelly, Merge, Plush, Setting, SettingError, SkinMeasures, Tier, Toy, ToyId, ToyLimit, ToyView,
+    Changes, Jelly, Merge, Plush, Setting, SettingError, SkinMeasures, Tier, Toy, ToyId, ToyLimit, ToyView,
 };
 pub use world::{Block, RayHit, Survey, WORLD, World};

@@ -51,6 +51,7 @@ fn fragment(in: ToyPixel) -> @location(0) vec4<f32> {
     // A gloss mirrors the sky at a grazing angle; a nap just catches more light there.
     let colour = paint * (light + rim * 0.35 * (1.0 - gloss)) + HORIZON * (rim * 0.45 * gloss) + shine;
 
+    let opacity = in.gloss_and_opacity.y;
     let solid = max(max(1.0 - texel.a, shine), grazing);
-    return vec4(fogged(colour, in.at), mix(in.gloss_and_opacity.y, 1.0, solid));
+    return vec4(fogged(colour, in.at), min(mix(opacity, 1.0, solid), 2.0 * opacity));
 }

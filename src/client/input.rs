@@ -25,17 +25,19 @@ const DROPPER_SENSITIVITY: f64 = 0.007;
 const PIXELS_PER_SLOT: f32 = 60.0;
 
 /// What the controls are, for the hint and the menu.
-pub const CONTROLS: [(&str, &str); 12] = [
+pub const CONTROLS: [(&str, &str); 14] = [
     ("W A S D", "walk"),
     ("Space", "jump; twice to fly"),
     ("Left click", "remove a block"),
     ("Right click", "place a block, toss a toy"),
     ("1-9, wheel", "choose from the hotbar"),
     ("E", "all blocks and toys"),
+    ("C", "tune a jelly or a plush"),
     ("Esc", "pause, and all controls"),
     ("Ctrl", "sprint"),
     ("Shift", "sneak; in flight, sink"),
-    ("Middle click", "pick up the block in view"),
+    ("Middle click", "pick the block or toy in view"),
+    ("X", "X-ray of soft toys"),
     ("T or /", "console"),
     ("F1, F3", "hide the interface, show figures"),
 ];
@@ -165,7 +167,10 @@ fn key_down(key: &KeyboardInput, mode: Mode, session: &mut Session) -> Mode {
         KeyCode::Enter | KeyCode::NumpadEnter if matches!(box_game, Some(Some(_))) => {
             session.order(Command::Restart)
         }
-        KeyCode::KeyE if box_game.is_some() => {}
+        KeyCode::KeyE | KeyCode::KeyC if box_game.is_some() => {}
+        KeyCode::KeyX if in_world || mode == Mode::Tuning => session.xray ^= true,
+        KeyCode::KeyC if in_world => return Mode::Tuning,
+        KeyCode::KeyC if mode == Mode::Tuning => return Mode::Playing,
         KeyCode::Escape if in_world => return Mode::Paused,
         KeyCode::Escape => return Mode::Playing,
         KeyCode::KeyE if in_world => return Mode::Palette,

@@ -18,6 +18,8 @@ pub enum Mode {
     /// Time stands still under the menu.
     Paused,
     Palette,
+    /// The toy panel is open.
+    Tuning,
     Console,
 }
 

@@ -66,6 +66,8 @@ pub struct Session {
     /// Why the program failed, for whoever started it.
     pub failure: Arc<OnceLock<ScriptError>>,
     pub quitting: bool,
+    /// Whether soft bodies show their points, springs and contacts.
+    pub xray: bool,
     /// How far the player came in the last tick.
     last_move: DVec3,
     scripts: Vec<Running>,
@@ -93,6 +95,7 @@ impl Session {
             jump: default(),
             failure: default(),
             quitting: false,
+            xray: false,
             last_move: DVec3::ZERO,
             scripts: default(),
         };
@@ -197,6 +200,7 @@ impl Session {
             None => script.state = State::Ended,
             Some(Cue::Tick) => script.state = State::AwaitingTick,
             Some(Cue::Screenshot(path)) => script.state = State::AwaitingScreenshot(path),
+            Some(Cue::XRay(on)) => self.xray = on,
             Some(Cue::Quit) => self.quitting = true,
             Some(Cue::Apply(command)) => {
                 self.apply(command).map_err(|error| self.scripts[index].playback.fail(error))?

@@ -7,7 +7,7 @@ use super::{BoxKind, Item, Layout, Scene, Slot};
 use crate::math::{BlockBox, BlockPos, Look};
 use crate::physics::TOP_SPEED;
 use crate::player::{Actions, Movement};
-use crate::toys::{Merge, Toy, ToyId, ToyLimit};
+use crate::toys::{Changes, Merge, SettingError, Toy, ToyId, ToyLimit};
 use crate::world::{Block, WORLD};
 
 /// The most blocks in one fill.
@@ -37,7 +37,7 @@ pub enum Command {
     Slot(Slot),
     /// Puts an item in a slot of the hotbar.
     Stock(Slot, Item),
-    /// Takes up the block in view.
+    /// Takes up the block or the kind of toy in view.
     Pick,
     /// Holds actions down until they are released.
     Hold(Actions),
@@ -47,6 +47,8 @@ pub enum Command {
     Tap(Actions),
     /// Adds a toy, centred on a point, with a velocity in m/s.
     Spawn(Toy, DVec3, Vec3),
+    /// Changes settings of a jelly or a plush that is in the world.
+    Tune(ToyId, Changes),
     /// Sets whether equal fruits merge.
     Merging(bool),
     /// Sets whether resting toys fall asleep.
@@ -92,6 +94,12 @@ pub enum CommandError {
     /// There are too many toys.
     #[error(transparent)]
     TooManyToys(#[from] ToyLimit),
+    /// No jelly or plush has that number.
+    #[error("there is no jelly or plush with the id {}; `show toys` lists them", .0.number())]
+    NoSoftBody(ToyId),
+    /// A setting was refused.
+    #[error(transparent)]
+    Setting(#[from] SettingError),
     /// There are too many fruit boxes.
     #[error("a world holds at most {BOX_LIMIT} fruit boxes")]
     TooManyBoxes,

@@ -6,11 +6,13 @@ use serde::Serialize;
 use super::{BoxKind, Command, CommandError, Event, Facing, Game, Item, Layout};
 use crate::math::{BlockPos, ticks};
 use crate::player::{Action, Input};
-use crate::toys::Toy;
+use crate::toys::{Toy, ToyView};
 use crate::world::{Block, RayHit, WORLD};
 
 /// How far the player reaches, m.
 const REACH: f64 = 6.0;
+/// How far off a toy can be singled out by looking at it, m.
+const TOY_SIGHT: f64 = 24.0;
 /// Held actions repeat after this many ticks.
 const PLACE_REPEAT: u32 = ticks(0.2);
 const REMOVE_REPEAT: u32 = ticks(0.25);
@@ -42,6 +44,27 @@ impl Game {
 
     pub(crate) fn target_from(&self, eye: DVec3) -> Option<RayHit> {
         self.world.cast_ray(eye, self.player.look().direction(), REACH)
+    }
+
+    /// The toy that the player is looking at, if no block hides it.
+    pub fn toy_in_view(&self) -> Option<ToyView<'_>> {
+        let (eye, direction) = (self.player.eye(), self.player.look().direction());
+        let sight = self
+            .world
+            .reader()
+            .cast_ray(eye, direction, TOY_SIGHT, Block::is_solid)
+            .map_or(TOY_SIGHT, |hit| hit.distance);
+        let met = self.toys().filter_map(|toy| {
+            Some((toy, toy.distance_along(eye, direction).filter(|&distance| distance < sight)?))
+        });
+        met.min_by(|a, b| a.1.total_cmp(&b.1).then(a.0.id().cmp(&b.0.id()))).map(|(toy, _)| toy)
+    }
+
+    pub(super) fn pick(&mut self) {
+        let toy = self.toy_in_view().map(|toy| Item::Toy(toy.toy()));
+        if let Some(item) = toy.or_else(|| self.target().map(|hit| Item::Block(hit.block))) {
+            self.hotbar.take_up(item);
+        }
     }
 
     /// An attempt that comes to nothing is made again in the next tick. That is what lets a player hold

@@ -119,9 +119,7 @@ impl Game {
             Command::Select(item) => self.hotbar.take_up(item),
             Command::Slot(slot) => self.hotbar.chosen = slot,
             Command::Stock(slot, item) => self.hotbar.put(slot, item),
-            Command::Pick => {
-                self.target().into_iter().for_each(|hit| self.hotbar.take_up(Item::Block(hit.block)))
-            }
+            Command::Pick => self.pick(),
             Command::Hold(actions) => self.scripted.held = self.scripted.held | actions,
             Command::Release(actions) => {
                 self.scripted.held = self.scripted.held - actions;
@@ -131,6 +129,10 @@ impl Game {
             Command::Spawn(toy, position, velocity) => {
                 let id = self.toys.spawn(toy, position, velocity.into(), Quat::IDENTITY, &self.world)?;
                 self.events.push(Event::Spawned(id));
+            }
+            Command::Tune(id, changes) => {
+                let toy = self.toys.soft_body(id).ok_or(CommandError::NoSoftBody(id))?.with(&changes)?;
+                self.toys.tune(id, toy, &self.world);
             }
             Command::Merging(merging) => self.toys.set_merging(merging),
             Command::Sleeping(sleeping) => self.toys.physics.set_sleeping(sleeping),

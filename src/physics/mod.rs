@@ -144,6 +144,14 @@ impl Physics {
         self.awake.softs.push(soft);
     }
 
+    /// Makes a soft body of something else, and wakes it. One of another size or shape starts from its rest pose.
+    pub fn refit(&mut self, id: BodyId, shape: &'static Shape, fabric: Fabric, world: &World) {
+        self.rest.disturb(&mut self.awake, |group| group.bodies.softs.iter().any(|soft| soft.body.id == id));
+        if let Some(soft) = self.awake.softs.iter_mut().find(|soft| soft.body.id == id) {
+            soft.refit(shape, fabric, &mut world.reader());
+        }
+    }
+
     /// The balls that are awake.
     pub fn awake_balls(&self) -> &[Ball] {
         &self.awake.balls
@@ -209,11 +217,7 @@ impl Physics {
             ball.body.position = way_clear(&mut blocks, ball.body.position, ball.body.radius);
         }
         for soft in self.awake.softs.iter_mut().filter(|soft| soft.overlaps(region.bounds())) {
-            soft.relocate(way_clear(
-                &mut blocks,
-                soft.body.position,
-                soft.fabric.scale + soft.fabric.thickness,
-            ));
+            soft.start_over(soft.shape, soft.fabric.clone(), &mut blocks);
         }
     }
 

@@ -10,7 +10,7 @@ use super::source::words;
 use crate::game::{BoxKind, Command, Facing, Item, Layout, Scene, Slot};
 use crate::math::{Look, ticks};
 use crate::player::{Action, Actions, Movement};
-use crate::toys::{Jelly, Plush, Setting, SettingError, Tier, Toy};
+use crate::toys::{Changes, Jelly, Plush, Setting, Tier, Toy, ToyId};
 use crate::world::{Block, WORLD};
 
 /// The longest single wait, s.
@@ -32,6 +32,7 @@ pub(super) enum Statement {
     },
     Show(Query),
     Screenshot(PathBuf),
+    XRay(bool),
     Help,
     Quit,
 }
@@ -62,14 +63,17 @@ const COMMANDS: &[Rule<Statement>] = &[
     Rule("look YAW PITCH", "turns the player; 0 is north and 90 east", |args| {
         command(Command::Look(Look { yaw: args.number("YAW")?, pitch: args.number("PITCH")? }))
     }),
-    Rule("select ITEM", "takes up a block, a toy or a fruit box", |args| {
+    Rule("select ITEM [setting=value...]", "takes up a block, a toy or a fruit box", |args| {
         let items = Item::all().chain([Item::Block(Block::AIR)]);
-        command(Command::Select(args.one_of("item", items, |item| item.name())?))
+        command(Command::Select(match args.one_of("item", items, |item| item.name())? {
+            Item::Toy(toy @ (Toy::Jelly(_) | Toy::Plush(_))) => Item::Toy(set_up(toy, args)?),
+            item => item,
+        }))
     }),
     Rule("slot NUMBER", "turns to a slot of the hotbar", |args| {
         command(Command::Slot(args.counted("NUMBER", "1 to 9", Slot::new)?))
     }),
-    Rule("pick", "takes up the block in view", |_| command(Command::Pick)),
+    Rule("pick", "takes up the block or the kind of toy in view", |_| command(Command::Pick)),
     Rule("hold ACTION...", "holds actions down", |args| command(Command::Hold(actions(args)?))),
     Rule("release ACTION...", "lets go of actions", |args| command(Command::Release(actions(args)?))),
     Rule("tap ACTION...", "holds actions for the next tick", |args| command(Command::Tap(actions(args)?))),
@@ -88,11 +92,20 @@ const COMMANDS: &[Rule<Statement>] = &[
     }),
     Rule("jelly X Y Z [VX VY VZ] [setting=value...]", "adds a jelly", |args| {
         let (at, velocity) = (args.point()?, args.velocity()?);
-        command(Command::Spawn(Toy::Jelly(settings(args, Jelly::settings(), Jelly::with)?), at, velocity))
+        command(Command::Spawn(set_up(Toy::Jelly(Jelly::default()), args)?, at, velocity))
     }),
     Rule("plush X Y Z [VX VY VZ] [setting=value...]", "adds a plush", |args| {
         let (at, velocity) = (args.point()?, args.velocity()?);
-        command(Command::Spawn(Toy::Plush(settings(args, Plush::settings(), Plush::with)?), at, velocity))
+        command(Command::Spawn(set_up(Toy::Plush(Plush::default()), args)?, at, velocity))
+    }),
+    Rule("tune ID setting=value...", "changes a jelly or a plush", |args| {
+        let number = args.number("ID")?;
+        let id = ToyId::new(number as u64).filter(|_| number.fract() == 0.0);
+        let id = id.ok_or_else(|| format!("ID must be a toy's id from `show toys`, not {number}"))?;
+        if args.peek().is_none() {
+            args.word("a setting")?;
+        }
+        command(Command::Tune(id, changes(&Toy::soft_bodies(), args)?))
     }),
     Rule("merging on|off", "sets whether fruits merge", |args| command(Command::Merging(args.switch()?))),
     Rule("sleeping on|off", "sets whether toys fall asleep", |args| {
@@ -119,6 +132,9 @@ const COMMANDS: &[Rule<Statement>] = &[
     }),
     Rule("screenshot FILE", "saves the window's picture as a PNG", |args| {
         args.path().map(Statement::Screenshot)
+    }),
+    Rule("xray on|off", "shows the points, springs and contacts of soft bodies", |args| {
+        args.switch().map(Statement::XRay)
     }),
     Rule("help", "lists the commands", |_| Ok(Statement::Help)),
     Rule("quit", "ends the game", |_| Ok(Statement::Quit)),
@@ -187,19 +203,34 @@ fn actions(args: &mut Arguments) -> Result<Actions, Problem> {
     }
 }
 
-fn settings<T: Default>(
-    args: &mut Arguments,
-    table: &'static [Setting],
-    with: fn(T, &str, f32) -> Result<T, SettingError>,
-) -> Result<T, Problem> {
-    let mut toy = T::default();
+fn set_up(toy: Toy, args: &mut Arguments) -> Result<Toy, Problem> {
+    toy.with(&changes(&[toy], args)?).map_err(|error| error.to_string())
+}
+
+/// Reads the rest of the line as settings or presets of any of these kinds.
+fn changes(kinds: &[Toy], args: &mut Arguments) -> Result<Changes, Problem> {
+    let mut table: Vec<&Setting> = Vec::new();
+    for (setting, _) in kinds.iter().flat_map(Toy::settings) {
+        if table.iter().all(|known| known.name != setting.name) {
+            table.push(setting);
+        }
+    }
+    let mut changes = Changes::new();
     while args.peek().is_some() {
         let word = args.word("a setting")?;
         let (name, value) = word
             .split_once('=')
             .ok_or_else(|| format!("{} must be written as setting=value, with no spaces", quoted(word)))?;
-        let name = choose(name, "setting", table, |setting| setting.name)?.name;
-        toy = with(toy, name, number(value, name)? as f32).map_err(|error| error.to_string())?;
+        let settings = table.iter().copied().map(Some).chain([None]);
+        match choose(name, "setting", settings, |setting| setting.map_or("preset", |setting| setting.name))? {
+            None => changes.extend(
+                choose(value, "preset", kinds.iter().flat_map(|toy| toy.presets()), |preset| preset.0)?.1,
+            ),
+            Some(&Setting { name, choices: [], .. }) => changes.push((name, number(value, name)? as f32)),
+            Some(&Setting { name, choices, .. }) => {
+                changes.push((name, choose(value, name, (0_u8..).zip(choices), |choice| choice.1)?.0.into()))
+            }
+        }
     }
-    Ok(toy)
+    Ok(changes)
 }

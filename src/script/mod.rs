@@ -119,6 +119,7 @@ impl Script {
                         written.map_err(|error| playback.fail(format!("cannot write the report: {error}")))?
                     }
                 },
+                Cue::XRay(_) => {}
                 Cue::Screenshot(_) | Cue::Quit => break,
             }
         }
@@ -134,6 +135,7 @@ pub(crate) enum Cue {
     Tick,
     Print(String),
     Screenshot(PathBuf),
+    XRay(bool),
     Quit,
 }
 
@@ -186,6 +188,7 @@ impl Playback {
                 Some(Statement::Do(command)) => Cue::Apply(command),
                 Some(Statement::Show(query)) => Cue::Print(query.answer(game)),
                 Some(Statement::Screenshot(path)) => Cue::Screenshot(path),
+                Some(Statement::XRay(on)) => Cue::XRay(on),
                 Some(Statement::Help) => Cue::Print(grammar::help()),
                 Some(Statement::Quit) => Cue::Quit,
             };

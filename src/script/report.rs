@@ -1,5 +1,7 @@
 //! The `show` reports: one line of JSON each.
 
+use std::collections::BTreeMap;
+
 use glam::{DVec3, IVec3, Vec3};
 use serde::Serialize;
 
@@ -79,7 +81,14 @@ struct ToyReport {
 #[serde(untagged)]
 enum Details {
     Fruit { tier: u8, radius: f32, spin: Option<Vec3> },
-    Soft { volume: f32, min: DVec3, max: DVec3 },
+    Soft { volume: f32, min: DVec3, max: DVec3, settings: BTreeMap<&'static str, SettingValue> },
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum SettingValue {
+    Amount(f32),
+    Choice(&'static str),
 }
 
 impl Query {
@@ -137,6 +146,19 @@ impl ToyReport {
                 volume: skin.volume,
                 min: skin.bounds.min,
                 max: skin.bounds.max,
+                settings: view
+                    .toy()
+                    .settings()
+                    .map(|(setting, value)| {
+                        (
+                            setting.name,
+                            setting
+                                .choices
+                                .get(value as usize)
+                                .map_or(SettingValue::Amount(value), |name| SettingValue::Choice(name)),
+                        )
+                    })
+                    .collect(),
             }),
         };
         Self {

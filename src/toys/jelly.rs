@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use serde::Serialize;
 
-use super::settings::{self, Setting, SettingError};
+use super::settings::{self, COLOUR, Preset, Setting, SettingError};
 use crate::math::{Icosphere, smoothstep};
 use crate::physics::{Fabric, Gas, LEAST_DAMPING, Shape, Spring, Stuffing};
 
@@ -38,12 +38,22 @@ const STUFFING: Stuffing = Stuffing { play: 0.45, rate: 80.0 };
 /// The gas fills this share of the volume with no pressure, and all of it from the default pressure up.
 const HALF_FLAT: f32 = 0.5;
 
-static SETTINGS: [Setting; 5] = [
+static SETTINGS: [Setting; 6] = [
     Setting::new("radius", 0.3..=3.0, RADIUS, "outer radius at rest, m"),
     Setting::new("damping", 0.0..=1.0, 0.2, "how soon a wobble dies away"),
     Setting::new("stiffness", 0.0..=1.0, 0.5, "from a slack dumpling to a hard rubber ball"),
     Setting::new("pressure", 0.0..=1.0, 0.7, "from half flat to taut"),
     Setting { whole: true, ..Setting::new("detail", 1.0..=3.0, 2.0, "42, 162 or 642 points") },
+    COLOUR,
+];
+
+pub(super) const PRESETS: [Preset<5>; 6] = [
+    ("jelly", [RADIUS, 0.2, 0.5, 0.7, 2.0]),
+    ("dumpling", [0.5, 0.5, 0.1, 0.45, 2.0]),
+    ("water-balloon", [0.45, 0.06, 0.05, 0.75, 2.0]),
+    ("beach-ball", [0.9, 0.12, 0.55, 1.0, 2.0]),
+    ("rubber-ball", [0.35, 0.05, 1.0, 1.0, 2.0]),
+    ("trampoline", [2.2, 0.1, 0.45, 0.55, 3.0]),
 ];
 
 static SHAPES: [LazyLock<Shape>; 3] = [
@@ -54,7 +64,7 @@ static SHAPES: [LazyLock<Shape>; 3] = [
 
 /// A jelly's settings, always within their ranges.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Jelly(pub(super) [f32; 5]);
+pub struct Jelly(pub(super) [f32; 6]);
 
 impl Default for Jelly {
     fn default() -> Self {
@@ -87,7 +97,7 @@ impl Jelly {
     }
 
     pub(super) fn fabric(self) -> Fabric {
-        let Self([radius, damping, stiffness, pressure, _]) = self;
+        let Self([radius, damping, stiffness, pressure, ..]) = self;
         let (size, damping) = (radius / RADIUS, damping.hypot(LEAST_DAMPING).min(1.0));
         let mass = MASS * size * size;
         let blend = |[low, high]: [f32; 2], share: f32| low * (high / low).powf(share);

@@ -2,6 +2,7 @@
 
 mod fruit;
 mod jelly;
+mod kind;
 mod plush;
 mod settings;
 mod skin;
@@ -15,8 +16,9 @@ use serde::Serialize;
 
 pub use fruit::Tier;
 pub use jelly::Jelly;
+pub use kind::Toy;
 pub use plush::Plush;
-pub use settings::{Setting, SettingError};
+pub use settings::{Changes, Setting, SettingError};
 #[cfg(feature = "client")]
 pub(crate) use skin::Skin;
 use view::Form;
@@ -32,56 +34,16 @@ pub(crate) const SOFT_LIMIT: usize = 500;
 /// A merged fruit starts at this share of its smaller parent's radius, and swells from there.
 const NEWBORN: f32 = 0.8;
 
-/// A kind of toy, with its settings.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub enum Toy {
-    /// A ball that merges with its equal.
-    Fruit(Tier),
-    /// A pressurised, wobbling ball.
-    Jelly(Jelly),
-    /// A soft toy of beads and springs.
-    Plush(Plush),
-}
-
-impl Toy {
-    /// Every fruit, then the default jelly and plush.
-    pub fn all() -> impl Iterator<Item = Self> {
-        Tier::all().map(Self::Fruit).chain([Self::Jelly(Jelly::default()), Self::Plush(Plush::default())])
-    }
-
-    /// `fruit`, `jelly` or `plush`.
-    pub fn kind(self) -> &'static str {
-        match self {
-            Self::Fruit(_) => "fruit",
-            Self::Jelly(_) => "jelly",
-            Self::Plush(_) => "plush",
-        }
-    }
-
-    /// The fruit's name, or else the kind.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Fruit(tier) => tier.name(),
-            _ => self.kind(),
-        }
-    }
-
-    /// Its outer radius at rest, m.
-    pub fn radius(self) -> f32 {
-        match self {
-            Self::Fruit(tier) => tier.radius(),
-            Self::Jelly(jelly) => jelly.radius(),
-            Self::Plush(plush) => plush.radius(),
-        }
-    }
-}
-
 /// Names one toy. Later toys have higher numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct ToyId(BodyId);
 
 impl ToyId {
+    /// The toy that has a number in reports, if any can.
+    pub fn new(number: u64) -> Option<Self> {
+        NonZeroU32::new(number.try_into().ok()?).map(|number| Self(BodyId(number)))
+    }
+
     /// The number in reports.
     pub fn number(self) -> u64 {
         self.0.0.get().into()
@@ -148,19 +110,28 @@ impl Toys {
             _ => {}
         }
         let (id, at) = (self.new_id(), way_clear(&mut world.reader(), at, toy.radius()));
-        let (shape, fabric) = match toy {
-            Toy::Fruit(tier) => {
-                let mut ball = fruit(id, tier, at, velocity);
-                ball.orientation = turn;
-                self.physics.add_ball(ball);
-                return Ok(ToyId(id));
-            }
-            Toy::Jelly(jelly) => (jelly.shape(), jelly.fabric()),
-            Toy::Plush(plush) => (Plush::shape(), plush.fabric()),
-        };
-        self.physics.add_soft(Soft::new(id, shape, fabric, at, velocity, turn));
-        self.softs.insert(id, toy);
+        if let Toy::Fruit(tier) = toy {
+            let mut ball = fruit(id, tier, at, velocity);
+            ball.orientation = turn;
+            self.physics.add_ball(ball);
+        } else if let Some((shape, fabric)) = toy.make() {
+            self.physics.add_soft(Soft::new(id, shape, fabric, at, velocity, turn));
+            self.softs.insert(id, toy);
+        }
         Ok(ToyId(id))
+    }
+
+    /// A jelly's or a plush's settings.
+    pub fn soft_body(&self, id: ToyId) -> Option<Toy> {
+        self.softs.get(&id.0).copied()
+    }
+
+    /// Gives a soft body other settings, where it is.
+    pub fn tune(&mut self, ToyId(id): ToyId, toy: Toy, world: &World) {
+        if let (Some(old), Some((shape, fabric))) = (self.softs.get_mut(&id), toy.make()) {
+            *old = toy;
+            self.physics.refit(id, shape, fabric, world);
+        }
     }
 
     /// Advances by one tick. Gives what became of the player, and the merges.

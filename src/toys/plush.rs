@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use serde::Serialize;
 
-use super::settings::{self, Setting, SettingError};
+use super::settings::{self, COLOUR, Preset, Setting, SettingError};
 use crate::math::Icosphere;
 use crate::physics::{Fabric, LEAST_DAMPING, Shape, Spring, Stuffing};
 
@@ -23,18 +23,26 @@ const RESCUE: f32 = 130.0;
 /// A bead that pops through its five neighbours is past the play before it is level with them.
 const STUFFING: Stuffing = Stuffing { play: 0.25, rate: 130.0 };
 
-static SETTINGS: [Setting; 4] = [
+static SETTINGS: [Setting; 5] = [
     Setting::new("radius", 0.3..=1.0, RADIUS, "outer radius at rest, m"),
     Setting::new("damping", 0.0..=1.0, 0.5, "damping ratio of the springs"),
     Setting::new("spokes", 1.0..=30.0, 6.0, "frequency of the springs from hub to bead, Hz"),
     Setting::new("rim", 1.0..=30.0, 5.0, "frequency of the springs from bead to bead, Hz"),
+    COLOUR,
+];
+
+pub(super) const PRESETS: [Preset<4>; 4] = [
+    ("plush", [RADIUS, 0.5, 6.0, 5.0]),
+    ("beanbag", [0.8, 0.7, 3.0, 1.0]),
+    ("cushion", [1.0, 0.6, 5.0, 4.0]),
+    ("pom-pom", [0.35, 0.1, 16.0, 14.0]),
 ];
 
 static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::new(Icosphere::new(0), Some(HUB_SHARE)));
 
 /// A plush's settings, always within their ranges.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Plush(pub(super) [f32; 4]);
+pub struct Plush(pub(super) [f32; 5]);
 
 impl Default for Plush {
     fn default() -> Self {
@@ -62,7 +70,7 @@ impl Plush {
     }
 
     pub(super) fn fabric(self) -> Fabric {
-        let Self([radius, damping, spokes, rim]) = self;
+        let Self([radius, damping, spokes, rim, _]) = self;
         let (size, damping) = (radius / RADIUS, damping.hypot(LEAST_DAMPING).min(1.0));
         let mass = MASS * size * size;
         let (hub, bead) = (mass * HUB_SHARE, mass * (1.0 - HUB_SHARE) / 12.0);

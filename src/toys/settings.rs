@@ -1,6 +1,13 @@
-//! The named, ranged numbers that describe a soft body.
+//! The named, ranged numbers that describe a soft body, and ready-made sets of them.
 
 use std::ops::RangeInclusive;
+
+/// The last setting of every soft body.
+pub(super) const COLOUR: Setting = Setting::choice(
+    "colour",
+    &["any", "mint", "pink", "blue", "violet", "green", "amber"],
+    "one colour, or any in turn",
+);
 
 /// One adjustable number of a soft body.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,16 +21,24 @@ pub struct Setting {
     pub default: f32,
     /// Whether it must be a whole number.
     pub whole: bool,
+    /// A name for each value from zero, if it is a choice and not an amount.
+    pub choices: &'static [&'static str],
     /// What it does, in a few words.
     pub meaning: &'static str,
 }
+
+/// New values for some settings, by name.
+pub type Changes = Vec<(&'static str, f32)>;
+
+/// A name, and a value for each setting but the colour.
+pub(super) type Preset<const N: usize> = (&'static str, [f32; N]);
 
 /// Why a setting was refused.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SettingError {
     /// The toy has no setting of that name.
-    #[error("there is no setting '{0}'")]
+    #[error("this toy has no setting '{0}'")]
     Unknown(String),
     /// The value is outside the setting's range.
     #[error(
@@ -45,7 +60,11 @@ impl Setting {
         default: f32,
         meaning: &'static str,
     ) -> Self {
-        Self { name, range, default, whole: false, meaning }
+        Self { name, range, default, whole: false, choices: &[], meaning }
+    }
+
+    const fn choice(name: &'static str, choices: &'static [&'static str], meaning: &'static str) -> Self {
+        Self { whole: true, choices, ..Self::new(name, 0.0..=(choices.len() - 1) as f32, 0.0, meaning) }
     }
 }
 

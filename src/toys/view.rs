@@ -89,6 +89,37 @@ impl<'g> ToyView<'g> {
         Some((&soft.points[..soft.shape.skin_points()], &soft.shape.triangles))
     }
 
+    /// The points, springs and loads of a soft body.
+    pub(crate) fn innards(&self) -> Option<&'g Soft> {
+        match self.form {
+            Form::Soft(soft) => Some(soft),
+            Form::Ball(_) => None,
+        }
+    }
+
+    /// How far along a ray it is met, from outside.
+    pub(crate) fn distance_along(&self, origin: DVec3, direction: DVec3) -> Option<f64> {
+        let (offset, direction) = ((self.position() - origin).as_vec3a(), direction.as_vec3a());
+        let half_chord =
+            (self.radius().powi(2) - offset.reject_from_normalized(direction).length_squared()).sqrt();
+        let mut distance =
+            Some(offset.dot(direction) - half_chord).filter(|distance| distance.is_finite())?;
+        let mut skin = Skin::default();
+        if let Some(pattern) = self.drape(1.0, false, &mut skin) {
+            let crossing = |triangle: &[u16; 3]| {
+                let [a, b, c] = triangle.map(|corner| skin.points[usize::from(corner)] + offset);
+                let weights = Vec3A::new(
+                    b.cross(c).dot(direction),
+                    c.cross(a).dot(direction),
+                    a.cross(b).dot(direction),
+                );
+                (weights.max_element() <= 0.0).then(|| a.dot(b.cross(c)) / weights.element_sum())
+            };
+            distance = pattern.triangles.iter().filter_map(crossing).reduce(f32::min)?;
+        }
+        (distance >= 0.0).then_some(distance.into())
+    }
+
     /// Its position at a share of the way through the last tick.
     pub(crate) fn position_at(&self, share: f32) -> DVec3 {
         self.position() + (self.body().last_move * (share - 1.0)).as_dvec3()

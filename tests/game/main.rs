@@ -14,4 +14,5 @@ mod scripts;
 mod soft_bodies;
 mod soft_contacts;
 mod soft_ordeals;
+mod tuning;
 mod world;

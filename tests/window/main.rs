@@ -168,3 +168,32 @@ fn a_player_walks_up_to_a_fruit_box_plays_it_and_walks_away() {
     window.send("keydown s");
     window.until("the player walks again", |window| window.position(2) > 9.0);
 }
+
+#[test]
+fn the_toy_panel_changes_the_jelly_in_view_and_the_next_plush() {
+    let mut window = Window::open("scene flat; look 0 -15; jelly 0.5 0.6 -3 colour=blue", "show toys");
+    let radius = |window: &Window, toy: usize| window.get("toys")[toy]["settings"]["radius"].as_f64();
+    window.send("key c");
+    window.let_time_pass();
+    window.click_at(SIZE[0] - 240, 66);
+    window.until("the jelly is a dumpling", |window| radius(window, 0) == Some(0.5));
+    window.click_at(SIZE[0] - 120, 34);
+    window.let_time_pass();
+    window.click_at(SIZE[0] - 280, 66);
+    window.until("a plush is in hand", |window| window.get("holding") == "plush");
+    window.send("key c");
+    window.let_time_pass();
+    window.send("click 3");
+    window.until("a beanbag is tossed", |window| radius(window, 1) == Some(0.8));
+}
+
+#[test]
+fn the_x_ray_shows_contacts_and_a_sleepers_picture_follows_a_change() {
+    let desktop = Desktop::new();
+    let script = "scene flat; look 0 10; jelly 0.5 2 -4 radius=2 stiffness=0.2 colour=blue; wait 0.8; screenshot plain.png; xray on; screenshot xray.png; xray off; \
+        clear; jelly 0.5 0.6 -4 colour=pink damping=1; wait 2.5; screenshot small.png; tune 2 radius=1.2; wait 3.5; screenshot large.png; quit";
+    assert!(desktop.squishbox(script).status().unwrap().success());
+    let [plain, xray, small, large] = ["plain.png", "xray.png", "small.png", "large.png"]
+        .map(|name| Picture::load(desktop.folder.path().join(name)).share(0..520, is_red));
+    assert!(xray > plain + 0.001 && small > 0.003 && large > 3.0 * small, "{plain} {xray} {small} {large}");
+}

@@ -23,6 +23,16 @@ pub fn icon(item: Item) -> Picture {
     Picture::new(SIZE, |x, y| canvas.0[y * SIZE + x].1).halved(true)
 }
 
+/// The colour of a soft body's icon, and zero for anything else.
+pub fn colour(item: Item) -> usize {
+    match item {
+        // An amber plush is a teddy bear.
+        Item::Toy(toy @ Toy::Plush(_)) => toy.colour(5),
+        Item::Toy(toy) => toy.colour(0),
+        _ => 0,
+    }
+}
+
 /// The nearness and colour of each pixel. It spans −1 to 1, with Y up and Z towards the viewer.
 struct Canvas(Vec<(f32, Colour)>);
 
@@ -57,7 +67,7 @@ impl Canvas {
 
     fn toy(&mut self, toy: Toy) {
         let coat = Coat::of(toy);
-        let tint = coat.tint(0);
+        let tint = coat.tint(colour(Item::Toy(toy)));
         match toy {
             Toy::Fruit(tier) => {
                 let model = Model::fruit(tier);

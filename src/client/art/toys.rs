@@ -4,7 +4,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::{Colour, Picture, hex, shaded, srgb};
@@ -15,6 +15,9 @@ use crate::toys::{Tier, Toy};
 pub const SIZE: usize = 192;
 /// An edge in the paint is this wide, as a distance on the unit sphere.
 const SOFT: f32 = 0.007;
+
+/// How many colours a soft body comes in.
+pub const COLOURS: usize = 6;
 
 /// One cube map.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,14 +52,14 @@ impl Coat {
         }
     }
 
-    /// The colour that a toy takes, which follows from its number.
-    pub fn tint(self, number: u64) -> Colour {
-        let choices = match self {
+    /// Its colours are in the order of the `colour` setting.
+    pub fn tint(self, colour: usize) -> Colour {
+        let choices: [u32; COLOURS] = match self {
             Self::Jelly => [0x35d6c0, 0xff5c8a, 0x5aa2ff, 0xa872ff, 0x8fe03c, 0xffa631],
-            Self::Plush => [0xc98f56, 0xf6b3c8, 0x9fc6ee, 0xf4e6cc, 0xa9dcb4, 0xc7aee8],
+            Self::Plush => [0x9fe0d0, 0xf6b3c8, 0x9fc6ee, 0xc7aee8, 0xb9dc8c, 0xc98f56],
             _ => return Colour::ONE,
         };
-        hex(choices[number as usize % choices.len()])
+        hex(choices[colour])
     }
 
     /// From 0 for matte to 1 for wet.
@@ -115,7 +118,8 @@ impl Painter {
     pub fn paint(&self, at: Vec3) -> Colour {
         match self.coat {
             Coat::Plain => self.ground,
-            Coat::Jelly => self.with_face(self.ground, at, Mood::Smiling),
+            // High enough to show when the jelly slumps.
+            Coat::Jelly => self.with_face(self.ground, Quat::from_rotation_x(0.25) * at, Mood::Smiling),
             Coat::Plush => self.plush(at),
             Coat::Fruit(tier) => {
                 let mood = [Mood::Smiling, Mood::Laughing, Mood::Content][usize::from(tier.number()) % 3];

@@ -35,14 +35,16 @@ pub enum Layer {
     Toys,
     Blocks,
     Sky,
+    /// Skins that hide nothing, for the X-ray.
+    Ghosts,
     Marks,
     Jellies,
     ClearBlocks,
 }
 
 impl Layer {
-    pub const ALL: [Self; 6] =
-        [Self::Toys, Self::Blocks, Self::Sky, Self::Marks, Self::Jellies, Self::ClearBlocks];
+    pub const ALL: [Self; 7] =
+        [Self::Toys, Self::Blocks, Self::Sky, Self::Ghosts, Self::Marks, Self::Jellies, Self::ClearBlocks];
 }
 
 /// The buffers of a draw call.

@@ -200,7 +200,7 @@ fn pipeline(
         Layer::Blocks | Layer::ClearBlocks => {
             (shader!("blocks.wgsl"), &[&attributes![0 => Uint32x2], &attributes![1 => Float32x3]])
         }
-        Layer::Toys | Layer::Jellies => (
+        Layer::Toys | Layer::Ghosts | Layer::Jellies => (
             shader!("toys.wgsl"),
             &[
                 &attributes![0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Unorm8x4],
@@ -224,7 +224,7 @@ fn pipeline(
         label: None,
         source: wgpu::ShaderSource::Wgsl(source.into()),
     });
-    let blend = matches!(layer, Layer::Marks | Layer::Jellies | Layer::ClearBlocks)
+    let blend = matches!(layer, Layer::Ghosts | Layer::Marks | Layer::Jellies | Layer::ClearBlocks)
         .then_some(wgpu::BlendState::ALPHA_BLENDING);
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some(&format!("{layer:?}")),

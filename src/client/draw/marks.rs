@@ -40,14 +40,39 @@ struct MarkVertex {
     colour: [f32; 4],
 }
 
-struct Marks<'a> {
+pub struct Marks<'a> {
     view: &'a View,
     quads: Vec<[MarkVertex; 4]>,
 }
 
-impl Marks<'_> {
+impl<'a> Marks<'a> {
+    pub fn new(view: &'a View) -> Self {
+        Self { view, quads: Vec::new() }
+    }
+
+    pub fn flush(self, gpu: &Gpu, stream: &mut Stream, frame: &mut Frame) {
+        let buffers = Buffers {
+            vertices: stream.write(gpu, &self.quads),
+            instances: None,
+            indices: gpu.quad_indices.clone(),
+        };
+        frame.add(Layer::Marks, &buffers, 0..6 * self.quads.len() as u32, 0..1);
+    }
+
+    /// A round spot of even size on screen.
+    pub fn dot(&mut self, at: DVec3, pixels: f32, colour: [f32; 4]) {
+        let at = self.view.offset_to(at);
+        let radius = pixels / 2.0 * self.view.pixel() * at.length();
+        let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(Vec2::from);
+        self.quads.push(corners.map(|spot| MarkVertex {
+            at: at + self.view.turn * spot.extend(0.0) * radius,
+            spot,
+            colour,
+        }));
+    }
+
     /// A line of even width on screen.
-    fn line(&mut self, ends: [DVec3; 2], pixels: f32, colour: [f32; 4]) {
+    pub fn line(&mut self, ends: [DVec3; 2], pixels: f32, colour: [f32; 4]) {
         let [from, to] = ends.map(|end| self.view.offset_to(end));
         let across = from.cross(to).normalize_or_zero() * (pixels / 2.0 * self.view.pixel());
         let corners = [(from, -1.0), (to, -1.0), (to, 1.0), (from, 1.0)];
@@ -144,7 +169,7 @@ fn draw(
     mut frame: ResMut<Frame>,
     mut stream: Local<Stream>,
 ) {
-    let mut marks = Marks { view: &view, quads: Vec::new() };
+    let mut marks = Marks::new(&view);
     let mut toys: Vec<(f32, DVec3, f32)> = (session.game.toys())
         .map(|toy| (view.offset_to(toy.position()).length(), toy.position_at(session.share()), toy.radius()))
         .filter(|&(distance, ..)| distance < SHADOW_DISTANCE)
@@ -172,13 +197,11 @@ fn draw(
         .for_each(|fruit_box| marks.limit_line(fruit_box));
     match game.fruit_box() {
         Some(fruit_box) if fruit_box.ending().is_none() => {
-            {
-                // The fruit dropped last may still be falling, and will not be there by then.
-                marks.guide(
-                    fruit_box,
-                    fruit_box.landing(game.toys().filter(|toy| toy.spin().is_none() || toy.has_touched())).0,
-                )
-            }
+            // The fruit dropped last may still be falling, and will not be there by then.
+            marks.guide(
+                fruit_box,
+                fruit_box.landing(game.toys().filter(|toy| toy.spin().is_none() || toy.has_touched())).0,
+            )
         }
         None if hud.0 => {
             game.target_from(session.eye()).into_iter().for_each(|hit| marks.outline(hit.pos.bounds()))
@@ -186,10 +209,5 @@ fn draw(
         _ => {}
     }
 
-    let buffers = Buffers {
-        vertices: stream.write(&gpu, &marks.quads),
-        instances: None,
-        indices: gpu.quad_indices.clone(),
-    };
-    frame.add(Layer::Marks, &buffers, 0..6 * marks.quads.len() as u32, 0..1);
+    marks.flush(&gpu, &mut stream, &mut frame);
 }

@@ -4,8 +4,10 @@
 mod frame;
 mod gpu;
 mod marks;
+mod skins;
 mod terrain;
 mod toys;
+mod xray;
 
 use bevy::prelude::*;
 
@@ -13,5 +15,5 @@ pub use gpu::Gpu;
 pub use terrain::Terrain;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((frame::plugin, terrain::plugin, toys::plugin, marks::plugin));
+    app.add_plugins((frame::plugin, terrain::plugin, toys::plugin, marks::plugin, xray::plugin));
 }

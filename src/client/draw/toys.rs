@@ -1,5 +1,4 @@
-//! Draws the toys. Fruits are instanced, with less detail the smaller they look; soft bodies are skinned
-//! afresh between ticks.
+//! Draws the toys. Fruits are instanced, with less detail the smaller they look.
 
 use std::ops::Range;
 
@@ -9,16 +8,17 @@ use glam::DVec3;
 
 use super::frame::{Buffers, Frame, Layer};
 use super::gpu::{Gpu, Stream};
+use super::skins::{Draping, Skins};
 use crate::client::Phase;
 use crate::client::art::Colour;
-use crate::client::art::models::{EAR_RADIUS, EARS, Model};
+use crate::client::art::models::{EAR_RADIUS, Model};
 use crate::client::art::toys::Coat;
 use crate::client::bursts::Bursts;
 use crate::client::quality::Quality;
 use crate::client::session::Session;
 use crate::client::view::View;
 use crate::game::FruitBox;
-use crate::toys::{Skin, Tier, Toy, ToyView};
+use crate::toys::{Tier, Toy};
 
 /// A toy whose radius covers more pixels than the first of these has its own shape, stem and leaves. Below
 /// that it is a sphere of 162 points, below the second of 42, and below the third of 12.
@@ -26,6 +26,7 @@ const DETAIL_PIXELS: [f32; 3] = [16.0, 9.0, 3.0];
 /// Stems and ears stay within this many radii of a toy's centre.
 const WITH_STEM: f32 = 2.0;
 const JELLY_OPACITY: f32 = 0.72;
+const XRAY_OPACITY: f32 = 0.15;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, draw.in_set(Phase::Draw));
@@ -34,7 +35,7 @@ pub fn plugin(app: &mut App) {
 /// As the toy shader reads it.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Instance {
+pub struct Instance {
     centre: Vec3,
     scale: f32,
     turn: [f32; 4],
@@ -115,57 +116,6 @@ impl Models {
     }
 }
 
-#[derive(Default)]
-struct Skins {
-    skin: Skin,
-    model: Model,
-    draws: Vec<(Layer, Range<u32>)>,
-    instances: Vec<Instance>,
-    streams: [Stream; 3],
-}
-
-impl Skins {
-    fn add(&mut self, toy: ToyView, centre: Vec3, share: f32, view: &View, models: &mut Models) {
-        let close_up = view.pixels_across(centre, toy.radius()) > 2.0 * DETAIL_PIXELS[0];
-        let Some(pattern) = toy.drape(share, close_up, &mut self.skin) else { return };
-        let (Skin { points, normals }, coat) = (&self.skin, Coat::of(toy.toy()));
-        let (first, tint) = (self.model.indices.len() as u32, coat.tint(toy.id().number()));
-        self.model.add_mesh(points, normals, &pattern.directions, &pattern.triangles, Colour::ZERO);
-        self.draws.push((
-            if coat == Coat::Jelly { Layer::Jellies } else { Layer::Toys },
-            first..self.model.indices.len() as u32,
-        ));
-        self.instances.push(Instance::new(centre, 1.0, Quat::IDENTITY, coat, tint));
-
-        for ear in EARS.into_iter().filter(|_| coat == Coat::Plush) {
-            // An ear sits on a blend of the points round it, and so moves with the skin.
-            let weights = pattern.directions.iter().map(|direction| (direction.dot(ear) - 0.95).max(0.0));
-            let root = weights.zip(points).map(|(weight, point)| point.extend(1.0) * weight).sum::<Vec4>();
-            let at = centre + root.truncate() / root.w * 1.06;
-            models.add(
-                view,
-                None,
-                Instance::new(at, EAR_RADIUS * 0.85 * toy.toy().radius(), Quat::IDENTITY, Coat::Plain, tint),
-            );
-        }
-    }
-
-    fn flush(&mut self, gpu: &Gpu, frame: &mut Frame) {
-        let [vertices, instances, indices] = &mut self.streams;
-        let buffers = Buffers {
-            vertices: vertices.write(gpu, &self.model.vertices),
-            instances: Some(instances.write(gpu, &self.instances)),
-            indices: indices.write(gpu, &self.model.indices),
-        };
-        for (index, (layer, indices)) in (0..).zip(self.draws.drain(..)) {
-            frame.add(layer, &buffers, indices, index..index + 1);
-        }
-        self.model.vertices.clear();
-        self.model.indices.clear();
-        self.instances.clear();
-    }
-}
-
 /// The little cloud that carries a box's next fruit, and the fruit once it is ready.
 fn add_dropper(fruit_box: &FruitBox, view: &View, models: &mut Models) {
     /// The offset and radius of each puff, m.
@@ -233,8 +183,26 @@ fn draw(
     }
     // Far to near, so that jellies show through each other.
     softs.sort_by(|(_, a), (_, b)| b.length_squared().total_cmp(&a.length_squared()));
-    softs.into_iter().for_each(|(toy, centre)| skins.add(toy, centre, share, &view, &mut models));
+    for (toy, centre) in softs {
+        let coat = Coat::of(toy.toy());
+        let mut instance =
+            Instance::new(centre, 1.0, Quat::IDENTITY, coat, coat.tint(toy.toy().colour(toy.id().number())));
+        let mut layer = if coat == Coat::Jelly { Layer::Jellies } else { Layer::Toys };
+        if session.xray {
+            (layer, instance.opacity) = (Layer::Ghosts, XRAY_OPACITY);
+        }
+        let close_up = view.pixels_across(centre, toy.radius()) > 2.0 * DETAIL_PIXELS[0];
+        let ears = skins.add(&gpu, toy, Draping { share, close_up }, layer, instance);
+        for ear in ears.into_iter().flatten().filter(|_| !session.xray) {
+            let radius = EAR_RADIUS * 0.85 * toy.toy().radius();
+            models.add(
+                &view,
+                None,
+                Instance::new(centre + ear, radius, Quat::IDENTITY, Coat::Plain, instance.tint.extend(1.0)),
+            );
+        }
+    }
 
     models.flush(&gpu, &mut frame);
-    skins.flush(&gpu, &mut frame);
+    skins.flush(&gpu, &mut frame, &session.game);
 }

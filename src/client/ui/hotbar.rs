@@ -1,14 +1,18 @@
 //! The row of nine slots, and the tile that shows an item there and in the palette.
 
+use std::collections::HashMap;
+
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32, Sense, Stroke};
 
 use super::theme::{self, ACCENT, FAINT, SHEER_PANEL, TEXT, WELL};
-use crate::client::art::icons::icon;
+use crate::client::art::icons::{colour, icon};
+use crate::client::art::toys::COLOURS;
 use crate::client::mode::Mode;
 use crate::client::session::Session;
 use crate::game::{BoxKind, Command, Item, Slot};
+use crate::toys::Toy;
 
 /// The side of a tile, and the space between two, in points.
 pub const TILE: f32 = 50.0;
@@ -16,13 +20,13 @@ pub const SPACING: f32 = 4.0;
 /// From the bottom of the window to above the held item's name, in points.
 pub const HEIGHT: f32 = 108.0;
 
-/// A picture of each item, by its name.
+/// A picture of each item, by its name and colour.
 #[derive(Resource, Default)]
-pub struct Icons(std::collections::HashMap<&'static str, egui::TextureHandle>);
+pub struct Icons(HashMap<(&'static str, usize), egui::TextureHandle>);
 
 impl Icons {
     pub fn paint(&self, painter: &egui::Painter, item: Item, rect: egui::Rect) {
-        if let Some(texture) = self.0.get(item.name()) {
+        if let Some(texture) = self.0.get(&(item.name(), colour(item))) {
             painter.image(
                 texture.id(),
                 rect,
@@ -47,10 +51,15 @@ impl Icons {
 
 pub fn load_icons(mut contexts: EguiContexts, mut icons: ResMut<Icons>) -> Result {
     let context = contexts.ctx_mut()?;
-    for item in Item::all() {
-        let picture = icon(item);
-        let image = egui::ColorImage::from_rgba_unmultiplied([picture.size; 2], &picture.bytes());
-        icons.0.insert(item.name(), context.load_texture(item.name(), image, egui::TextureOptions::LINEAR));
+    let dyed = Toy::soft_bodies()
+        .into_iter()
+        .flat_map(|toy| (1..=COLOURS).flat_map(move |colour| toy.with(&[("colour", colour as f32)])));
+    for item in Item::all().chain(dyed.map(Item::Toy)) {
+        icons.0.entry((item.name(), colour(item))).or_insert_with(|| {
+            let picture = icon(item);
+            let image = egui::ColorImage::from_rgba_unmultiplied([picture.size; 2], &picture.bytes());
+            context.load_texture(item.name(), image, egui::TextureOptions::LINEAR)
+        });
     }
     Ok(())
 }
@@ -107,6 +116,10 @@ pub fn title(item: Item) -> String {
     match item {
         Item::FruitBox(BoxKind::Flat) => "Fruit box".to_owned(),
         Item::FruitBox(BoxKind::Deep) => "3D fruit box".to_owned(),
+        Item::Toy(toy @ (Toy::Jelly(_) | Toy::Plush(_))) => match toy.preset() {
+            Some(preset) => theme::capitalised(&preset.replace('-', " ")),
+            None => format!("Custom {}", toy.kind()),
+        },
         _ => theme::capitalised(item.name()),
     }
 }

@@ -14,7 +14,7 @@ use crate::client::view::View;
 use crate::game::Event;
 
 /// The hint is the first few controls, for the first seconds of play.
-const HINT_ROWS: usize = 7;
+const HINT_ROWS: usize = 8;
 const HINT_TIME: f32 = 40.0;
 /// How long a notice stays, s.
 const NOTICE_TIME: f32 = 3.0;

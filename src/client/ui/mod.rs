@@ -8,6 +8,7 @@ mod overlay;
 mod palette;
 mod pause;
 mod theme;
+mod toy_panel;
 
 use bevy::prelude::*;
 use bevy_egui::{EguiPlugin, EguiPrimaryContextPass};
@@ -33,6 +34,7 @@ pub fn plugin(app: &mut App) {
         fruit_box::show.run_if(|hud: Res<HudShown>, mode: Res<Mode>| hud.0 && *mode != Mode::Paused),
         overlay::show.run_if(|overlay: Res<OverlayShown>| overlay.0),
         palette::show.run_if(resource_equals(Mode::Palette)),
+        toy_panel::show,
         pause::show.run_if(resource_equals(Mode::Paused)),
         console::show,
     );

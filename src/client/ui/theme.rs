@@ -30,6 +30,7 @@ pub fn apply(mut contexts: EguiContexts) -> Result {
             style.text_styles.insert(kind, FontId::proportional(size));
         }
         style.text_styles.insert(TextStyle::Monospace, FontId::monospace(13.0));
+        style.drag_value_text_style = TextStyle::Body;
         style.animation_time = 0.0;
         style.interaction.selectable_labels = false;
         style.interaction.tooltip_delay = 0.0;
@@ -43,6 +44,7 @@ pub fn apply(mut contexts: EguiContexts) -> Result {
             (&mut widgets.active, [92, 106, 144]),
         ] {
             look.weak_bg_fill = Color32::from_rgb(fill[0], fill[1], fill[2]);
+            look.bg_fill = look.weak_bg_fill;
             look.corner_radius = 6.into();
         }
     });

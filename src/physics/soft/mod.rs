@@ -21,6 +21,7 @@ pub(crate) use shape::{Shape, volume};
 use stock::Stock;
 pub(super) use surface::{Spot, Spots, Surface};
 
+use super::blocks::way_clear;
 use super::grid::Reach;
 use super::memory::Memory;
 use super::node::Node;
@@ -40,6 +41,9 @@ pub(crate) struct Soft {
     /// The same a tick earlier, for drawing between ticks.
     #[serde(skip)]
     pub last_points: Vec<Vec3A>,
+    /// How hard contacts press on each point, N, for the X-ray.
+    #[serde(skip)]
+    pub loads: Vec<f32>,
     pub(super) velocities: Vec<Vec3A>,
     /// The turn of the rest pose that fits the points best.
     pose: Quat,
@@ -80,6 +84,7 @@ impl Soft {
             last_points: points.clone(),
             extent: Stock::of(&points, &points, &shape.shares).extent,
             braking: Vec3A::ZERO,
+            loads: Vec::new(),
             velocities: vec![velocity; points.len()],
             points,
             pose,
@@ -144,10 +149,21 @@ impl Soft {
         surface.meet(self, nearest, 0.0, Vec3A::ZERO, 0.0).is_some_and(|(plane, _)| plane.gap < -GRAZE)
     }
 
-    /// Puts it back in its rest pose, somewhere else.
-    pub(super) fn relocate(&mut self, position: DVec3) {
-        *self =
-            Self::new(self.body.id, self.shape, self.fabric.clone(), position, self.body.velocity, self.pose);
+    pub(super) fn refit(&mut self, shape: &'static Shape, fabric: Fabric, blocks: &mut Reader) {
+        if std::ptr::eq(shape, self.shape) && fabric.scale == self.fabric.scale {
+            (self.fabric, self.body.calm) = (fabric.stabilised(shape), 0);
+        } else {
+            self.start_over(shape, fabric.stabilised(shape), blocks);
+        }
+    }
+
+    /// Takes up the rest pose at the nearest place that is clear of blocks. The fabric must be stable.
+    pub(super) fn start_over(&mut self, shape: &'static Shape, fabric: Fabric, blocks: &mut Reader) {
+        let position = way_clear(blocks, self.body.position, fabric.scale + fabric.thickness);
+        *self = Self {
+            fabric: fabric.clone(),
+            ..Self::new(self.body.id, shape, fabric, position, self.body.velocity, self.pose)
+        };
     }
 
     /// Takes up the outcome of a tick.
@@ -161,6 +177,8 @@ impl Soft {
             let motion = node.displacement() + correction;
             (*point, *velocity) = (last + motion, node.velocity());
         }
+        self.loads.clear();
+        self.loads.extend(own().map(|node| node.load() * Stepping::SKINS.rate));
         let mut stock = self.stock();
         if self.restrain(&stock, self.bounds(), blocks) {
             stock = self.stock();
