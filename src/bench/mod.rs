@@ -23,13 +23,14 @@ pub const SECONDS: u32 = 10;
 type Benchmark = (&'static str, fn(&str) -> (f64, String));
 
 /// Memory comes first, while the process has none to reuse.
-const BENCHMARKS: [Benchmark; 8] = [
+const BENCHMARKS: [Benchmark; 9] = [
     ("fruit-memory", fruit_memory),
     ("fruit-1k", |name| fruits(name, &Pit::fruits(1000, 6), 1)),
     ("fruit-10k", |name| fruits(name, &Pit::fruits(10_000, 20), 1)),
     ("fruit-10k-threads", |name| fruits(name, &Pit::fruits(10_000, 20), 0)),
     ("fruit-10k-asleep", sleepers),
-    ("jelly", |name| soft_bodies(name, &Pit::jellies())),
+    ("jelly", |name| soft_bodies(name, &Pit::jellies(100, 6))),
+    ("jelly-400", |name| soft_bodies(name, &Pit::jellies(400, 12))),
     ("plush", |name| soft_bodies(name, &Pit::plushes())),
     ("mixed", |name| soft_bodies(name, &Pit::mixed())),
 ];
@@ -41,8 +42,9 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
 
 /// Runs the benchmarks that go by a name, or all of them, and prints a table.
 pub(crate) fn run(chosen: Option<&str>, mut table: impl Write) -> io::Result<()> {
-    let is_chosen =
-        |name: &str| chosen.is_none_or(|chosen| chosen == name || name.split('-').next() == Some(chosen));
+    let is_chosen = |name: &str| {
+        chosen.is_none_or(|chosen| chosen == name || (chosen == "fruit" && name.starts_with(chosen)))
+    };
     writeln!(table, "{:<19}{:>24}  findings", "benchmark", "ms per simulated second")?;
     for (name, benchmark) in BENCHMARKS.into_iter().filter(|(name, _)| is_chosen(name)) {
         let (time, findings) = benchmark(name);

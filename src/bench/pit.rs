@@ -29,9 +29,9 @@ impl Pit {
             .with_layers((0..count).filter_map(|_| Tier::new(1 + random.below(5) as u8)).map(Toy::Fruit))
     }
 
-    /// 100 default jellies.
-    pub fn jellies() -> Self {
-        Self { width: 6, toys: Vec::new() }.with_layers([Toy::Jelly(Jelly::default()); 100])
+    /// Default jellies.
+    pub fn jellies(count: usize, width: i32) -> Self {
+        Self { width, toys: Vec::new() }.with_layers(vec![Toy::Jelly(Jelly::default()); count])
     }
 
     /// 500 default plushes.

@@ -43,7 +43,8 @@ fn cases() -> impl Strategy<Value = Case> {
             let value = setting.range.start() * (1.0 - share) + setting.range.end() * share;
             (setting.name, if setting.whole { value.round() } else { value })
         };
-        let values: Vec<(&str, f32)> = table.iter().zip(shares).map(value).collect();
+        let values: Vec<(&str, f32)> =
+            table.iter().filter(|setting| setting.choices.is_empty()).zip(shares).map(value).collect();
         let settings = values.iter().map(|(name, value)| format!(" {name}={value}")).collect();
         Case { kind, settings, radius: values[0].1.into(), luck }
     })

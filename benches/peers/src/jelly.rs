@@ -1,6 +1,7 @@
 //! Jellies in a pit, beside rapier's soft spheres.
 
 use rapier3d::prelude::*;
+use squishbox::Toy;
 use squishbox::bench::{Pit, Shell, time, time_game};
 
 use crate::rapier::{self, FRICTION, from_rapier, to_rapier};
@@ -10,19 +11,26 @@ const SECONDS: u32 = 3;
 /// As the default jelly: 162 points and 10 kg.
 const SUBDIVISIONS: usize = 2;
 const MASS: f32 = 10.0;
+/// The radius of rapier's points, m. It is no faster with more or less.
+const THICKNESS: f32 = 0.04;
 
 /// The time in ms for each simulated second, and the skins before and after.
 type Run = (f64, [Vec<Shell>; 2]);
 
 pub fn compare() -> Vec<(&'static str, f64)> {
-    println!("{:<11}{:<11}{:>10}{:>14}{:>28}", "scene", "engine", "ms per s", "volume kept", "points inside other bodies");
-    let pit = Pit::jellies();
-    let [ours, theirs] = [("squishbox", on_squishbox as fn(&Pit) -> Run), ("rapier3d", on_rapier)].map(|(engine, run)| {
-        let (time, [before, after]) = run(&pit);
-        let (kept, inside) = (100.0 * Shell::volume(&after) / Shell::volume(&before), Shell::points_inside(&after));
-        println!("{:<11}{engine:<11}{time:>10.1}{kept:>13.1}%{inside:>28}", "jelly");
-        time
-    });
+    println!(
+        "{:<11}{:<11}{:>10}{:>14}{:>28}",
+        "scene", "engine", "ms per s", "volume kept", "points inside other bodies"
+    );
+    let pit = Pit::jellies(100, 6);
+    let [ours, theirs] =
+        [("squishbox", on_squishbox as fn(&Pit) -> Run), ("rapier3d", on_rapier)].map(|(engine, run)| {
+            let (time, [before, after]) = run(&pit);
+            let (kept, inside) =
+                (100.0 * Shell::volume(&after) / Shell::volume(&before), Shell::points_inside(&after));
+            println!("{:<11}{engine:<11}{time:>10.1}{kept:>13.1}%{inside:>28}", "jelly");
+            time
+        });
     vec![("jelly", theirs / ours)]
 }
 
@@ -33,24 +41,27 @@ fn on_squishbox(pit: &Pit) -> Run {
 }
 
 fn on_rapier(pit: &Pit) -> Run {
-    let var = |n: &str, d: f32| std::env::var(n).map_or(d, |v| v.parse().unwrap());
     let mut world = rapier::pit(pit.width);
-    world.integration_parameters.num_solver_iterations = var("IT", 4.0) as usize;
-    let insert = |&(toy, centre): &(squishbox::Toy, _)| {
-        let thickness = var("TH", 0.078);
-        let sphere = SoftBodyBuilder::sphere(to_rapier(centre), toy.radius() - thickness, SUBDIVISIONS)
-            .particle_radius(thickness)
+    // Half the default iterations and no extra ones: its fastest settings that keep the bodies out of each other.
+    world.integration_parameters.num_solver_iterations = 2;
+    let insert = |&(toy, centre): &(Toy, _)| {
+        let sphere = SoftBodyBuilder::sphere(to_rapier(centre), toy.radius() - THICKNESS, SUBDIVISIONS)
+            .particle_radius(THICKNESS)
             .mass(MASS)
-            .surface_collider(ColliderBuilder::ball(thickness).friction(FRICTION))
+            .surface_collider(ColliderBuilder::ball(THICKNESS).friction(FRICTION))
+            .additional_pgs_iterations(0)
             .can_sleep(false);
-        let sphere = if var("PGS", -1.0) >= 0.0 { sphere.additional_pgs_iterations(var("PGS", 0.0) as usize) } else { sphere };
         world.insert_soft_body(sphere)
     };
     let bodies: Vec<SoftBodyHandle> = pit.toys.iter().map(insert).collect();
     let shells = |world: &PhysicsWorld| {
         let shell = |body: &SoftBody| Shell {
             points: body.particle_positions().map(from_rapier).collect(),
-            triangles: body.boundary().iter().map(|triangle| triangle.map(|corner| corner as usize)).collect(),
+            triangles: body
+                .boundary()
+                .iter()
+                .map(|triangle| triangle.map(|corner| corner as usize))
+                .collect(),
         };
         bodies.iter().map(|&handle| shell(&world.soft_bodies[handle])).collect()
     };

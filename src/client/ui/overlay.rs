@@ -63,7 +63,7 @@ pub fn show(
                 terrain.drawn
             ),
         ),
-        ("toys", format!("{fruits} fruits, {softs} soft, {awake} awake")),
+        ("toys", format!("{fruits} fruit, {softs} soft, {awake} awake")),
     ];
     theme::panel(contexts.ctx_mut()?, "overlay", Align2::LEFT_TOP, SHEER_PANEL, |ui| {
         ui.set_width(WIDTH);
