@@ -38,6 +38,8 @@ mod toys;
 
 mod game;
 
+mod storage;
+
 mod script;
 
 #[cfg(feature = "client")]
@@ -50,8 +52,8 @@ pub mod bench;
 pub mod cli;
 
 pub use game::{
-    BoxKind, Command, CommandError, Controls, Ending, Event, Facing, FruitBox, Game, Hotbar, Item, Layout,
-    Pacer, Scene, Slot,
+    Axis, BoxKind, Command, CommandError, Controls, Ending, Event, Facing, FruitBox, Game, Hotbar, Item,
+    Layout, Pacer, Scene, Slot,
 };
 pub use glam;
 pub use math::{Aabb, BlockBox, BlockPos, Look, TICK_RATE};
@@ -60,4 +62,4 @@ pub use script::{Script, ScriptError};
 pub use toys::{
     Changes, Jelly, Merge, Plush, Setting, SettingError, SkinMeasures, Tier, Toy, ToyId, ToyLimit, ToyView,
 };
-pub use world::{Block, RayHit, Survey, WORLD, World};
+pub use world::{Block, Figure, Model, ModelLimit, RayHit, Survey, WORLD, World};

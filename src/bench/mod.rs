@@ -1,6 +1,7 @@
 //! The benchmarks behind `squishbox bench`. Their scenes and measures are shared with `benches/peers`, and
 //! are not part of the library's stable interface.
 
+mod building;
 mod pit;
 mod quality;
 
@@ -37,7 +38,10 @@ const BENCHMARKS: [Benchmark; 9] = [
 
 /// Each benchmark's name, and `fruit` for all that start so.
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
-    ["fruit"].into_iter().chain(BENCHMARKS.map(|(name, _)| name))
+    ["fruit"]
+        .into_iter()
+        .chain(BENCHMARKS.map(|(name, _)| name))
+        .chain(building::BENCHMARKS.map(|(name, _)| name))
 }
 
 /// Runs the benchmarks that go by a name, or all of them, and prints a table.
@@ -45,10 +49,14 @@ pub(crate) fn run(chosen: Option<&str>, mut table: impl Write) -> io::Result<()>
     let is_chosen = |name: &str| {
         chosen.is_none_or(|chosen| chosen == name || (chosen == "fruit" && name.starts_with(chosen)))
     };
-    writeln!(table, "{:<19}{:>24}  findings", "benchmark", "ms per simulated second")?;
-    for (name, benchmark) in BENCHMARKS.into_iter().filter(|(name, _)| is_chosen(name)) {
-        let (time, findings) = benchmark(name);
-        writeln!(table, "{name:<19}{time:>24.2}  {findings}")?;
+    for (unit, benchmarks) in [("ms per simulated second", &BENCHMARKS[..]), ("ms", &building::BENCHMARKS)] {
+        for (row, (name, benchmark)) in benchmarks.iter().filter(|(name, _)| is_chosen(name)).enumerate() {
+            if row == 0 {
+                writeln!(table, "{:<19}{unit:>24}  findings", "benchmark")?;
+            }
+            let (time, findings) = benchmark(name);
+            writeln!(table, "{name:<19}{time:>24.2}  {findings}")?;
+        }
     }
     Ok(())
 }

@@ -4,19 +4,23 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand};
 
 use crate::bench;
 use crate::game::{Game, Scene};
-use crate::script::{Script, ScriptError};
+use crate::script::{Script, ScriptError, Stage};
+use crate::storage::Keeper;
 
 const EXAMPLES: &str = "\
 Examples:
   squishbox                                  play in a window
   squishbox play --script tour.txt           play a script in a window
   echo 'show player' | squishbox run -       play a script without one
+  squishbox run build.txt --world my.world   keep what a script builds
   echo help | squishbox run -                list the commands";
 
 /// A first-person voxel sandbox with merging fruits, jellies and plushes.
@@ -35,6 +39,9 @@ enum Action {
     Run {
         /// The script; - is standard input
         script: PathBuf,
+        /// A world file to open or create, and to save at the end
+        #[arg(long, value_name = "FILE")]
+        world: Option<PathBuf>,
     },
     /// Run the built-in benchmarks and print a table
     Bench {
@@ -46,6 +53,9 @@ enum Action {
 
 #[derive(Args, Default)]
 struct Play {
+    /// A world file to open or create, in place of the last world played
+    #[arg(long, value_name = "FILE")]
+    world: Option<PathBuf>,
     /// A script to play in the window; - is standard input
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
@@ -60,7 +70,7 @@ type Outcome = Result<(), Box<dyn std::error::Error>>;
 pub fn main() -> ExitCode {
     let outcome = match Arguments::parse().action.unwrap_or_else(|| Action::Play(Play::default())) {
         Action::Play(options) => play(options),
-        Action::Run { script } => run(&script),
+        Action::Run { script, world } => run(&script, world.as_deref()),
         Action::Bench { name } => bench::run(name.as_deref(), io::stdout()).map_err(Into::into),
     };
     match outcome {
@@ -72,14 +82,44 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn run(script: &Path) -> Outcome {
-    Ok(load(script)?.run(&mut Game::new(Scene::Flat, Scene::DEFAULT_SEED), io::stdout().lock())?)
+fn run(script: &Path, world: Option<&Path>) -> Outcome {
+    let (script, new) = (load(script)?, || Game::new(Scene::Flat, Scene::DEFAULT_SEED));
+    let Some(path) = world else { return Ok(script.run(&mut new(), io::stdout().lock())?) };
+
+    let stop = stop_signal()?;
+    let (mut keeper, mut game, is_old) = Keeper::open_or_create(path, new)?;
+    let mut stage = Stage { keeper: &mut keeper, is_old, saved: false, stop: &stop };
+    let played = script.run_on(Some(&mut stage), &mut game, io::stdout().lock());
+    let is_worth_keeping = is_old || stage.saved;
+    let outcome: Outcome = played
+        .map_err(Into::into)
+        .and_then(|()| keeper.save(&mut game).map_err(|error| format!("cannot save {error}").into()));
+    keeper.close();
+    match outcome {
+        // It holds only the empty start, and would be in the way of a second try.
+        Err(_) if !is_worth_keeping => drop(std::fs::remove_file(path)),
+        Ok(()) if stop.load(Ordering::Relaxed) => {
+            return Err("The script was stopped before its end. The world is saved as it stood.".into());
+        }
+        _ => {}
+    }
+    outcome
+}
+
+/// A flag that Ctrl-C and SIGTERM set, so that the world can be saved. A second one ends the program at once.
+fn stop_signal() -> io::Result<Arc<AtomicBool>> {
+    let stop = Arc::default();
+    for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
+        signal_hook::flag::register_conditional_shutdown(signal, 1, Arc::clone(&stop))?;
+        signal_hook::flag::register(signal, Arc::clone(&stop))?;
+    }
+    Ok(stop)
 }
 
 #[cfg(feature = "client")]
 fn play(options: Play) -> Outcome {
     let script = options.script.as_deref().map(load).transpose()?;
-    Ok(crate::client::play(script, options.size)?)
+    Ok(crate::client::play(options.world.as_deref(), script, options.size, stop_signal()?)?)
 }
 
 #[cfg(not(feature = "client"))]

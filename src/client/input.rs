@@ -10,9 +10,10 @@ use bevy::window::WindowEvent;
 use glam::DVec2;
 
 use super::Phase;
+use super::builder::Builder;
 use super::mode::Mode;
 use super::session::Session;
-use super::ui::{HudShown, OverlayShown};
+use super::ui::{HudShown, OverlayShown, Typing};
 use crate::game::{Command, Slot};
 use crate::math::Look;
 use crate::player::Action;
@@ -25,18 +26,21 @@ const DROPPER_SENSITIVITY: f64 = 0.007;
 const PIXELS_PER_SLOT: f32 = 60.0;
 
 /// What the controls are, for the hint and the menu.
-pub const CONTROLS: [(&str, &str); 14] = [
+pub const CONTROLS: [(&str, &str); 17] = [
     ("W A S D", "walk"),
     ("Space", "jump; twice to fly"),
     ("Left click", "remove a block"),
     ("Right click", "place a block, toss a toy"),
     ("1-9, wheel", "choose from the hotbar"),
     ("E", "all blocks and toys"),
+    ("B", "select a box: fill, copy, export"),
     ("C", "tune a jelly or a plush"),
     ("Esc", "pause, and all controls"),
     ("Ctrl", "sprint"),
     ("Shift", "sneak; in flight, sink"),
     ("Middle click", "pick the block or toy in view"),
+    ("V", "paste what was copied"),
+    ("Ctrl Z, Ctrl Y", "undo, redo"),
     ("X", "X-ray of soft toys"),
     ("T or /", "console"),
     ("F1, F3", "hide the interface, show figures"),
@@ -85,6 +89,7 @@ fn read(
     mut session: ResMut<Session>,
     mut mode: ResMut<Mode>,
     (mut hud, mut overlay): (ResMut<HudShown>, ResMut<OverlayShown>),
+    (mut builder, keys, typing): (ResMut<Builder>, Res<ButtonInput<KeyCode>>, Res<Typing>),
     mut wheel: Local<Wheel>,
 ) {
     let mut focused = false;
@@ -93,8 +98,26 @@ fn read(
             WindowEvent::KeyboardInput(key) if key.state.is_pressed() && !key.repeat => match key.key_code {
                 KeyCode::F1 => hud.0 ^= true,
                 KeyCode::F3 => overlay.0 ^= true,
-                _ => *mode = key_down(key, *mode, &mut session),
+                code if typing.0 && code != KeyCode::Escape => {}
+                _ => {
+                    *mode =
+                        match retrace(key, &keys).filter(|_| mode.is_in_world() || *mode == Mode::Building) {
+                            Some(command) => {
+                                session.order(command);
+                                *mode
+                            }
+                            None => builder
+                                .key_down(key.key_code, *mode, &mut session)
+                                .unwrap_or_else(|| key_down(key, *mode, &mut session)),
+                        }
+                }
             },
+            WindowEvent::FileDragAndDrop(FileDragAndDrop::DroppedFile { path_buf, .. }) => {
+                let is_model = builder.take_file(path_buf, &mut session);
+                if is_model && !mode.is_in_world() {
+                    *mode = Mode::Watching;
+                }
+            }
             WindowEvent::KeyboardInput(key) if !key.state.is_pressed() => {
                 action_of(key.key_code).into_iter().for_each(|action| session.controls.release(action));
             }
@@ -103,6 +126,11 @@ fn read(
                 if matches!(*mode, Mode::Opening | Mode::Watching) && click.state.is_pressed() =>
             {
                 *mode = Mode::Playing
+            }
+            WindowEvent::MouseButtonInput(click)
+                if *mode == Mode::Playing && click.state.is_pressed() && builder.has_mouse() =>
+            {
+                *mode = builder.click(click.button, &mut session)
             }
             WindowEvent::MouseButtonInput(click) if *mode == Mode::Playing => {
                 match (click.button, click.state.is_pressed()) {
@@ -120,8 +148,11 @@ fn read(
                 mouse_moved(motion.delta.as_dvec2(), &mut session)
             }
             &WindowEvent::MouseWheel(MouseWheel { unit, y, .. }) if *mode == Mode::Playing => {
-                let slot = session.game.hotbar().chosen().shifted(wheel.steps(unit, y));
-                session.order(Command::Slot(slot));
+                let steps = wheel.steps(unit, y);
+                if !builder.scroll(steps) {
+                    let slot = session.game.hotbar().chosen().shifted(steps);
+                    session.order(Command::Slot(slot));
+                }
             }
             WindowEvent::WindowFocused(focus) if focus.focused => focused = true,
             WindowEvent::WindowFocused(_) => {
@@ -157,6 +188,24 @@ fn mouse_moved(by: DVec2, session: &mut Session) {
     session.order(command);
 }
 
+/// Undo and redo go by the letter. Ctrl also sprints, so a letter on a key that moves the player does not count.
+fn retrace(key: &KeyboardInput, keys: &ButtonInput<KeyCode>) -> Option<Command> {
+    use KeyCode::*;
+    let letter = match &key.logical_key {
+        Key::Character(text) if text.is_ascii() => text.to_lowercase(),
+        _ => String::new(),
+    };
+    let command = match (letter.as_str(), key.key_code) {
+        ("y", _) | ("", KeyY) => Command::Redo,
+        ("z", _) | (_, KeyZ) if keys.any_pressed([ShiftLeft, ShiftRight]) => Command::Redo,
+        ("z", _) | (_, KeyZ) => Command::Undo,
+        _ => return None,
+    };
+    (keys.any_pressed([ControlLeft, ControlRight, SuperLeft, SuperRight])
+        && action_of(key.key_code).is_none())
+    .then_some(command)
+}
+
 /// Acts on a key, and gives the mode that follows.
 fn key_down(key: &KeyboardInput, mode: Mode, session: &mut Session) -> Mode {
     let in_world = mode.is_in_world();
@@ -172,6 +221,7 @@ fn key_down(key: &KeyboardInput, mode: Mode, session: &mut Session) -> Mode {
         KeyCode::KeyC if in_world => return Mode::Tuning,
         KeyCode::KeyC if mode == Mode::Tuning => return Mode::Playing,
         KeyCode::Escape if in_world => return Mode::Paused,
+        KeyCode::Escape if mode == Mode::Worlds => return Mode::Paused,
         KeyCode::Escape => return Mode::Playing,
         KeyCode::KeyE if in_world => return Mode::Palette,
         KeyCode::KeyE if mode == Mode::Palette => return Mode::Playing,

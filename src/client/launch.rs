@@ -9,7 +9,7 @@ use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::window::WindowResolution;
 use bevy::winit::{WinitPlugin, WinitSettings};
 
-use crate::script::ScriptError;
+use crate::storage::StorageError;
 
 const DEFAULT_SIZE: [u32; 2] = [1280, 720];
 
@@ -34,7 +34,10 @@ pub enum PlayError {
     #[error("Squishbox stopped because drawing failed; the lines above say why.")]
     Drawing,
     #[error(transparent)]
-    Script(#[from] ScriptError),
+    World(#[from] StorageError),
+    /// A script failed, or the last save did.
+    #[error("{0}")]
+    Failed(String),
 }
 
 fn display_name() -> String {
@@ -66,9 +69,11 @@ pub fn app(size: Option<[u32; 2]>) -> Result<App, PlayError> {
     let plugins = (DefaultPlugins.build().disable::<WinitPlugin>())
         // Drawing on a second thread would show every click and turn of the head a frame later.
         .disable::<PipelinedRenderingPlugin>()
+        // Ctrl-C and closing the window both wait for the world to be saved.
+        .disable::<bevy::app::TerminalCtrlCHandlerPlugin>()
         .set(LogPlugin { level: Level::ERROR, ..default() })
         .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
-        .set(WindowPlugin { primary_window: Some(window), ..default() });
+        .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() });
     app.add_plugins(plugins).insert_resource(WinitSettings::game());
     Ok(app)
 }

@@ -1,23 +1,30 @@
 //! The window: a set of Bevy plugins that feed a [`Game`](crate::Game) its input and show its state.
 
 mod art;
+mod builder;
 mod bursts;
 mod draw;
 mod input;
 mod launch;
 mod mode;
 mod quality;
+mod saves;
 mod screenshot;
 mod session;
 mod ui;
 mod view;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use bevy::prelude::*;
 
 use crate::script::Script;
 use launch::PlayError;
 use mode::Mode;
-use session::Session;
+use saves::Saves;
+use session::{Notice, Session, StopSignal};
 
 /// The parts of a frame, in order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,13 +37,26 @@ enum Phase {
 }
 
 /// Plays in a window until the player or the script ends the game.
-pub(crate) fn play(script: Option<Script>, size: Option<[u32; 2]>) -> Result<(), PlayError> {
+pub(crate) fn play(
+    world: Option<&Path>,
+    script: Option<Script>,
+    size: Option<[u32; 2]>,
+    stop: Arc<AtomicBool>,
+) -> Result<(), PlayError> {
     let mut app = launch::app(size)?;
-    let mode = if script.is_some() { Mode::Watching } else { Mode::Opening };
-    let session = Session::new(script);
+    let (saves, game, trouble) = Saves::start(world)?;
+    let mode = match (&script, &trouble) {
+        (Some(_), _) => Mode::Watching,
+        (None, Some(_)) => Mode::Worlds,
+        (None, None) => Mode::Opening,
+    };
+    let mut session = Session::new(game, saves, script);
+    session.notice =
+        trouble.map(|error| Notice::Problem(format!("The last world cannot be opened: {}", error.fault)));
     let failure = session.failure.clone();
     app.insert_resource(mode)
         .insert_resource(session)
+        .insert_resource(StopSignal(stop))
         .configure_sets(Update, (Phase::Input, Phase::Tick, Phase::Follow, Phase::Draw).chain())
         // The graphics device is ready only once the app has started.
         .add_systems(Startup, |world: &mut World| {
@@ -44,9 +64,9 @@ pub(crate) fn play(script: Option<Script>, size: Option<[u32; 2]>) -> Result<(),
             world.init_resource::<draw::Gpu>();
         })
         .add_plugins((input::plugin, mode::plugin, session::plugin, view::plugin))
-        .add_plugins((bursts::plugin, draw::plugin, ui::plugin, screenshot::plugin));
+        .add_plugins((builder::plugin, bursts::plugin, draw::plugin, ui::plugin, screenshot::plugin));
     match (app.run(), failure.get()) {
-        (_, Some(error)) => Err(error.clone().into()),
+        (_, Some(error)) => Err(PlayError::Failed(error.clone())),
         (AppExit::Success, None) => Ok(()),
         (AppExit::Error(_), None) => Err(PlayError::Drawing),
     }

@@ -17,6 +17,10 @@ pub enum Mode {
     Watching,
     /// Time stands still under the menu.
     Paused,
+    /// So it does under the list of worlds.
+    Worlds,
+    /// A box is selected, and its tools are shown.
+    Building,
     Palette,
     /// The toy panel is open.
     Tuning,

@@ -1,24 +1,32 @@
 //! The game being played: ticks paced by frames, and the scripts and console lines that are running in it.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
+use bevy::window::WindowCloseRequested;
 use glam::DVec3;
 
 use super::Phase;
 use super::mode::Mode;
-use crate::game::{Command, CommandError, Controls, Event, Game, Pacer, Scene};
+use super::saves::{Errand, Saves};
+use super::ui::capitalised;
+use crate::game::{Command, Controls, Event, Game, Pacer, Scene};
 use crate::math::TICK;
 use crate::script::{Cue, Playback, Script, ScriptError};
 
 pub fn plugin(app: &mut App) {
     app.add_systems(First, forget_last_frame)
-        .add_systems(Update, advance.in_set(Phase::Tick))
-        .add_systems(Last, exit_when_asked);
+        .add_systems(Update, (advance.in_set(Phase::Tick), note_drawn.after(Phase::Draw)))
+        .add_systems(Last, save_and_exit);
 }
+
+/// Set by Ctrl-C and SIGTERM.
+#[derive(Resource)]
+pub struct StopSignal(pub Arc<AtomicBool>);
 
 /// Where a script came from, which decides where its errors go.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,6 +51,19 @@ enum State {
     Ended,
 }
 
+pub enum Notice {
+    News(String),
+    Problem(String),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quit {
+    /// If the world cannot be saved, the player is told and may stay.
+    Asked,
+    /// By a script or a signal, with nobody there to tell.
+    Ordered,
+}
+
 /// A line for the console.
 pub enum Message {
     Typed(String),
@@ -53,19 +74,28 @@ pub enum Message {
 #[derive(Resource)]
 pub struct Session {
     pub game: Game,
+    pub saves: Saves,
+    /// Whether the game has changed since the saves were last tended.
+    changed: bool,
     pub controls: Controls,
     /// What has happened since the last frame was drawn.
     pub events: Vec<Event>,
+    /// How many of those the picture has shown. The rest came from a panel, and are for the next frame.
+    drawn: usize,
     /// For the console to take.
     pub messages: Vec<Message>,
+    /// For the interface to show for a moment.
+    pub notice: Option<Notice>,
+    /// Set when a model has been put on the clipboard from a file, for the builder to take up.
+    pub imported: bool,
     pub pacer: Pacer,
     /// How long a tick takes, lately.
     pub tick_time: Duration,
     /// The player's height after each tick of the last jump, relative to the take-off.
     pub jump: Jump,
     /// Why the program failed, for whoever started it.
-    pub failure: Arc<OnceLock<ScriptError>>,
-    pub quitting: bool,
+    pub failure: Arc<OnceLock<String>>,
+    pub quitting: Option<Quit>,
     /// Whether soft bodies show their points, springs and contacts.
     pub xray: bool,
     /// How far the player came in the last tick.
@@ -84,17 +114,22 @@ pub struct Jump {
 }
 
 impl Session {
-    pub fn new(script: Option<Script>) -> Self {
+    pub fn new(game: Game, saves: Saves, script: Option<Script>) -> Self {
         let mut session = Self {
-            game: Game::new(Scene::Playground, Scene::DEFAULT_SEED),
+            game,
+            saves,
+            changed: true,
+            notice: None,
+            imported: false,
             controls: default(),
             events: default(),
+            drawn: 0,
             messages: default(),
             pacer: default(),
             tick_time: default(),
             jump: default(),
             failure: default(),
-            quitting: false,
+            quitting: None,
             xray: false,
             last_move: DVec3::ZERO,
             scripts: default(),
@@ -107,11 +142,36 @@ impl Session {
         self.scripts.push(Running { playback: Playback::new(script), source, state: State::Ready });
     }
 
-    /// For commands from the controls and the menus, which are within the limits by construction.
+    /// For commands from the controls and the menus. Says whether it was carried out.
+    pub fn attempt(&mut self, command: Command) -> bool {
+        self.apply(command).map_err(|problem| self.notice = Some(Notice::Problem(problem))).is_ok()
+    }
+
     pub fn order(&mut self, command: Command) {
-        if let Err(error) = self.apply(command) {
-            self.events.push(Event::Refused(error));
+        self.attempt(command);
+    }
+
+    /// Saves this world, and starts another.
+    pub fn new_world(&mut self, name: &str, scene: Scene, seed: u64) -> Result<(), String> {
+        self.saves.make_way(&mut self.game, name)?;
+        self.carry_out(Command::Scene(scene, seed))
+    }
+
+    /// Does something to a world in the list.
+    pub fn run(&mut self, errand: Errand, path: &Path) -> Result<(), String> {
+        if matches!(
+            (&errand, self.saves.is_in_play(path)),
+            (Errand::Open, false) | (Errand::RestoreBackup, true)
+        ) {
+            self.events.push(Event::NewWorld);
+            (self.last_move, self.jump) = default();
+            self.scripts.clear();
         }
+        let clipboard = self.game.clipboard().cloned();
+        let outcome = self.saves.run(errand, path, &mut self.game);
+        // What is copied in one world can be pasted in the next.
+        clipboard.map(|model| self.game.apply(Command::Carry(model)));
+        outcome
     }
 
     /// How far the picture is between the last two ticks, from 0 to 1.
@@ -149,9 +209,18 @@ impl Session {
         }
     }
 
-    fn apply(&mut self, command: Command) -> Result<(), CommandError> {
+    fn apply(&mut self, command: Command) -> Result<(), String> {
+        match command {
+            Command::Scene(scene, seed) => self.new_world(&capitalised(scene.name()), scene, seed),
+            command => self.carry_out(command),
+        }
+    }
+
+    fn carry_out(&mut self, command: Command) -> Result<(), String> {
         let before = self.game.player().position();
-        self.events.extend_from_slice(self.game.apply(command)?);
+        self.changed = true;
+        self.imported |= matches!(command, Command::Carry(_));
+        self.events.extend_from_slice(self.game.apply(command).map_err(|error| error.to_string())?);
         if self.game.player().position() != before {
             (self.last_move, self.jump.base) = (DVec3::ZERO, None);
         }
@@ -163,6 +232,7 @@ impl Session {
         let events = self.game.step(&self.controls.next_tick());
         let (jumped, teleported) = (events.contains(&Event::Jumped), events.contains(&Event::Teleported));
         self.events.extend_from_slice(events);
+        self.changed = true;
         let spent = start.elapsed();
         self.tick_time = self.tick_time.mul_f32(0.95) + spent.mul_f32(0.05);
 
@@ -185,7 +255,7 @@ impl Session {
     /// Plays each script up to the next thing that it must wait for.
     fn play_scripts(&mut self) {
         for index in 0..self.scripts.len() {
-            while matches!(self.scripts[index].state, State::Ready) && !self.quitting {
+            while matches!(self.scripts[index].state, State::Ready) && self.quitting.is_none() {
                 if let Err(error) = self.follow_cue(index) {
                     self.fail(index, error);
                 }
@@ -201,7 +271,16 @@ impl Session {
             Some(Cue::Tick) => script.state = State::AwaitingTick,
             Some(Cue::Screenshot(path)) => script.state = State::AwaitingScreenshot(path),
             Some(Cue::XRay(on)) => self.xray = on,
-            Some(Cue::Quit) => self.quitting = true,
+            Some(Cue::Quit) => {
+                self.quitting = Some(if script.source == Source::File { Quit::Ordered } else { Quit::Asked })
+            }
+            Some(Cue::Save) => {
+                self.saves.save(&mut self.game).map_err(|problem| script.playback.fail(problem))?
+            }
+            Some(Cue::Remark(text)) => {
+                writeln!(std::io::stderr(), "{}", script.playback.fail(&text)).ok();
+                self.messages.push(Message::Report(text));
+            }
             Some(Cue::Apply(command)) => {
                 self.apply(command).map_err(|error| self.scripts[index].playback.fail(error))?
             }
@@ -221,19 +300,26 @@ impl Session {
                 self.messages.extend(error.problems().map(|problem| Message::Error(problem.to_owned())))
             }
             Source::File => {
-                self.failure.get_or_init(|| error);
-                self.quitting = true;
+                self.failure.get_or_init(|| error.to_string());
+                // A script that fails leaves the world as it was last saved.
+                self.saves.close();
+                self.quitting = Some(Quit::Ordered);
             }
         }
     }
 }
 
 fn forget_last_frame(mut session: ResMut<Session>) {
-    session.events.clear();
+    let drawn = session.drawn;
+    session.events.drain(..drawn);
+}
+
+fn note_drawn(mut session: ResMut<Session>) {
+    session.drawn = session.events.len();
 }
 
 fn advance(mut session: ResMut<Session>, mode: Res<Mode>, time: Res<Time<Real>>) {
-    if *mode == Mode::Paused {
+    if matches!(*mode, Mode::Paused | Mode::Worlds) {
         return;
     }
     session.play_scripts();
@@ -244,8 +330,28 @@ fn advance(mut session: ResMut<Session>, mode: Res<Mode>, time: Res<Time<Real>>)
     session.pacer = pacer;
 }
 
-fn exit_when_asked(session: Res<Session>, mut exit: MessageWriter<AppExit>) {
-    if session.quitting {
-        exit.write(AppExit::Success);
+fn save_and_exit(
+    mut session: ResMut<Session>,
+    stop: Res<StopSignal>,
+    mut closing: MessageReader<WindowCloseRequested>,
+    mut exit: MessageWriter<AppExit>,
+) {
+    let session = &mut *session;
+    session.saves.tend(&mut session.game, std::mem::take(&mut session.changed));
+    let outside = if stop.0.load(Ordering::Relaxed) {
+        Some(Quit::Ordered)
+    } else {
+        closing.read().last().map(|_| Quit::Asked)
+    };
+    let Some(quit) = session.quitting.take().or(outside) else { return };
+    match session.saves.leave(&mut session.game) {
+        Err(problem) if quit == Quit::Asked => {
+            session.notice = Some(Notice::Problem(format!("{problem}. Quit again to leave without saving.")));
+            return;
+        }
+        Err(problem) => drop(session.failure.set(problem)),
+        Ok(()) => {}
     }
+    session.saves.close();
+    exit.write(AppExit::Success);
 }

@@ -8,12 +8,21 @@ use crate::math::{BlockBox, BlockPos, Look};
 use crate::physics::TOP_SPEED;
 use crate::player::{Actions, Movement};
 use crate::toys::{Changes, Merge, SettingError, Toy, ToyId, ToyLimit};
-use crate::world::{Block, WORLD};
+use crate::world::{Block, EDIT_LIMIT, Figure, Model, ModelLimit, WORLD};
 
-/// The most blocks in one fill.
-const FILL_LIMIT: u64 = 1 << 24;
 /// The player and toys can be put this far from the origin along each axis, m: the world and some air.
 const PLACE_LIMIT: DVec3 = DVec3::new(1_001_000.0, 100_000.0, 1_001_000.0);
+
+/// One of the world's three axes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Axis {
+    /// East and west.
+    X,
+    /// Up and down.
+    Y,
+    /// South and north.
+    Z,
+}
 
 /// A change to the game.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +34,26 @@ pub enum Command {
     Movement(Movement),
     /// Fills a box. The player and toys in the way are moved out.
     Fill(BlockBox, Block),
+    /// Draws a figure in one block.
+    Draw(Figure, Block),
+    /// Within a box, replaces each of the first block with the second. White paint stands for all paint.
+    Replace(BlockBox, Block, Block),
+    /// Puts a box of the world on the clipboard.
+    Copy(BlockBox),
+    /// Puts a model on the clipboard.
+    Carry(Model),
+    /// Turns the clipboard by some quarter turns, clockwise as seen from above.
+    Turn(u8),
+    /// Flips the clipboard along an axis.
+    Mirror(Axis),
+    /// Puts the clipboard's blocks in the world, with the lowest corner of its box at a place.
+    Paste(BlockPos),
+    /// The same for a model.
+    Place(Model, BlockPos),
+    /// Takes back the last edit or spawn, if there is one.
+    Undo,
+    /// Does again what was last undone, if nothing has been edited or spawned since.
+    Redo,
     /// Puts the centre of the player's feet somewhere, at rest.
     Teleport(DVec3),
     /// Starts or ends a flight.
@@ -83,8 +112,14 @@ pub enum CommandError {
     )]
     OutsideWorld(BlockPos),
     /// A fill has too many blocks.
-    #[error("that is {0} blocks, and the limit for one fill is {FILL_LIMIT}")]
+    #[error("that is {0} blocks, and the limit for one edit is {EDIT_LIMIT}")]
     TooManyBlocks(u64),
+    /// A copy is too large.
+    #[error(transparent)]
+    TooLarge(#[from] ModelLimit),
+    /// The clipboard is empty.
+    #[error("nothing has been copied: `copy` a box or `import` a file first")]
+    NothingCopied,
     /// A place is too far outside the world.
     #[error("that is too far outside the world: the limit is ±{} for x and z, and ±{} for y", PLACE_LIMIT.x, PLACE_LIMIT.y)]
     TooFar,
@@ -130,6 +165,10 @@ pub enum Event {
     Spawned(ToyId),
     /// Two fruits have merged.
     Merged(Merge),
+    /// An undo found nothing to do.
+    NothingToUndo,
+    /// A redo found nothing to do.
+    NothingToRedo,
     /// Something that the player tried by hand has hit a limit.
     Refused(CommandError),
 }
@@ -138,13 +177,20 @@ impl Command {
     /// Checks all that can be checked without a game.
     pub fn check(&self) -> Result<(), CommandError> {
         match *self {
-            Self::Fill(region, _) => {
-                match [region.min(), region.max()].into_iter().find(|&end| !WORLD.contains(end)) {
-                    Some(outside) => Err(CommandError::OutsideWorld(outside)),
-                    None if region.volume() > FILL_LIMIT => Err(CommandError::TooManyBlocks(region.volume())),
-                    None => Ok(()),
+            Self::Fill(region, _)
+            | Self::Replace(region, ..)
+            | Self::Copy(region)
+            | Self::Draw(Figure::Hollow(region) | Figure::Ball(region), _) => {
+                check_inside(region)?;
+                if region.volume() > EDIT_LIMIT {
+                    Err(CommandError::TooManyBlocks(region.volume()))
+                } else {
+                    Ok(())
                 }
             }
+            Self::Draw(line, _) => check_inside(line.extent()),
+            Self::Place(ref model, corner) => check_inside(model.placed_at(corner)),
+            Self::Paste(corner) => check_inside(corner.into()),
             Self::Build(layout) => Self::Fill(layout.blocks(), Block::AIR).check(),
             Self::Aim(x, z) if !(x.is_finite() && z.is_none_or(f64::is_finite)) => {
                 Err(CommandError::NotFinite)
@@ -171,4 +217,9 @@ fn check_place(place: DVec3) -> Result<(), CommandError> {
     } else {
         Ok(())
     }
+}
+
+fn check_inside(region: BlockBox) -> Result<(), CommandError> {
+    let outside = [region.min(), region.max()].into_iter().find(|&end| !WORLD.contains(end));
+    outside.map_or(Ok(()), |outside| Err(CommandError::OutsideWorld(outside)))
 }

@@ -1,7 +1,7 @@
 //! What the player does by hand: placing, removing and tossing.
 
 use glam::{DVec3, Quat};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{BoxKind, Command, CommandError, Event, Facing, Game, Item, Layout};
 use crate::math::{BlockPos, ticks};
@@ -23,7 +23,7 @@ const TOSS_LOFT: f64 = 1.0;
 const TOSS_CLEARANCE: f64 = 0.1;
 
 /// Makes an action happen when it is pressed, and again and again while it is held.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Repeater {
     ticks_left: u32,
 }
@@ -133,7 +133,7 @@ impl Game {
 
         let velocity = self.player.velocity() + direction * TOSS_SPEED + DVec3::Y * TOSS_LOFT;
         let facing_player = Quat::from_rotation_y(-look.yaw.to_radians() as f32);
-        let spawned = self.toys.spawn(toy, start, velocity.as_vec3a(), facing_player, &self.world);
-        self.events.push(spawned.map_or_else(|limit| Event::Refused(limit.into()), Event::Spawned));
+        let spawned = self.spawn(toy, start, velocity.as_vec3(), facing_player);
+        self.events.extend(spawned.err().map(Event::Refused));
     }
 }

@@ -1,13 +1,13 @@
 //! What the player has at hand.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::BoxKind;
 use crate::toys::{Jelly, Plush, Tier, Toy};
 use crate::world::Block;
 
 /// Something to place or toss.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Item {
     /// Placed against the block in view.
@@ -39,8 +39,18 @@ impl Item {
 }
 
 /// One of the hotbar's nine places.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "u8")]
 pub struct Slot(u8);
+
+/// From its place in the hotbar, counted from zero.
+impl TryFrom<u8> for Slot {
+    type Error = &'static str;
+
+    fn try_from(index: u8) -> Result<Self, Self::Error> {
+        Self::new(index.wrapping_add(1)).ok_or("there are nine slots")
+    }
+}
 
 impl Slot {
     const COUNT: u8 = 9;
@@ -67,7 +77,7 @@ impl Slot {
 }
 
 /// Nine items, one of them in hand.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hotbar {
     items: [Item; Slot::COUNT as usize],
     pub(super) chosen: Slot,

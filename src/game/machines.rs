@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{DVec2, Vec3Swizzles};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::fruit_box::{BoxKind, Ending, FruitBox, Layout};
 use super::{CommandError, Event, Game};
@@ -21,7 +21,7 @@ const LIVE_DISTANCE: f64 = 120.0;
 const STEER: f64 = 3.0;
 const STEER_FINELY: f64 = 0.8;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Machines {
     boxes: Vec<FruitBox>,
     in_use: Option<usize>,
@@ -83,9 +83,27 @@ impl Game {
         if self.fruit_boxes().any(|other| other.layout().blocks().intersection(layout.blocks()).is_some()) {
             return Err(CommandError::NoRoom(layout.kind()));
         }
-        layout.parts().into_iter().for_each(|(part, block)| self.fill(part, block));
-        self.machines.boxes.push(FruitBox::new(layout, Random::new(self.machines.random.bits())));
+        self.edit(|draft, _| layout.parts().into_iter().for_each(|(part, block)| draft.fill(part, block)));
+        self.restore_box(layout);
         Ok(())
+    }
+
+    /// Where each box stands that is not broken.
+    pub(super) fn whole_boxes(&self) -> Vec<Layout> {
+        self.fruit_boxes()
+            .filter(|fruit_box| fruit_box.ending() != Some(Ending::Broken))
+            .map(|fruit_box| *fruit_box.layout())
+            .collect()
+    }
+
+    /// Starts a game in a box whose blocks are in place, unless it has one.
+    pub(super) fn restore_box(&mut self, layout: Layout) {
+        let Machines { boxes, random, .. } = &mut self.machines;
+        match boxes.iter_mut().find(|fruit_box| *fruit_box.layout() == layout) {
+            Some(broken) if broken.ending() == Some(Ending::Broken) => broken.restart(&mut self.toys),
+            Some(_) => {}
+            None => boxes.push(FruitBox::new(layout, Random::new(random.bits()))),
+        }
     }
 
     /// Starts using the box in view, or else the nearest.

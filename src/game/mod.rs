@@ -1,31 +1,34 @@
 //! The whole game, with no window, clock or file: [`Game::step`] plays a tick, [`Game::apply`] does
 //! everything else, and both answer with [`Event`]s.
 
+mod building;
 mod command;
 mod fruit_box;
 mod hands;
+mod history;
 mod hotbar;
 mod machines;
 mod pacing;
 mod scene;
+mod snapshot;
 
 use glam::{DVec3, Quat};
-use serde::Serialize;
-use xxhash_rust::xxh3::xxh3_64;
 
-pub use command::{Command, CommandError, Event};
+pub use command::{Axis, Command, CommandError, Event};
 pub use fruit_box::{BoxKind, Ending, Facing, FruitBox, Layout};
 use hands::Repeater;
+use history::{History, Way};
 pub use hotbar::{Hotbar, Item, Slot};
 use machines::Machines;
 pub use pacing::{Controls, Pacer};
 pub use scene::Scene;
+pub(crate) use snapshot::Snapshot;
 
-use crate::math::{BlockBox, TICK_RATE, ticks};
+use crate::math::{TICK, TICK_RATE, ticks};
 use crate::physics::{GRAVITY, Pusher};
 use crate::player::{Action, Actions, Input, Player};
 use crate::toys::{ToyView, Toys};
-use crate::world::{ABYSS, Block, WORLD, World};
+use crate::world::{ABYSS, Model, WORLD, World};
 
 /// The player presses on toys as this mass would under the toys' gravity, kg.
 const PLAYER_WEIGHT: f32 = 70.0;
@@ -51,6 +54,8 @@ pub struct Game {
     double_tap: u32,
     placing: Repeater,
     removing: Repeater,
+    history: History,
+    clipboard: Option<Model>,
     events: Vec<Event>,
 }
 
@@ -74,11 +79,14 @@ impl Game {
             double_tap: 0,
             placing: Repeater::default(),
             removing: Repeater::default(),
+            history: History::default(),
+            clipboard: None,
             events: Vec::new(),
         };
         for command in scene.furnishings() {
             game.apply(command).expect("scenes keep within the limits");
         }
+        game.history = History::default();
         game
     }
 
@@ -109,10 +117,24 @@ impl Game {
         self.events.clear();
         match command {
             Command::Scene(scene, seed) => {
-                *self = Self { events: vec![Event::NewWorld], ..Self::new(scene, seed) }
+                *self = Self {
+                    events: vec![Event::NewWorld],
+                    clipboard: self.clipboard.take(),
+                    ..Self::new(scene, seed)
+                }
             }
             Command::Movement(movement) => self.player.set_movement(movement, &mut self.world.reader()),
             Command::Fill(region, block) => self.fill(region, block),
+            Command::Draw(figure, block) => self.edit(|draft, _| figure.draw(block, draft)),
+            Command::Replace(region, old, new) => self.replace(region, old, new),
+            Command::Copy(region) => self.clipboard = Some(Model::copy(&self.world, region)?),
+            Command::Carry(model) => self.clipboard = Some(model),
+            Command::Turn(quarters) => self.rework_clipboard(|model| model.turned(quarters))?,
+            Command::Mirror(axis) => self.rework_clipboard(|model| model.mirrored(axis as usize))?,
+            Command::Paste(corner) => self.paste(corner)?,
+            Command::Place(model, corner) => self.place(&model, corner),
+            Command::Undo => self.retrace(Way::Back)?,
+            Command::Redo => self.retrace(Way::Forward)?,
             Command::Teleport(position) => self.teleport(position),
             Command::Fly(flying) => self.player.set_flying(flying),
             Command::Look(look) => self.player.set_look(look),
@@ -126,10 +148,7 @@ impl Game {
                 self.scripted_before = self.scripted_before - actions;
             }
             Command::Tap(actions) => self.scripted.pressed = self.scripted.pressed | actions,
-            Command::Spawn(toy, position, velocity) => {
-                let id = self.toys.spawn(toy, position, velocity.into(), Quat::IDENTITY, &self.world)?;
-                self.events.push(Event::Spawned(id));
-            }
+            Command::Spawn(toy, position, velocity) => self.spawn(toy, position, velocity, Quat::IDENTITY)?,
             Command::Tune(id, changes) => {
                 let toy = self.toys.soft_body(id).ok_or(CommandError::NoSoftBody(id))?.with(&changes)?;
                 self.toys.tune(id, toy, &self.world);
@@ -180,29 +199,6 @@ impl Game {
         self.score
     }
 
-    /// A digest of all that decides what happens next.
-    pub fn state_hash(&self) -> u64 {
-        // Every field is named, so that a new one cannot be forgotten.
-        let Self {
-            ticks,
-            world,
-            spawn,
-            player,
-            hotbar,
-            toys,
-            machines,
-            score,
-            scripted,
-            scripted_before,
-            double_tap,
-            placing,
-            removing,
-            events: _,
-        } = self;
-        let hands = (scripted.held, scripted.pressed, scripted_before, double_tap, placing, removing);
-        digest(&(ticks, world, spawn, player, hotbar, toys, machines, score, hands))
-    }
-
     fn fly_on_double_tap(&mut self, input: &Input) {
         self.double_tap = match (input.pressed.contains(Action::Jump), self.double_tap) {
             (true, 0) => DOUBLE_TAP,
@@ -226,10 +222,12 @@ impl Game {
         let pusher = Pusher {
             bounds: self.player.bounds(),
             velocity: stride.velocity.as_vec3a(),
+            fall: if self.player.is_flying() { 0.0 } else { (self.player.table().gravity * TICK) as f32 },
             mass: PLAYER_WEIGHT * GRAVITY / self.player.table().gravity as f32,
         };
         let (shove, merges) = self.toys.step(&self.world, &pusher);
         self.keep_score(&merges);
+        merges.iter().for_each(|merge| self.history.follow(merge));
         self.events.extend(merges.into_iter().map(Event::Merged));
         if let Some(shove) = shove {
             (stride.displacement, stride.velocity, stride.on_toy) =
@@ -239,16 +237,6 @@ impl Game {
         if stride.jumped {
             self.events.push(Event::Jumped);
         }
-    }
-
-    fn fill(&mut self, region: BlockBox, block: Block) {
-        self.world.fill(region, block);
-        if region.bounds().grown(1.0).overlaps(self.player.bounds()) {
-            self.player.settle(&mut self.world.reader());
-        }
-        self.toys.physics.blocks_changed(&self.world, region);
-        self.inspect_boxes(region);
-        self.events.push(Event::BlocksChanged(region));
     }
 
     fn teleport(&mut self, position: DVec3) {
@@ -275,8 +263,4 @@ impl Game {
 /// The point on the highest floor of a column, or the point itself if there is none.
 fn on_top(world: &World, point: DVec3) -> DVec3 {
     point.with_y(world.floor_height(point.with_y(WORLD.bounds().max.y)).unwrap_or(point.y))
-}
-
-fn digest(state: &impl Serialize) -> u64 {
-    xxh3_64(&serde_json::to_vec(state).expect("the state is plain data"))
 }

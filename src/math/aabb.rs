@@ -1,12 +1,12 @@
 //! Axis-aligned boxes in continuous space.
 
 use glam::DVec3;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{BlockBox, BlockPos};
 
 /// An axis-aligned box.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Aabb {
     /// The lowest corner.
     pub min: DVec3,

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use glam::{DVec3, IVec3};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Aabb;
 
@@ -12,7 +12,7 @@ pub(crate) const CHUNK_SIZE: i32 = 32;
 const CHUNK_SHIFT: u32 = CHUNK_SIZE.ilog2();
 
 /// A block's place: it fills the unit cube from this corner.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct BlockPos(pub IVec3);
 
 impl BlockPos {
@@ -98,6 +98,11 @@ impl BlockBox {
     /// The highest corner.
     pub const fn max(self) -> BlockPos {
         BlockPos(self.max)
+    }
+
+    /// The number of blocks along each axis, or `i32::MAX` if there are more.
+    pub fn size(self) -> IVec3 {
+        self.max.saturating_sub(self.min).saturating_add(IVec3::ONE)
     }
 
     /// The number of blocks, or `u64::MAX` if there are more.

@@ -1,7 +1,7 @@
 //! Seeded randomness (SplitMix64). Terrain and the state hash depend on these exact numbers, which is
 //! why they do not come from a crate that may change them.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 const GOLDEN_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
 
@@ -14,7 +14,7 @@ pub(crate) const fn scramble(value: u64) -> u64 {
 }
 
 /// A stream of random numbers.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Random(u64);
 
 impl Random {

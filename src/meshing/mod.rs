@@ -47,7 +47,7 @@ impl Side {
 ///
 /// The first word is x, y and z in the chunk (6 bits each), the side (3), the openness of the corner from
 /// 0 to 3 (2), and whether it is at the far end along and across the rows (1 each). The second is the
-/// block's index (16 bits), whether it glows (1), and the edges that have a frame (4).
+/// index of the block's kind (8 bits), its state (12), whether it glows (1), and the edges that have a frame (4).
 pub(crate) type Vertex = [u32; 2];
 
 /// Rectangles of four vertices, anticlockwise, to be split along the diagonal from the first.
@@ -144,9 +144,10 @@ fn quad(face: Face, side: Side, cell: IVec3, [along, across]: [IVec3; 2]) -> [Ve
     if a + d < b + c {
         order.rotate_left(1);
     }
-    let look = u32::from(face.block.index())
-        | u32::from(face.block.finish() == Finish::Glowing) << 16
-        | u32::from(face.frame) << 17;
+    let look = u32::from(face.block.kind().index())
+        | u32::from(face.block.state()) << 8
+        | u32::from(face.block.finish() == Finish::Glowing) << 20
+        | u32::from(face.frame) << 21;
     order.map(|corner: u8| {
         let at = (origin + along * i32::from(corner & 1) + across * i32::from(corner >> 1)).as_uvec3();
         let (side, openness) = (u32::from(side.0), u32::from(face.corners[usize::from(corner)]));

@@ -18,7 +18,7 @@ fn scatter_blocks(world: &mut World, random: &mut Random, span: std::ops::Range<
     let blocks = [Block::AIR, Block::STONE, Block::BRICK, Block::GLASS, Block::WATER];
     let at = BlockPos(IVec3::from([(); 3].map(|()| span.start + random.below(span.len() as u32) as i32)));
     let region = BlockBox::new(at, at.offset([(); 3].map(|()| random.below(3) as i32).into()));
-    world.fill(region, blocks[random.below(5) as usize]);
+    fill(world, region, blocks[random.below(5) as usize]);
     region
 }
 
@@ -60,7 +60,7 @@ fn the_rectangles_cover_each_visible_face_once_and_face_outwards() {
 #[test]
 fn a_block_across_the_border_shades_the_corners_it_stands_on() {
     let mut world = World::new(Landform::Flat, 0);
-    world.fill(BlockPos::new(32, 0, 5).into(), Block::STONE);
+    fill(&mut world, BlockPos::new(32, 0, 5).into(), Block::STONE);
     let ground = mesh_chunk(&world, ChunkPos(IVec3::NEG_Y));
     let shaded: HashSet<(IVec3, u32)> = ground
         .vertices
@@ -93,9 +93,15 @@ fn remeshing_only_the_chunks_that_show_an_edit_equals_a_fresh_rebuild() {
 #[test]
 fn a_sheet_of_glass_is_framed_only_round_its_outside() {
     let mut world = World::new(Landform::Void, 0);
-    world.fill(BlockBox::new(BlockPos::new(1, 1, 1), BlockPos::new(9, 6, 1)), Block::GLASS);
+    fill(&mut world, BlockBox::new(BlockPos::new(1, 1, 1), BlockPos::new(9, 6, 1)), Block::GLASS);
     let mesh = mesh_chunk(&world, ORIGIN);
     let south = mesh.vertices.iter().step_by(4).filter(|vertex| vertex[0] >> 18 & 7 == 4);
     // In rows from the bottom, and from the left: 1 is the left edge, 2 the right, 4 the top, 8 the bottom.
-    assert_eq!(south.map(|vertex| vertex[1] >> 17).collect::<Vec<u32>>(), [9, 8, 10, 1, 0, 2, 5, 4, 6]);
+    assert_eq!(south.map(|vertex| vertex[1] >> 21).collect::<Vec<u32>>(), [9, 8, 10, 1, 0, 2, 5, 4, 6]);
+}
+
+fn fill(world: &mut World, region: BlockBox, block: Block) {
+    let mut draft = world.draft();
+    draft.fill(region, block);
+    world.swap(&mut draft.finish());
 }

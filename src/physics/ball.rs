@@ -1,7 +1,7 @@
 //! A solid sphere with spin.
 
 use glam::{DVec3, Quat, Vec3A};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::blocks::{Sweep, confine, room_for};
 use super::grid::Reach;
@@ -17,7 +17,7 @@ use super::{Body, BodyId};
 use crate::math::Aabb;
 use crate::world::Reader;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Ball {
     pub body: Body,
     /// rad/s.
@@ -33,14 +33,14 @@ pub(crate) struct Ball {
     inverse_mass: f32,
     /// What rolling resistance takes off the rim's velocity in a tick.
     pub(super) braking: Vec3A,
-    #[serde(skip)]
+    #[serde(skip, default = "Surroundings::unknown")]
     pub(super) surroundings: Surroundings,
     /// Its place in the solver's order in the last tick. The earlier of two balls remembers their contact.
     pub(super) rank: u32,
 }
 
 /// Rules that a machine lays on a ball.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Pen {
     /// In place of its own, kg.
     pub mass: f32,
@@ -48,7 +48,7 @@ pub(crate) struct Pen {
 }
 
 /// An upright plane that a ball's centre keeps to, and the only axis that it turns about.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Rail {
     pub axis: usize,
     /// The plane's coordinate on that axis.
@@ -75,7 +75,7 @@ impl Ball {
             pen: None,
             inverse_mass: mass.recip(),
             braking: Vec3A::ZERO,
-            surroundings: Surroundings::UNKNOWN,
+            surroundings: Surroundings::unknown(),
             rank: u32::MAX,
         }
     }

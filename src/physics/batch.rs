@@ -7,6 +7,7 @@
 
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3A;
+use serde::{Deserialize, Serialize};
 
 use super::lanes::{LANES, Numbers, Vectors, Wide, widest};
 use super::node::Node;
@@ -43,7 +44,39 @@ pub struct Batches<const N: usize> {
     next: [u32; u32::BITS as usize],
 }
 
+/// What batches carry from one tick to the next.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Impulses {
+    span: f32,
+    /// For each lane that is pushing: its place, normal, push and drag.
+    lanes: Vec<(u32, Vec3A, f32, Vec3A)>,
+}
+
 impl<const N: usize> Batches<N> {
+    pub fn impulses(&self) -> Impulses {
+        let lanes = self.list.iter().flat_map(|batch| (0..LANES).map(move |lane| (batch, lane)));
+        let pushing = (0..).zip(lanes).filter(|(_, (batch, lane))| batch.push.0[*lane] > 0.0);
+        let lanes = pushing
+            .map(|(place, (batch, lane))| {
+                (place, batch.normal.get(lane), batch.push.0[lane], batch.drag.get(lane))
+            })
+            .collect();
+        Impulses { span: self.span, lanes }
+    }
+
+    pub fn restore(&mut self, Impulses { span, lanes }: Impulses) {
+        self.span = span;
+        self.list.iter_mut().for_each(|batch| batch.drag = Vectors::ZERO);
+        for (place, normal, push, drag) in lanes {
+            let lane = place as usize % LANES;
+            if let Some(batch) = self.list.get_mut(place as usize / LANES) {
+                batch.normal.set(lane, normal);
+                batch.push.0[lane] = push;
+                batch.drag.set(lane, drag);
+            }
+        }
+    }
+
     /// Empties the batches. Any node beyond the first `nodes` must be immovable, as many lanes may share it.
     /// New contacts come with their impulse for a whole tick.
     pub fn reset(&mut self, nodes: usize) {

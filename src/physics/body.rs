@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 
 use glam::{DVec3, Vec3A, Vec3Swizzles};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::grid::Reach;
 use super::memory::Memory;
@@ -13,10 +13,10 @@ use super::{Ball, Soft};
 use crate::math::{Aabb, scramble};
 
 /// Names a body for all its life. No two in a world ever share one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct BodyId(pub NonZeroU32);
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Body {
     pub id: BodyId,
     /// Of the centre of mass.
@@ -95,7 +95,7 @@ impl Body {
 }
 
 /// Bodies. An index counts through the balls and then on through the soft bodies.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Bodies {
     pub balls: Vec<Ball>,
     pub softs: Vec<Soft>,

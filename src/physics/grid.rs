@@ -8,14 +8,14 @@ use std::ops::Range;
 
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3A;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::lanes::{LANES, Wide, widest};
 use super::tuning::SMALL_REACH;
 use crate::math::ones;
 
 /// All the space that a body may touch in a tick, relative to an origin near the player.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Reach {
     pub centre: Vec3A,
     pub radius: f32,

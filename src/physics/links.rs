@@ -5,7 +5,7 @@ use glam::Vec3A;
 use rayon::prelude::*;
 
 use super::Ball;
-use super::batch::Batches;
+use super::batch::{Batches, Impulses};
 use super::grid::Grid;
 use super::lanes::Vectors;
 use super::node::Node;
@@ -150,13 +150,28 @@ impl Links {
             .for_each(|(region, nodes)| region.inner.run(pass, nodes, stepping));
     }
 
+    /// All that the links remember, to the bit.
+    pub fn impulses(&self) -> Vec<Impulses> {
+        self.sets().map(|set| set.batches.impulses()).collect()
+    }
+
+    /// Takes back the impulses of links that were built from the same grid.
+    pub fn restore(&mut self, impulses: Vec<Impulses>) {
+        let sets = self
+            .regions
+            .iter_mut()
+            .flat_map(|region| [&mut region.inner, &mut region.seam])
+            .chain([&mut self.long]);
+        sets.zip(impulses).for_each(|(set, impulses)| set.batches.restore(impulses));
+    }
+
+    fn sets(&self) -> impl Iterator<Item = &Set> {
+        self.regions.iter().flat_map(|region| [&region.inner, &region.seam]).chain([&self.long])
+    }
+
     /// Reports the balls of each link that is pushing, the lower index first, and its impulse on that one.
     #[inline]
     pub fn harvest(&self, mut keep: impl FnMut([usize; 2], Vec3A)) {
-        self.regions
-            .iter()
-            .flat_map(|region| [&region.inner, &region.seam])
-            .chain([&self.long])
-            .for_each(|set| set.harvest(&mut keep));
+        self.sets().for_each(|set| set.harvest(&mut keep));
     }
 }

@@ -2,12 +2,12 @@
 //! iteration a substep hold up a deep pile.
 
 use glam::{Vec3, Vec3A};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::BodyId;
 
 /// Names a contact of a body from one tick to the next.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct ContactKey {
     other: u32,
     /// Which of the contacts with that other thing.
@@ -32,7 +32,7 @@ impl ContactKey {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Memory(Vec<(ContactKey, Vec3)>);
 
 impl Memory {

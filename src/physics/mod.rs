@@ -27,7 +27,7 @@ mod solver;
 mod surroundings;
 mod tuning;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub(crate) use ball::{Ball, Pen, Rail};
 pub(crate) use blocks::way_clear;
@@ -39,14 +39,14 @@ use solver::Solver;
 pub(crate) use tuning::{GRAVITY, TOP_SPEED};
 use tuning::{GROUPING_PERIOD, REGION, SKIN_MARGIN};
 
-use crate::math::{Aabb, BlockBox};
+use crate::math::{Aabb, BlockBox, BlockPos};
 use crate::world::{ABYSS, World};
 
 /// The grids' origin follows the player in steps of this, m.
 const ORIGIN_STEP: f64 = 64.0;
 
-/// Every body in a world.
-#[derive(Default, Serialize)]
+/// Every body in a world. Read back from its serial form, it must be [revived](Self::revived).
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Physics {
     awake: Bodies,
     rest: Rest,
@@ -95,7 +95,9 @@ impl Physics {
         let pairs = if pairing { self.choose_pairs() } else { Vec::new() };
         let paired: Vec<[Ball; 2]> =
             pairs.iter().map(|pair| pair.map(|ball| self.awake.balls[ball as usize].clone())).collect();
-        self.ticks_since_grouping = (self.ticks_since_grouping + 1) % GROUPING_PERIOD;
+        // With nothing awake the count stands still, so that the state does too and need not be saved again.
+        let awake = self.awake.iter().next().is_some();
+        self.ticks_since_grouping = (self.ticks_since_grouping + u32::from(awake)) % GROUPING_PERIOD;
         if self.ticks_since_grouping == 0 && !self.sleepless {
             let kept = [&self.solver.near_player, pairs.as_flattened()].concat();
             if let Some(leavers) = Leavers::calm(&self.awake, self.solver.plan.pairs(), &kept) {
@@ -192,6 +194,21 @@ impl Physics {
             .chain(self.rest.asleep.iter().map(|group| (&group.bodies, true)))
     }
 
+    /// Gives each soft body back what it is made of. There is none if that does not fit.
+    pub fn revived(mut self, make: impl Fn(BodyId) -> Option<(&'static Shape, Fabric)>) -> Option<Self> {
+        let resting = self.rest.asleep.iter_mut().chain(&mut self.rest.parked).map(|group| &mut group.bodies);
+        for soft in resting.chain([&mut self.awake]).flat_map(|bodies| &mut bodies.softs) {
+            let (shape, fabric) =
+                make(soft.body.id).filter(|(shape, _)| shape.rest.len() == soft.points.len())?;
+            soft.revive(shape, fabric);
+        }
+        Some(self)
+    }
+
+    pub fn allows_sleep(&self) -> bool {
+        !self.sleepless
+    }
+
     pub fn set_sleeping(&mut self, allowed: bool) {
         self.sleepless = !allowed;
         if !allowed {
@@ -210,14 +227,19 @@ impl Physics {
         self.awake.iter_mut().filter(|body| body.bounds().overlaps(space)).for_each(|body| body.calm = 0);
 
         let mut blocks = world.reader();
-        if !blocks.is_solid(region.min()) {
-            return;
+        let mut solids_in = |body: &Body| -> Vec<Aabb> {
+            let cells = body.bounds().blocks().intersection(region).into_iter().flat_map(BlockBox::iter);
+            cells.filter(|&cell| blocks.is_solid(cell)).map(BlockPos::bounds).collect()
+        };
+        for ball in &mut self.awake.balls {
+            if solids_in(&ball.body).into_iter().any(|solid| ball.overlaps(solid)) {
+                ball.body.position = way_clear(&mut world.reader(), ball.body.position, ball.body.radius);
+            }
         }
-        for ball in self.awake.balls.iter_mut().filter(|ball| ball.overlaps(region.bounds())) {
-            ball.body.position = way_clear(&mut blocks, ball.body.position, ball.body.radius);
-        }
-        for soft in self.awake.softs.iter_mut().filter(|soft| soft.overlaps(region.bounds())) {
-            soft.start_over(soft.shape, soft.fabric.clone(), &mut blocks);
+        for soft in &mut self.awake.softs {
+            if solids_in(&soft.body).into_iter().any(|solid| soft.overlaps(solid)) {
+                soft.start_over(soft.shape, soft.fabric.clone(), &mut world.reader());
+            }
         }
     }
 

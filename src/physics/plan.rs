@@ -8,8 +8,9 @@
 //! The berths are part of the state and all else follows from them, so a plan's age decides nothing by itself.
 
 use glam::{DVec3, Vec3A};
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::batch::Impulses;
 use super::grid::{Grid, Grids, Reach};
 use super::links::Links;
 use super::memory::ContactKey;
@@ -27,6 +28,8 @@ pub struct Plan {
     pub links: Links,
     /// Searches made for strays since then.
     searches: usize,
+    /// In place of all that, in a copy that has not been used yet.
+    resumed: Option<Outline>,
 
     /// In this tick: the bodies that have no berth or have left it, and for each berth whether it is empty.
     loose: Grids,
@@ -38,6 +41,7 @@ pub struct Plan {
 impl Plan {
     /// Gets ready for a tick. It may reorder the balls.
     pub fn review(&mut self, bodies: &mut Bodies, origin: DVec3) {
+        self.resume(&bodies.balls);
         let mut loose = Vec::new();
         if self.origin != Some(origin) || !self.find_strays(&bodies.balls, origin, &mut loose) {
             self.abandon(&mut bodies.balls);
@@ -75,6 +79,7 @@ impl Plan {
 
     /// Gives the plan up, handing each link's impulse to its ball to remember.
     pub fn abandon(&mut self, balls: &mut [Ball]) {
+        self.resume(balls);
         if self.origin.take().is_some() {
             self.links.harvest(|[a, b], impulse| {
                 let key = ContactKey::body(balls[b].body.id, 0);
@@ -175,15 +180,60 @@ fn permute<T>(items: &mut [T], mut sources: Vec<u32>) {
     }
 }
 
-/// For the state hash: the berths, and the impulses that are in the links' keeping.
+/// What a plan follows from.
+#[derive(Clone, Serialize, Deserialize)]
+struct Outline {
+    origin: DVec3,
+    berths: Vec<Reach>,
+    anchors: Vec<DVec3>,
+    searches: usize,
+    impulses: Vec<Impulses>,
+}
+
+impl Plan {
+    fn outline(&self) -> Option<Outline> {
+        self.resumed.clone().or_else(|| {
+            Some(Outline {
+                origin: self.origin?,
+                berths: (0..self.berths.len()).map(|at| self.berths.reach(at)).collect(),
+                anchors: self.anchors.clone(),
+                searches: self.searches,
+                impulses: self.links.impulses(),
+            })
+        })
+    }
+
+    /// Makes the same plan again as was copied or read back, now that its balls are at hand.
+    fn resume(&mut self, balls: &[Ball]) {
+        let Some(Outline { origin, berths, anchors, searches, impulses }) = self.resumed.take() else {
+            return;
+        };
+        let mut then = balls[..anchors.len().min(balls.len())].to_vec();
+        then.iter_mut().zip(&anchors).for_each(|(ball, &anchor)| ball.body.position = anchor);
+        if then.len() == berths.len() {
+            self.berths.build(&(0..).zip(berths).collect::<Vec<(u32, Reach)>>());
+            self.links.build(&then, &self.berths);
+            self.links.restore(impulses);
+            (self.origin, self.searches, self.vacated, self.anchors) =
+                (Some(origin), searches, vec![false; then.len()], anchors);
+        }
+    }
+}
+
+impl Clone for Plan {
+    fn clone(&self) -> Self {
+        Self { resumed: self.outline(), ..Self::default() }
+    }
+}
+
 impl Serialize for Plan {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let state = self.origin.map(|origin| {
-            let berths: Vec<Reach> = (0..self.berths.len()).map(|at| self.berths.reach(at)).collect();
-            let mut impulses = Vec::new();
-            self.links.harvest(|balls, impulse| impulses.push((balls, impulse)));
-            (origin, berths, &self.anchors, self.searches, impulses)
-        });
-        state.serialize(serializer)
+        self.outline().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Plan {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self { resumed: Option::deserialize(deserializer)?, ..Self::default() })
     }
 }

@@ -18,6 +18,8 @@ pub(crate) struct Pusher {
     pub bounds: Aabb,
     /// What the player would move at, but for toys and blocks.
     pub velocity: Vec3A,
+    /// How much of that is this tick's gravity, downwards. It acts substep by substep, as on the toys.
+    pub fall: f32,
     pub mass: f32,
 }
 

@@ -1,7 +1,7 @@
 //! Bodies that cost nothing: groups that are asleep, and groups parked far from the player.
 
 use glam::{DVec3, Vec3A, Vec3Swizzles};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::grid::{Grid, Grids, Reach};
 use super::tuning::{CALM_TICKS, PARK_DISTANCE, RESUME_DISTANCE};
@@ -9,13 +9,13 @@ use super::{Bodies, Body, Pusher};
 use crate::math::Aabb;
 
 /// Bodies that touch each other, and so stop and start together.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Group {
     pub bodies: Bodies,
     bounds: Aabb,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Rest {
     pub asleep: Vec<Group>,
     pub parked: Vec<Group>,
@@ -25,6 +25,13 @@ pub struct Rest {
     /// The origin that `sleepers` was built round; none when it is out of date.
     #[serde(skip)]
     origin: Option<DVec3>,
+}
+
+/// The grids are left behind, to be built again.
+impl Clone for Rest {
+    fn clone(&self) -> Self {
+        Self { asleep: self.asleep.clone(), parked: self.parked.clone(), ..Self::default() }
+    }
 }
 
 impl Group {

@@ -42,7 +42,7 @@ struct SharpEdges {
 impl Default for Site {
     fn default() -> Self {
         let entries = SPAN.pow(3) as usize;
-        Self { surroundings: vec![Surroundings::UNKNOWN; entries], edges: vec![None; entries] }
+        Self { surroundings: vec![Surroundings::unknown(); entries], edges: vec![None; entries] }
     }
 }
 

@@ -6,7 +6,7 @@
 
 use glam::Vec3A;
 use rayon::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::contacts::{Contact, Contacts, Label};
 use super::huddle::Huddle;
@@ -24,7 +24,7 @@ use super::{Ball, Bodies, Pusher, Shove};
 use crate::world::{Reader, World};
 
 /// Nothing here outlives the tick but the plan, and spare capacity.
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Solver {
     pub plan: Plan,
@@ -33,6 +33,12 @@ pub struct Solver {
     pub near_player: Vec<u32>,
     #[serde(skip)]
     work: Work,
+}
+
+impl Clone for Solver {
+    fn clone(&self) -> Self {
+        Self { plan: self.plan.clone(), ..Self::default() }
+    }
 }
 
 #[derive(Default)]
@@ -78,7 +84,7 @@ impl Solver {
         self.note_kin(&bodies.balls, pairing);
         self.run(Pass::WarmStart, stepping);
         for substep in 0..stepping.substeps {
-            self.apply_forces(stepping, substep == 0);
+            self.apply_forces(stepping, player.fall, substep == 0);
             self.run(Pass::Solve, stepping);
         }
         self.store(bodies, world, stepping);
@@ -119,7 +125,10 @@ impl Solver {
             });
         });
         crews.muster(&bodies.softs, nodes);
-        nodes.extend([Node::point(player.velocity, player.mass.recip()), Node::GROUND]);
+        nodes.extend([
+            Node::point(player.velocity + Vec3A::Y * player.fall, player.mass.recip()),
+            Node::GROUND,
+        ]);
         carries.push(Carry::of(&nodes[nodes.len() - 2]));
     }
 
@@ -182,7 +191,7 @@ impl Solver {
 
     /// Ends the substep before and begins the next: moves each node, and then gives it gravity, springs and
     /// gas, and a repeat of its contacts. In the `first`, the warm start stands in for the substep before.
-    fn apply_forces(&mut self, stepping: &Stepping, first: bool) {
+    fn apply_forces(&mut self, stepping: &Stepping, player_fall: f32, first: bool) {
         let Work { nodes, carries, shares, crews, .. } = &mut self.work;
         let ([nodes @ .., player, _ground], [ball_carries @ .., player_carry]) =
             (nodes.as_mut_slice(), carries.as_mut_slice())
@@ -208,6 +217,7 @@ impl Solver {
 
         crews.apply_forces(soft_nodes, first);
         end(player, player_carry);
+        player.accelerate(Vec3A::NEG_Y * (player_fall / stepping.substeps as f32));
         player_carry.begin(player);
     }
 

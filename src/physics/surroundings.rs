@@ -40,7 +40,9 @@ pub struct Surroundings {
 
 impl Surroundings {
     /// Holds nothing.
-    pub const UNKNOWN: Self = Self { middle: DVec3::INFINITY, exposed: 0, revision: 0 };
+    pub fn unknown() -> Self {
+        Self { middle: DVec3::INFINITY, exposed: 0, revision: 0 }
+    }
 
     /// Whether a point is well within the cell, and that is not a block.
     #[inline(always)]

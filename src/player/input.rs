@@ -2,7 +2,7 @@
 
 use std::ops::{BitOr, Sub};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// Something the player can hold down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +52,7 @@ impl Action {
 }
 
 /// A set of actions.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Actions(u32);
 
 impl Actions {

@@ -7,7 +7,7 @@ mod input;
 mod movement;
 
 use glam::DVec3;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use input::{Action, Actions, Input};
 pub(crate) use movement::FLY;
@@ -22,11 +22,13 @@ const TOEHOLD: f64 = 0.01;
 /// A block this near under the feet carries them, m.
 const CONTACT: f64 = 1e-6;
 
+/// In a tick, m.
+const JOSTLE: f64 = 0.004;
 /// A slower bounce off a toy is left out, so that the player comes to stand, m/s.
 const LEAST_BOUNCE: f64 = 2.5;
 
 /// The player's body.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Player {
     movement: Movement,
     position: DVec3,
@@ -45,7 +47,7 @@ pub struct Player {
 }
 
 /// The player is to pass this height on the way up again, at this speed.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Rebound {
     height: f64,
     speed: f64,
@@ -226,7 +228,14 @@ impl Player {
     }
 
     /// Moves along each axis in turn, stopping flush against blocks.
-    pub(crate) fn advance(&mut self, stride: Stride, blocks: &mut Reader) {
+    pub(crate) fn advance(&mut self, mut stride: Stride, blocks: &mut Reader) {
+        // A toy that barely lifts the player does not take them off the blocks.
+        if !self.flying
+            && (0.0..JOSTLE).contains(&stride.displacement.y)
+            && stands_on_blocks(self.bounds(), blocks)
+        {
+            (stride.displacement.y, stride.velocity.y) = (0.0, 0.0);
+        }
         let wanted = stride.displacement;
         if let Some(bounce) = stride.on_toy {
             let landing = Rebound { height: self.position.y, speed: -self.velocity.y * bounce };

@@ -1,6 +1,6 @@
 //! The two movement tables, and the numbers they share.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::math::ticks;
 
@@ -13,7 +13,7 @@ pub(super) const FLY_SPRINT: f64 = 21.6;
 pub(super) const FLY_ACCELERATION: f64 = 90.0;
 
 /// A way of moving.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Movement {
     /// Minecraft's pace: a jump of 1.25 m, with steering in the air.

@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use glam::DVec3;
+use glam::{DVec3, IVec3};
 
 use super::arguments::{Arguments, Problem, choose, number, quoted};
 use super::report::Query;
 use super::source::words;
-use crate::game::{BoxKind, Command, Facing, Item, Layout, Scene, Slot};
-use crate::math::{Look, ticks};
+use crate::game::{Axis, BoxKind, Command, Facing, Item, Layout, Scene, Slot};
+use crate::math::{BlockBox, BlockPos, Look, ticks};
 use crate::player::{Action, Actions, Movement};
 use crate::toys::{Changes, Jelly, Plush, Setting, Tier, Toy, ToyId};
-use crate::world::{Block, WORLD};
+use crate::world::{Block, Figure, WORLD, parse_colour};
 
 /// The longest single wait, s.
 const WAIT_LIMIT: f64 = 86_400.0;
@@ -30,6 +30,13 @@ pub(super) enum Statement {
         x: f64,
         z: Option<f64>,
     },
+    Import(PathBuf, Option<BlockPos>),
+    Export {
+        path: PathBuf,
+        region: BlockBox,
+        overwrite: bool,
+    },
+    Save,
     Show(Query),
     Screenshot(PathBuf),
     XRay(bool),
@@ -58,6 +65,57 @@ const COMMANDS: &[Rule<Statement>] = &[
     Rule("fill X1 Y1 Z1 X2 Y2 Z2 BLOCK", "fills a box", |args| {
         command(Command::Fill(args.region()?, block(args)?))
     }),
+    Rule("hollow X1 Y1 Z1 X2 Y2 Z2 BLOCK", "draws a box's shell, with air inside", |args| {
+        command(Command::Draw(Figure::Hollow(args.region()?), block(args)?))
+    }),
+    Rule("replace X1 Y1 Z1 X2 Y2 Z2 OLD NEW", "replaces one block with another in a box", |args| {
+        command(Command::Replace(args.region()?, block(args)?, block(args)?))
+    }),
+    Rule("line X1 Y1 Z1 X2 Y2 Z2 BLOCK", "draws a line", |args| {
+        command(Command::Draw(Figure::Line(args.block_pos()?, args.block_pos()?), block(args)?))
+    }),
+    Rule("sphere X Y Z RADIUS BLOCK", "draws a ball round a block", |args| {
+        let (BlockPos(centre), radius) = (
+            args.block_pos()?,
+            args.counted("RADIUS", "0 to 127", |radius| {
+                (radius < 128).then_some(IVec3::splat(radius.into()))
+            })?,
+        );
+        let region =
+            BlockBox::new(BlockPos(centre.saturating_sub(radius)), BlockPos(centre.saturating_add(radius)));
+        command(Command::Draw(Figure::Ball(region), block(args)?))
+    }),
+    Rule("copy X1 Y1 Z1 X2 Y2 Z2", "puts a box on the clipboard", |args| {
+        command(Command::Copy(args.region()?))
+    }),
+    Rule("turn [DEGREES]", "turns the clipboard clockwise", |args| {
+        match if args.peek().is_some() { args.number("DEGREES")? } else { 90.0 } {
+            degrees if degrees % 90.0 == 0.0 => {
+                command(Command::Turn((degrees.rem_euclid(360.0) / 90.0) as u8))
+            }
+            degrees => Err(format!("DEGREES must be a multiple of 90, not {degrees}")),
+        }
+    }),
+    Rule("mirror x|y|z", "flips the clipboard along an axis", |args| {
+        command(Command::Mirror(
+            args.one_of("axis", [(Axis::X, "x"), (Axis::Y, "y"), (Axis::Z, "z")], |axis| axis.1)?.0,
+        ))
+    }),
+    Rule("paste X Y Z", "puts the clipboard's lowest corner there", |args| {
+        command(Command::Paste(args.block_pos()?))
+    }),
+    Rule("undo", "takes back the last edit or spawn", |_| command(Command::Undo)),
+    Rule("redo", "does again what was undone", |_| command(Command::Redo)),
+    Rule("import FILE [X Y Z]", "puts a model there, or on the clipboard", |args| {
+        Ok(Statement::Import(args.path()?, args.peek().map(|_| args.block_pos()).transpose()?))
+    }),
+    Rule("export FILE X1 Y1 Z1 X2 Y2 Z2 [overwrite]", "writes a box as a .vox file", |args| {
+        let (path, region) = (args.path()?, surveyable(args)?);
+        let overwrite =
+            args.peek().map(|_| args.one_of("word", ["overwrite"], |word| word)).transpose()?.is_some();
+        Ok(Statement::Export { path, region, overwrite })
+    }),
+    Rule("save", "writes the world file now", |_| Ok(Statement::Save)),
     Rule("tp X Y Z", "puts the player's feet there", |args| command(Command::Teleport(args.point()?))),
     Rule("fly on|off", "starts or ends a flight", |args| command(Command::Fly(args.switch()?))),
     Rule("look YAW PITCH", "turns the player; 0 is north and 90 east", |args| {
@@ -67,6 +125,7 @@ const COMMANDS: &[Rule<Statement>] = &[
         let items = Item::all().chain([Item::Block(Block::AIR)]);
         command(Command::Select(match args.one_of("item", items, |item| item.name())? {
             Item::Toy(toy @ (Toy::Jelly(_) | Toy::Plush(_))) => Item::Toy(set_up(toy, args)?),
+            Item::Block(kind) => Item::Block(coloured(kind, args)?),
             item => item,
         }))
     }),
@@ -145,11 +204,7 @@ const REPORTS: &[Rule<Query>] = &[
     Rule("show floor X Y Z", "the floor height under a point", |args| args.point().map(Query::Floor)),
     Rule("show block X Y Z", "a block's name", |args| args.block_pos().map(Query::Block)),
     Rule("show region X1 Y1 Z1 X2 Y2 Z2", "the count and extent of blocks in a box", |args| {
-        let region = args.region()?;
-        match region.intersection(WORLD).map_or(0, |inside| inside.volume()) {
-            ..=REGION_LIMIT => Ok(Query::Region(region)),
-            blocks => Err(format!("that is {blocks} blocks, and the limit for one region is {REGION_LIMIT}")),
-        }
+        surveyable(args).map(Query::Region)
     }),
     Rule("show toys", "every toy", |_| Ok(Query::Toys)),
     Rule("show score", "the score", |_| Ok(Query::Score)),
@@ -178,7 +233,7 @@ pub(super) fn parse(line: &str, here: Option<DVec3>) -> Result<Option<Statement>
 pub(super) fn help() -> String {
     let rows =
         COMMANDS.iter().map(|rule| (rule.0, rule.1)).chain(REPORTS.iter().map(|rule| (rule.0, rule.1)));
-    rows.map(|(usage, does)| format!("{usage:<43}{does}")).collect::<Vec<String>>().join("\n")
+    rows.map(|(usage, does)| format!("{usage:<44}{does}")).collect::<Vec<String>>().join("\n")
 }
 
 /// Follows the rule whose form has the next word at that position.
@@ -190,7 +245,31 @@ fn follow<T>(rules: &[Rule<T>], position: usize, what: &str, args: &mut Argument
 }
 
 fn block(args: &mut Arguments) -> Result<Block, Problem> {
-    args.one_of("block", Block::all(), |block| block.name())
+    let kind = args.one_of("block", Block::all(), |block| block.name())?;
+    coloured(kind, args)
+}
+
+/// Reads the `colour=` that may follow `paint`.
+fn coloured(kind: Block, args: &mut Arguments) -> Result<Block, Problem> {
+    let Some((name, value)) =
+        args.peek().and_then(|word| word.split_once('=')).filter(|_| kind == Block::PAINT)
+    else {
+        return Ok(kind);
+    };
+    args.word("a colour")?;
+    choose(name, "setting", ["colour", "color"], |name| name)?;
+    parse_colour(value)
+        .map(Block::paint)
+        .ok_or_else(|| format!("a colour is written like #f80 or #ff8800, not {}", quoted(value)))
+}
+
+/// A box that is small enough to look through.
+fn surveyable(args: &mut Arguments) -> Result<BlockBox, Problem> {
+    let region = args.region()?;
+    match region.intersection(WORLD).map_or(0, |inside| inside.volume()) {
+        ..=REGION_LIMIT => Ok(region),
+        blocks => Err(format!("that is {blocks} blocks, and the limit for one region is {REGION_LIMIT}")),
+    }
 }
 
 fn actions(args: &mut Arguments) -> Result<Actions, Problem> {
@@ -223,9 +302,11 @@ fn changes(kinds: &[Toy], args: &mut Arguments) -> Result<Changes, Problem> {
             .ok_or_else(|| format!("{} must be written as setting=value, with no spaces", quoted(word)))?;
         let settings = table.iter().copied().map(Some).chain([None]);
         match choose(name, "setting", settings, |setting| setting.map_or("preset", |setting| setting.name))? {
-            None => changes.extend(
+            // A preset goes first, so that any setting beside it wins.
+            None => drop(changes.splice(
+                ..0,
                 choose(value, "preset", kinds.iter().flat_map(|toy| toy.presets()), |preset| preset.0)?.1,
-            ),
+            )),
             Some(&Setting { name, choices: [], .. }) => changes.push((name, number(value, name)? as f32)),
             Some(&Setting { name, choices, .. }) => {
                 changes.push((name, choose(value, name, (0_u8..).zip(choices), |choice| choice.1)?.0.into()))

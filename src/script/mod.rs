@@ -2,17 +2,19 @@
 
 mod arguments;
 mod grammar;
+mod headless;
 mod report;
 mod source;
 
 use std::fmt;
-use std::io::{self, Read, Write};
+use std::io::Read;
 use std::path::PathBuf;
 
 use grammar::Statement;
+pub(crate) use headless::Stage;
 
 use crate::game::{Command, Game};
-use crate::player::Input;
+use crate::storage::models;
 
 /// The largest script, in bytes.
 const SIZE_LIMIT: u64 = 16 << 20;
@@ -100,31 +102,6 @@ impl Script {
             None => Self::parse(name, &text),
         }
     }
-
-    /// Plays the script without a window, as fast as it can, writing each report as a line.
-    pub fn run(self, game: &mut Game, mut reports: impl Write) -> Result<(), ScriptError> {
-        if let Some(line) = self.first_screenshot {
-            let problem = "a screenshot needs a window; use `squishbox play --script`";
-            return Err(ScriptError::new(&self.name, Some(line), problem));
-        }
-        let mut playback = Playback::new(self);
-        while let Some(cue) = playback.next(game)? {
-            match cue {
-                Cue::Apply(command) => game.apply(command).map(drop).map_err(|error| playback.fail(error))?,
-                Cue::Tick => drop(game.step(&Input::default())),
-                Cue::Print(text) => match writeln!(reports, "{text}") {
-                    // Whoever was reading has seen enough.
-                    Err(error) if error.kind() == io::ErrorKind::BrokenPipe => break,
-                    written => {
-                        written.map_err(|error| playback.fail(format!("cannot write the report: {error}")))?
-                    }
-                },
-                Cue::XRay(_) => {}
-                Cue::Screenshot(_) | Cue::Quit => break,
-            }
-        }
-        Ok(())
-    }
 }
 
 /// What a script asks of whoever plays it.
@@ -134,6 +111,9 @@ pub(crate) enum Cue {
     /// Let one tick pass.
     Tick,
     Print(String),
+    /// Something for the player to know, which is not a report.
+    Remark(String),
+    Save,
     Screenshot(PathBuf),
     XRay(bool),
     Quit,
@@ -149,6 +129,8 @@ pub(crate) struct Playback {
     ticks_to_wait: u32,
     /// Whether a `drop` has aimed and is yet to let go.
     dropping: bool,
+    /// What is still to be said of the last line.
+    remark: Option<String>,
 }
 
 impl Playback {
@@ -159,11 +141,15 @@ impl Playback {
             line: 0,
             ticks_to_wait: 0,
             dropping: false,
+            remark: None,
         }
     }
 
     /// The next thing to do; `None` at the end.
     pub fn next(&mut self, game: &Game) -> Result<Option<Cue>, ScriptError> {
+        if let Some(remark) = self.remark.take() {
+            return Ok(Some(Cue::Remark(remark)));
+        }
         if self.dropping {
             self.dropping = game
                 .fruit_box()
@@ -186,6 +172,21 @@ impl Playback {
                     Cue::Apply(Command::Aim(x, z))
                 }
                 Some(Statement::Do(command)) => Cue::Apply(command),
+                Some(Statement::Import(path, corner)) => {
+                    let import = models::import(&path)
+                        .map_err(|error| self.fail(format!("cannot import '{}': {error}", path.display())))?;
+                    self.remark = import.remark();
+                    Cue::Apply(match corner {
+                        Some(corner) => Command::Place(import.model, corner),
+                        None => Command::Carry(import.model),
+                    })
+                }
+                Some(Statement::Export { path, region, overwrite }) => {
+                    models::export(game.world(), region, &path, overwrite)
+                        .map_err(|error| self.fail(format!("cannot export '{}': {error}", path.display())))?;
+                    continue;
+                }
+                Some(Statement::Save) => Cue::Save,
                 Some(Statement::Show(query)) => Cue::Print(query.answer(game)),
                 Some(Statement::Screenshot(path)) => Cue::Screenshot(path),
                 Some(Statement::XRay(on)) => Cue::XRay(on),

@@ -38,7 +38,9 @@ enum Report {
         floor: Option<f64>,
     },
     Block {
-        block: Block,
+        block: &'static str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        colour: Option<String>,
     },
     Region {
         count: u64,
@@ -107,7 +109,14 @@ impl Query {
                 holding: game.hotbar().held().name(),
             },
             Self::Floor(point) => Report::Floor { floor: world.floor_height(point) },
-            Self::Block(pos) => Report::Block { block: world.block(pos) },
+            Self::Block(pos) => {
+                let (block, [red, green, blue]) = (world.block(pos), world.block(pos).colour());
+                Report::Block {
+                    block: block.name(),
+                    colour: (block.kind() == Block::PAINT)
+                        .then(|| format!("#{red:02x}{green:02x}{blue:02x}")),
+                }
+            }
             Self::Region(region) => {
                 let survey = world.survey(region);
                 let corner = |of: fn(BlockBox) -> BlockPos| survey.extent.map(|extent| of(extent).0);

@@ -1,6 +1,6 @@
 //! The eleven fruits.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// Name and sRGB colour, smallest first.
 const FRUITS: [(&str, u32); 11] = [
@@ -22,8 +22,17 @@ const BASE_RADIUS: f64 = 0.16;
 const GROWTH: f64 = 1.2;
 
 /// Which fruit: from 1, the cherry, to 11, the watermelon.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "u8")]
 pub struct Tier(u8);
+
+impl TryFrom<u8> for Tier {
+    type Error = &'static str;
+
+    fn try_from(number: u8) -> Result<Self, Self::Error> {
+        Self::new(number).ok_or("a tier is from 1 to 11")
+    }
+}
 
 impl Tier {
     /// The smallest fruit.

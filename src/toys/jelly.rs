@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use serde::Serialize;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::settings::{self, COLOUR, Preset, Setting, SettingError};
 use crate::math::{Icosphere, smoothstep};
@@ -63,7 +63,7 @@ static SHAPES: [LazyLock<Shape>; 3] = [
 ];
 
 /// A jelly's settings, always within their ranges.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Jelly(pub(super) [f32; 6]);
 
 impl Default for Jelly {
@@ -127,5 +127,17 @@ impl Jelly {
                 springiness: GAS_SPRINGINESS * rate,
             }),
         }
+    }
+}
+
+impl Serialize for Jelly {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        settings::write(&SETTINGS, &self.0, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Jelly {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        settings::read(&SETTINGS, deserializer).map(Self)
     }
 }

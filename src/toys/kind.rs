@@ -1,13 +1,13 @@
 //! A kind of toy, with its settings.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::settings::{COLOUR, Changes, Setting, SettingError};
 use super::{Jelly, Plush, Tier, jelly, plush};
 use crate::physics::{Fabric, Shape};
 
 /// A kind of toy, with its settings.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Toy {
     /// A ball that merges with its equal.

@@ -4,6 +4,7 @@ mod fruit;
 mod jelly;
 mod kind;
 mod plush;
+mod record;
 mod settings;
 mod skin;
 mod view;
@@ -12,12 +13,13 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
 use glam::{DVec3, Quat, Vec3A};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use fruit::Tier;
 pub use jelly::Jelly;
 pub use kind::Toy;
 pub use plush::Plush;
+
 pub use settings::{Changes, Setting, SettingError};
 #[cfg(feature = "client")]
 pub(crate) use skin::Skin;
@@ -35,7 +37,7 @@ pub(crate) const SOFT_LIMIT: usize = 500;
 const NEWBORN: f32 = 0.8;
 
 /// Names one toy. Later toys have higher numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ToyId(BodyId);
 
 impl ToyId {
@@ -77,7 +79,7 @@ pub struct Merge {
 }
 
 /// All the toys in a world.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub(crate) struct Toys {
     pub physics: Physics,
     /// What each soft body is. A fruit's tier is its ball's family.
@@ -109,13 +111,15 @@ impl Toys {
             }
             _ => {}
         }
-        let (id, at) = (self.new_id(), way_clear(&mut world.reader(), at, toy.radius()));
+        let (id, mut blocks) = (self.new_id(), world.reader());
         if let Toy::Fruit(tier) = toy {
-            let mut ball = fruit(id, tier, at, velocity);
+            let mut ball = fruit(id, tier, way_clear(&mut blocks, at, toy.radius()), velocity);
             ball.orientation = turn;
             self.physics.add_ball(ball);
         } else if let Some((shape, fabric)) = toy.make() {
-            self.physics.add_soft(Soft::new(id, shape, fabric, at, velocity, turn));
+            let mut soft = Soft::new(id, shape, fabric, at, velocity, turn);
+            soft.fit_in(&mut blocks);
+            self.physics.add_soft(soft);
             self.softs.insert(id, toy);
         }
         Ok(ToyId(id))

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use serde::Serialize;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::settings::{self, COLOUR, Preset, Setting, SettingError};
 use crate::math::Icosphere;
@@ -17,6 +17,8 @@ const MASS: f32 = 3.0;
 const HUB_SHARE: f32 = 0.75;
 /// The weak pull towards the rest pose that keeps a slack plush from tangling, rad/s.
 const PULL: f32 = 5.0;
+/// Stiffer springs can hold a crumpled shape, so the pull grows by this for each Hz over the default, rad/s.
+const PULL_FOR_STIFFNESS: f32 = 2.5;
 /// The pull on a plush that is far out of shape, rad/s.
 const RESCUE: f32 = 130.0;
 
@@ -41,7 +43,7 @@ pub(super) const PRESETS: [Preset<4>; 4] = [
 static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::new(Icosphere::new(0), Some(HUB_SHARE)));
 
 /// A plush's settings, always within their ranges.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Plush(pub(super) [f32; 5]);
 
 impl Default for Plush {
@@ -85,7 +87,7 @@ impl Plush {
                 Spring::ringing(spokes, damping, [bead, hub]),
             ],
             tension: 0.0,
-            pull: PULL,
+            pull: PULL + PULL_FOR_STIFFNESS * (rim.min(spokes) - SETTINGS[2].default).max(0.0),
             rescue: RESCUE,
             stuffing: STUFFING,
             drag: damping * PULL,
@@ -95,5 +97,17 @@ impl Plush {
             gas: None,
             bounce: 0.0,
         }
+    }
+}
+
+impl Serialize for Plush {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        settings::write(&SETTINGS, &self.0, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Plush {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        settings::read(&SETTINGS, deserializer).map(Self)
     }
 }

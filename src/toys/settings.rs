@@ -1,6 +1,9 @@
 //! The named, ranged numbers that describe a soft body, and ready-made sets of them.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Deserializer, Serializer, de};
 
 /// The last setting of every soft body.
 pub(super) const COLOUR: Setting = Setting::choice(
@@ -38,7 +41,7 @@ pub(super) type Preset<const N: usize> = (&'static str, [f32; N]);
 #[non_exhaustive]
 pub enum SettingError {
     /// The toy has no setting of that name.
-    #[error("this toy has no setting '{0}'")]
+    #[error("this toy has no setting '{0}': that, or the preset that sets it, is for another kind of toy")]
     Unknown(String),
     /// The value is outside the setting's range.
     #[error(
@@ -82,4 +85,24 @@ pub(super) fn set(
     }
     *slot = value;
     Ok(())
+}
+
+/// Settings are stored by name, so that a later version can add one.
+pub(super) fn write<S: Serializer>(
+    table: &[Setting],
+    values: &[f32],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(table.iter().map(|setting| setting.name).zip(values))
+}
+
+pub(super) fn read<'de, D: Deserializer<'de>, const N: usize>(
+    table: &'static [Setting; N],
+    deserializer: D,
+) -> Result<[f32; N], D::Error> {
+    let mut values = table.each_ref().map(|setting| setting.default);
+    for (name, value) in BTreeMap::<String, f32>::deserialize(deserializer)? {
+        set(table, &mut values, &name, value).map_err(de::Error::custom)?;
+    }
+    Ok(values)
 }

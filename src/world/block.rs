@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
-/// What fills one cell of the world.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+/// What fills one cell of the world: a kind and, for paint, a colour.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub struct Block(u16);
 
 /// What a block is to the things that move.
@@ -30,14 +31,17 @@ struct Row {
     name: &'static str,
     shape: Shape,
     finish: Finish,
+    /// As seen from afar, in sRGB.
+    colour: u32,
 }
 
 macro_rules! block_table {
-    ($($constant:ident $name:literal $shape:ident $finish:ident,)*) => {
-        #[allow(clippy::upper_case_acronyms)]
+    ($($constant:ident $name:literal $shape:ident $finish:ident $colour:literal,)*) => {
+        #[allow(clippy::upper_case_acronyms, non_camel_case_types)]
         enum RowNumber { $($constant),* }
 
-        const TABLE: &[Row] = &[$(Row { name: $name, shape: Shape::$shape, finish: Finish::$finish }),*];
+        const TABLE: &[Row] =
+            &[$(Row { name: $name, shape: Shape::$shape, finish: Finish::$finish, colour: $colour }),*];
 
         impl Block {
             $(
@@ -48,39 +52,113 @@ macro_rules! block_table {
     };
 }
 
+// Paint is last, and its colours follow it, counting down from white.
 block_table! {
-    AIR    "air"    None Invisible,
-    STONE  "stone"  Cube Opaque,
-    SLATE  "slate"  Cube Opaque,
-    DIRT   "dirt"   Cube Opaque,
-    GRASS  "grass"  Cube Opaque,
-    SAND   "sand"   Cube Opaque,
-    SNOW   "snow"   Cube Opaque,
-    WOOD   "wood"   Cube Opaque,
-    PLANKS "planks" Cube Opaque,
-    LEAVES "leaves" Cube Opaque,
-    GLASS  "glass"  Cube Clear,
-    BRICK  "brick"  Cube Opaque,
-    GOLD   "gold"   Cube Opaque,
-    WATER  "water"  None Clear,
-    LAMP   "lamp"   Cube Glowing,
+    AIR          "air"          None Invisible 0x000000,
+    STONE        "stone"        Cube Opaque    0x888b91,
+    COBBLESTONE  "cobblestone"  Cube Opaque    0x7b7d80,
+    MOSSY_STONE  "mossy-stone"  Cube Opaque    0x6d8062,
+    STONE_BRICKS "stone-bricks" Cube Opaque    0x8d9096,
+    SLATE        "slate"        Cube Opaque    0x404c68,
+    GRANITE      "granite"      Cube Opaque    0xa87868,
+    MARBLE       "marble"       Cube Opaque    0xe8e6e0,
+    BASALT       "basalt"       Cube Opaque    0x45464c,
+    OBSIDIAN     "obsidian"     Cube Opaque    0x241a36,
+    CONCRETE     "concrete"     Cube Opaque    0xb4b4ae,
+    DIRT         "dirt"         Cube Opaque    0x855e3c,
+    GRASS        "grass"        Cube Opaque    0x69ac43,
+    MOSS         "moss"         Cube Opaque    0x55802f,
+    MUD          "mud"          Cube Opaque    0x54402f,
+    CLAY         "clay"         Cube Opaque    0xa2a8b6,
+    GRAVEL       "gravel"       Cube Opaque    0x8f8880,
+    SAND         "sand"         Cube Opaque    0xe0ce97,
+    RED_SAND     "red-sand"     Cube Opaque    0xc8743a,
+    SANDSTONE    "sandstone"    Cube Opaque    0xd6bf86,
+    SNOW         "snow"         Cube Opaque    0xf0f5fb,
+    WOOD         "wood"         Cube Opaque    0x6b4d2e,
+    BIRCH_WOOD   "birch-wood"   Cube Opaque    0xdcd8cc,
+    DARK_WOOD    "dark-wood"    Cube Opaque    0x3e2c1c,
+    PLANKS       "planks"       Cube Opaque    0xb08a54,
+    BIRCH_PLANKS "birch-planks" Cube Opaque    0xdcc894,
+    DARK_PLANKS  "dark-planks"  Cube Opaque    0x654428,
+    RED_PLANKS   "red-planks"   Cube Opaque    0xa85838,
+    CRATE        "crate"        Cube Opaque    0xa47c44,
+    BOOKSHELF    "bookshelf"    Cube Opaque    0x7c5a40,
+    LEAVES       "leaves"       Cube Opaque    0x387b2d,
+    PINE_NEEDLES "pine-needles" Cube Opaque    0x27573a,
+    BLOSSOM      "blossom"      Cube Opaque    0xf0a8c4,
+    CACTUS       "cactus"       Cube Opaque    0x4c9040,
+    HAY          "hay"          Cube Opaque    0xd4b048,
+    WOOL         "wool"         Cube Opaque    0xece8e0,
+    BRICK        "brick"        Cube Opaque    0xb2664e,
+    TERRACOTTA   "terracotta"   Cube Opaque    0xb8704c,
+    ROOF_TILES   "roof-tiles"   Cube Opaque    0x9c4030,
+    CHECKERS     "checkers"     Cube Opaque    0x909094,
+    COAL         "coal"         Cube Opaque    0x232326,
+    IRON         "iron"         Cube Opaque    0xc8ccd2,
+    COPPER       "copper"       Cube Opaque    0xd07c48,
+    GOLD         "gold"         Cube Opaque    0xf5cc3e,
+    CRYSTAL      "crystal"      Cube Opaque    0x6ce0dc,
+    GLASS        "glass"        Cube Clear     0xc8e8f6,
+    WATER        "water"        None Clear     0x3a80dc,
+    LAMP         "lamp"         Cube Glowing   0xffe08a,
+    EMBERS       "embers"       Cube Glowing   0xe8601c,
+    DAMAGED      "damaged"      Cube Opaque    0xc020c0,
+    PAINT        "paint"        Cube Opaque    0xffffff,
 }
 
+const WHITE: u16 = 0xfff;
+
 impl Block {
-    /// Every kind of block, air first.
+    /// Every kind of block that can be placed, air first. The paint is white.
     pub fn all() -> impl Iterator<Item = Self> {
-        (0..TABLE.len() as u16).map(Self)
+        Self::kinds().filter(|&kind| kind != Self::DAMAGED)
     }
 
-    /// The block's name in commands and reports.
+    /// Paint of the nearest of its 4,096 colours, given in sRGB.
+    pub fn paint(colour: [u8; 3]) -> Self {
+        let digits =
+            colour.into_iter().fold(0, |digits, channel| digits << 4 | ((u16::from(channel) + 8) / 17));
+        Self(Self::PAINT.0 + WHITE - digits)
+    }
+
+    /// The name of its kind, in commands and reports.
     pub fn name(self) -> &'static str {
         self.row().name
+    }
+
+    /// Its colour as seen from afar, in sRGB.
+    pub fn colour(self) -> [u8; 3] {
+        let [_, red, green, blue] = self.row().colour.to_be_bytes();
+        let digit = |shift: u16| ((WHITE - self.state()) >> shift & 15) as u8 * 17;
+        if self.kind() == Self::PAINT { [8, 4, 0].map(digit) } else { [red, green, blue] }
+    }
+
+    /// The plain block of its kind: for paint, white.
+    #[inline]
+    pub fn kind(self) -> Self {
+        Self(self.0.min(Self::PAINT.0))
     }
 
     /// Whether the player and toys collide with it.
     #[inline]
     pub fn is_solid(self) -> bool {
         self.row().shape == Shape::Cube
+    }
+
+    /// Every row of the table. `damaged` stands in for a chunk that could not be read.
+    pub(crate) fn kinds() -> impl Iterator<Item = Self> {
+        (0..TABLE.len() as u16).map(Self)
+    }
+
+    /// What sets it apart within its kind. For paint, it is `0xfff` less the colour's three hex digits.
+    #[inline]
+    pub(crate) fn state(self) -> u16 {
+        self.0 - self.kind().0
+    }
+
+    pub(crate) fn with_state(self, state: u16) -> Option<Self> {
+        (state <= if self.kind() == Self::PAINT { WHITE } else { 0 }).then(|| Self(self.kind().0 + state))
     }
 
     #[inline]
@@ -94,7 +172,8 @@ impl Block {
         matches!(self.finish(), Finish::Opaque | Finish::Glowing)
     }
 
-    /// Its place in [`Self::all`]. This may change between versions: store names instead.
+    /// For a kind, its place in [`Self::kinds`]. This may change between versions: store
+    /// names instead.
     #[inline]
     pub(crate) fn index(self) -> u16 {
         self.0
@@ -102,18 +181,54 @@ impl Block {
 
     #[inline]
     fn row(self) -> &'static Row {
-        &TABLE[usize::from(self.0)]
+        &TABLE[usize::from(self.kind().0)]
+    }
+}
+
+/// Reads `#f80` or `#ff8800`, with or without the `#`.
+pub(crate) fn parse_colour(text: &str) -> Option<[u8; 3]> {
+    let digits: Vec<u8> = text
+        .strip_prefix('#')
+        .unwrap_or(text)
+        .chars()
+        .map(|digit| Some(digit.to_digit(16)? as u8))
+        .collect::<Option<_>>()?;
+    match digits[..] {
+        [red, green, blue] => Some([red, green, blue].map(|digit| digit * 17)),
+        [r1, r2, g1, g2, b1, b2] => Some([r1 << 4 | r2, g1 << 4 | g2, b1 << 4 | b2]),
+        _ => None,
+    }
+}
+
+/// As commands write it: `stone`, or `paint colour=#f80`.
+impl fmt::Display for Block {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.kind() {
+            Self::PAINT => write!(f, "paint colour=#{:03x}", WHITE - self.state()),
+            _ => f.write_str(self.name()),
+        }
     }
 }
 
 impl fmt::Debug for Block {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
+        fmt::Display::fmt(self, f)
     }
 }
 
-impl Serialize for Block {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
+impl From<Block> for String {
+    fn from(block: Block) -> Self {
+        block.to_string()
+    }
+}
+
+impl TryFrom<String> for Block {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let paint = text.strip_prefix("paint colour=").and_then(parse_colour).map(Self::paint);
+        paint
+            .or_else(|| Self::kinds().find(|kind| kind.name() == text))
+            .ok_or_else(|| format!("there is no block '{text}'"))
     }
 }

@@ -54,16 +54,49 @@ impl Chunk {
         self.set_entry(Self::index(local), entry);
     }
 
-    /// Fills a box, given in world coordinates, that lies within this chunk.
-    pub fn fill(&mut self, part: BlockBox, block: Block) {
+    /// Fills a box, given in world coordinates, that lies within this chunk. Says whether anything changed.
+    pub fn fill(&mut self, part: BlockBox, block: Block) -> bool {
+        if self.uniform() == Some(block) || part.iter().all(|pos| self.get(pos.local()) == block) {
+            return false;
+        }
         if part.volume() == VOLUME as u64 {
             *self = Self::filled(block);
-            return;
+        } else {
+            let entry = self.entry_for(block);
+            part.iter().for_each(|pos| self.set_entry(Self::index(pos.local()), entry));
         }
-        let entry = self.entry_for(block);
-        for pos in part.iter() {
-            self.set_entry(Self::index(pos.local()), entry);
+        true
+    }
+
+    /// The blocks that it uses, and the place among them of each in the order of [`Self::blocks`].
+    pub fn entries(&self) -> (Vec<Block>, Vec<u16>) {
+        let (mut palette, mut places) = (Vec::new(), vec![u16::MAX; self.palette.len()]);
+        let renumber = |index: usize| {
+            let entry = self.entry(index);
+            if places[entry] == u16::MAX {
+                places[entry] = palette.len() as u16;
+                palette.push(self.palette[entry]);
+            }
+            places[entry]
+        };
+        let entries = (0..VOLUME).map(renumber).collect();
+        (palette, entries)
+    }
+
+    /// The reverse of [`Self::entries`]; none unless there is a valid entry for each block.
+    pub fn from_entries(palette: Vec<Block>, entries: &[u16]) -> Option<Self> {
+        if entries.len() != VOLUME || entries.iter().any(|&entry| usize::from(entry) >= palette.len()) {
+            return None;
         }
+        let bits = [0, 1, 2, 4, 8, 16].into_iter().find(|bits| palette.len() <= 1 << bits)?;
+        let mut chunk = Self { palette, bits, words: vec![0; (VOLUME * bits / 64).max(1)].into() };
+        entries.iter().enumerate().for_each(|(index, &entry)| chunk.set_entry(index, entry.into()));
+        Some(chunk)
+    }
+
+    /// The memory that it holds.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + size_of_val(&*self.palette) + size_of_val(&*self.words)
     }
 
     /// Every block, in the order of [`BlockBox::iter`].

@@ -1,10 +1,10 @@
 //! Generated chunks, kept for reuse and shared between the simulation and worker threads.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
-use super::{Block, Chunk, Terrain};
+use super::{Block, Chunk, Terrain, locked};
 use crate::math::ChunkPos;
 
 /// The untouched world. Whoever first needs a chunk generates it, so no result depends on who was first.
@@ -25,23 +25,19 @@ impl Land {
         if let Some(block) = self.terrain.plain(pos) {
             return Arc::clone(if block == Block::AIR { &self.air } else { &self.stone });
         }
-        if let Some(chunk) = self.generated().get(&pos) {
+        if let Some(chunk) = locked(&self.generated).get(&pos) {
             return Arc::clone(chunk);
         }
         // Generated with the lock released: two threads may do the same work, but none waits for another.
         let chunk = Arc::new(self.terrain.generate(pos));
-        Arc::clone(self.generated().entry(pos).or_insert(chunk))
+        Arc::clone(locked(&self.generated).entry(pos).or_insert(chunk))
     }
 
     pub fn keep_only(&self, keep: impl Fn(ChunkPos) -> bool) {
-        self.generated().retain(|&pos, _| keep(pos));
+        locked(&self.generated).retain(|&pos, _| keep(pos));
     }
 
     pub fn loaded(&self) -> usize {
-        self.generated().len()
-    }
-
-    fn generated(&self) -> MutexGuard<'_, FxHashMap<ChunkPos, Arc<Chunk>>> {
-        self.generated.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.generated).len()
     }
 }

@@ -2,9 +2,13 @@
 
 mod block;
 mod chunk;
+mod edit;
+mod figure;
 mod land;
+mod model;
 mod ray;
 mod reader;
+mod shelf;
 mod sweep;
 mod terrain;
 
@@ -13,16 +17,21 @@ use std::sync::Arc;
 use glam::{DVec3, IVec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 pub use block::Block;
-pub(crate) use block::Finish;
+pub(crate) use block::{Finish, parse_colour};
 pub(crate) use chunk::Chunk;
+pub(crate) use edit::{Draft, Patch};
+pub use figure::Figure;
 use land::Land;
+pub(crate) use model::EDIT_LIMIT;
+pub use model::{Model, ModelLimit};
 pub use ray::RayHit;
 pub(crate) use reader::Reader;
-pub(crate) use terrain::Landform;
+pub(crate) use shelf::{Archive, Shelf, locked};
 use terrain::Terrain;
+pub(crate) use terrain::{GENERATOR, Landform};
 
 use crate::math::{Aabb, BlockBox, BlockPos, ChunkPos};
 
@@ -33,7 +42,7 @@ pub const WORLD: BlockBox =
 /// Whatever sinks below this height has fallen out of the world, m.
 pub(crate) const ABYSS: f64 = WORLD.min().0.y as f64 - 32.0;
 
-/// Generated chunks farther than this from the player, horizontally, are dropped, m.
+/// Generated and saved chunks farther than this from the player, horizontally, are dropped, m.
 const KEEP_DISTANCE: f64 = 384.0;
 
 /// All the blocks. Any of them can be read at any time: a missing chunk is generated on the spot.
@@ -42,7 +51,10 @@ const KEEP_DISTANCE: f64 = 384.0;
 #[derive(Clone)]
 pub struct World {
     land: Arc<Land>,
-    edited: FxHashMap<ChunkPos, Arc<Chunk>>,
+    /// The edits that have been saved, and their part of [`Self::digest`].
+    shelf: Option<Arc<Shelf>>,
+    saved_digest: u64,
+    unsaved: FxHashMap<ChunkPos, Arc<Chunk>>,
     /// Counts the edits, so that what has been learnt of the blocks can tell when it is out of date.
     revision: u64,
 }
@@ -61,7 +73,9 @@ impl World {
     pub(crate) fn new(landform: Landform, seed: u64) -> Self {
         Self {
             land: Arc::new(Land::new(Terrain::new(landform, seed))),
-            edited: FxHashMap::default(),
+            shelf: None,
+            saved_digest: 0,
+            unsaved: FxHashMap::default(),
             revision: 0,
         }
     }
@@ -108,7 +122,7 @@ impl World {
 
     /// The number of chunks in memory, generated and edited.
     pub fn loaded_chunks(&self) -> usize {
-        self.land.loaded() + self.edited.len()
+        self.land.loaded() + self.shelf.as_ref().map_or(0, |shelf| shelf.loaded()) + self.unsaved.len()
     }
 
     /// For many reads close together.
@@ -117,46 +131,89 @@ impl World {
     }
 
     pub(crate) fn chunk(&self, pos: ChunkPos) -> Arc<Chunk> {
-        self.edited.get(&pos).map_or_else(|| self.land.chunk(pos), Arc::clone)
+        self.unsaved.get(&pos).map_or_else(|| self.saved_chunk(pos), Arc::clone)
+    }
+
+    /// Each block in a box other than air, a chunk at a time.
+    pub(crate) fn blocks_in(&self, region: BlockBox) -> impl Iterator<Item = (BlockPos, Block)> {
+        let parts = region.by_chunk().map(|(pos, part)| (self.chunk(pos), part));
+        let parts = parts.filter(|(chunk, _)| chunk.uniform() != Some(Block::AIR));
+        parts
+            .flat_map(|(chunk, part)| part.iter().map(move |pos| (pos, chunk.get(pos.local()))))
+            .filter(|&(_, block)| block != Block::AIR)
     }
 
     /// A snapshot that is right for a box and the blocks that touch it, to hand to a worker.
     pub(crate) fn excerpt(&self, region: BlockBox) -> Self {
         let near = region.grown(1).by_chunk();
-        let edited = near.filter_map(|(pos, _)| Some((pos, Arc::clone(self.edited.get(&pos)?))));
-        Self { land: Arc::clone(&self.land), edited: edited.collect(), revision: self.revision }
+        let unsaved = near.filter_map(|(pos, _)| Some((pos, Arc::clone(self.unsaved.get(&pos)?)))).collect();
+        Self { land: Arc::clone(&self.land), shelf: self.shelf.clone(), unsaved, ..*self }
     }
 
-    /// Fills a box that lies within [`WORLD`].
-    pub(crate) fn fill(&mut self, region: BlockBox, block: Block) {
-        self.revision += 1;
-        for (pos, part) in region.by_chunk() {
-            let chunk = self.edited.entry(pos).or_insert_with(|| self.land.chunk(pos));
-            if chunk.uniform() != Some(block) {
-                Arc::make_mut(chunk).fill(part, block);
-            }
-        }
-    }
-
-    /// Drops the generated chunks that are far from a point. Edits stay.
+    /// Drops the chunks that are far from a point, but for edits that are not saved yet.
     pub(crate) fn unload_far_from(&self, point: DVec3) {
-        self.land
-            .keep_only(|pos| pos.blocks().bounds().nearest(point).xz().distance(point.xz()) < KEEP_DISTANCE);
+        let is_near =
+            |pos: ChunkPos| pos.blocks().bounds().nearest(point).xz().distance(point.xz()) < KEEP_DISTANCE;
+        self.land.keep_only(is_near);
+        self.shelf.iter().for_each(|shelf| shelf.keep_only(is_near));
+    }
+
+    fn saved_chunk(&self, pos: ChunkPos) -> Arc<Chunk> {
+        self.shelf.as_ref().and_then(|shelf| shelf.chunk(pos)).unwrap_or_else(|| self.land.chunk(pos))
     }
 }
 
-/// For the state hash: the terrain, and a digest of each chunk that differs from it.
+/// Saving.
+impl World {
+    /// A world whose edits are on a shelf.
+    pub(crate) fn reopened(landform: Landform, seed: u64, shelf: Arc<Shelf>, digest: u64) -> Self {
+        Self { shelf: Some(shelf), saved_digest: digest, ..Self::new(landform, seed) }
+    }
+
+    pub(crate) fn origins(&self) -> (Landform, u64) {
+        (self.land.terrain.landform, self.land.terrain.seed)
+    }
+
+    pub(crate) fn shelf(&self) -> Option<&Arc<Shelf>> {
+        self.shelf.as_ref()
+    }
+
+    /// Each chunk that has been edited since the last save; none if it is as the terrain made it.
+    pub(crate) fn unsaved(&self) -> impl Iterator<Item = (ChunkPos, Option<&Chunk>)> {
+        self.unsaved.iter().map(|(&pos, chunk)| (pos, (*chunk != self.land.chunk(pos)).then_some(&**chunk)))
+    }
+
+    /// Notes that a snapshot of it, with this digest, is now on a shelf.
+    pub(crate) fn note_saved(&mut self, snapshot: &Self, shelf: Arc<Shelf>, digest: u64) {
+        shelf.restock(snapshot.unsaved.iter());
+        self.unsaved
+            .retain(|pos, chunk| snapshot.unsaved.get(pos).is_none_or(|saved| !Arc::ptr_eq(saved, chunk)));
+        (self.shelf, self.saved_digest) = (Some(shelf), digest);
+    }
+
+    /// What is wrong with the first saved chunk that could not be read. Such a chunk is all [`Block::DAMAGED`].
+    pub(crate) fn damage(&self) -> Option<String> {
+        self.shelf.as_ref()?.damage()
+    }
+
+    /// A digest of how the blocks differ from the terrain. It is a sum over the chunks of what each edit changed,
+    /// so chunks that are only on the shelf need not be read.
+    pub(crate) fn digest(&self) -> u64 {
+        let digest = |pos: ChunkPos, chunk: &Chunk| {
+            let indices: Vec<u16> = chunk.blocks().map(Block::index).collect();
+            xxh3_64_with_seed(bytemuck::cast_slice(&indices), xxh3_64(bytemuck::bytes_of(&pos.0)))
+        };
+        let change = |(&pos, chunk): (&ChunkPos, &Arc<Chunk>)| {
+            digest(pos, chunk).wrapping_sub(digest(pos, &self.saved_chunk(pos)))
+        };
+        self.unsaved.iter().map(change).fold(self.saved_digest, u64::wrapping_add)
+    }
+}
+
+/// For the state hash.
 impl Serialize for World {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let digest = |chunk: &Chunk| {
-            xxh3_64(&chunk.blocks().flat_map(|block| block.index().to_le_bytes()).collect::<Vec<u8>>())
-        };
-        let mut changed: Vec<([i32; 3], u64)> = (self.edited.iter())
-            .filter(|&(&pos, chunk)| *chunk != self.land.chunk(pos))
-            .map(|(pos, chunk)| (pos.0.to_array(), digest(chunk)))
-            .collect();
-        changed.sort_unstable();
-        (&self.land.terrain, changed).serialize(serializer)
+        (self.origins(), self.digest()).serialize(serializer)
     }
 }
 

@@ -2,13 +2,17 @@
 
 use glam::IVec3;
 use noise::{NoiseFn, Perlin};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Block, Chunk, WORLD};
 use crate::math::{BlockBox, BlockPos, CHUNK_SIZE, ChunkPos, Random, smoothstep};
 
+/// World files hold only what differs from the terrain, so the terrain must never change. A different one is a new
+/// version, beside this.
+pub(crate) const GENERATOR: u32 = 1;
+
 /// The kind of ground a world starts with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Landform {
     Void,
     /// Solid below y = 0.
@@ -56,11 +60,9 @@ impl Wave {
 }
 
 /// Generates chunks.
-#[derive(Serialize)]
 pub(crate) struct Terrain {
-    landform: Landform,
-    seed: u64,
-    #[serde(skip)]
+    pub landform: Landform,
+    pub seed: u64,
     waves: Box<Waves>,
 }
 

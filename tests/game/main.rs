@@ -6,13 +6,17 @@ mod determinism;
 mod fruit_box;
 mod fruits;
 mod manual;
+mod models;
 mod pacing;
 mod player;
 mod player_and_toys;
 mod rig;
+#[cfg(unix)]
+mod saving;
 mod scripts;
 mod soft_bodies;
 mod soft_contacts;
 mod soft_ordeals;
+mod tools;
 mod tuning;
 mod world;

@@ -84,3 +84,20 @@ fn the_player_bounces_on_a_large_jelly() {
     rig.run("release jump; hold sneak; wait 1.5");
     assert!(rig.peak(1.0, |rig| rig.position().y) < top + 0.4, "sneaking soaks a bounce up");
 }
+
+#[test]
+fn the_player_stands_still_on_a_jelly_and_keeps_their_footing_among_soft_toys() {
+    let rig = play("jelly 10 3 10 radius=2; wait 6; tp 10 4 10; wait 15");
+    assert!(rig.on_ground() && rig.velocity().length() < 0.01, "{}", rig.velocity());
+    assert!(
+        play("plush 0.5 0.6 -2; wait 2; hold forward")
+            .trace(3.0, Rig::on_ground)
+            .iter()
+            .all(|&stands| stands)
+    );
+
+    let mut rig = play("jelly 10 3 10 radius=2 stiffness=0 pressure=0; wait 6; tp 10 8 10; wait 15");
+    let height = rig.position().y;
+    rig.run("tap jump");
+    assert!(rig.peak(0.5, |rig| rig.position().y) > height + 0.8);
+}

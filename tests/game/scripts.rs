@@ -60,7 +60,7 @@ fn each_mistake_is_named_with_its_line() {
         ("plush 0 5 0 rim=0", "rim must be from 1 to 30"),
         ("set 0 512 0 stone", "y from -256 to 511"),
         ("set 1e30 0 0 stone", "outside the world"),
-        ("fill 0 0 0 256 255 255 stone", "the limit for one fill is 16777216"),
+        ("fill 0 0 0 256 255 255 stone", "the limit for one edit is 16777216"),
         ("show region -1e9 -1e9 -1e9 1e9 1e9 1e9", "the limit for one region"),
         ("tp 1e12 0 0", "too far outside the world"),
         ("scene flat 1.5", "SEED must be a whole number"),

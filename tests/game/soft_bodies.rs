@@ -171,3 +171,54 @@ fn every_corner_of_the_settings_survives_a_drop() {
         );
     }
 }
+
+#[test]
+fn a_stiff_plush_does_not_stay_crumpled() {
+    for (x, speed) in [(8.0, 60), (8.2, 20), (8.1, 100)] {
+        let mut rig = play("plush 8 0.55 8 spokes=30 rim=30 damping=0; wait 1");
+        let full = volume(rig.toy(0));
+        rig.run(&format!("fruit 11 {x} 4.1 8 0 -{speed} 0; wait 3"));
+        let [x, y, z] = rig.toy(1).position().to_array();
+        rig.run(&format!("fruit 11 {x} {y} {z}; wait 8"));
+        assert_near(volume(rig.toy(0)) / full, 1.0, 0.05);
+    }
+}
+
+#[test]
+fn a_jelly_is_neither_inside_out_nor_blown_up_at_any_moment_of_a_hard_hit() {
+    for settings in
+        ["", "stiffness=1 pressure=0", "stiffness=0 pressure=1", "stiffness=0 pressure=0 damping=0 detail=3"]
+    {
+        let mut rig = play(&format!("fill 10 0 10 10 3 10 stone; jelly 10.5 12 10.5 0 -100 0 {settings}"));
+        let volumes = rig.trace(2.0, |rig| volume(rig.toy(0)));
+        assert!(volumes.iter().all(|&volume| volume > 0.0), "{settings}: {volumes:.2?}");
+    }
+    let mut rig = play("jelly 0 0.6 5 30 0 0");
+    let full = volume(rig.toy(0));
+    assert!(rig.peak(4.0, |rig| volume(rig.toy(0))) < 1.15 * full, "it keeps its volume as it spins");
+}
+
+#[test]
+fn a_soft_body_in_a_tight_place_is_squeezed_where_it_is() {
+    let room = |side: i32| {
+        format!(
+            "fill 4 0 4 {0} {1} {0} stone; fill 5 0 5 {2} {3} {2} air;",
+            5 + side,
+            side,
+            4 + side,
+            side - 1
+        )
+    };
+    for (script, middle) in [
+        (room(1) + "jelly 5.5 0.6 5.5", 5.5),
+        (room(1) + "plush 5.5 0.5 5.5", 5.5),
+        (room(3) + "jelly 6.5 1 6.5; tune 1 radius=1.7", 6.5),
+    ] {
+        let rig = play(&format!("{script}; wait 4"));
+        assert!(
+            rig.toy(0).position().distance([middle, middle - 5.0, middle].into()) < 0.3
+                && rig.fastest_toy() < 0.05,
+            "{script}"
+        );
+    }
+}

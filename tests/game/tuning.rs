@@ -23,8 +23,8 @@ fn every_preset_is_within_the_ranges_and_comes_to_rest() {
 }
 
 #[test]
-fn later_settings_override_a_preset_and_are_reported() {
-    let report = play("plush 5 1 5 colour=PINK preset=beanbag radius=0.5").show("toys");
+fn settings_override_a_preset_and_are_reported() {
+    let report = play("plush 5 1 5 colour=PINK radius=0.5 preset=beanbag").show("toys");
     assert_eq!(
         report["toys"][0]["settings"],
         json!({"radius": 0.5, "damping": 0.7, "spokes": 3.0, "rim": 1.0, "colour": "pink"})

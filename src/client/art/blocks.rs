@@ -17,7 +17,7 @@ pub enum Facet {
 
 /// Glass with each set of edges framed, and then three layers for each block.
 pub fn layers() -> impl Iterator<Item = Picture> {
-    let blocks = Block::all()
+    let blocks = Block::kinds()
         .flat_map(|block| [Facet::Side, Facet::Top, Facet::Bottom].map(|facet| texture(block, facet)));
     (0..=WHOLE_FRAME).map(framed_glass).chain(blocks)
 }
@@ -47,22 +47,23 @@ pub fn texture(block: Block, facet: Facet) -> Picture {
             (Block::GOLD, _) => pixel.gold(),
             (Block::WATER, _) => pixel.tones(5, 8, 1, [0x2c6ed0, 0x3279d9, 0x3a84e0, 0x5a9fec]).with_w(0.68),
             (Block::LAMP, _) => pixel.lamp(),
-            _ => Colour::ZERO,
+            (Block::AIR, _) => Colour::ZERO,
+            _ => pixel.patterned(block, facet),
         }
     })
 }
 
 #[derive(Clone, Copy)]
-struct Pixel {
-    x: i32,
-    y: i32,
+pub(super) struct Pixel {
+    pub x: i32,
+    pub y: i32,
 }
 
 const LAST: i32 = SIZE as i32 - 1;
 
 impl Pixel {
     /// From 0 to 1, the same over each patch of the given size. Each row of patches has its own offset.
-    fn patch(self, seed: u64, width: i32, height: i32) -> f32 {
+    pub fn patch(self, seed: u64, width: i32, height: i32) -> f32 {
         let shift = |seed: u64, line: i32| Random::at(!seed, line, 0).below(SIZE as u32) as i32;
         let (x, y) = if width >= height {
             ((self.x + shift(seed, self.y / height)) & LAST, self.y)
@@ -79,7 +80,7 @@ impl Pixel {
     }
 
     /// Pixels from the nearest edge of the tile.
-    fn inset(self) -> i32 {
+    pub fn inset(self) -> i32 {
         self.x.min(self.y).min(LAST - self.x).min(LAST - self.y)
     }
 

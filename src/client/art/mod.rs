@@ -3,6 +3,7 @@
 pub mod blocks;
 pub mod icons;
 pub mod models;
+mod patterns;
 pub mod toys;
 
 use bevy::color::{ColorToComponents, ColorToPacked, LinearRgba, Srgba};

@@ -198,7 +198,7 @@ fn pipeline(
     // The attributes of a vertex, and of an instance.
     let (source, inputs): (&str, &[&[wgpu::VertexAttribute]]) = match layer {
         Layer::Blocks | Layer::ClearBlocks => {
-            (shader!("blocks.wgsl"), &[&attributes![0 => Uint32x2], &attributes![1 => Float32x3]])
+            (shader!("blocks.wgsl"), &[&attributes![0 => Uint32x2], &attributes![1 => Float32x4]])
         }
         Layer::Toys | Layer::Ghosts | Layer::Jellies => (
             shader!("toys.wgsl"),

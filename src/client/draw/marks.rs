@@ -8,6 +8,7 @@ use glam::DVec3;
 use super::frame::{Buffers, Frame, Layer};
 use super::gpu::{Gpu, Stream};
 use crate::client::Phase;
+use crate::client::builder::Builder;
 use crate::client::session::Session;
 use crate::client::ui::HudShown;
 use crate::client::view::View;
@@ -19,6 +20,7 @@ const OUTLINE_PIXELS: f32 = 2.4;
 const OUTLINE_COLOUR: [f32; 4] = [0.0, 0.0, 0.0, 0.85];
 const CALM_LINE: [f32; 4] = [1.0, 0.45, 0.08, 0.9];
 const ALARMED_LINE: [f32; 4] = [1.0, 0.0, 0.0, 1.0];
+const SELECTION: [f32; 4] = [1.0, 0.64, 0.09, 1.0];
 const GUIDE: [f32; 4] = [1.0, 1.0, 1.0, 0.95];
 /// Only this many toys cast a shadow, the nearest, and none beyond this distance, m.
 const SHADOWS: usize = 256;
@@ -97,6 +99,20 @@ impl<'a> Marks<'a> {
         }
     }
 
+    /// All twelve edges of a box. They are drawn as if just in front of the eye, so that they show through the ground.
+    fn cage(&mut self, Aabb { min, max }: Aabb) {
+        for (axis, corner) in (0..3).flat_map(|axis| (0..4).map(move |corner| (axis, corner))) {
+            let mut from = min;
+            for (other, far) in [((axis + 1) % 3, corner & 1 != 0), ((axis + 2) % 3, corner & 2 != 0)] {
+                from[other] = if far { max[other] } else { min[other] };
+            }
+            let ends = [from, from + DVec3::AXES[axis] * (max - min)];
+            self.line(ends, 3.5, SELECTION);
+            let near = |end: DVec3| self.view.eye + (end - self.view.eye).normalize_or_zero() * 0.3;
+            self.line(ends.map(near), 1.5, [SELECTION[0], SELECTION[1], SELECTION[2], 0.5]);
+        }
+    }
+
     /// The line that the pile must stay under. It turns red and thickens while a fruit is over it.
     fn limit_line(&mut self, fruit_box: &FruitBox) {
         let (layout, danger) = (fruit_box.layout(), fruit_box.danger().min(1.0));
@@ -164,7 +180,7 @@ impl<'a> Marks<'a> {
 fn draw(
     session: Res<Session>,
     view: Res<View>,
-    hud: Res<HudShown>,
+    (hud, builder): (Res<HudShown>, Res<Builder>),
     gpu: Res<Gpu>,
     mut frame: ResMut<Frame>,
     mut stream: Local<Stream>,
@@ -203,6 +219,7 @@ fn draw(
                 fruit_box.landing(game.toys().filter(|toy| toy.spin().is_none() || toy.has_touched())).0,
             )
         }
+        None if let Some(region) = builder.region(&session) => marks.cage(region.bounds()),
         None if hud.0 => {
             game.target_from(session.eye()).into_iter().for_each(|hit| marks.outline(hit.pos.bounds()))
         }

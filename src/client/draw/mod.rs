@@ -2,6 +2,7 @@
 //! them. Bevy supplies the window, the device and the pass for the interface, but no materials or entities.
 
 mod frame;
+mod ghost;
 mod gpu;
 mod marks;
 mod skins;
@@ -15,5 +16,12 @@ pub use gpu::Gpu;
 pub use terrain::Terrain;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((frame::plugin, terrain::plugin, toys::plugin, marks::plugin, xray::plugin));
+    app.add_plugins((
+        frame::plugin,
+        terrain::plugin,
+        toys::plugin,
+        marks::plugin,
+        xray::plugin,
+        ghost::plugin,
+    ));
 }

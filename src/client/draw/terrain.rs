@@ -176,7 +176,8 @@ fn draw(
     pieces.sort_by_cached_key(|piece| {
         (bounds(piece).centre().distance_squared(view.eye) as u64, piece.pos.0.to_array())
     });
-    let offsets: Vec<Vec3> = pieces.iter().map(|piece| view.offset_to(bounds(piece).min)).collect();
+    let offsets: Vec<Vec4> =
+        pieces.iter().map(|piece| view.offset_to(bounds(piece).min).extend(1.0)).collect();
     let instances = origins.write(&gpu, &offsets);
     let mut add = |layer: Layer, index: usize, quads: &Range<u32>| {
         let buffers = Buffers {

@@ -13,6 +13,7 @@ use crate::client::mode::Mode;
 use crate::client::session::Session;
 use crate::game::{BoxKind, Command, Item, Slot};
 use crate::toys::Toy;
+use crate::world::Block;
 
 /// The side of a tile, and the space between two, in points.
 pub const TILE: f32 = 50.0;
@@ -31,13 +32,23 @@ impl Icons {
                 texture.id(),
                 rect,
                 egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0)),
-                Color32::WHITE,
+                match item {
+                    Item::Block(block) if block.kind() == Block::PAINT => theme::colour_of(block),
+                    _ => Color32::WHITE,
+                },
             );
         }
     }
 
-    pub fn tile(&self, ui: &mut egui::Ui, item: Item, chosen: bool, sense: Sense) -> egui::Response {
-        let (rect, response) = ui.allocate_exact_size(egui::Vec2::splat(TILE), sense);
+    pub fn tile(
+        &self,
+        ui: &mut egui::Ui,
+        item: Item,
+        side: f32,
+        chosen: bool,
+        sense: Sense,
+    ) -> egui::Response {
+        let (rect, response) = ui.allocate_exact_size(egui::Vec2::splat(side), sense);
         let stroke = match (chosen, response.contains_pointer() && sense.senses_click()) {
             (true, _) => Stroke::new(2.5, ACCENT),
             (false, true) => Stroke::new(1.5, TEXT),
@@ -79,7 +90,7 @@ pub fn show(
                 ui.spacing_mut().item_spacing.x = SPACING;
                 ui.horizontal(|ui| {
                     for slot in Slot::all() {
-                        let tile = icons.tile(ui, hotbar.item(slot), slot == hotbar.chosen(), sense);
+                        let tile = icons.tile(ui, hotbar.item(slot), TILE, slot == hotbar.chosen(), sense);
                         let corner = tile.rect.left_top() + egui::vec2(4.0, 2.0);
                         theme::caption(
                             ui.painter(),
@@ -120,6 +131,6 @@ pub fn title(item: Item) -> String {
             Some(preset) => theme::capitalised(&preset.replace('-', " ")),
             None => format!("Custom {}", toy.kind()),
         },
-        _ => theme::capitalised(item.name()),
+        _ => theme::capitalised(&item.name().replace('-', " ")),
     }
 }

@@ -1,23 +1,22 @@
-//! What lies over the world during play: the crosshair, the score, the hint and notices.
+//! What lies over the world during play: the crosshair, the score and hints.
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32, vec2};
 
-use super::theme::{self, ACCENT, ERROR, GAP, SHEER_PANEL, TEXT};
-use super::{OverlayShown, hotbar};
+use super::OverlayShown;
+use super::theme::{self, ACCENT, GAP, SHEER_PANEL, TEXT};
+use crate::client::builder::Builder;
 use crate::client::bursts::Bursts;
 use crate::client::input::CONTROLS;
 use crate::client::mode::Mode;
 use crate::client::session::Session;
 use crate::client::view::View;
-use crate::game::Event;
 
 /// The hint is the first few controls, for the first seconds of play.
-const HINT_ROWS: usize = 8;
+const HINT_ROWS: usize = 9;
 const HINT_TIME: f32 = 40.0;
-/// How long a notice stays, s.
-const NOTICE_TIME: f32 = 3.0;
+
 /// The player is told when time runs slower than this.
 const SLOW: f64 = 0.9;
 
@@ -25,14 +24,13 @@ const SLOW: f64 = 0.9;
 pub struct Hud {
     /// Seconds spent in play.
     played: f32,
-    /// What was last refused, and the seconds left to say so.
-    notice: (String, f32),
 }
 
 pub fn show(
     mut contexts: EguiContexts,
     (session, bursts, view): (Res<Session>, Res<Bursts>, Res<View>),
     (mode, overlay, time): (Res<Mode>, Res<OverlayShown>, Res<Time<Real>>),
+    builder: Res<Builder>,
     mut hud: Local<Hud>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
@@ -53,7 +51,18 @@ pub fn show(
     }
     let on_foot = session.game.fruit_box().is_none();
     if mode.is_in_world() && on_foot {
-        if session.game.target().is_some_and(|hit| session.game.box_at(hit.pos).is_some()) {
+        if let Some(lines) = builder.hint(&session) {
+            for (line, (size, drop, colour)) in lines.iter().zip([(22.0, 26.0, ACCENT), (16.0, 54.0, TEXT)]) {
+                theme::caption(
+                    &painter,
+                    screen.center() + vec2(0.0, drop),
+                    Align2::CENTER_TOP,
+                    line,
+                    size,
+                    colour,
+                );
+            }
+        } else if session.game.target().is_some_and(|hit| session.game.box_at(hit.pos).is_some()) {
             theme::caption(
                 &painter,
                 screen.center() + vec2(0.0, 24.0),
@@ -93,23 +102,6 @@ pub fn show(
             &text,
             18.0,
             ACCENT,
-        );
-    }
-
-    for event in &session.events {
-        if let Event::Refused(error) = event {
-            hud.notice = (theme::capitalised(&error.to_string()), NOTICE_TIME);
-        }
-    }
-    hud.notice.1 -= time.delta_secs();
-    if hud.notice.1 > 0.0 {
-        theme::caption(
-            &painter,
-            screen.center_bottom() - vec2(0.0, hotbar::HEIGHT),
-            Align2::CENTER_BOTTOM,
-            &hud.notice.0,
-            18.0,
-            ERROR,
         );
     }
 

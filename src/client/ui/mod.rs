@@ -1,20 +1,24 @@
 //! The interface, in egui.
 
+mod build_panel;
 mod console;
 mod fruit_box;
 mod hotbar;
 mod hud;
+mod notices;
 mod overlay;
 mod palette;
 mod pause;
 mod theme;
 mod toy_panel;
+mod worlds;
 
 use bevy::prelude::*;
-use bevy_egui::{EguiPlugin, EguiPrimaryContextPass};
+use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
 
 use super::mode::Mode;
 use super::session::Session;
+pub use theme::capitalised;
 
 /// Whether the crosshair, hotbar and score are drawn.
 #[derive(Resource)]
@@ -24,6 +28,10 @@ pub struct HudShown(pub bool);
 #[derive(Resource, Default)]
 pub struct OverlayShown(pub bool);
 
+/// Whether a text field has the keyboard.
+#[derive(Resource, Default)]
+pub struct Typing(pub bool);
+
 pub fn plugin(app: &mut App) {
     let panels = (
         (theme::apply, hotbar::load_icons).run_if(run_once),
@@ -31,17 +39,29 @@ pub fn plugin(app: &mut App) {
         hotbar::show.run_if(|hud: Res<HudShown>, mode: Res<Mode>, session: Res<Session>| {
             (hud.0 && session.game.fruit_box().is_none()) || *mode == Mode::Palette
         }),
-        fruit_box::show.run_if(|hud: Res<HudShown>, mode: Res<Mode>| hud.0 && *mode != Mode::Paused),
+        fruit_box::show.run_if(|hud: Res<HudShown>, mode: Res<Mode>| {
+            hud.0 && !matches!(*mode, Mode::Paused | Mode::Worlds)
+        }),
         overlay::show.run_if(|overlay: Res<OverlayShown>| overlay.0),
         palette::show.run_if(resource_equals(Mode::Palette)),
         toy_panel::show,
+        build_panel::show,
+        worlds::show,
         pause::show.run_if(resource_equals(Mode::Paused)),
         console::show,
+        notices::show,
+        note_typing,
     );
     // Without arrays of textures, egui's shader is several times faster on a software driver.
     app.add_plugins(EguiPlugin { bindless_mode_array_size: None })
         .insert_resource(HudShown(true))
         .init_resource::<OverlayShown>()
+        .init_resource::<Typing>()
         .init_resource::<hotbar::Icons>()
         .add_systems(EguiPrimaryContextPass, panels.chain());
+}
+
+fn note_typing(mut contexts: EguiContexts, mode: Res<Mode>, mut typing: ResMut<Typing>) -> Result {
+    typing.0 = !mode.is_in_world() && *mode != Mode::Console && contexts.ctx_mut()?.text_edit_focused();
+    Ok(())
 }

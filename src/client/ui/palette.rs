@@ -9,27 +9,67 @@ use super::theme::{self, FAINT, PANEL};
 use crate::client::mode::Mode;
 use crate::client::session::Session;
 use crate::game::{Command, Item};
+use crate::world::Block;
 
-const COLUMNS: usize = 9;
+const COLUMNS: usize = 17;
+const SMALL_TILE: f32 = 40.0;
+const WIDTH: f32 = COLUMNS as f32 * (SMALL_TILE + SPACING) - SPACING;
+
+pub struct Palette {
+    search: String,
+    paint: Block,
+}
+
+impl Default for Palette {
+    fn default() -> Self {
+        Self { search: String::new(), paint: Block::paint([238, 68, 68]) }
+    }
+}
 
 pub fn show(
     mut contexts: EguiContexts,
     mut session: ResMut<Session>,
     icons: Res<Icons>,
     mut mode: ResMut<Mode>,
+    mut palette: Local<Palette>,
 ) -> Result {
-    let context = contexts.ctx_mut()?;
+    let (context, Palette { search, paint }) = (contexts.ctx_mut()?, &mut *palette);
     let (held, chosen) = (session.game.hotbar().held(), session.game.hotbar().chosen());
-    let (blocks, toys): (Vec<Item>, Vec<Item>) = Item::all().partition(|item| matches!(item, Item::Block(_)));
-    theme::panel(context, "palette", Align2::CENTER_CENTER, PANEL, |ui| {
+    if mode.is_changed() {
+        search.clear();
+    }
+    if let Item::Block(block) = held
+        && block.kind() == Block::PAINT
+    {
+        *paint = block;
+    }
+    let wanted = search.trim().to_lowercase().replace('-', " ");
+    let items =
+        Item::all().map(|item| if item == Item::Block(Block::PAINT) { Item::Block(*paint) } else { item });
+    let (blocks, toys): (Vec<Item>, Vec<Item>) = items
+        .filter(|&item| title(item).to_lowercase().contains(&wanted))
+        .partition(|item| matches!(item, Item::Block(_)));
+    theme::panel(context, "palette", Align2::CENTER_TOP, PANEL, |ui| {
+        ui.set_width(WIDTH);
         ui.spacing_mut().item_spacing = egui::Vec2::splat(SPACING);
+        ui.add(
+            egui::TextEdit::singleline(search)
+                .hint_text("Click here to search")
+                .desired_width(f32::INFINITY)
+                .margin(6),
+        );
+        if blocks.is_empty() && toys.is_empty() {
+            ui.label("Nothing has that in its name.");
+        }
         for (heading, items) in [("Blocks", blocks), ("Toys and machines", toys)] {
-            ui.heading(heading);
+            if !items.is_empty() {
+                ui.colored_label(FAINT, heading);
+            }
             for row in items.chunks(COLUMNS) {
                 ui.horizontal(|ui| {
                     for &item in row {
                         let tile = icons
-                            .tile(ui, item, item == held, Sense::CLICK | Sense::DRAG)
+                            .tile(ui, item, SMALL_TILE, item == held, Sense::CLICK | Sense::DRAG)
                             .on_hover_text(title(item));
                         tile.dnd_set_drag_payload(item);
                         if tile.clicked() {
@@ -38,11 +78,16 @@ pub fn show(
                     }
                 });
             }
-            ui.add_space(6.0);
         }
+        ui.colored_label(FAINT, theme::capitalised(&paint.to_string().replace("colour=", "")));
+        if let Some(picked) = ui.horizontal(|ui| pick_paint(ui, *paint)).inner {
+            *paint = picked;
+            session.order(Command::Stock(chosen, Item::Block(picked)));
+        }
+        ui.add_space(4.0);
         ui.colored_label(
             FAINT,
-            format!("Click to put it in slot {}, or drag it to any slot. E closes.", chosen.number()),
+            format!("Click to put it in slot {}, or drag it to any slot. E or Esc closes.", chosen.number()),
         );
     });
 
@@ -56,4 +101,39 @@ pub fn show(
         *mode = Mode::Playing;
     }
     Ok(())
+}
+
+/// A chart of hues and shades, and a slider for each channel to reach the colours between.
+fn pick_paint(ui: &mut egui::Ui, paint: Block) -> Option<Block> {
+    const CHART: [u8; 2] = [31, 5];
+    const CELL: f32 = 15.0;
+    let (rect, response) = ui
+        .allocate_exact_size(egui::vec2(CHART[0].into(), CHART[1].into()) * CELL, Sense::CLICK | Sense::DRAG);
+    let mut picked = None;
+    for (x, y) in (0..CHART[0]).flat_map(|x| (0..CHART[1]).map(move |y| (x, y))) {
+        let down = f32::from(y) / f32::from(CHART[1] - 1);
+        let colour = match x.checked_sub(1) {
+            None => Hsla::hsl(0.0, 0.0, 1.0 - down),
+            Some(hue) => {
+                Hsla::hsl(360.0 * f32::from(hue) / f32::from(CHART[0] - 1), 0.85, 0.84 - 0.66 * down)
+            }
+        };
+        let block = Block::paint(Srgba::from(colour).to_u8_array_no_alpha());
+        let cell = egui::Rect::from_min_size(
+            rect.min + egui::vec2(x.into(), y.into()) * CELL,
+            egui::Vec2::splat(CELL),
+        );
+        let ring = if block == paint { egui::Stroke::new(2.0, PANEL) } else { egui::Stroke::NONE };
+        ui.painter().rect(cell, 0, theme::colour_of(block), ring, egui::StrokeKind::Inside);
+        picked = picked.or(response.interact_pointer_pos().filter(|&at| cell.contains(at)).map(|_| block));
+    }
+    let mut digits = paint.colour().map(|channel| channel / 17);
+    ui.add_space(8.0);
+    ui.vertical(|ui| {
+        ui.spacing_mut().slider_width = 150.0;
+        for (digit, name) in digits.iter_mut().zip(["red", "green", "blue"]) {
+            ui.add(egui::Slider::new(digit, 0..=15).text(name));
+        }
+    });
+    picked.or(Some(Block::paint(digits.map(|digit| digit * 17))).filter(|&slid| slid != paint))
 }

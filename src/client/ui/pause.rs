@@ -4,10 +4,10 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32};
 
-use super::theme::{self, FAINT, PANEL};
+use super::theme::{self, PANEL};
 use crate::client::input::CONTROLS;
 use crate::client::mode::Mode;
-use crate::client::session::Session;
+use crate::client::session::{Quit, Session};
 
 const WIDTH: f32 = 330.0;
 
@@ -26,8 +26,13 @@ pub fn show(mut contexts: EguiContexts, mut session: ResMut<Session>, mut mode: 
         ui.add_space(10.0);
         let mut button = |text| ui.add_sized([WIDTH, 34.0], egui::Button::new(text)).clicked();
         let resume = button("Back to the game");
-        session.quitting |= button("Quit");
-        ui.vertical_centered(|ui| ui.colored_label(FAINT, "The world is not kept when you quit."));
+        if button("Worlds") {
+            *mode = Mode::Worlds;
+        }
+        if button("Save and quit") {
+            session.quitting = Some(Quit::Asked);
+        }
+
         resume
     });
     if resume || theme::clicked_outside(context) {

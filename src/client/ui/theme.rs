@@ -4,6 +4,8 @@ use bevy::prelude::Result;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32, FontId, Pos2, Stroke, TextStyle, Vec2};
 
+use crate::world::Block;
+
 pub const TEXT: Color32 = Color32::from_rgb(240, 240, 235);
 pub const FAINT: Color32 = Color32::from_rgb(178, 186, 200);
 pub const ACCENT: Color32 = Color32::from_rgb(255, 209, 84);
@@ -94,6 +96,11 @@ pub fn clicked_outside(context: &egui::Context) -> bool {
     let click =
         context.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.primary_clicked()));
     click.is_some_and(|at| context.layer_id_at(at).is_none_or(|layer| layer.order == egui::Order::Background))
+}
+
+pub fn colour_of(block: Block) -> Color32 {
+    let [red, green, blue] = block.colour();
+    Color32::from_rgb(red, green, blue)
 }
 
 pub fn capitalised(text: &str) -> String {

@@ -1,7 +1,7 @@
 //! Where a fruit box stands, and the blocks it is made of.
 
 use glam::{DVec2, DVec3, IVec3};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::math::{BlockBox, BlockPos, Look};
 use crate::world::Block;
@@ -12,7 +12,7 @@ const LINE: f64 = 0.6;
 const DROPPER: f64 = 0.55;
 
 /// The two fruit box games.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum BoxKind {
     /// Fruits stay on one upright plane.
@@ -46,7 +46,7 @@ impl BoxKind {
 }
 
 /// One of the four compass directions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Facing {
     /// −Z.
     North,
@@ -81,7 +81,7 @@ impl Facing {
 ///
 /// Its own coordinates start at the inner corner at the back, on the left, and run to the right, up, and
 /// towards the front.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Layout {
     kind: BoxKind,
     corner: BlockPos,

@@ -8,7 +8,7 @@ mod layout;
 use std::collections::BTreeMap;
 
 use glam::{DVec2, DVec3, Quat, Vec3A, Vec3Swizzles};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use layout::{BoxKind, Facing, Layout};
 
@@ -31,7 +31,7 @@ const OFF_CENTRE: f64 = 0.03;
 const SETTLED: f32 = 0.5;
 
 /// Why a game is over.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Ending {
     /// A fruit stayed over the line.
@@ -43,7 +43,7 @@ pub enum Ending {
 }
 
 /// A fruit box, and the game in it.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FruitBox {
     layout: Layout,
     random: Random,

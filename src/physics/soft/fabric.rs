@@ -5,8 +5,6 @@
 //! damping per unit mass. Each force gets a fixed share of that 4 and is capped to it, so no setting can
 //! blow up: past its cap a force just gets no stiffer.
 
-use serde::Serialize;
-
 use super::Shape;
 use crate::physics::tuning::H;
 
@@ -31,7 +29,7 @@ pub(super) const OUT_OF_SHAPE: (f32, f32) = (0.36, 0.9);
 pub(crate) const LEAST_DAMPING: f32 = 0.04;
 
 /// What a soft body is made of.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Fabric {
     /// Distance of the skin's points from the centre at rest, m.
     pub scale: f32,
@@ -66,7 +64,7 @@ pub(crate) struct Fabric {
     pub bounce: f32,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Spring {
     /// N/m.
     pub stiffness: f32,
@@ -76,7 +74,7 @@ pub(crate) struct Spring {
 
 /// Pulls back a point of the skin that is far from where a squashed and sheared rest pose would have it. A slump
 /// is free, but a dent has a limit, and a point cannot stay popped in or change places with another.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Stuffing {
     /// It leaves a point alone within this share of the body's size.
     pub play: f32,
@@ -84,9 +82,10 @@ pub(crate) struct Stuffing {
     pub rate: f32,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Gas {
-    /// The gas presses on the skin whenever it has less than this share of the rest pose's volume.
+    /// The gas presses on the skin whenever it has less than this share of the rest pose's volume, and sucks
+    /// whenever it has more than all of it.
     pub fill: f32,
     /// The frequency at which the gas alone would make the skin breathe, rad/s.
     pub springiness: f32,

@@ -257,13 +257,13 @@ impl Forces {
             points[index].swelling.store(swelling);
             volume += swelling.dot(points[index].at.load(simd));
         }
-        let shortfall = (self.gas_volume.load(simd) - volume * (1.0 / 18.0)).max(0.0);
+        let (volume, scale) = (volume * (1.0 / 18.0), self.scale.load(simd));
+        let shortfall = (self.gas_volume.load(simd) - volume).max(0.0)
+            - (volume - scale * scale * scale * shape.volume).max(0.0);
         // Longer edges can bear less.
-        let stretch = (size / (self.scale.load(simd) * self.scale.load(simd))).max(1.0);
-        Some(
-            (shortfall * self.gas_stiffness.load(simd)).min(self.top_pressure.load(simd))
-                / (stretch * stretch),
-        )
+        let stretch = (size / (scale * scale)).max(1.0);
+        let limit = self.top_pressure.load(simd);
+        Some((shortfall * self.gas_stiffness.load(simd)).min(limit).max(-limit) / (stretch * stretch))
     }
 
     #[inline(always)]

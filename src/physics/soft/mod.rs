@@ -12,7 +12,7 @@ mod stock;
 mod surface;
 
 use glam::{DVec3, Quat, Vec3A};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub(super) use crew::{Crews, Roll};
 pub(crate) use fabric::{Fabric, Gas, LEAST_DAMPING, Spring, Stuffing};
@@ -21,20 +21,21 @@ pub(crate) use shape::{Shape, volume};
 use stock::Stock;
 pub(super) use surface::{Spot, Spots, Surface};
 
-use super::blocks::way_clear;
+use super::blocks::{room_for, way_clear};
 use super::grid::Reach;
 use super::memory::Memory;
 use super::node::Node;
 use super::tuning::{CALM_DRIFT, CALM_TREMBLE, DT, GRAZE, SKIN_MARGIN, Stepping};
 use super::{Body, BodyId};
 use crate::math::Aabb;
-use crate::world::Reader;
+use crate::world::{Block, Reader};
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Soft {
     pub body: Body,
-    #[serde(skip)]
+    #[serde(skip, default = "Shape::unknown")]
     pub shape: &'static Shape,
+    #[serde(skip)]
     pub fabric: Fabric,
     /// Relative to the body's position.
     pub points: Vec<Vec3A>,
@@ -44,13 +45,12 @@ pub(crate) struct Soft {
     /// How hard contacts press on each point, N, for the X-ray.
     #[serde(skip)]
     pub loads: Vec<f32>,
-    pub(super) velocities: Vec<Vec3A>,
+    pub velocities: Vec<Vec3A>,
     /// The turn of the rest pose that fits the points best.
-    pose: Quat,
+    pub pose: Quat,
     /// What rolling resistance takes off the spin in a substep.
     braking: Vec3A,
     /// The box round the points, relative to the body's position.
-    #[serde(skip)]
     extent: [Vec3A; 2],
     /// The greatest speed of a point relative to the body, m/s.
     agitation: f32,
@@ -91,6 +91,20 @@ impl Soft {
             agitation: 0.0,
             calm_place: (position, Vec::new()),
         }
+    }
+
+    /// Puts its points where they once were, if there are as many.
+    pub fn deform(&mut self, points: Vec<Vec3A>, velocities: Vec<Vec3A>) {
+        if [points.len(), velocities.len()] == [self.points.len(); 2] {
+            (self.last_points, self.points, self.velocities) = (points.clone(), points, velocities);
+            let stock = self.stock();
+            (self.body.radius, self.agitation, self.extent) =
+                (stock.radius + self.fabric.thickness, stock.agitation, stock.extent);
+        }
+    }
+
+    pub(super) fn revive(&mut self, shape: &'static Shape, fabric: Fabric) {
+        (self.shape, self.fabric, self.last_points) = (shape, fabric.stabilised(shape), self.points.clone());
     }
 
     /// The radius of one of its points.
@@ -157,13 +171,35 @@ impl Soft {
         }
     }
 
-    /// Takes up the rest pose at the nearest place that is clear of blocks. The fabric must be stable.
+    /// Takes up the rest pose again, clear of blocks. The fabric must be stable.
     pub(super) fn start_over(&mut self, shape: &'static Shape, fabric: Fabric, blocks: &mut Reader) {
-        let position = way_clear(blocks, self.body.position, fabric.scale + fabric.thickness);
         *self = Self {
             fabric: fabric.clone(),
-            ..Self::new(self.body.id, shape, fabric, position, self.body.velocity, self.pose)
+            ..Self::new(self.body.id, shape, fabric, self.body.position, self.body.velocity, self.pose)
         };
+        self.fit_in(blocks);
+    }
+
+    /// Moves a body in its rest pose clear of blocks. In a tight place it is squeezed instead, so that it does not
+    /// turn up behind a wall.
+    pub fn fit_in(&mut self, blocks: &mut Reader) {
+        /// It fits a gap of one block, m.
+        const CORE: f32 = 0.45;
+        let (centre, radius) = (self.body.position, self.body.radius);
+        let room = room_for(blocks, centre, radius).or_else(|| room_for(blocks, centre, radius.min(CORE)));
+        let centre = room.unwrap_or_else(|| way_clear(blocks, centre, radius));
+        let squeeze = |&point: &Vec3A| {
+            let (way, length) = (point.as_dvec3(), point.length());
+            let wall = blocks.cast_ray(centre, way, (length + self.fabric.thickness).into(), Block::is_solid);
+            wall.map_or(point, |wall| point * ((wall.distance as f32 - self.fabric.thickness) / length))
+        };
+        let points: Vec<Vec3A> = self.points.iter().map(squeeze).collect();
+        self.body.position = centre;
+        if points != self.points {
+            let shift = Stock::of(&points, &points, &self.shape.shares).centre;
+            self.body.position += shift.as_dvec3();
+            self.deform(points.into_iter().map(|point| point - shift).collect(), self.velocities.clone());
+        }
     }
 
     /// Takes up the outcome of a tick.
@@ -180,7 +216,7 @@ impl Soft {
         self.loads.clear();
         self.loads.extend(own().map(|node| node.load() * Stepping::SKINS.rate));
         let mut stock = self.stock();
-        if self.restrain(&stock, self.bounds(), blocks) {
+        if self.restrain(&stock, blocks) {
             stock = self.stock();
         }
 

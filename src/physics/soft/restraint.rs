@@ -5,7 +5,7 @@
 
 use glam::Vec3A;
 
-use super::{Soft, Stock, winding};
+use super::{Soft, Stock, volume, winding};
 use crate::math::{Aabb, BlockPos};
 use crate::physics::blocks::{Clearing, confine};
 use crate::physics::shapes::{Plane, meet_sphere};
@@ -14,6 +14,9 @@ use crate::world::{Block, Reader};
 
 /// No point gets farther from the centre than this many times its distance at rest.
 const LEASH: f32 = 1.8;
+/// A body keeps this share of its volume, once any point moves by the second share of its radius in a tick.
+const LEAST_VOLUME: f32 = 0.03;
+const VIOLENT: f32 = 0.08;
 
 /// Within each share of their two radii, two bodies approach no faster than this, m/s. Skins can stop the first
 /// speed before the far halves fly on through. The second keeps the centres from passing each other.
@@ -42,9 +45,38 @@ impl Soft {
         }
     }
 
-    /// Corrects the points, which have just moved from `last_points` and from within `before`. Says whether any
-    /// rule acted.
-    pub(super) fn restrain(&mut self, stock: &Stock, before: Aabb, blocks: &mut Reader) -> bool {
+    /// Corrects the points, which have just moved from `last_points`. Says whether any rule acted.
+    pub(super) fn restrain(&mut self, stock: &Stock, blocks: &mut Reader) -> bool {
+        let acted = self.keep_in_bounds(stock, self.bounds(), blocks);
+        let collapsed = stock.agitation * DT > VIOLENT * self.fabric.scale && self.bottom_out(blocks);
+        acted || collapsed
+    }
+
+    /// Stops a body that is about to be squashed inside out, at the last moment of the tick that leaves it some volume.
+    fn bottom_out(&mut self, blocks: &mut Reader) -> bool {
+        let volume_of = |points: &[Vec3A]| volume(points, &self.shape.triangles);
+        let least = LEAST_VOLUME * self.shape.volume * self.fabric.scale.powi(3);
+        if volume_of(&self.points) >= least.min(volume_of(&self.last_points)) {
+            return false;
+        }
+        let part_way = |share: f32| -> Vec<Vec3A> {
+            self.last_points.iter().zip(&self.points).map(|(last, &now)| last.lerp(now, share)).collect()
+        };
+        let shares = (1..8).map(|eighths| eighths as f32 / 8.0);
+        let share = shares.take_while(|&share| volume_of(&part_way(share)) >= least).last().unwrap_or(0.0);
+        let (origin, travel) = (self.body.position, self.stock().travel);
+        for ((point, &last), velocity) in
+            self.points.iter_mut().zip(&self.last_points).zip(&mut self.velocities)
+        {
+            *velocity = travel;
+            *point = (confine(blocks, origin + last.as_dvec3(), (*point - last) * share, velocity) - origin)
+                .as_vec3a();
+        }
+        true
+    }
+
+    /// The points have moved from within `before`.
+    fn keep_in_bounds(&mut self, stock: &Stock, before: Aabb, blocks: &mut Reader) -> bool {
         let (origin, stretch) = (self.body.position, stock.radius / self.fabric.scale);
         let mut acted = stretch > LEASH;
         if acted {

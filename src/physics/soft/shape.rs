@@ -1,5 +1,7 @@
 //! The topology and rest pose that all soft bodies of one sort share.
 
+use std::sync::LazyLock;
+
 use glam::Vec3A;
 
 use crate::math::{Icosphere, Random};
@@ -67,6 +69,12 @@ impl Shape {
             triangles,
             spread,
         }
+    }
+
+    /// Stands in until a body that has been read back is given its own.
+    pub(super) fn unknown() -> &'static Self {
+        static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::new(Icosphere::new(0), None));
+        &SHAPE
     }
 
     /// How many of its points are on the skin.

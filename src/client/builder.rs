@@ -1,0 +1,160 @@
+//! Building on a large scale by mouse: selecting a box with two clicks, and aiming a paste.
+
+use std::path::Path;
+
+use bevy::prelude::*;
+use glam::IVec3;
+
+use super::Phase;
+use super::mode::Mode;
+use super::session::{Message, Notice, Session};
+use crate::game::{Axis, Command, Event};
+use crate::math::{BlockBox, BlockPos};
+use crate::storage::models;
+
+/// How far the builder points, and how far ahead when there is no block that way, m.
+const REACH: f64 = 128.0;
+const IN_THE_AIR: f64 = 10.0;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Builder>().add_systems(Update, follow_game.in_set(Phase::Follow));
+}
+
+#[derive(Resource, Clone, Copy, Default)]
+pub enum Builder {
+    #[default]
+    Idle,
+    /// With the first corner, once that is clicked.
+    Selecting(Option<BlockPos>),
+    /// The tools are shown.
+    Selected([BlockPos; 2]),
+    /// The clipboard follows the crosshair, raised by some blocks.
+    Pasting { lift: i32 },
+}
+
+impl Builder {
+    pub fn has_mouse(&self) -> bool {
+        matches!(self, Self::Selecting(_) | Self::Pasting { .. })
+    }
+
+    /// The box that is selected, or that a click would select or paste into.
+    pub fn region(&self, session: &Session) -> Option<BlockBox> {
+        let [block, before_it] = aim(session);
+        match *self {
+            Self::Idle => None,
+            Self::Selecting(first) => Some(BlockBox::new(first.unwrap_or(block), block)),
+            Self::Selected([first, second]) => Some(BlockBox::new(first, second)),
+            Self::Pasting { lift } => {
+                let model = session.game.clipboard()?;
+                Some(model.placed_at(before_it.offset((model.size() / -2).with_y(lift))))
+            }
+        }
+    }
+
+    /// The box's size, and what to do next.
+    pub fn hint(&self, session: &Session) -> Option<[String; 2]> {
+        let advice = match self {
+            Self::Idle | Self::Selected(_) => return None,
+            Self::Selecting(None) => {
+                "Click the first corner. Right click takes the space in front of a block. Esc stops."
+            }
+            Self::Selecting(Some(_)) => "Click the opposite corner. Esc stops.",
+            Self::Pasting { .. } => {
+                "Click pastes. R turns, M mirrors, the wheel raises. Right click or Esc stops."
+            }
+        };
+        Some([size_text(self.region(session)?), advice.to_owned()])
+    }
+
+    /// Gives the mode that follows, if the key is the builder's.
+    pub fn key_down(&mut self, key: KeyCode, mode: Mode, session: &mut Session) -> Option<Mode> {
+        if !(mode.is_in_world() || mode == Mode::Building) || session.game.fruit_box().is_some() {
+            return None;
+        }
+        match (key, *self) {
+            (KeyCode::KeyB, Self::Idle | Self::Pasting { .. }) => *self = Self::Selecting(None),
+            (KeyCode::Escape, Self::Idle) => return None,
+            (KeyCode::KeyB | KeyCode::Escape, _) => *self = Self::Idle,
+            (KeyCode::KeyV, _) if session.game.clipboard().is_none() => {
+                session.notice = Some(Notice::Problem(
+                    "Nothing is copied. Press B and select a box, or drop a model's file here.".to_owned(),
+                ));
+                return Some(mode);
+            }
+            (KeyCode::KeyV, _) => *self = Self::Pasting { lift: 0 },
+            (KeyCode::KeyR, Self::Pasting { .. }) => session.order(Command::Turn(1)),
+            (KeyCode::KeyM, Self::Pasting { .. }) => {
+                // Left and right, as the player sees it.
+                let right = session.game.player().look().right().abs();
+                session.order(Command::Mirror(if right.x > right.z { Axis::X } else { Axis::Z }));
+            }
+            _ => return None,
+        }
+        Some(if mode == Mode::Building { Mode::Playing } else { mode })
+    }
+
+    pub fn click(&mut self, button: MouseButton, session: &mut Session) -> Mode {
+        let corner = aim(session)[usize::from(button == MouseButton::Right)];
+        match (*self, button) {
+            (Self::Selecting(None), _) => *self = Self::Selecting(Some(corner)),
+            (Self::Selecting(Some(first)), _) => {
+                *self = Self::Selected([first, corner]);
+                return Mode::Building;
+            }
+            (Self::Pasting { .. }, MouseButton::Left) => self
+                .region(session)
+                .into_iter()
+                .for_each(|region| session.order(Command::Paste(region.min()))),
+            _ => *self = Self::Idle,
+        }
+        Mode::Playing
+    }
+
+    /// Says whether the wheel is the builder's.
+    pub fn scroll(&mut self, steps: i32) -> bool {
+        let Self::Pasting { lift } = self else { return false };
+        *lift -= steps;
+        true
+    }
+
+    /// Takes up a file that was dropped on the window. Says whether it is a model.
+    pub fn take_file(&mut self, path: &Path, session: &mut Session) -> bool {
+        let name = path.file_name().unwrap_or_default().display();
+        let import = models::import(path).map_err(|error| {
+            session.notice = Some(Notice::Problem(format!("cannot import '{name}': {error}")))
+        });
+        let Ok(import) = import else { return false };
+        if let Some(remark) = import.remark() {
+            let count = import.guesses.len();
+            session.notice = Some(Notice::News(if count > 0 {
+                format!("Guessed {count} of its blocks. T shows which.")
+            } else {
+                remark.clone()
+            }));
+            session.messages.push(Message::Report(format!("{name}: {remark}")));
+        }
+        import.model.count() > 0 && session.attempt(Command::Carry(import.model))
+    }
+}
+
+pub fn size_text(region: BlockBox) -> String {
+    let IVec3 { x, y, z } = region.size();
+    format!("{x} × {y} × {z}")
+}
+
+/// The block under the crosshair, and the space in front of it.
+fn aim(session: &Session) -> [BlockPos; 2] {
+    let (eye, way) = (session.eye(), session.game.player().look().direction());
+    let hit = session.game.world().cast_ray(eye, way, REACH);
+    hit.map_or([BlockPos::containing(eye + way * IN_THE_AIR); 2], |hit| [hit.pos, hit.pos.offset(hit.normal)])
+}
+
+fn follow_game(mut session: ResMut<Session>, mode: Res<Mode>, mut builder: ResMut<Builder>) {
+    let is_closed = matches!(*builder, Builder::Selected(_)) && *mode != Mode::Building;
+    if is_closed || session.events.contains(&Event::NewWorld) || session.game.fruit_box().is_some() {
+        *builder = Builder::Idle;
+    }
+    if std::mem::take(&mut session.imported) {
+        *builder = Builder::Pasting { lift: 0 };
+    }
+}

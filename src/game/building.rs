@@ -1,0 +1,120 @@
+//! Edits and spawns, each as one step that can be undone, and the clipboard.
+
+use glam::{DVec3, Quat, Vec3};
+
+use super::history::{Step, Way};
+use super::{Command, CommandError, Event, Game};
+use crate::math::{BlockBox, BlockPos};
+use crate::toys::Toy;
+use crate::world::{Block, Draft, Model, ModelLimit, Patch, World};
+
+impl Game {
+    /// What was last copied. It is not saved with the world.
+    pub fn clipboard(&self) -> Option<&Model> {
+        self.clipboard.as_ref()
+    }
+
+    pub(super) fn fill(&mut self, region: BlockBox, block: Block) {
+        self.edit(|draft, _| draft.fill(region, block));
+    }
+
+    /// `draw` is given the world as it was.
+    pub(super) fn edit(&mut self, draw: impl FnOnce(&mut Draft, &World)) {
+        let mut draft = self.world.draft();
+        draw(&mut draft, &self.world);
+        let patch = draft.finish();
+        if patch.extent().is_some() {
+            let step = self.swap(patch);
+            self.history.record(step);
+        }
+    }
+
+    /// Paint that is white stands for every colour.
+    pub(super) fn replace(&mut self, region: BlockBox, old: Block, new: Block) {
+        self.edit(|draft, world| {
+            let mut blocks = world.reader();
+            for pos in region.by_chunk().flat_map(|(_, part)| part.iter()) {
+                let block = blocks.block(pos);
+                if old == block || old == block.kind() {
+                    draft.set(pos, new);
+                }
+            }
+        });
+    }
+
+    pub(super) fn place(&mut self, model: &Model, corner: BlockPos) {
+        self.edit(|draft, _| model.blocks().for_each(|(at, block)| draft.set(corner.offset(at), block)));
+    }
+
+    pub(super) fn paste(&mut self, corner: BlockPos) -> Result<(), CommandError> {
+        let model = self.clipboard.clone().ok_or(CommandError::NothingCopied)?;
+        Command::Place(model.clone(), corner).check()?;
+        self.place(&model, corner);
+        Ok(())
+    }
+
+    pub(super) fn rework_clipboard(
+        &mut self,
+        rework: impl FnOnce(&Model) -> Result<Model, ModelLimit>,
+    ) -> Result<(), CommandError> {
+        self.clipboard = Some(rework(self.clipboard().ok_or(CommandError::NothingCopied)?)?);
+        Ok(())
+    }
+
+    pub(super) fn spawn(
+        &mut self,
+        toy: Toy,
+        at: DVec3,
+        velocity: Vec3,
+        turn: Quat,
+    ) -> Result<(), CommandError> {
+        let id = self.toys.spawn(toy, at, velocity.into(), turn, &self.world)?;
+        self.history.record(Step::Remove(id));
+        self.events.push(Event::Spawned(id));
+        Ok(())
+    }
+
+    /// Undoes or redoes one step, passing over those whose toy is gone.
+    pub(super) fn retrace(&mut self, way: Way) -> Result<(), CommandError> {
+        while let Some(step) = self.history.pop(way) {
+            let opposite = match step {
+                Step::Swap(patch, boxes) => {
+                    let opposite = self.swap(patch);
+                    boxes.into_iter().for_each(|layout| self.restore_box(layout));
+                    opposite
+                }
+                Step::Remove(id) => {
+                    let Some(toy) = self.toys().find(|toy| toy.id() == id) else { continue };
+                    let opposite = Step::Spawn(toy.toy(), toy.position(), toy.velocity());
+                    self.toys.remove(vec![id]);
+                    opposite
+                }
+                Step::Spawn(toy, at, velocity) => {
+                    let spawned = self.toys.spawn(toy, at, velocity.into(), Quat::IDENTITY, &self.world);
+                    let id = spawned.inspect_err(|_| self.history.push(way, step))?;
+                    self.events.push(Event::Spawned(id));
+                    Step::Remove(id)
+                }
+            };
+            self.history.push(if way == Way::Back { Way::Forward } else { Way::Back }, opposite);
+            return Ok(());
+        }
+        self.events.push(if way == Way::Back { Event::NothingToUndo } else { Event::NothingToRedo });
+        Ok(())
+    }
+
+    /// Changes the blocks, moves the player and toys out of their way, and gives the step that takes it back.
+    fn swap(&mut self, mut patch: Patch) -> Step {
+        let boxes = self.whole_boxes();
+        self.world.swap(&mut patch);
+        if let Some(region) = patch.extent() {
+            if region.bounds().grown(1.0).overlaps(self.player.bounds()) {
+                self.player.settle(&mut self.world.reader());
+            }
+            self.toys.physics.blocks_changed(&self.world, region);
+            self.inspect_boxes(region);
+        }
+        self.events.extend(patch.parts().map(Event::BlocksChanged));
+        Step::Swap(patch, boxes)
+    }
+}

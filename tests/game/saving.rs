@@ -1,0 +1,289 @@
+//! World files, through the real program.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use rusqlite::Connection;
+use serde_json::{Value, json};
+
+/// A folder with a world file in it, or to be.
+struct Shelf(tempfile::TempDir);
+
+const NAME: &str = "file:my wörld?.squishbox";
+
+impl Shelf {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn with(script: &str) -> Self {
+        let shelf = Self::new();
+        shelf.run(script);
+        shelf
+    }
+
+    fn path(&self) -> PathBuf {
+        self.0.path().join(NAME)
+    }
+
+    /// `shell` runs first, in the shell that becomes the program.
+    fn start(&self, shell: &str, script: &str) -> Child {
+        let file = tempfile::NamedTempFile::new_in(&self.0).unwrap().keep().unwrap().1;
+        fs::write(&file, script.replace(';', "\n")).unwrap();
+        let mut command = Command::new("sh");
+        command.args(["-c", &format!("{shell}\nexec \"$@\""), "sh", env!("CARGO_BIN_EXE_squishbox"), "run"]);
+        command
+            .arg(file)
+            .args(["--world", NAME])
+            .current_dir(&self.0)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
+    }
+
+    /// Starts a script, and waits for its first report.
+    fn start_running(&self, script: &str) -> Child {
+        let mut child = self.start("", script);
+        assert!(BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap() > 0);
+        child
+    }
+
+    fn attempt(&self, shell: &str, script: &str) -> Result<Vec<Value>, String> {
+        let output = self.start(shell, script).wait_with_output().unwrap();
+        match output.status.code() {
+            Some(0) => Ok(serde_json::Deserializer::from_slice(&output.stdout)
+                .into_iter()
+                .map(Result::unwrap)
+                .collect()),
+            Some(1) => Err(String::from_utf8(output.stderr).unwrap()),
+            _ => panic!("{output:?}"),
+        }
+    }
+
+    #[track_caller]
+    fn run(&self, script: &str) -> Vec<Value> {
+        self.attempt("", script).unwrap()
+    }
+
+    #[track_caller]
+    fn assert_refused(&self, script: &str, problem: &str) {
+        let before = fs::read(self.path()).unwrap();
+        let error = self.attempt("", script).unwrap_err();
+        assert!(error.contains(problem), "{error}");
+        assert!(fs::read(self.path()).unwrap() == before, "the file is untouched");
+    }
+
+    fn sql(&self, statement: &str) {
+        Connection::open(self.path()).unwrap().execute_batch(statement).unwrap();
+    }
+}
+
+fn shower(count: i32) -> String {
+    (0..count)
+        .map(|index| {
+            format!(
+                "fruit {} {} {} {};",
+                1 + index * 7 % 5,
+                20.0 + f64::from(index % 6) * 0.8,
+                1 + index / 36,
+                20.0 + f64::from(index / 6 % 6) * 0.81
+            )
+        })
+        .collect()
+}
+
+#[test]
+fn a_reopened_world_goes_on_exactly_as_one_never_closed() {
+    let pile = format!("merging off; hollow 19 -1 19 25 60 25 glass; {} wait 1.5", shower(1300));
+    let stories: [&[&str]; 4] = [
+        &[
+            &format!(
+                "scene playground 5; {} jelly 22 9 22 detail=3; plush 21 11 22; select paint colour=f80; hold forward jump; wait 0.9",
+                shower(150)
+            ),
+            "wait 0.6; tap place; tune 167 radius=1",
+            "wait 0.3; release forward jump; fill 18 -2 18 22 -1 22 air; wait 6",
+            "tp 900 40 0; wait 1",
+            "tp 5 1 20; sleeping off; wait 1",
+        ],
+        &[&pile, "wait 0.05", "wait 2", "merging on; wait 0.2"],
+        &[
+            "scene fruit-box-3d 9; drop 1 1; drop 1.1 1",
+            "drop 2 1; drop 1 2; hold left; wait 0.1",
+            "drop 1 1; wait 3; show score",
+        ],
+        &["movement classic; jelly 9 2 9 radius=2; tp 9 9 9; wait 1.1", "wait 0.1", "wait 2"],
+    ];
+    for parts in stories {
+        let (shelf, parts) =
+            (Shelf::new(), parts.iter().map(|part| format!("show hash; {part}; show hash;")));
+        let reopened: Vec<Value> = parts.clone().flat_map(|part| shelf.run(&part)).collect();
+        assert_eq!(reopened, Shelf::new().run(&parts.collect::<String>()));
+    }
+}
+
+#[test]
+fn killed_at_any_moment_a_world_opens_as_one_whole_save() {
+    // Each save has one height, in eight far-apart chunks and in the player's place.
+    let corners = (0..8).map(|corner| 100 * corner);
+    let save = |height: i32| {
+        let towers: String = corners
+            .clone()
+            .map(|x| format!("fill {x} 0 0 {x} 99 0 air; fill {x} 0 0 {x} {height} 0 gold;"))
+            .collect();
+        format!("{towers} tp {height} 0 50; save;")
+    };
+    let report: String = corners.clone().map(|x| format!("show floor {x} 200 0;")).collect();
+    let (shelf, mut heights) = (Shelf::with(&save(0)), Vec::new());
+    let script = format!("show hash; {}", (0..300).map(|round| save(round % 90)).collect::<String>());
+    for round in 0..100_u64 {
+        let mut child = shelf.start_running(&script);
+        std::thread::sleep(Duration::from_micros(round * 7919 % 40_000));
+        child.kill().unwrap();
+        child.wait().unwrap();
+        let reports = shelf.run(&format!("show player; {report}"));
+        let height = reports[0]["position"][0].as_f64().unwrap();
+        assert!(reports[1..].iter().all(|tower| tower["floor"] == height + 1.0), "{reports:?}");
+        heights.push(height);
+    }
+    heights.dedup();
+    assert!(heights.len() > 5, "the kills came at different saves");
+}
+
+#[test]
+fn ctrl_c_and_sigterm_save_the_world() {
+    for signal in ["-INT", "-TERM"] {
+        let shelf = Shelf::new();
+        let mut child =
+            shelf.start_running("set 5 5 5 gold; sleeping off; jelly 9 1 9; show hash; wait 86400");
+        Command::new("sh").args(["-c", &format!("kill {signal} {}", child.id())]).status().unwrap();
+        assert_eq!(child.wait().unwrap().code(), Some(1));
+        assert_eq!(shelf.run("show block 5 5 5")[0]["block"], "gold");
+    }
+}
+
+#[test]
+fn a_full_disk_is_reported_and_the_last_save_stays_good() {
+    let shelf = Shelf::with("set 5 5 5 gold");
+    let error = shelf
+        .attempt("trap '' XFSZ; ulimit -f 128", "set 5 5 5 air; fill -900 9 -900 900 9 900 brick")
+        .unwrap_err();
+    assert!(error.contains("cannot save") && error.contains("full"), "{error}");
+    assert_eq!(
+        shelf.run("show block 5 5 5; show block 0 9 0"),
+        [json!({"block": "gold"}), json!({"block": "air"})]
+    );
+}
+
+#[test]
+fn a_script_that_fails_leaves_the_world_as_last_saved() {
+    let shelf = Shelf::new();
+    assert!(shelf.attempt("", "scene void; paste 0 0 0").is_err() && !shelf.path().exists());
+    assert!(
+        shelf
+            .attempt("", "set 1 1 1 gold; save; scene void; set 2 2 2 gold; save; set 3 3 3 gold; drop 1")
+            .is_err()
+    );
+    assert_eq!(
+        shelf.run("show region -9 -9 -9 9 9 9")[0],
+        json!({"count": 1, "min": [2, 2, 2], "max": [2, 2, 2]})
+    );
+    shelf.assert_refused("scene hills", "would replace the world");
+}
+
+#[test]
+fn a_world_in_use_a_newer_one_and_other_files_are_refused_untouched() {
+    let shelf = Shelf::with("set 5 5 5 gold");
+    let mut first = shelf.start_running("sleeping off; jelly 9 1 9; show hash; wait 86400");
+    shelf.assert_refused("set 5 5 5 air", "open in another Squishbox");
+    first.kill().and_then(|()| first.wait()).unwrap();
+
+    shelf.sql("PRAGMA user_version = 2");
+    shelf.assert_refused("", "newer Squishbox");
+    shelf.sql("PRAGMA application_id = 0");
+    shelf.assert_refused("", "not a Squishbox world");
+    for text in ["x", &"Dear diary, ".repeat(999)] {
+        fs::write(shelf.path(), text).unwrap();
+        shelf.assert_refused("", "not a Squishbox world");
+    }
+}
+
+#[test]
+fn damage_is_reported_and_never_made_up_for() {
+    let shelf = Shelf::with("set 5 5 5 gold; set 500 5 5 gold");
+    shelf.sql("UPDATE chunks SET data = (SELECT data FROM chunks WHERE x = 0) WHERE x = 15");
+    assert_eq!(shelf.run("show block 5 5 5")[0]["block"], "gold");
+    shelf.assert_refused("show block 500 5 5", "the saved blocks from 480 0 0 to 511 31 31 are damaged");
+    shelf.sql("UPDATE records SET data = CAST('{}' AS BLOB) WHERE name = 'progress'");
+    shelf.assert_refused("", "this world is damaged");
+}
+
+#[test]
+fn only_chunks_that_differ_from_the_terrain_are_stored() {
+    let shelf = Shelf::with("scene hills; set 5 200 5 gold; set 99 200 5 gold; set 299 200 5 gold; undo");
+    shelf.run("set 99 200 5 air");
+    let rows = Connection::open(shelf.path())
+        .unwrap()
+        .query_row("SELECT count(*) FROM chunks", [], |row| row.get(0));
+    assert_eq!(rows, Ok(1));
+}
+
+/// `tests/worlds/make.txt` says what is in it.
+#[test]
+fn a_world_of_each_format_opens_whole_with_or_without_the_solvers_state() {
+    for without_solver in [false, true] {
+        let shelf = Shelf::new();
+        fs::write(shelf.path(), include_bytes!("../worlds/format-1.squishbox")).unwrap();
+        if without_solver {
+            shelf.sql("DELETE FROM records WHERE name = 'solver'");
+        }
+        let reports = shelf.run("show block 40 70 -40; show region 30 60 -50 50 90 -30; show player; show score; show toys; wait 2; drop 1; show toys");
+        assert_eq!(reports[0], json!({"block": "paint", "colour": "#ff8800"}));
+        assert_eq!(
+            (&reports[1]["count"], &reports[2]["holding"], &reports[3]["score"]),
+            (&json!(179), &json!("plush"), &json!(3))
+        );
+        let toys = reports[4]["toys"].as_array().unwrap();
+        let last = toys.last().unwrap();
+        assert_eq!(
+            (toys.len(), &last["settings"]["colour"], last["velocity"][0].as_f64().map(f64::round)),
+            (22, &json!("pink"), Some(3.0))
+        );
+        assert!(
+            reports[5]["toys"].as_array().unwrap().iter().all(|toy| toy["position"][1].as_f64() > Some(0.0))
+        );
+    }
+}
+
+/// A world file holds only what differs from the terrain, so these must never change.
+#[test]
+fn the_terrain_of_generator_1_is_pinned() {
+    let region = squishbox::BlockBox::new(
+        squishbox::BlockPos::new(-150, -30, -40),
+        squishbox::BlockPos::new(150, 90, 40),
+    );
+    let digest = |(scene, seed)| {
+        let game = squishbox::Game::new(scene, seed);
+        let names: String = region
+            .iter()
+            .step_by(7)
+            .filter(|pos| pos.0.x.abs() > 24)
+            .map(|pos| game.world().block(pos).name())
+            .collect();
+        xxhash_rust::xxh3::xxh3_64(names.as_bytes())
+    };
+    let scenes = [
+        (squishbox::Scene::Flat, 0),
+        (squishbox::Scene::Hills, 0),
+        (squishbox::Scene::Hills, u64::MAX),
+        (squishbox::Scene::Playground, 7),
+    ];
+    assert_eq!(
+        scenes.map(digest),
+        [11180597301874119114, 16800991939177013634, 17151458444708442324, 7391005299593566914]
+    );
+}
