@@ -24,8 +24,8 @@ pub fn plugin(app: &mut App) {
 pub enum Builder {
     #[default]
     Idle,
-    /// With the first corner, once that is clicked.
-    Selecting(Option<BlockPos>),
+    /// With the first corner, once that is clicked. The next is raised by some blocks.
+    Selecting { first: Option<BlockPos>, lift: i32 },
     /// The tools are shown.
     Selected([BlockPos; 2]),
     /// The clipboard follows the crosshair, raised by some blocks.
@@ -34,7 +34,7 @@ pub enum Builder {
 
 impl Builder {
     pub fn has_mouse(&self) -> bool {
-        matches!(self, Self::Selecting(_) | Self::Pasting { .. })
+        matches!(self, Self::Selecting { .. } | Self::Pasting { .. })
     }
 
     /// The box that is selected, or that a click would select or paste into.
@@ -42,7 +42,10 @@ impl Builder {
         let [block, before_it] = aim(session);
         match *self {
             Self::Idle => None,
-            Self::Selecting(first) => Some(BlockBox::new(first.unwrap_or(block), block)),
+            Self::Selecting { first, lift } => {
+                let corner = block.offset(IVec3::Y * lift);
+                Some(BlockBox::new(first.unwrap_or(corner), corner))
+            }
             Self::Selected([first, second]) => Some(BlockBox::new(first, second)),
             Self::Pasting { lift } => {
                 let model = session.game.clipboard()?;
@@ -55,10 +58,10 @@ impl Builder {
     pub fn hint(&self, session: &Session) -> Option<[String; 2]> {
         let advice = match self {
             Self::Idle | Self::Selected(_) => return None,
-            Self::Selecting(None) => {
+            Self::Selecting { first: None, .. } => {
                 "Click the first corner. Right click takes the space in front of a block. Esc stops."
             }
-            Self::Selecting(Some(_)) => "Click the opposite corner. Esc stops.",
+            Self::Selecting { .. } => "Click the opposite corner. The wheel raises it. Esc stops.",
             Self::Pasting { .. } => {
                 "Click pastes. R turns, M mirrors, the wheel raises. Right click or Esc stops."
             }
@@ -72,7 +75,9 @@ impl Builder {
             return None;
         }
         match (key, *self) {
-            (KeyCode::KeyB, Self::Idle | Self::Pasting { .. }) => *self = Self::Selecting(None),
+            (KeyCode::KeyB, Self::Idle | Self::Pasting { .. }) => {
+                *self = Self::Selecting { first: None, lift: 0 }
+            }
             (KeyCode::Escape, Self::Idle) => return None,
             (KeyCode::KeyB | KeyCode::Escape, _) => *self = Self::Idle,
             (KeyCode::KeyV, _) if session.game.clipboard().is_none() => {
@@ -94,11 +99,14 @@ impl Builder {
     }
 
     pub fn click(&mut self, button: MouseButton, session: &mut Session) -> Mode {
-        let corner = aim(session)[usize::from(button == MouseButton::Right)];
+        let corner =
+            |lift: i32| aim(session)[usize::from(button == MouseButton::Right)].offset(IVec3::Y * lift);
         match (*self, button) {
-            (Self::Selecting(None), _) => *self = Self::Selecting(Some(corner)),
-            (Self::Selecting(Some(first)), _) => {
-                *self = Self::Selected([first, corner]);
+            (Self::Selecting { first: None, lift }, _) => {
+                *self = Self::Selecting { first: Some(corner(lift)), lift: 0 }
+            }
+            (Self::Selecting { first: Some(first), lift }, _) => {
+                *self = Self::Selected([first, corner(lift)]);
                 return Mode::Building;
             }
             (Self::Pasting { .. }, MouseButton::Left) => self
@@ -112,7 +120,7 @@ impl Builder {
 
     /// Says whether the wheel is the builder's.
     pub fn scroll(&mut self, steps: i32) -> bool {
-        let Self::Pasting { lift } = self else { return false };
+        let (Self::Selecting { lift, .. } | Self::Pasting { lift }) = self else { return false };
         *lift -= steps;
         true
     }

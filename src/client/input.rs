@@ -89,11 +89,18 @@ fn read(
     mut session: ResMut<Session>,
     mut mode: ResMut<Mode>,
     (mut hud, mut overlay): (ResMut<HudShown>, ResMut<OverlayShown>),
-    (mut builder, keys, typing): (ResMut<Builder>, Res<ButtonInput<KeyCode>>, Res<Typing>),
-    mut wheel: Local<Wheel>,
+    (mut builder, typing): (ResMut<Builder>, Res<Typing>),
+    (mut wheel, mut keys): (Local<Wheel>, Local<ButtonInput<KeyCode>>),
 ) {
     let mut focused = false;
     for event in events.read() {
+        // Kept here, event by event, since a whole chord can come and go within one frame.
+        match event {
+            WindowEvent::KeyboardInput(key) if key.state.is_pressed() => keys.press(key.key_code),
+            WindowEvent::KeyboardInput(key) => keys.release(key.key_code),
+            WindowEvent::WindowFocused(_) => keys.release_all(),
+            _ => {}
+        }
         match event {
             WindowEvent::KeyboardInput(key) if key.state.is_pressed() && !key.repeat => match key.key_code {
                 KeyCode::F1 => hud.0 ^= true,

@@ -187,7 +187,17 @@ impl Window {
     }
 
     /// Waits for the game to end, and gives its exit status.
-    pub fn exit_status(mut self) -> Option<i32> {
+    pub fn terminate(&self) {
+        assert!(
+            Command::new("sh")
+                .args(["-c", &format!("kill -TERM {}", self.process.0.id())])
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+
+    pub fn exit_status(&mut self) -> Option<i32> {
         let deadline = Instant::now() + PATIENCE;
         while self.reports.recv_timeout(deadline.saturating_duration_since(Instant::now())).is_ok()
             && Instant::now() < deadline

@@ -55,6 +55,7 @@ fn a_player_walks_jumps_builds_and_tosses_each_toy() {
         window.number("count") == count && window.get("holding") == "brick"
     });
 
+    window.console("tp 0.5 0 5.5");
     window.console("look 180 0");
     for (index, (key, kind)) in [("7", "fruit"), ("8", "jelly"), ("9", "plush")].into_iter().enumerate() {
         window.send(&format!("key {key} click 3"));
@@ -85,7 +86,11 @@ fn clicks_and_typing_in_panels_do_not_reach_the_world() {
 
     window.send("key e");
     window.let_time_pass();
-    window.click_at(238, 197);
+    window.click_at(SIZE[0] / 2, 38);
+    window.let_time_pass();
+    window.desktop.send(&["type", "slate"]);
+    window.let_time_pass();
+    window.click_at(48, 96);
     window.until("the palette fills the slot", |window| window.get("holding") == "slate");
     window.send("click 3 key e");
     window.console("# wasd e 5");
@@ -196,4 +201,41 @@ fn the_x_ray_shows_contacts_and_a_sleepers_picture_follows_a_change() {
     let [plain, xray, small, large] = ["plain.png", "xray.png", "small.png", "large.png"]
         .map(|name| Picture::load(desktop.folder.path().join(name)).share(0..520, is_red));
     assert!(xray > plain + 0.001 && small > 0.003 && large > 3.0 * small, "{plain} {xray} {small} {large}");
+}
+
+#[test]
+fn a_box_is_selected_filled_copied_pasted_and_undone_by_mouse() {
+    let mut window = Window::open("scene flat; look 0 -20", "show region -50 0 -50 50 50 50");
+    window.send("key b click 3 click 4 click 3");
+    window.let_time_pass();
+    window.click_at(SIZE[0] - 338, 180);
+    window.until("a pillar is filled", |window| window.number("count") > 1.0);
+    let pillar = window.number("count");
+    window.click_at(SIZE[0] - 330, 286);
+    window.let_time_pass();
+    window.send("mousemove_relative 300 0");
+    window.until("the view turns", |window| window.number("yaw") > 20.0);
+    window.send("click 1");
+    window.until("its copy is pasted", |window| window.number("count") == 2.0 * pillar);
+    window.send("key ctrl+z key ctrl+z");
+    window.until("both are undone", |window| window.number("count") == 0.0);
+    window.send("key ctrl+y");
+    window.until("one is redone", |window| window.number("count") == pillar);
+}
+
+#[test]
+fn the_last_world_is_saved_on_sigterm_and_opens_the_next_time() {
+    let mut window = Window::open("scene stairs", "show block 9 9 9");
+    window.console("set 9 9 9 gold");
+    window.terminate();
+    assert_eq!(window.exit_status(), Some(0));
+    let output =
+        window.desktop.squishbox("show block 9 9 9; scene void; show block 9 9 9; quit").output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stdout), "{\"block\":\"gold\"}\n{\"block\":\"air\"}\n");
+    let files = window.desktop.folder.path().join("worlds").read_dir().unwrap().flatten();
+    assert_eq!(
+        files.filter(|file| file.path().extension().unwrap() == "squishbox").count(),
+        2,
+        "a scene makes another world"
+    );
 }

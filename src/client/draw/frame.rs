@@ -40,11 +40,21 @@ pub enum Layer {
     Marks,
     Jellies,
     ClearBlocks,
+    /// Blended, but hiding what is behind.
+    Preview,
 }
 
 impl Layer {
-    pub const ALL: [Self; 7] =
-        [Self::Toys, Self::Blocks, Self::Sky, Self::Ghosts, Self::Marks, Self::Jellies, Self::ClearBlocks];
+    pub const ALL: [Self; 8] = [
+        Self::Toys,
+        Self::Blocks,
+        Self::Sky,
+        Self::Ghosts,
+        Self::Marks,
+        Self::Jellies,
+        Self::ClearBlocks,
+        Self::Preview,
+    ];
 }
 
 /// The buffers of a draw call.

@@ -14,7 +14,7 @@ use crate::math::ChunkPos;
 use crate::meshing::mesh_chunk;
 use crate::world::Model;
 
-const OPACITY: f32 = 0.62;
+const OPACITY: f32 = 0.7;
 /// A large model appears over several frames, and only this many of its chunks do.
 const MESHING_TIME: Duration = Duration::from_millis(6);
 const MOST_CHUNKS: usize = 1024;
@@ -58,14 +58,17 @@ fn draw(
     let nudge = (view.eye - place.bounds().centre()).signum() * 0.01;
     let origin =
         |pos: ChunkPos| view.offset_to((pos.origin().0 - extent.min().0 + place.min().0).as_dvec3() + nudge);
-    let offsets: Vec<Vec4> = pieces.iter().map(|piece| origin(piece.0).extend(OPACITY)).collect();
+    // Drawn twice: first unseen, so that then only its nearest faces show.
+    let passes =
+        [0.0, OPACITY].into_iter().flat_map(|opacity| pieces.iter().map(move |piece| (piece, opacity)));
+    let offsets: Vec<Vec4> = passes.clone().map(|(piece, opacity)| origin(piece.0).extend(opacity)).collect();
     let instances = Some(origins.write(&gpu, &offsets));
-    for (index, (_, vertices, quads)) in (0..).zip(&*pieces) {
+    for (index, ((_, vertices, quads), _)) in (0..).zip(passes) {
         let buffers = Buffers {
             vertices: vertices.clone(),
             instances: instances.clone(),
             indices: gpu.quad_indices.clone(),
         };
-        frame.add(Layer::ClearBlocks, &buffers, 0..6 * quads, index..index + 1);
+        frame.add(Layer::Preview, &buffers, 0..6 * quads, index..index + 1);
     }
 }

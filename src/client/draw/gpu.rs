@@ -197,7 +197,7 @@ fn pipeline(
     }
     // The attributes of a vertex, and of an instance.
     let (source, inputs): (&str, &[&[wgpu::VertexAttribute]]) = match layer {
-        Layer::Blocks | Layer::ClearBlocks => {
+        Layer::Blocks | Layer::ClearBlocks | Layer::Preview => {
             (shader!("blocks.wgsl"), &[&attributes![0 => Uint32x2], &attributes![1 => Float32x4]])
         }
         Layer::Toys | Layer::Ghosts | Layer::Jellies => (
@@ -224,8 +224,9 @@ fn pipeline(
         label: None,
         source: wgpu::ShaderSource::Wgsl(source.into()),
     });
-    let blend = matches!(layer, Layer::Ghosts | Layer::Marks | Layer::Jellies | Layer::ClearBlocks)
-        .then_some(wgpu::BlendState::ALPHA_BLENDING);
+    let blend =
+        matches!(layer, Layer::Ghosts | Layer::Marks | Layer::Jellies | Layer::ClearBlocks | Layer::Preview)
+            .then_some(wgpu::BlendState::ALPHA_BLENDING);
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some(&format!("{layer:?}")),
         layout: Some(layout),
@@ -242,7 +243,10 @@ fn pipeline(
         // Depth is reversed: 1 at the near plane and 0 at infinity.
         depth_stencil: Some(wgpu::DepthStencilState {
             format: DEPTH_FORMAT,
-            depth_write_enabled: Some(matches!(layer, Layer::Blocks | Layer::Toys | Layer::Jellies)),
+            depth_write_enabled: Some(matches!(
+                layer,
+                Layer::Blocks | Layer::Toys | Layer::Jellies | Layer::Preview
+            )),
             depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
             stencil: default(),
             bias: default(),

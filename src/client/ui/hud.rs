@@ -51,17 +51,14 @@ pub fn show(
     }
     let on_foot = session.game.fruit_box().is_none();
     if mode.is_in_world() && on_foot {
-        if let Some(lines) = builder.hint(&session) {
-            for (line, (size, drop, colour)) in lines.iter().zip([(22.0, 26.0, ACCENT), (16.0, 54.0, TEXT)]) {
-                theme::caption(
-                    &painter,
-                    screen.center() + vec2(0.0, drop),
-                    Align2::CENTER_TOP,
-                    line,
-                    size,
-                    colour,
-                );
-            }
+        if let Some([size, advice]) = builder.hint(&session) {
+            theme::panel(context, "builder", Align2::CENTER_TOP, SHEER_PANEL, |ui| {
+                ui.set_width(560.0);
+                ui.vertical_centered(|ui| {
+                    ui.heading(egui::RichText::new(size).color(ACCENT));
+                    ui.label(advice);
+                });
+            });
         } else if session.game.target().is_some_and(|hit| session.game.box_at(hit.pos).is_some()) {
             theme::caption(
                 &painter,
@@ -105,7 +102,12 @@ pub fn show(
         );
     }
 
-    if matches!(*mode, Mode::Opening | Mode::Playing) && hud.played < HINT_TIME && !overlay.0 && on_foot {
+    if matches!(*mode, Mode::Opening | Mode::Playing)
+        && hud.played < HINT_TIME
+        && !overlay.0
+        && on_foot
+        && !builder.has_mouse()
+    {
         hud.played += time.delta_secs();
         theme::panel(context, "hint", Align2::LEFT_TOP, SHEER_PANEL, |ui| {
             theme::controls(ui, &CONTROLS[..HINT_ROWS])
