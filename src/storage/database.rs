@@ -4,15 +4,15 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use glam::{IVec2, IVec3};
+use glam::IVec3;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, OptionalExtension, params};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::chunk_blob::BlockNames;
 use super::{Fault, with_suffix};
-use crate::math::{CHUNK_SIZE, ChunkPos};
-use crate::world::{Archive, Chunk, WORLD, locked};
+use crate::math::ChunkPos;
+use crate::world::{Archive, Chunk, locked};
 
 /// "SQBX".
 const APPLICATION: i32 = 0x5351_4258;
@@ -76,9 +76,9 @@ impl Database {
     }
 
     pub fn record(&self, name: &str) -> Result<Vec<u8>, Fault> {
-        let read = |row: &rusqlite::Row| Ok((row.get(0)?, row.get(1)?));
-        let row: Option<(i64, Vec<u8>)> = self.with(|sql| {
-            sql.query_row("SELECT checksum, data FROM records WHERE name = ?", [name], read).optional()
+        let row = self.with(|sql| {
+            sql.query_row("SELECT checksum, data FROM records WHERE name = ?", [name], checked_data)
+                .optional()
         })?;
         let whole = row.filter(|(checksum, data)| *checksum == xxh3_64(data).cast_signed());
         whole
@@ -141,27 +141,21 @@ impl Database {
 }
 
 impl Archive for Database {
-    fn column(&self, IVec2 { x, y: z }: IVec2) -> Vec<(ChunkPos, Result<Chunk, String>)> {
-        let rows: Result<Vec<(i32, i64, Vec<u8>)>, Fault> = self.with(|sql| {
-            let mut select = sql.prepare("SELECT y, checksum, data FROM chunks WHERE (x, z) = (?, ?)")?;
-            select.query_map([x, z], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))?.collect()
-        });
-        let at = |y: i32| ChunkPos(IVec3::new(x, y, z));
-        let heights = WORLD.min().0.y / CHUNK_SIZE..=WORLD.max().0.y / CHUNK_SIZE;
-        let read = |(y, sum, blob): (i32, i64, Vec<u8>)| {
-            let chunk = if sum == checksum(at(y), &blob) {
-                self.blocks.decode(&blob).ok_or("it is not a chunk")
-            } else {
-                Err("its checksum is wrong")
-            };
-            (at(y.clamp(*heights.start(), *heights.end())), chunk.map_err(str::to_owned))
-        };
-        match rows {
-            Ok(rows) => rows.into_iter().map(read).collect(),
-            // Any of the column may have been saved, so none of it can be trusted.
-            Err(_) => heights.map(|y| (at(y), Err("the file cannot be read there".to_owned()))).collect(),
+    fn chunk(&self, pos @ ChunkPos(IVec3 { x, y, z }): ChunkPos) -> Result<Option<Chunk>, &'static str> {
+        let select = "SELECT checksum, data FROM chunks WHERE (x, z, y) = (?, ?, ?)";
+        let row = self.with(|sql| sql.query_row(select, [x, z, y], checked_data).optional());
+        match row.map_err(|_| "the file cannot be read there")? {
+            None => Ok(None),
+            Some((sum, blob)) if sum == checksum(pos, &blob) => {
+                self.blocks.decode(&blob).map(Some).ok_or("it is not a chunk")
+            }
+            Some(_) => Err("its checksum is wrong"),
         }
     }
+}
+
+fn checked_data(row: &rusqlite::Row) -> rusqlite::Result<(i64, Vec<u8>)> {
+    Ok((row.get(0)?, row.get(1)?))
 }
 
 /// It covers the chunk's place too.

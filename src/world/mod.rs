@@ -185,7 +185,7 @@ impl World {
 
     /// Notes that a snapshot of it, with this digest, is now on a shelf.
     pub(crate) fn note_saved(&mut self, snapshot: &Self, shelf: Arc<Shelf>, digest: u64) {
-        shelf.restock(snapshot.unsaved.iter());
+        shelf.restock(&snapshot.unsaved);
         self.unsaved
             .retain(|pos, chunk| snapshot.unsaved.get(pos).is_none_or(|saved| !Arc::ptr_eq(saved, chunk)));
         (self.shelf, self.saved_digest) = (Some(shelf), digest);
