@@ -106,9 +106,11 @@ fn run(script: &Path, world: Option<&Path>) -> Outcome {
     outcome
 }
 
-/// A flag that Ctrl-C and SIGTERM set, so that the world can be saved. A second one ends the program at once.
+/// A flag that Ctrl-C, SIGTERM and a closed terminal set, so that the world can be saved. A second one ends the program at once.
 fn stop_signal() -> io::Result<Arc<AtomicBool>> {
     let stop = Arc::default();
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::clone(&stop))?;
     for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
         signal_hook::flag::register_conditional_shutdown(signal, 1, Arc::clone(&stop))?;
         signal_hook::flag::register(signal, Arc::clone(&stop))?;

@@ -1,9 +1,13 @@
 //! Which file the game in the window is saved in, and changing from one world to another.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use crate::game::{Game, Scene};
 use crate::storage::{Entry, Keeper, Library, StorageError};
+
+/// A second try within this time of the warning leaves a world unsaved.
+const INSISTING: Duration = Duration::from_secs(30);
 
 pub struct Saves {
     library: Library,
@@ -11,8 +15,8 @@ pub struct Saves {
     keeper: Option<Keeper>,
     /// Whether the world was made only so that there is one, and may give way to a script's own scene.
     provisional: bool,
-    /// Whether the player has been told that leaving the world loses what is not saved.
-    warned: bool,
+    /// When the player was told that leaving the world loses what is not saved.
+    warned: Option<Instant>,
 }
 
 /// Something to do to a world in the list.
@@ -21,7 +25,7 @@ pub enum Errand {
     Rename(String),
     Duplicate(String),
     SetDeleted(bool),
-    RestoreBackup,
+    RestoreBackup(PathBuf),
 }
 
 impl Saves {
@@ -38,7 +42,7 @@ impl Saves {
                 Err(error) => (None, new(), false, Some(error)),
             },
         };
-        Ok((Self { library, keeper, provisional: !is_old, warned: false }, game, trouble))
+        Ok((Self { library, keeper, provisional: !is_old, warned: None }, game, trouble))
     }
 
     /// `changed` says whether the game has since the last call.
@@ -68,20 +72,24 @@ impl Saves {
     }
 
     pub fn save(&mut self, game: &mut Game) -> Result<(), String> {
-        let keeper = self.keeper.as_mut().ok_or("this world has no file")?;
-        keeper.save(game).map_err(|error| format!("cannot save {error}"))
+        self.keeper
+            .as_mut()
+            .map_or(Ok(()), |keeper| keeper.save(game))
+            .map_err(|error| format!("cannot save {error}"))
     }
 
     /// Saves the world before it is left. If that fails, the player is stopped once.
     pub fn leave(&mut self, game: &mut Game) -> Result<(), String> {
+        let insists = self.warned.take().is_some_and(|warned| warned.elapsed() < INSISTING);
         match self.keeper.as_mut().map(|keeper| keeper.save(game)) {
-            Some(Err(error)) if !std::mem::replace(&mut self.warned, true) => {
-                Err(format!("cannot save {error}"))
+            Some(Err(error)) if !insists => {
+                self.warned = Some(Instant::now());
+                Err(format!(
+                    "This world cannot be saved: {}. Do that again to leave it, and lose what is not saved.",
+                    error.fault
+                ))
             }
-            _ => {
-                self.warned = false;
-                Ok(())
-            }
+            _ => Ok(()),
         }
     }
 
@@ -123,13 +131,14 @@ impl Saves {
             Errand::Rename(name) => library.rename(path, &name, in_play),
             Errand::Duplicate(name) => library.duplicate(path, &name, in_play),
             Errand::SetDeleted(deleted) => library.set_deleted(path, deleted),
-            Errand::RestoreBackup if is_in_play => {
+            Errand::RestoreBackup(backup) if is_in_play => {
+                self.leave(game)?;
                 self.close();
-                let restored = self.library.restore_backup(path);
+                let restored = self.library.restore_backup(path, &backup);
                 // Whether or not that worked, the game needs its file back.
                 restored.and(self.open(path, game))
             }
-            Errand::RestoreBackup => library.restore_backup(path),
+            Errand::RestoreBackup(backup) => library.restore_backup(path, &backup),
         };
         done.map_err(|error| error.fault.to_string())
     }

@@ -161,7 +161,7 @@ impl Session {
     pub fn run(&mut self, errand: Errand, path: &Path) -> Result<(), String> {
         if matches!(
             (&errand, self.saves.is_in_play(path)),
-            (Errand::Open, false) | (Errand::RestoreBackup, true)
+            (Errand::Open, false) | (Errand::RestoreBackup(_), true)
         ) {
             self.events.push(Event::NewWorld);
             (self.last_move, self.jump) = default();
@@ -344,13 +344,11 @@ fn save_and_exit(
         closing.read().last().map(|_| Quit::Asked)
     };
     let Some(quit) = session.quitting.take().or(outside) else { return };
-    match session.saves.leave(&mut session.game) {
-        Err(problem) if quit == Quit::Asked => {
-            session.notice = Some(Notice::Problem(format!("{problem}. Quit again to leave without saving.")));
-            return;
-        }
-        Err(problem) => drop(session.failure.set(problem)),
-        Ok(()) => {}
+    if quit == Quit::Ordered {
+        session.saves.save(&mut session.game).unwrap_or_else(|problem| drop(session.failure.set(problem)));
+    } else if let Err(problem) = session.saves.leave(&mut session.game) {
+        session.notice = Some(Notice::Problem(problem));
+        return;
     }
     session.saves.close();
     exit.write(AppExit::Success);

@@ -5,7 +5,7 @@ use glam::{DVec3, Quat, Vec3};
 use super::history::{Step, Way};
 use super::{Command, CommandError, Event, Game};
 use crate::math::{BlockBox, BlockPos};
-use crate::toys::Toy;
+use crate::toys::{Toy, ToyId, ToyView};
 use crate::world::{Block, Draft, Model, ModelLimit, Patch, World};
 
 impl Game {
@@ -29,13 +29,11 @@ impl Game {
         }
     }
 
-    /// Paint that is white stands for every colour.
     pub(super) fn replace(&mut self, region: BlockBox, old: Block, new: Block) {
         self.edit(|draft, world| {
             let mut blocks = world.reader();
             for pos in region.by_chunk().flat_map(|(_, part)| part.iter()) {
-                let block = blocks.block(pos);
-                if old == block || old == block.kind() {
+                if blocks.block(pos) == old {
                     draft.set(pos, new);
                 }
             }
@@ -69,13 +67,13 @@ impl Game {
         turn: Quat,
     ) -> Result<(), CommandError> {
         let id = self.toys.spawn(toy, at, velocity.into(), turn, &self.world)?;
-        self.history.record(Step::Remove(id));
+        self.history.record(Step::Remove(vec![id]));
         self.events.push(Event::Spawned(id));
         Ok(())
     }
 
     /// Undoes or redoes one step, passing over those whose toy is gone.
-    pub(super) fn retrace(&mut self, way: Way) -> Result<(), CommandError> {
+    pub(super) fn retrace(&mut self, way: Way) {
         while let Some(step) = self.history.pop(way) {
             let opposite = match step {
                 Step::Swap(patch, boxes) => {
@@ -83,24 +81,46 @@ impl Game {
                     boxes.into_iter().for_each(|layout| self.restore_box(layout));
                     opposite
                 }
-                Step::Remove(id) => {
-                    let Some(toy) = self.toys().find(|toy| toy.id() == id) else { continue };
-                    let opposite = Step::Spawn(toy.toy(), toy.position(), toy.velocity());
-                    self.toys.remove(vec![id]);
+                Step::Remove(ids) => {
+                    let Some(opposite) = self.respawning(|id| ids.binary_search(&id).is_ok()) else {
+                        continue;
+                    };
+                    self.toys.remove(ids);
                     opposite
                 }
-                Step::Spawn(toy, at, velocity) => {
-                    let spawned = self.toys.spawn(toy, at, velocity.into(), Quat::IDENTITY, &self.world);
-                    let id = spawned.inspect_err(|_| self.history.push(way, step))?;
-                    self.events.push(Event::Spawned(id));
-                    Step::Remove(id)
+                Step::Spawn(toys) => {
+                    let spawn = |(toy, at, velocity): (Toy, DVec3, Vec3)| {
+                        self.toys.spawn(toy, at, velocity.into(), Quat::IDENTITY, &self.world)
+                    };
+                    let (spawned, refused): (Vec<_>, Vec<_>) =
+                        toys.into_iter().map(spawn).partition(Result::is_ok);
+                    let ids: Vec<ToyId> = spawned.into_iter().flatten().collect();
+                    self.events.extend(ids.iter().copied().map(Event::Spawned));
+                    self.events.extend(
+                        refused.into_iter().find_map(Result::err).map(|limit| Event::Refused(limit.into())),
+                    );
+                    Step::Remove(ids)
                 }
             };
             self.history.push(if way == Way::Back { Way::Forward } else { Way::Back }, opposite);
-            return Ok(());
+            return;
         }
         self.events.push(if way == Way::Back { Event::NothingToUndo } else { Event::NothingToRedo });
-        Ok(())
+    }
+
+    pub(super) fn clear_toys(&mut self) {
+        self.respawning(|_| true).into_iter().for_each(|step| self.history.record(step));
+        self.toys.clear();
+        self.reset_boxes();
+    }
+
+    /// The step that brings the chosen toys back as they are now, if there are any.
+    fn respawning(&self, is_chosen: impl Fn(ToyId) -> bool) -> Option<Step> {
+        let mut toys: Vec<ToyView> = self.toys().filter(|toy| is_chosen(toy.id())).collect();
+        toys.sort_unstable_by_key(ToyView::id);
+        (!toys.is_empty()).then(|| {
+            Step::Spawn(toys.iter().map(|toy| (toy.toy(), toy.position(), toy.velocity())).collect())
+        })
     }
 
     /// Changes the blocks, moves the player and toys out of their way, and gives the step that takes it back.

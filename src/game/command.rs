@@ -36,7 +36,7 @@ pub enum Command {
     Fill(BlockBox, Block),
     /// Draws a figure in one block.
     Draw(Figure, Block),
-    /// Within a box, replaces each of the first block with the second. White paint stands for all paint.
+    /// Within a box, replaces each of the first block with the second.
     Replace(BlockBox, Block, Block),
     /// Puts a box of the world on the clipboard.
     Copy(BlockBox),

@@ -17,8 +17,8 @@ const MOST_BYTES: usize = 128 << 20;
 pub(super) enum Step {
     /// With the fruit boxes that stand whole once it is in.
     Swap(Patch, Vec<Layout>),
-    Remove(ToyId),
-    Spawn(Toy, DVec3, Vec3),
+    Remove(Vec<ToyId>),
+    Spawn(Vec<(Toy, DVec3, Vec3)>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,8 +45,12 @@ impl History {
     }
 
     pub fn push(&mut self, way: Way, step: Step) {
-        let (stack, bytes) =
-            (&mut self.0[way as usize], if let Step::Swap(patch, _) = &step { patch.bytes() } else { 0 });
+        let stack = &mut self.0[way as usize];
+        let bytes = match &step {
+            Step::Swap(patch, _) => patch.bytes(),
+            Step::Remove(ids) => size_of_val(&**ids),
+            Step::Spawn(toys) => size_of_val(&**toys),
+        };
         stack.steps.push_back((step, bytes));
         stack.bytes += bytes;
         while stack.steps.len() > MOST_STEPS || (stack.bytes > MOST_BYTES && stack.steps.len() > 1) {
@@ -64,7 +68,8 @@ impl History {
     /// Undoing the spawn of a fruit removes what it has since merged into.
     pub fn follow(&mut self, merge: &Merge) {
         for (step, _) in &mut self.0[Way::Back as usize].steps {
-            if let (Step::Remove(id), Some(child)) = (step, merge.child)
+            if let (Step::Remove(ids), Some(child)) = (step, merge.child)
+                && let [id] = ids.as_mut_slice()
                 && merge.parents.contains(id)
             {
                 *id = child;

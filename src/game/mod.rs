@@ -133,8 +133,8 @@ impl Game {
             Command::Mirror(axis) => self.rework_clipboard(|model| model.mirrored(axis as usize))?,
             Command::Paste(corner) => self.paste(corner)?,
             Command::Place(model, corner) => self.place(&model, corner),
-            Command::Undo => self.retrace(Way::Back)?,
-            Command::Redo => self.retrace(Way::Forward)?,
+            Command::Undo => self.retrace(Way::Back),
+            Command::Redo => self.retrace(Way::Forward),
             Command::Teleport(position) => self.teleport(position),
             Command::Fly(flying) => self.player.set_flying(flying),
             Command::Look(look) => self.player.set_look(look),
@@ -155,10 +155,7 @@ impl Game {
             }
             Command::Merging(merging) => self.toys.set_merging(merging),
             Command::Sleeping(sleeping) => self.toys.physics.set_sleeping(sleeping),
-            Command::Clear => {
-                self.toys.clear();
-                self.reset_boxes();
-            }
+            Command::Clear => self.clear_toys(),
             Command::Build(layout) => self.build_box(layout)?,
             Command::Use => self.use_box()?,
             Command::Leave => self.leave_box(),

@@ -7,6 +7,8 @@ use std::time::Duration;
 use glam::IVec3;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, OptionalExtension, params};
+use rustc_hash::FxHashSet;
+use tempfile::TempPath;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::chunk_blob::BlockNames;
@@ -30,6 +32,8 @@ pub struct Database {
     /// None once it is closed.
     connection: Mutex<Option<Connection>>,
     blocks: BlockNames,
+    /// The chunks that it has. Asking for any other never waits for a save.
+    stored: Mutex<FxHashSet<ChunkPos>>,
 }
 
 /// One save.
@@ -50,7 +54,11 @@ impl Database {
         connection.execute_batch(&format!(
             "PRAGMA journal_mode = OFF; PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {FORMAT}; {TABLES}"
         ))?;
-        Ok(Self { connection: Mutex::new(Some(connection)), blocks: BlockNames::new(Vec::new()) })
+        Ok(Self {
+            connection: Mutex::new(Some(connection)),
+            blocks: BlockNames::new(Vec::new()),
+            stored: Mutex::default(),
+        })
     }
 
     /// A file that is refused is left untouched. One that cannot be written is opened all the same, and its saves fail.
@@ -67,7 +75,31 @@ impl Database {
             .prepare("SELECT name FROM blocks ORDER BY number")?
             .query_map([], |row| row.get(0))?
             .collect::<Result<_, _>>()?;
-        Ok(Self { connection: Mutex::new(Some(connection)), blocks: BlockNames::new(names) })
+        let stored: FxHashSet<ChunkPos> = connection
+            .prepare("SELECT x, y, z FROM chunks ORDER BY x, z, y")?
+            .query_map([], |row| Ok(ChunkPos(IVec3::new(row.get(0)?, row.get(1)?, row.get(2)?))))?
+            .collect::<Result<_, _>>()?;
+        let roll = roll(&stored);
+        let database = Self {
+            connection: Mutex::new(Some(connection)),
+            blocks: BlockNames::new(names),
+            stored: Mutex::new(stored),
+        };
+        // A chunk that has gone missing would be taken for untouched terrain.
+        if database.record("roll")? != roll {
+            return Err(Fault::Damaged("some of its blocks are missing".to_owned()));
+        }
+        Ok(database)
+    }
+
+    /// Carries on in a new copy at a path, when the file has been moved or deleted from there.
+    pub fn return_to(&self, path: &Path, copy: TempPath) -> Result<(), Fault> {
+        let mut connection = locked(&self.connection);
+        connection.take();
+        std::fs::remove_file(with_suffix(path, "-wal")).ok();
+        copy.persist(path).map_err(|error| error.error)?;
+        *connection = Some(lock(path, false)?);
+        Ok(())
     }
 
     /// Lets go of the file, whoever still has a share in it.
@@ -87,7 +119,12 @@ impl Database {
     }
 
     /// All in one transaction. Records that are as they were are not written.
-    pub fn write(&self, Changes { starts_over, chunks, records }: Changes) -> Result<(), Fault> {
+    pub fn write(&self, Changes { starts_over, chunks, mut records }: Changes) -> Result<(), Fault> {
+        let mut stored = if starts_over { FxHashSet::default() } else { locked(&self.stored).clone() };
+        for (pos, chunk) in &chunks {
+            _ = if chunk.is_some() { stored.insert(*pos) } else { stored.remove(pos) };
+        }
+        records.push(("roll", roll(&stored)));
         let blobs: Vec<(ChunkPos, Option<Vec<u8>>)> = chunks
             .into_iter()
             .map(|(pos, chunk)| (pos, chunk.map(|chunk| self.blocks.encode(chunk))))
@@ -110,20 +147,17 @@ impl Database {
                 let upsert = "INSERT INTO records VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET checksum = ?2, data = ?3 WHERE checksum != ?2";
                 save.prepare(upsert)?.execute(params![name, xxh3_64(&data).cast_signed(), data])?;
             }
-            save.commit()
-        })
+            save.commit() })?;
+        *locked(&self.stored) = stored;
+        Ok(())
     }
 
-    /// Checks every chunk against its checksum.
+    /// Reads every chunk.
     pub fn verify(&self) -> Result<(), Fault> {
-        let whole = self.with(|sql| {
-            let mut select = sql.prepare("SELECT x, y, z, checksum, data FROM chunks")?;
-            let mut checks = select.query_map([], |row| {
-                let pos = ChunkPos(IVec3::new(row.get(0)?, row.get(1)?, row.get(2)?));
-                Ok(row.get::<_, i64>(3)? == checksum(pos, row.get_ref(4)?.as_blob()?))
-            })?;
-            checks.try_fold(true, |all, whole| whole.map(|whole| all && whole))
-        })?;
+        let stored = locked(&self.stored).clone();
+        let whole = stored
+            .into_iter()
+            .all(|pos| self.chunk(pos).is_ok_and(|chunk| chunk.is_some_and(|chunk| !chunk.is_damaged())));
         if whole { Ok(()) } else { Err(Fault::Damaged("some of its blocks cannot be read".to_owned())) }
     }
 
@@ -142,9 +176,13 @@ impl Database {
 
 impl Archive for Database {
     fn chunk(&self, pos @ ChunkPos(IVec3 { x, y, z }): ChunkPos) -> Result<Option<Chunk>, &'static str> {
+        if !locked(&self.stored).contains(&pos) {
+            return Ok(None);
+        }
         let select = "SELECT checksum, data FROM chunks WHERE (x, z, y) = (?, ?, ?)";
         let row = self.with(|sql| sql.query_row(select, [x, z, y], checked_data).optional());
         match row.map_err(|_| "the file cannot be read there")? {
+            // A save has just put it back as the terrain made it.
             None => Ok(None),
             Some((sum, blob)) if sum == checksum(pos, &blob) => {
                 self.blocks.decode(&blob).map(Some).ok_or("it is not a chunk")
@@ -154,13 +192,22 @@ impl Archive for Database {
     }
 }
 
+/// A digest of which chunks there are.
+fn roll(stored: &FxHashSet<ChunkPos>) -> Vec<u8> {
+    stored.iter().map(|&pos| place_hash(pos)).fold(0, u64::wrapping_add).to_le_bytes().to_vec()
+}
+
+fn place_hash(pos: ChunkPos) -> u64 {
+    xxh3_64(pos.0.to_array().map(i32::to_le_bytes).as_flattened())
+}
+
 fn checked_data(row: &rusqlite::Row) -> rusqlite::Result<(i64, Vec<u8>)> {
     Ok((row.get(0)?, row.get(1)?))
 }
 
 /// It covers the chunk's place too.
 fn checksum(pos: ChunkPos, blob: &[u8]) -> i64 {
-    xxh3_64_with_seed(blob, xxh3_64(pos.0.to_array().map(i32::to_le_bytes).as_flattened())).cast_signed()
+    xxh3_64_with_seed(blob, place_hash(pos)).cast_signed()
 }
 
 /// The path is made absolute, so that SQLite cannot take it for one of its special names.
@@ -187,6 +234,9 @@ fn connect_frozen(path: &Path) -> Result<Connection, Fault> {
 
 fn lock(path: &Path, has_log: bool) -> Result<Connection, Fault> {
     let connection = connect(path)?;
+    if connection.is_readonly(rusqlite::MAIN_DB)? {
+        return Err(Fault::ReadOnly);
+    }
     // Closing would otherwise fold the log into a file that may not be ours.
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log)?;
     connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE")?;

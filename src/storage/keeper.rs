@@ -12,7 +12,7 @@ use crate::game::{Game, Snapshot};
 const SAVE_PERIOD: Duration = Duration::from_secs(4);
 /// The first of each is made with the first save.
 const THUMBNAIL_PERIOD: Duration = Duration::from_secs(60);
-const BACKUP_PERIOD: Duration = Duration::from_secs(600);
+const BACKUP_CHECK_PERIOD: Duration = Duration::from_secs(60);
 
 /// What the saving thread hands back.
 type Saved = (Option<WorldFile>, Result<Receipt, Fault>);
@@ -136,13 +136,13 @@ impl Keeper {
         };
         let (picture, backup) = (
             is_due(&mut self.last_thumbnail, THUMBNAIL_PERIOD),
-            is_due(&mut self.last_backup, BACKUP_PERIOD),
+            is_due(&mut self.last_backup, BACKUP_CHECK_PERIOD),
         );
         let (mut file, path, name, listed) =
             (self.file.take(), self.path.clone(), self.name.clone(), self.listed);
         self.saving = Some(std::thread::spawn(move || {
             let receipt = match &file {
-                Some(file) => file.save(&name, &snapshot),
+                Some(file) => file.stay_at(&path).and_then(|()| file.save(&name, &snapshot)),
                 None => {
                     let folder = path.parent().filter(|_| listed).map_or(Ok(()), std::fs::create_dir_all);
                     folder.map_err(Fault::from).and_then(|()| WorldFile::create(&path, &name, &snapshot)).map(

@@ -4,7 +4,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use super::world_file::{Label, WorldFile};
 use super::{Fault, Keeper, StorageError, with_suffix};
@@ -13,6 +13,8 @@ use crate::game::Game;
 const EXTENSION: &str = "squishbox";
 /// The newest first.
 const BACKUPS: [&str; 2] = [".backup", ".older-backup"];
+
+const BACKUP_PERIOD: Duration = Duration::from_secs(600);
 
 pub struct Library {
     home: PathBuf,
@@ -24,8 +26,8 @@ pub struct Entry {
     pub name: String,
     /// Seconds since 1970.
     pub saved_at: u64,
-    /// When its newest backup was saved.
-    pub backup_at: Option<u64>,
+    /// Each backup, and when it was saved. The newest is first.
+    pub backups: Vec<(PathBuf, u64)>,
     pub thumbnail: Option<Vec<u8>>,
     /// Why it cannot be opened.
     pub fault: Option<Fault>,
@@ -53,7 +55,7 @@ impl Library {
 
     /// A keeper for a new world.
     pub fn add(&self, name: &str) -> Keeper {
-        let path = self.unused_path();
+        let path = self.unused_path(false);
         self.note_played(&path);
         Keeper::new(&path, name).listed()
     }
@@ -73,8 +75,15 @@ impl Library {
             for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == EXTENSION))
             {
                 let read = |file: &WorldFile| Ok((file.label()?, file.thumbnail()));
-                let backup = newest_backup(&path).and_then(|backup| read(&backup).ok());
-                let backup_at = backup.as_ref().map(|(label, _)| label.saved_at);
+                let read_backup =
+                    |backup: PathBuf| Some((read(&WorldFile::open(&backup).ok()?).ok()?, backup));
+                let found: Vec<_> = BACKUPS
+                    .into_iter()
+                    .filter_map(|suffix| read_backup(with_suffix(&path, suffix)))
+                    .collect();
+                let backups =
+                    found.iter().map(|((label, _), backup)| (backup.clone(), label.saved_at)).collect();
+                let backup = found.into_iter().next().map(|(shown, _)| shown);
                 let (shown, fault) = match with_file(&path, &mut in_play, read) {
                     Ok(shown) => (Some(shown), None),
                     Err(error) => (backup, Some(error.fault)),
@@ -89,7 +98,7 @@ impl Library {
                     )
                 };
                 let (Label { name, saved_at }, thumbnail) = shown.unwrap_or_else(nameless);
-                entries.push(Entry { path, name, saved_at, backup_at, thumbnail, fault, deleted });
+                entries.push(Entry { path, name, saved_at, backups, thumbnail, fault, deleted });
             }
         }
         entries.sort_by(|a, b| (b.saved_at, &b.path).cmp(&(a.saved_at, &a.path)));
@@ -106,26 +115,22 @@ impl Library {
     }
 
     pub fn duplicate(&self, path: &Path, name: &str, mut in_play: InPlay) -> Result<(), StorageError> {
-        let copy = self.unused_path();
+        let copy = self.unused_path(false);
         with_file(path, &mut in_play, |file| file.copy_to(&copy))?;
         self.rename(&copy, name, None)
     }
 
     /// Moves a world, with its backups, among the deleted ones or back. It must not be open.
     pub fn set_deleted(&self, path: &Path, deleted: bool) -> Result<(), StorageError> {
-        let to = self.folder(deleted).join(path.file_name().unwrap_or_default());
+        let to = self.unused_path(deleted);
         move_world(path, &to, &BACKUPS).map_err(|fault| fault.at(path))
     }
 
-    /// Puts a world's newest backup in its place. The world as it was goes among the deleted ones.
-    pub fn restore_backup(&self, path: &Path) -> Result<(), StorageError> {
+    /// Puts a backup in its world's place. The world as it was goes among the deleted ones.
+    pub fn restore_backup(&self, path: &Path, backup: &Path) -> Result<(), StorageError> {
         let restore = || {
-            let backup =
-                newest_backup(path).ok_or(Fault::Other("this world has no whole backup".to_owned()))?;
-            let (restored, replaced) = (
-                with_suffix(path, ".restored"),
-                self.folder(true).join(self.unused_path().file_name().unwrap_or_default()),
-            );
+            let (backup, restored, replaced) =
+                (WorldFile::open(backup)?, with_suffix(path, ".restored"), self.unused_path(true));
             backup.verify().and_then(|()| backup.copy_to(&restored))?;
             move_world(path, &replaced, &[])?;
             Ok(fs::rename(restored, path)?)
@@ -142,13 +147,12 @@ impl Library {
         self.home.join(if deleted { "deleted-worlds" } else { "worlds" })
     }
 
-    fn unused_path(&self) -> PathBuf {
+    fn unused_path(&self, deleted: bool) -> PathBuf {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
-        let is_free = |name: &String| {
-            [false, true].into_iter().all(|deleted| !self.folder(deleted).join(name).exists())
-        };
-        self.folder(false)
-            .join((now..).map(|number| format!("{number}.{EXTENSION}")).find(is_free).unwrap_or_default())
+        (now..)
+            .map(|number| self.folder(deleted).join(format!("{number}.{EXTENSION}")))
+            .find(|path| !path.exists())
+            .unwrap_or_default()
     }
 
     /// If this fails, so will the saves, which say so.
@@ -158,18 +162,16 @@ impl Library {
     }
 }
 
-/// Keeps a copy of the last save, unless that is damaged, and the copy before it.
+/// Keeps a copy of the last save, and the copy before it, unless the save is damaged or the last copy is recent.
 pub(super) fn back_up(file: &WorldFile, path: &Path) -> Result<(), Fault> {
     let [newer, older] = BACKUPS.map(|suffix| with_suffix(path, suffix));
+    let age = newer.metadata().and_then(|newer| newer.modified()).ok().and_then(|made| made.elapsed().ok());
+    if age.is_some_and(|age| age < BACKUP_PERIOD) {
+        return Ok(());
+    }
     file.verify()?;
     fs::rename(&newer, older).ok();
     file.copy_to(&newer)
-}
-
-fn newest_backup(path: &Path) -> Option<WorldFile> {
-    BACKUPS.into_iter().find_map(|suffix| {
-        WorldFile::open(&with_suffix(path, suffix)).ok().filter(|backup| backup.load().is_ok())
-    })
 }
 
 fn with_file<T>(
@@ -265,8 +267,8 @@ mod tests {
         keeper.close();
         fs::write(&path, [7; 5000]).unwrap();
         let entry = library.entries(None).remove(0);
-        assert!(entry.name == "Castle" && entry.fault.is_some() && entry.backup_at.is_some());
-        library.restore_backup(&path).unwrap();
+        assert!(entry.name == "Castle" && entry.fault.is_some());
+        library.restore_backup(&path, &entry.backups[0].0).unwrap();
         assert_eq!(library.open(&path).unwrap().1.world().block(SPOT), Block::GOLD);
         assert_eq!(names(&library, true).len(), 1, "what it replaced is kept");
     }

@@ -7,6 +7,7 @@ use std::time::SystemTime;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use tempfile::TempPath;
 
 use super::database::{Changes, Database};
 use super::{Fault, draft_beside, thumbnail, with_suffix};
@@ -140,10 +141,19 @@ impl WorldFile {
 
     /// Replaces whatever is there, in one step.
     pub fn copy_to(&self, path: &Path) -> Result<(), Fault> {
+        Ok(self.copy_beside(path)?.persist(path).map_err(|error| error.error)?)
+    }
+
+    /// Writes the file again if it has been moved or deleted while open, as saves would otherwise go nowhere.
+    pub fn stay_at(&self, path: &Path) -> Result<(), Fault> {
+        if path.exists() { Ok(()) } else { self.0.return_to(path, self.copy_beside(path)?) }
+    }
+
+    fn copy_beside(&self, path: &Path) -> Result<TempPath, Fault> {
         let draft = draft_beside(path)?.into_temp_path();
         self.0.copy_into(&draft)?;
         File::options().write(true).open(&draft)?.sync_all()?;
-        Ok(draft.persist(path).map_err(|error| error.error)?)
+        Ok(draft)
     }
 
     fn shelf(&self) -> Arc<Shelf> {

@@ -94,6 +94,11 @@ impl Chunk {
         Some(chunk)
     }
 
+    /// Whether any of it stands in for blocks that could not be read.
+    pub fn is_damaged(&self) -> bool {
+        self.palette.contains(&Block::DAMAGED) && self.blocks().any(|block| block == Block::DAMAGED)
+    }
+
     /// The memory that it holds.
     pub fn bytes(&self) -> usize {
         size_of::<Self>() + size_of_val(&*self.palette) + size_of_val(&*self.words)

@@ -30,12 +30,15 @@ impl Shelf {
         if let Some(chunk) = locked(&self.known).get(&pos) {
             return chunk.clone();
         }
-        let chunk = self.archive.chunk(pos).unwrap_or_else(|why| {
+        let chunk = self.archive.chunk(pos);
+        // One that was edited after it was found damaged is saved with its stand-in blocks.
+        let earlier = chunk.iter().flatten().any(Chunk::is_damaged).then_some("they were lost earlier");
+        if let Some(why) = chunk.as_ref().err().copied().or(earlier) {
             let (min, max) = (pos.blocks().min(), pos.blocks().max());
             locked(&self.damage)
                 .get_or_insert(format!("the saved blocks from {min} to {max} are damaged ({why})"));
-            Some(Chunk::filled(Block::DAMAGED))
-        });
+        }
+        let chunk = chunk.unwrap_or(Some(Chunk::filled(Block::DAMAGED)));
         // A save may have put a newer one here meanwhile, and that stays.
         locked(&self.known).entry(pos).or_insert(chunk.map(Arc::new)).clone()
     }

@@ -156,7 +156,7 @@ fn killed_at_any_moment_a_world_opens_as_one_whole_save() {
 
 #[test]
 fn ctrl_c_and_sigterm_save_the_world() {
-    for signal in ["-INT", "-TERM"] {
+    for signal in ["-INT", "-TERM", "-HUP"] {
         let shelf = Shelf::new();
         let mut child =
             shelf.start_running("set 5 5 5 gold; sleeping off; jelly 9 1 9; show hash; wait 86400");
@@ -164,6 +164,19 @@ fn ctrl_c_and_sigterm_save_the_world() {
         assert_eq!(child.wait().unwrap().code(), Some(1));
         assert_eq!(shelf.run("show block 5 5 5")[0]["block"], "gold");
     }
+}
+
+#[test]
+fn a_world_that_is_deleted_while_open_is_written_again_whole() {
+    let shelf = Shelf::with("set 900 5 5 brick");
+    let mut child = shelf.start_running("set 5 5 5 gold; sleeping off; jelly 9 1 9; show hash; wait 86400");
+    fs::remove_file(shelf.path()).unwrap();
+    Command::new("sh").args(["-c", &format!("kill {}", child.id())]).status().unwrap();
+    child.wait().unwrap();
+    assert_eq!(
+        shelf.run("show block 5 5 5; show block 900 5 5"),
+        [json!({"block": "gold"}), json!({"block": "brick"})]
+    );
 }
 
 #[test]
@@ -177,6 +190,27 @@ fn a_full_disk_is_reported_and_the_last_save_stays_good() {
         shelf.run("show block 5 5 5; show block 0 9 0"),
         [json!({"block": "gold"}), json!({"block": "air"})]
     );
+}
+
+#[test]
+fn a_read_only_world_opens_and_says_that_it_cannot_be_saved() {
+    // Root must first give up its right to write anywhere.
+    const PLAIN_USER: &str = r#"[ "$(id -u)" != 0 ] || set -- setpriv --bounding-set=-dac_override "$@""#;
+    let shelf = Shelf::with("set 5 5 5 gold");
+    let before = fs::read(shelf.path()).unwrap();
+    for what in [format!("'{NAME}'"), ".".to_owned()] {
+        let output = shelf
+            .start(&format!("chmod a-w {what}\n{PLAIN_USER}"), "show block 5 5 5; set 5 5 5 air")
+            .wait_with_output()
+            .unwrap();
+        Command::new("sh").args(["-c", &format!("chmod u+w {what}")]).current_dir(&shelf.0).status().unwrap();
+        let [report, error] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+        assert!(
+            report.contains("gold") && error.contains("cannot save") && error.contains("read-only"),
+            "{report}{error}"
+        );
+        assert!(fs::read(shelf.path()).unwrap() == before);
+    }
 }
 
 #[test]
@@ -218,6 +252,11 @@ fn damage_is_reported_and_never_made_up_for() {
     shelf.sql("UPDATE chunks SET data = (SELECT data FROM chunks WHERE x = 0) WHERE x = 15");
     assert_eq!(shelf.run("show block 5 5 5")[0]["block"], "gold");
     shelf.assert_refused("show block 500 5 5", "the saved blocks from 480 0 0 to 511 31 31 are damaged");
+    shelf.assert_refused("export a.vox 500 0 0 501 9 9", "damaged");
+    assert!(!shelf.0.path().join("a.vox").exists());
+    let strayed = Shelf::with("set 5 5 5 gold");
+    strayed.sql("UPDATE chunks SET x = 1");
+    strayed.assert_refused("", "some of its blocks are missing");
     shelf.sql("UPDATE records SET data = CAST('{}' AS BLOB) WHERE name = 'progress'");
     shelf.assert_refused("", "this world is damaged");
 }

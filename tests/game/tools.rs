@@ -49,7 +49,7 @@ fn figures_have_the_blocks_that_geometry_says() {
 #[test]
 fn replace_changes_only_its_block_and_only_in_its_box() {
     let rig = play(
-        "set 5 0 5 paint colour=f00; set 6 0 5 paint colour=0f0; set 7 0 5 gold; replace 5 -1 5 6 0 5 paint colour=f00 lamp; replace 5 -1 5 7 0 5 paint sand; replace 5 -1 5 5 -1 5 grass air",
+        "set 5 0 5 paint colour=f00; set 6 0 5 paint colour=0f0; set 7 0 5 gold; replace 5 -1 5 6 0 5 paint colour=f00 lamp; replace 5 -1 5 7 0 5 paint colour=0f0 sand; replace 5 -1 5 5 -1 5 grass air",
     );
     assert_eq!(
         [(5, 0), (6, 0), (7, 0), (5, -1), (6, -1)].map(|(x, y)| rig.block(x, y, 5)),
@@ -111,6 +111,8 @@ fn undo_takes_back_spawns_merges_hand_edits_and_fruit_boxes() {
         (vec!["strawberry", "jelly"], 1.0, 1)
     );
 
+    rig.run("clear; undo");
+    assert_eq!(rig.names(), ["strawberry", "jelly"]);
     rig.run("fill 19 0 19 30 9 30 air; undo");
     assert_eq!(rig.0.fruit_boxes().count(), 1, "a box that was broken works again");
     rig.run("undo; set 3 3 3 stone; redo");

@@ -206,7 +206,7 @@ fn the_x_ray_shows_contacts_and_a_sleepers_picture_follows_a_change() {
 #[test]
 fn a_box_is_selected_filled_copied_pasted_and_undone_by_mouse() {
     let mut window = Window::open("scene flat; look 0 -20", "show region -50 0 -50 50 50 50");
-    window.send("key b click 3 click 4 click 3");
+    window.send("key b click 3 click 4 click 4 click 1");
     window.let_time_pass();
     window.click_at(SIZE[0] - 338, 180);
     window.until("a pillar is filled", |window| window.number("count") > 1.0);

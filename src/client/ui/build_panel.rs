@@ -42,6 +42,8 @@ pub fn show(
         return Ok(());
     };
     let (context, at_hand) = (contexts.ctx_mut()?, at_hand(&session.game));
+    // The click that chose the second corner is still under way when the panel opens.
+    let pressed_outside = panel.is_some() && theme::pressed_outside(context);
     let panel = panel.get_or_insert_with(|| Panel {
         block: if let Item::Block(block) = session.game.hotbar().held() { block } else { at_hand[0] },
         contents: None,
@@ -87,7 +89,7 @@ pub fn show(
     });
     if copied {
         (*builder, *mode) = (Builder::Pasting { lift: 0 }, Mode::Playing);
-    } else if theme::clicked_outside(context) {
+    } else if pressed_outside {
         *mode = Mode::Playing;
     }
     Ok(())

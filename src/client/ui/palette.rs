@@ -97,7 +97,7 @@ pub fn show(
         let painter = context.layer_painter(egui::LayerId::new(egui::Order::Tooltip, "dragged".into()));
         icons.paint(&painter, *item, egui::Rect::from_center_size(pointer, egui::Vec2::splat(TILE)));
     }
-    if theme::clicked_outside(context) {
+    if theme::pressed_outside(context) {
         *mode = Mode::Playing;
     }
     Ok(())

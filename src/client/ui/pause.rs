@@ -35,7 +35,7 @@ pub fn show(mut contexts: EguiContexts, mut session: ResMut<Session>, mut mode: 
 
         resume
     });
-    if resume || theme::clicked_outside(context) {
+    if resume || theme::pressed_outside(context) {
         *mode = Mode::Playing;
     }
     Ok(())

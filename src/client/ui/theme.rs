@@ -91,10 +91,10 @@ pub fn controls(ui: &mut egui::Ui, rows: &[(&str, &str)]) {
     });
 }
 
-/// Whether a click landed on the world behind all panels.
-pub fn clicked_outside(context: &egui::Context) -> bool {
+/// Whether a click has just begun on the world behind all panels.
+pub fn pressed_outside(context: &egui::Context) -> bool {
     let click =
-        context.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.primary_clicked()));
+        context.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.primary_pressed()));
     click.is_some_and(|at| context.layer_id_at(at).is_none_or(|layer| layer.order == egui::Order::Background))
 }
 

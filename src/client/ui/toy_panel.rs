@@ -101,7 +101,7 @@ pub fn show(
         };
         ui.colored_label(FAINT, hint);
     });
-    if theme::clicked_outside(context) {
+    if theme::pressed_outside(context) {
         *mode = Mode::Playing;
     }
     Ok(())

@@ -181,7 +181,7 @@ impl List {
         let [open, rename, duplicate] = ["Play", "Rename", "Duplicate"].map(|name| button(name, is_whole));
         let questions = [
             (rename, Question::Name(entry.name.clone())),
-            (button("Restore backup", is_free && entry.backup_at.is_some()), Question::RestoreBackup),
+            (button("Restore backup", is_free && !entry.backups.is_empty()), Question::RestoreBackup),
             (button("Delete", !in_play), Question::Delete),
         ];
         if let Some((_, question)) = questions.into_iter().find(|(clicked, _)| *clicked) {
@@ -208,9 +208,14 @@ impl List {
                 (ui.button("Delete").clicked(), Errand::SetDeleted(true))
             }
             Question::RestoreBackup => {
-                let question = ui.label(format!("Go back to {}?", ago(entry.backup_at.unwrap_or_default())));
-                question.on_hover_text("The world as it is now is kept among the deleted worlds.");
-                (ui.button("Restore").clicked(), Errand::RestoreBackup)
+                ui.label("Go back to")
+                    .on_hover_text("The world as it is now is kept among the deleted worlds.");
+                let clicked = entry
+                    .backups
+                    .iter()
+                    .map(|(backup, saved_at)| ui.button(ago(*saved_at)).clicked().then_some(backup));
+                let chosen = clicked.fold(None, Option::or);
+                (chosen.is_some(), Errand::RestoreBackup(chosen.cloned().unwrap_or_default()))
             }
         };
         if ui.button("Cancel").clicked() {

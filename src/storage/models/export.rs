@@ -27,6 +27,8 @@ pub enum ExportError {
     #[error("the box has more than {MOST_BLOCKS} blocks, which is the limit for one export")]
     TooManyBlocks,
     #[error("{0}")]
+    Damaged(String),
+    #[error("{0}")]
     Unwritable(#[from] io::Error),
 }
 
@@ -39,6 +41,9 @@ pub fn export(world: &World, region: BlockBox, path: &Path, overwrite: bool) -> 
         return Err(ExportError::Exists);
     }
     let survey = world.survey(region);
+    if let Some(damage) = world.damage() {
+        return Err(ExportError::Damaged(damage));
+    }
     if survey.count > MOST_BLOCKS {
         return Err(ExportError::TooManyBlocks);
     }
