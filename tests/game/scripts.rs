@@ -169,4 +169,21 @@ proptest! {
             Err(error) => prop_assert!(error.starts_with("s.txt:1: "), "{}", error),
         }
     }
+
+    #[test]
+    fn no_change_to_a_building_script_makes_the_game_panic(
+        changes in prop::collection::vec((any::<prop::sample::Index>(), prop::sample::select(vec![
+            "", "0", "-1", "0.5", "90", "511", "~3", "1e308", "2147483647", "-2147483648", "air", "paint", "colour=#", "colour=é12", "undo", "\n",
+        ])), 1..3),
+    ) {
+        let script = "hollow 3 0 3 6 2 5 brick \n line 0 0 0 4 9 -3 paint colour=f80 \n sphere 2 2 2 1 glass \n copy 0 0 0 5 5 5 \n turn 90 \n mirror x \n \
+            paste 9 0 9 \n replace 3 0 3 9 1 9 brick gold \n plush 5 9 5 \n tune 1 radius=1 \n undo \n clear \n undo \n redo";
+        let mut words: Vec<&str> = script.split(' ').collect();
+        for (at, word) in changes {
+            *at.get_mut(&mut words) = word;
+        }
+        if let Err(error) = output(words.join(" ").as_bytes()) {
+            prop_assert!(error.starts_with("s.txt:"), "{}", error);
+        }
+    }
 }
