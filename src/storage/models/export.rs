@@ -108,7 +108,7 @@ fn palette(blocks: impl Iterator<Item = Block>) -> (Vec<Color>, FxHashMap<Block,
         counts.into_iter().map(|(block, count)| (block, count, 0, i32::MAX)).collect();
     wants.sort_unstable_by_key(|want| want.0.index());
     let mut palette = vec![Color { r: 0, g: 0, b: 0, a: 255 }; COLOURS + 1];
-    for (place, colour) in (0..).zip(&mut palette[..COLOURS.min(wants.len())]) {
+    for (place, colour) in (0..=u8::MAX).zip(&mut palette[..COLOURS.min(wants.len())]) {
         let Some(&(chosen, ..)) = wants.iter().max_by_key(|&&(_, count, _, miss)| count * miss as u64) else {
             break;
         };
