@@ -10,6 +10,9 @@ use super::{Fabric, Shape, Soft};
 use crate::physics::lanes::{LANES, Numbers, Vectors, Wide, widest};
 use crate::physics::tuning::{GRAVITY, H, SOFT_ROLLING_RESISTANCE};
 
+/// The greatest suction, as a share of the greatest pressure. More would buckle a fine skin.
+const SUCTION: f32 = 0.1;
+
 /// One point of each body.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Point {
@@ -263,7 +266,10 @@ impl Forces {
         // Longer edges can bear less.
         let stretch = (size / (scale * scale)).max(1.0);
         let limit = self.top_pressure.load(simd);
-        Some((shortfall * self.gas_stiffness.load(simd)).min(limit).max(-limit) / (stretch * stretch))
+        Some(
+            (shortfall * self.gas_stiffness.load(simd)).min(limit).max(limit * -SUCTION)
+                / (stretch * stretch),
+        )
     }
 
     #[inline(always)]

@@ -54,6 +54,8 @@ pub(crate) struct Soft {
     extent: [Vec3A; 2],
     /// The greatest speed of a point relative to the body, m/s.
     agitation: f32,
+    /// Ticks for which it has been stopped from collapsing.
+    held_for: u8,
     /// Its position and points when it last became calm; no points while it is fast.
     calm_place: (DVec3, Vec<Vec3A>),
 }
@@ -89,6 +91,7 @@ impl Soft {
             points,
             pose,
             agitation: 0.0,
+            held_for: 0,
             calm_place: (position, Vec::new()),
         }
     }

@@ -17,6 +17,8 @@ const LEASH: f32 = 1.8;
 /// A body keeps this share of its volume, once any point moves by the second share of its radius in a tick.
 const LEAST_VOLUME: f32 = 0.03;
 const VIOLENT: f32 = 0.08;
+/// It is stopped so for at most this many ticks on end.
+const LONGEST_HOLD: u8 = 20;
 
 /// Within each share of their two radii, two bodies approach no faster than this, m/s. Skins can stop the first
 /// speed before the far halves fly on through. The second keeps the centres from passing each other.
@@ -48,7 +50,11 @@ impl Soft {
     /// Corrects the points, which have just moved from `last_points`. Says whether any rule acted.
     pub(super) fn restrain(&mut self, stock: &Stock, blocks: &mut Reader) -> bool {
         let acted = self.keep_in_bounds(stock, self.bounds(), blocks);
-        let collapsed = stock.agitation * DT > VIOLENT * self.fabric.scale && self.bottom_out(blocks);
+        // A tangle that can only come undone by way of no volume must not be held for ever.
+        let collapsed = stock.agitation * DT > VIOLENT * self.fabric.scale
+            && self.held_for < LONGEST_HOLD
+            && self.bottom_out(blocks);
+        self.held_for = if collapsed { self.held_for + 1 } else { 0 };
         acted || collapsed
     }
 
