@@ -30,6 +30,8 @@ mod world;
 
 mod meshing;
 
+mod scenery;
+
 mod physics;
 
 mod player;
@@ -52,8 +54,8 @@ pub mod bench;
 pub mod cli;
 
 pub use game::{
-    Axis, BoxKind, Command, CommandError, Controls, Ending, Event, Facing, FruitBox, Game, Hotbar, Item,
-    Layout, Pacer, Scene, Slot,
+    Axis, BoxKind, Command, CommandError, Controls, Day, Ending, Event, Facing, FruitBox, Game, Hotbar, Item,
+    Layout, Pacer, Scene, Slot, Splash,
 };
 pub use glam;
 pub use math::{Aabb, BlockBox, BlockPos, Look, TICK_RATE};
@@ -62,4 +64,4 @@ pub use script::{Script, ScriptError};
 pub use toys::{
     Changes, Jelly, Merge, Plush, Setting, SettingError, SkinMeasures, Tier, Toy, ToyId, ToyLimit, ToyView,
 };
-pub use world::{Block, Figure, Model, ModelLimit, RayHit, Survey, WORLD, World};
+pub use world::{Block, Figure, Light, Model, ModelLimit, RayHit, Survey, WORLD, World};

@@ -1,55 +1,179 @@
-// Chunk meshes. The packing of a vertex is described at `meshing::Vertex`.
+// Chunk meshes. The packing of a vertex is described at `meshing::vertex::Vertex`.
+//
+// Light and fog are worked out for each vertex, which is close enough as no face is longer than 8 m. That leaves a
+// pixel one texel to fetch, and a software driver little to do.
 
+struct BlockVertex {
+    @location(0) packed: vec2<u32>,
+    @location(1) origin_and_opacity: vec4<f32>,
+}
+
+// A pixel is its texel times `gain`, plus `fog`.
 struct BlockPixel {
     @builtin(position) clip: vec4<f32>,
-    @location(0) at: vec3<f32>,
-    @location(1) uv: vec2<f32>,
-    @location(2) light: vec3<f32>,
-    @location(3) @interpolate(flat) layer: u32,
-    @location(4) @interpolate(flat) opacity: f32,
+    @location(0) gain_and_u: vec4<f32>,
+    @location(1) fog_and_v: vec4<f32>,
+    @location(2) @interpolate(flat) layer_and_opacity: vec2<f32>,
+}
+
+struct Corner {
+    at: vec3<f32>,
+    normal: vec3<f32>,
+    uv: vec2<f32>,
+    // From the middle of the face towards this corner.
+    outwards: vec3<f32>,
+    layer: u32,
+    shade: f32,
+}
+
+// The surface of water is this far below the top of its cell, m.
+const WATER_DIP = 0.1;
+
+fn cell_of(in: BlockVertex) -> vec3<f32> {
+    return vec3<f32>((vec3(in.packed.x) >> vec3(0u, 6u, 12u)) & vec3(63u));
+}
+
+// Whether it is at the far end along the rows, and across them.
+fn ends_of(in: BlockVertex) -> vec2<f32> {
+    return vec2<f32>((vec2(in.packed.x) >> vec2(21u, 22u)) & vec2(1u));
+}
+
+fn open_cells(in: BlockVertex) -> f32 {
+    return f32((in.packed.y >> 12u) & 7u);
+}
+
+// The texture has 16 layers for glass in its frames, then three for each block: sides, top and bottom.
+fn first_layer(in: BlockVertex) -> u32 {
+    return 16u + (in.packed.x >> 24u) * 3u;
+}
+
+fn of_face(in: BlockVertex) -> Corner {
+    let cell = cell_of(in);
+    let side = (in.packed.x >> 18u) & 7u;
+    let facing = 1.0 - 2.0 * f32(side & 1u);
+    let outwards = ends_of(in) * 2.0 - 1.0;
+    let at = in.origin_and_opacity.xyz + cell - vec3(0.0, WATER_DIP * f32((in.packed.x >> 23u) & 1u), 0.0);
+    let shade = 0.16 + 0.21 * open_cells(in);
+    var corner = Corner(at, vec3(0.0, 0.0, facing), vec2(facing * cell.x, -cell.y), vec3(outwards, 0.0), first_layer(in), shade);
+    if side < 2u {
+        corner.normal = vec3(facing, 0.0, 0.0);
+        corner.uv.x = -facing * cell.z;
+        corner.outwards = vec3(0.0, outwards.yx);
+    } else if side < 4u {
+        corner.normal = vec3(0.0, facing, 0.0);
+        corner.uv = cell.xz;
+        corner.outwards = vec3(outwards.x, 0.0, outwards.y);
+        corner.layer += side - 1u;
+    }
+    corner.layer = select(corner.layer, in.packed.y >> 28u, in.packed.y >= 0x10000000u);
+    return corner;
+}
+
+// Of one of a plant's two sprigs. Each plant stands a little differently, and sways.
+fn of_sprig(in: BlockVertex) -> Corner {
+    let cell = cell_of(in);
+    let ends = ends_of(in);
+    let foot = in.origin_and_opacity.xyz + cell;
+    let luck = fract(fract(vec3(0.618, 0.754, 0.569) * dot(cell, vec3(7.0, 3.0, 17.0))) * (cell.x + 2.0 * cell.z + 11.0));
+    let size = (0.8 + 0.3 * luck.y) * saturate((scene.plant_sight - length(foot + 0.5)) / 8.0);
+    let way = normalize(vec2(1.0, 0.4 + 1.5 * luck.x));
+    let across = select(way, vec2(-way.y, way.x), (in.packed.x & 0x40000u) != 0u) * (ends.x - 0.5);
+    let gust = sin(TAU * (scene.time * 0.3125 + (3.0 * cell.x + 2.0 * cell.z) / 32.0));
+    let level = 0.32 + 0.36 * luck.xz + (across + vec2(0.06, 0.04) * gust * ends.y) * size;
+    // Inset, so that the far edge of the texture does not wrap round into it.
+    let uv = vec2(0.03 + 0.94 * ends.x, 0.98 - 0.93 * ends.y);
+    return Corner(foot + vec3(level.x, ends.y * size, level.y), vec3(0.0, 1.0, 0.0), uv, vec3(0.0), first_layer(in), 0.7 + 0.35 * ends.y);
+}
+
+fn lit(in: BlockVertex, corner: Corner) -> BlockPixel {
+    let levels = vec2<f32>((vec2(in.packed.y) >> vec2(0u, 6u)) & vec2(63u)) / max(open_cells(in), 1.0);
+    let faint = glimmer(corner.at) * (0.75 + 0.25 * corner.normal.y + 0.1 * abs(corner.normal.z));
+    let light = select((light_on(corner.normal, levels) + faint) * corner.shade, vec3(1.1), (in.packed.y & 0x8000u) != 0u);
+    // Paint's state counts down from white, and every other block's is zero.
+    let tint = linear(1.0 - vec3<f32>((vec3(in.packed.y) >> vec3(24u, 20u, 16u)) & vec3(15u)) / 15.0);
+    let fogged = fog(corner.at);
+    // Merged faces meet in T-junctions. Growing each by a sliver of a pixel seals the cracks there.
+    let grown = corner.at + corner.outwards * (0.04 * scene.pixel * length(corner.at));
+    return BlockPixel(
+        scene.to_clip * vec4(grown, 1.0),
+        vec4(tint * light * (1.0 - fogged), corner.uv.x),
+        vec4(fog_colour(corner.at, levels.x) * fogged, corner.uv.y),
+        vec2(f32(corner.layer), in.origin_and_opacity.w),
+    );
+}
+
+fn painted(in: BlockPixel) -> vec4<f32> {
+    let texel = textureSample(block_textures, block_sampler, vec2(in.gain_and_u.w, in.fog_and_v.w), u32(in.layer_and_opacity.x));
+    return vec4(linear(texel.rgb) * in.gain_and_u.rgb + in.fog_and_v.rgb, texel.a);
 }
 
 @vertex
-fn vertex(@location(0) packed: vec2<u32>, @location(1) origin_and_opacity: vec4<f32>) -> BlockPixel {
-    let local = vec3<f32>((vec3(packed.x) >> vec3(0u, 6u, 12u)) & vec3(63u));
-    let side = (packed.x >> 18u) & 7u;
-    let openness = f32((packed.x >> 21u) & 3u) / 3.0;
-    let outwards = vec2<f32>((vec2(packed.x) >> vec2(23u, 24u)) & vec2(1u)) * 2.0 - 1.0;
-    let facing = 1.0 - 2.0 * f32(side & 1u);
+fn face(in: BlockVertex) -> BlockPixel {
+    return lit(in, of_face(in));
+}
 
-    // The texture has 16 layers for glass in its frames, then three for each block: sides, top and bottom.
-    var out: BlockPixel;
-    var spread: vec3<f32>;
-    var light: f32;
-    out.layer = 16u + (packed.y & 0xffu) * 3u;
-    if side < 2u {
-        out.uv = vec2(-facing * local.z, -local.y);
-        light = 0.56 + 0.10 * facing;
-        spread = vec3(0.0, outwards.y, outwards.x);
-    } else if side < 4u {
-        out.uv = local.xz;
-        light = 0.69 + 0.31 * facing;
-        out.layer += side - 1u;
-        spread = vec3(outwards.x, 0.0, outwards.y);
-    } else {
-        out.uv = vec2(facing * local.x, -local.y);
-        light = 0.66 + 0.13 * facing;
-        spread = vec3(outwards, 0.0);
-    }
-    // Paint's state counts down from white, and every other block's is zero.
-    let tint = 1.0 - vec3<f32>((vec3(packed.y) >> vec3(16u, 12u, 8u)) & vec3(15u)) / 15.0;
-    out.light = pow(tint, vec3(2.2)) * select(light * mix(0.36, 1.0, openness), 1.1, (packed.y & 0x100000u) != 0u);
-    out.layer = select(out.layer, packed.y >> 21u, packed.y >= 0x200000u);
-
-    // Merged faces meet in T-junctions. Growing each by a sliver of a pixel seals the cracks there.
-    out.at = origin_and_opacity.xyz + local;
-    out.opacity = origin_and_opacity.w;
-    out.clip = scene.to_clip * vec4(out.at + spread * (0.04 * scene.pixel * length(out.at)), 1.0);
-    return out;
+@vertex
+fn sprig(in: BlockVertex) -> BlockPixel {
+    return lit(in, of_sprig(in));
 }
 
 @fragment
-fn fragment(in: BlockPixel) -> @location(0) vec4<f32> {
-    let texel = textureSample(block_textures, block_sampler, in.uv, in.layer);
-    return vec4(fogged(texel.rgb * in.light, in.at), texel.a * in.opacity);
+fn opaque(in: BlockPixel) -> @location(0) vec4<f32> {
+    return vec4(painted(in).rgb, 1.0);
+}
+
+@fragment
+fn cutout(in: BlockPixel) -> @location(0) vec4<f32> {
+    let colour = painted(in);
+    if colour.a < 0.35 {
+        discard;
+    }
+    return vec4(colour.rgb, 1.0);
+}
+
+@fragment
+fn clear(in: BlockPixel) -> @location(0) vec4<f32> {
+    return painted(in) * vec4(1.0, 1.0, 1.0, in.layer_and_opacity.y);
+}
+
+// A face that is far off has the colours of its texture's upper and lower halves, and no more of it.
+@vertex
+fn distant_face(in: BlockVertex) -> Tinted {
+    var corner = of_face(in);
+    // The foot of a side is darkened, in place of shaded corners.
+    corner.shade -= 0.34 * f32(corner.outwards.y < 0.0);
+    let pixel = lit(in, corner);
+    let texel = textureLoad(block_textures, vec2(0, i32(corner.outwards.y < 0.0)), corner.layer, 3);
+    return Tinted(pixel.clip, linear(texel.rgb) * pixel.gain_and_u.rgb + pixel.fog_and_v.rgb);
+}
+
+struct WaterPixel {
+    @builtin(position) clip: vec4<f32>,
+    @location(0) gain_and_u: vec4<f32>,
+    @location(1) sky_and_v: vec4<f32>,
+    @location(2) at_and_fog: vec4<f32>,
+    @location(3) @interpolate(flat) layer: u32,
+}
+
+@vertex
+fn water_face(in: BlockVertex) -> WaterPixel {
+    let corner = of_face(in);
+    let pixel = lit(in, corner);
+    let sky = fog_colour(corner.at, f32(in.packed.y & 63u) / 4.0);
+    return WaterPixel(pixel.clip, pixel.gain_and_u, vec4(sky, corner.uv.y), vec4(corner.at, fog(corner.at)), corner.layer);
+}
+
+// It is clear from above, and mirrors the sky and the sun at a grazing angle. A texel's alpha is how it is tilted.
+@fragment
+fn water(in: WaterPixel) -> @location(0) vec4<f32> {
+    let drift = floor(scene.time * 2.0 + floor(in.sky_and_v.w * 4.0) * 0.25) / 16.0;
+    let texel = textureSample(block_textures, block_sampler, vec2(in.gain_and_u.w + drift, in.sky_and_v.w), in.layer);
+    let way = normalize(in.at_and_fog.xyz);
+    let grazing = 1.0 - abs(way.y);
+    let mirror = 0.42 * grazing * grazing * grazing * grazing;
+    let aim = dot(vec3(way.x, -way.y, way.z), scene.sun);
+    let glint = saturate((aim - 0.985) * 66.0 + texel.a * 4.0 - 3.6) * saturate((aim - 0.94) * 20.0);
+    let fogged = in.at_and_fog.w;
+    let sky = in.sky_and_v.rgb * mix(mirror * (0.2 + texel.a) + scene.sunlight * (1.5 * glint), vec3(1.0), fogged);
+    return vec4(linear(texel.rgb) * in.gain_and_u.rgb * (1.0 - mirror) + sky, max(0.56 + 0.36 * grazing * grazing, fogged));
 }

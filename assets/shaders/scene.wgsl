@@ -1,17 +1,34 @@
-// What every shader shares: the view, the textures, the sky's colour and the fog.
+// What every shader shares: the view, the textures, the light, the sky's colour and the fog.
 // Positions are relative to the eye, so the picture is steady anywhere in the world.
 
 struct Scene {
     to_clip: mat4x4<f32>,
     // The ray through the middle of the picture, and the steps from there to its right and top edges.
     ahead: vec3<f32>,
-    fog_distance: f32,
+    // Seconds. It wraps round, so whatever moves by it repeats a whole number of times in 64 s.
+    time: f32,
     right: vec3<f32>,
     // The width of a pixel, one metre from the eye.
     pixel: f32,
     up: vec3<f32>,
-    // The eye's place under the pattern of clouds.
-    under_clouds: vec3<f32>,
+    // Plants shrink away before this distance.
+    plant_sight: f32,
+    // The fog is full where the sum of these times the squares of a position reaches 1.
+    fog_scale: vec3<f32>,
+    // How thick it is close by.
+    haze: f32,
+    // Towards the sun, or at night the moon.
+    sun: vec3<f32>,
+    // 1 while the eye is in daylight, and 0 deep in a cave.
+    outdoors: f32,
+    sunlight: vec3<f32>,
+    skylight: vec3<f32>,
+    lamplight: vec3<f32>,
+    zenith: vec3<f32>,
+    horizon: vec3<f32>,
+    // What a low sun adds to the sky round it, and the way to that.
+    glow: vec3<f32>,
+    glow_way: vec3<f32>,
 }
 
 @group(0) @binding(0) var<uniform> scene: Scene;
@@ -20,19 +37,57 @@ struct Scene {
 @group(0) @binding(3) var toy_textures: texture_cube_array<f32>;
 @group(0) @binding(4) var toy_sampler: sampler;
 
-const SUN = vec3<f32>(0.4511, 0.7518, 0.4811);
-const HORIZON = vec3<f32>(0.62, 0.78, 0.95);
-const ZENITH = vec3<f32>(0.13, 0.36, 0.87);
+const TAU = 6.2831853;
 
-// `rise` is the sine of the angle above the horizon.
-fn sky_colour(rise: f32) -> vec3<f32> {
-    let low = 1.0 - saturate(rise);
-    return mix(ZENITH, HORIZON, low * low * low);
+// From sRGB, to within half a percent.
+fn linear(colour: vec3<f32>) -> vec3<f32> {
+    return colour * (colour * (colour * 0.305 + 0.682) + 0.013);
 }
 
-// Fades into the sky behind, so that the edge of the loaded world never shows.
-fn fogged(colour: vec3<f32>, at: vec3<f32>) -> vec3<f32> {
-    let level = dot(at.xz, at.xz);
-    let far = saturate(level / (scene.fog_distance * scene.fog_distance));
-    return mix(colour, sky_colour(at.y * inverseSqrt(level + at.y * at.y)), far * (0.15 + 0.85 * far * far));
+fn sky_colour(way: vec3<f32>) -> vec3<f32> {
+    // Eased, so that there is no crease at the horizon.
+    let rise = saturate(way.y + 0.05);
+    let low = 1.0 - rise * rise / (rise + 0.07);
+    let band = low * low * low;
+    let sunward = 0.5 + 0.5 * dot(way, scene.glow_way);
+    let near = sunward * sunward * sunward;
+    return mix(scene.zenith, scene.horizon, band) + scene.glow * (near * near * band * low);
+}
+
+// `levels` are the grid's, of the sun and of lamps, from 0 to 15. The sun's own beam is only at the very top.
+fn light_on(normal: vec3<f32>, levels: vec2<f32>) -> vec3<f32> {
+    let share = levels / 15.0;
+    let strength = share * share * vec2(share.x, 0.3 + 0.7 * share.y);
+    let beam = saturate(levels.x * 0.62 - 8.3) * saturate(min(dot(normal, scene.sun) * 1.8, dot(normal, scene.sun) * 0.72 + 0.2));
+    let day = scene.skylight * strength.x * (0.78 + 0.22 * normal.y + 0.1 * abs(normal.z)) + scene.sunlight * beam;
+    return day + scene.lamplight * (strength.y * (0.85 + 0.15 * normal.y) * saturate(1.0 - day.g));
+}
+
+// Even without light, what is close can just be made out.
+fn glimmer(at: vec3<f32>) -> f32 {
+    let near = saturate(1.0 - dot(at, at) / 400.0);
+    return 0.034 * near;
+}
+
+// The colour that something fades into. A cave's air is not lit by the sky.
+fn fog_colour(at: vec3<f32>, sun_level: f32) -> vec3<f32> {
+    return sky_colour(normalize(at + vec3(0.0, 1e-4, 0.0))) * max(scene.outdoors, saturate(sun_level / 8.0));
+}
+
+// All fades into the sky behind it, so that the edge of the loaded world never shows.
+fn fog(at: vec3<f32>) -> f32 {
+    let far = saturate(dot(at * at, scene.fog_scale));
+    let farther = far * far;
+    return far * (scene.haze + (1.0 - scene.haze) * select(farther * far, far, scene.haze > 1.0));
+}
+
+// For whatever has all its colour from its vertices.
+struct Tinted {
+    @builtin(position) clip: vec4<f32>,
+    @location(0) colour: vec3<f32>,
+}
+
+@fragment
+fn tinted(in: Tinted) -> @location(0) vec4<f32> {
+    return vec4(in.colour, 1.0);
 }

@@ -11,6 +11,7 @@ struct ToyVertex {
     @location(5) turn: vec4<f32>,
     @location(6) tint_and_layer: vec4<f32>,
     @location(7) gloss_and_opacity: vec2<f32>,
+    @location(8) levels: vec2<f32>,
 }
 
 struct ToyPixel {
@@ -21,6 +22,10 @@ struct ToyPixel {
     @location(3) colour: vec4<f32>,
     @location(4) @interpolate(flat) tint_and_layer: vec4<f32>,
     @location(5) @interpolate(flat) gloss_and_opacity: vec2<f32>,
+    @location(6) light: vec3<f32>,
+    @location(7) fog: vec4<f32>,
+    // The light on a level surface where the toy is.
+    @location(8) @interpolate(flat) glare: vec3<f32>,
 }
 
 fn turned(turn: vec4<f32>, v: vec3<f32>) -> vec3<f32> {
@@ -31,27 +36,41 @@ fn turned(turn: vec4<f32>, v: vec3<f32>) -> vec3<f32> {
 fn vertex(in: ToyVertex) -> ToyPixel {
     let at = in.centre_and_scale.xyz + turned(in.turn, in.position) * in.centre_and_scale.w;
     let normal = turned(in.turn, in.normal);
-    return ToyPixel(scene.to_clip * vec4(at, 1.0), at, normal, in.direction, in.colour, in.tint_and_layer, in.gloss_and_opacity);
+    // Light wraps a little round a toy, which keeps its face bright.
+    let glare = light_on(vec3(0.0, 1.0, 0.0), in.levels) + glimmer(at);
+    let light = 0.75 * light_on(normal, in.levels) + 0.26 * glare + glimmer(at);
+    return ToyPixel(
+        scene.to_clip * vec4(at, 1.0),
+        at,
+        normal,
+        in.direction,
+        in.colour,
+        in.tint_and_layer,
+        in.gloss_and_opacity,
+        light,
+        vec4(fog_colour(at, in.levels.x), fog(at)),
+        glare,
+    );
 }
 
 @fragment
 fn fragment(in: ToyPixel) -> @location(0) vec4<f32> {
     // A texel's alpha is how much of the toy's own tint it takes.
     let texel = textureSample(toy_textures, toy_sampler, in.direction, i32(in.tint_and_layer.w));
-    let paint = mix(texel.rgb * mix(vec3(1.0), in.tint_and_layer.rgb, texel.a), in.colour.rgb, in.colour.a);
+    let paint = mix(linear(texel.rgb) * mix(vec3(1.0), in.tint_and_layer.rgb, texel.a), in.colour.rgb, in.colour.a);
 
     let normal = normalize(in.normal);
     let view = -normalize(in.at);
-    let light = 0.46 + 0.14 * normal.y + 0.5 * saturate(dot(normal, SUN) * 0.8 + 0.2);
     let grazing = 1.0 - saturate(dot(normal, view));
     let rim = grazing * grazing * grazing;
     let gloss = in.gloss_and_opacity.x;
-    let spot = saturate(dot(normal, normalize(SUN + view)) * 22.0 - 21.0);
+    let spot = saturate(dot(normal, normalize(scene.sun + view)) * 22.0 - 21.0);
     let shine = gloss * spot * spot * spot * spot;
     // A gloss mirrors the sky at a grazing angle; a nap just catches more light there.
-    let colour = paint * (light + rim * 0.35 * (1.0 - gloss)) + HORIZON * (rim * 0.45 * gloss) + shine;
+    let sheen = paint * (rim * 0.35 * (1.0 - gloss)) + vec3(0.28, 0.35, 0.43) * (rim * gloss) + shine;
+    let colour = paint * in.light + sheen * in.glare;
 
     let opacity = in.gloss_and_opacity.y;
     let solid = max(max(1.0 - texel.a, shine), grazing);
-    return vec4(fogged(colour, in.at), min(mix(opacity, 1.0, solid), 2.0 * opacity));
+    return vec4(mix(colour, in.fog.rgb, in.fog.a), min(mix(opacity, 1.0, solid), 2.0 * opacity));
 }

@@ -2,6 +2,8 @@
 //! are not part of the library's stable interface.
 
 mod building;
+mod flight;
+mod meshing;
 mod pit;
 mod quality;
 
@@ -10,6 +12,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+pub use meshing::SurfaceChunk;
 pub use pit::Pit;
 pub use quality::{BallPile, Shell, Sphere};
 
@@ -42,6 +45,7 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
         .into_iter()
         .chain(BENCHMARKS.map(|(name, _)| name))
         .chain(building::BENCHMARKS.map(|(name, _)| name))
+        .chain(flight::BENCHMARKS.map(|(name, _)| name))
 }
 
 /// Runs the benchmarks that go by a name, or all of them, and prints a table.
@@ -49,7 +53,8 @@ pub(crate) fn run(chosen: Option<&str>, mut table: impl Write) -> io::Result<()>
     let is_chosen = |name: &str| {
         chosen.is_none_or(|chosen| chosen == name || (chosen == "fruit" && name.starts_with(chosen)))
     };
-    for (unit, benchmarks) in [("ms per simulated second", &BENCHMARKS[..]), ("ms", &building::BENCHMARKS)] {
+    let in_plain_time = [&building::BENCHMARKS[..], &flight::BENCHMARKS].concat();
+    for (unit, benchmarks) in [("ms per simulated second", &BENCHMARKS[..]), ("ms", &in_plain_time)] {
         for (row, (name, benchmark)) in benchmarks.iter().filter(|(name, _)| is_chosen(name)).enumerate() {
             if row == 0 {
                 writeln!(table, "{:<19}{unit:>24}  findings", "benchmark")?;
@@ -99,13 +104,17 @@ fn fruits(name: &str, pit: &Pit, threads: usize) -> (f64, String) {
     )
 }
 
+fn resident_bytes() -> Option<usize> {
+    memory_stats::memory_stats().map(|stats| stats.physical_mem)
+}
+
 fn fruit_memory(name: &str) -> (f64, String) {
     let pit = Pit::fruits(10_000, 20);
-    let resident = || memory_stats::memory_stats().map(|stats| stats.physical_mem);
-    let before = resident();
+    let before = resident_bytes();
     let mut game = pit.game();
     let time = time_game(name, SECONDS, 1, &mut game);
-    let each = resident().zip(before).map(|(after, before)| after.saturating_sub(before) / pit.toys.len());
+    let each =
+        resident_bytes().zip(before).map(|(after, before)| after.saturating_sub(before) / pit.toys.len());
     (
         time,
         each.map_or("memory cannot be measured here".to_owned(), |bytes| {

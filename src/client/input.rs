@@ -13,7 +13,7 @@ use super::Phase;
 use super::builder::Builder;
 use super::mode::Mode;
 use super::session::Session;
-use super::ui::{HudShown, OverlayShown, Typing};
+use super::ui::{OverlayShown, Typing};
 use crate::game::{Command, Slot};
 use crate::math::Look;
 use crate::player::Action;
@@ -26,9 +26,9 @@ const DROPPER_SENSITIVITY: f64 = 0.007;
 const PIXELS_PER_SLOT: f32 = 60.0;
 
 /// What the controls are, for the hint and the menu.
-pub const CONTROLS: [(&str, &str); 17] = [
+pub const CONTROLS: [(&str, &str); 18] = [
     ("W A S D", "walk"),
-    ("Space", "jump; twice to fly"),
+    ("Space", "jump, swim up; twice to fly"),
     ("Left click", "remove a block"),
     ("Right click", "place a block, toss a toy"),
     ("1-9, wheel", "choose from the hotbar"),
@@ -43,6 +43,7 @@ pub const CONTROLS: [(&str, &str); 17] = [
     ("Ctrl Z, Ctrl Y", "undo, redo"),
     ("X", "X-ray of soft toys"),
     ("T or /", "console"),
+    ("F5", "see yourself from behind"),
     ("F1, F3", "hide the interface, show figures"),
 ];
 
@@ -88,7 +89,7 @@ fn read(
     mut events: MessageReader<WindowEvent>,
     mut session: ResMut<Session>,
     mut mode: ResMut<Mode>,
-    (mut hud, mut overlay): (ResMut<HudShown>, ResMut<OverlayShown>),
+    mut overlay: ResMut<OverlayShown>,
     (mut builder, typing): (ResMut<Builder>, Res<Typing>),
     (mut wheel, mut keys): (Local<Wheel>, Local<ButtonInput<KeyCode>>),
 ) {
@@ -103,7 +104,8 @@ fn read(
         }
         match event {
             WindowEvent::KeyboardInput(key) if key.state.is_pressed() && !key.repeat => match key.key_code {
-                KeyCode::F1 => hud.0 ^= true,
+                KeyCode::F1 => session.display.bare ^= true,
+                KeyCode::F5 => session.display.third_person ^= true,
                 KeyCode::F3 => overlay.0 ^= true,
                 code if typing.0 && code != KeyCode::Escape => {}
                 _ => {
@@ -224,7 +226,7 @@ fn key_down(key: &KeyboardInput, mode: Mode, session: &mut Session) -> Mode {
             session.order(Command::Restart)
         }
         KeyCode::KeyE | KeyCode::KeyC if box_game.is_some() => {}
-        KeyCode::KeyX if in_world || mode == Mode::Tuning => session.xray ^= true,
+        KeyCode::KeyX if in_world || mode == Mode::Tuning => session.display.xray ^= true,
         KeyCode::KeyC if in_world => return Mode::Tuning,
         KeyCode::KeyC if mode == Mode::Tuning => return Mode::Playing,
         KeyCode::Escape if in_world => return Mode::Paused,

@@ -3,7 +3,10 @@
 mod art;
 mod builder;
 mod bursts;
+mod daylight;
+mod display;
 mod draw;
+mod frames;
 mod input;
 mod launch;
 mod mode;
@@ -33,6 +36,8 @@ enum Phase {
     Tick,
     /// The camera and effects catch up with the game.
     Follow,
+    Scenery,
+    Light,
     Draw,
 }
 
@@ -57,13 +62,19 @@ pub(crate) fn play(
     app.insert_resource(mode)
         .insert_resource(session)
         .insert_resource(StopSignal(stop))
-        .configure_sets(Update, (Phase::Input, Phase::Tick, Phase::Follow, Phase::Draw).chain())
-        // The graphics device is ready only once the app has started.
-        .add_systems(Startup, |world: &mut World| {
-            world.init_resource::<quality::Quality>();
-            world.init_resource::<draw::Gpu>();
-        })
-        .add_plugins((input::plugin, mode::plugin, session::plugin, view::plugin))
+        .configure_sets(
+            Update,
+            (Phase::Input, Phase::Tick, Phase::Follow, Phase::Scenery, Phase::Light, Phase::Draw).chain(),
+        )
+        .add_plugins((
+            input::plugin,
+            mode::plugin,
+            session::plugin,
+            view::plugin,
+            quality::plugin,
+            daylight::plugin,
+            frames::plugin,
+        ))
         .add_plugins((builder::plugin, bursts::plugin, draw::plugin, ui::plugin, screenshot::plugin));
     match (app.run(), failure.get()) {
         (_, Some(error)) => Err(PlayError::Failed(error.clone())),

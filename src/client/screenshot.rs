@@ -29,7 +29,7 @@ fn capture_when_complete(
     terrain: Res<Terrain>,
     mut frames: ResMut<SettledFrames>,
 ) {
-    let ready = terrain.is_complete() || frames.0 >= SETTLING_FRAMES;
+    let ready = terrain.scenery.is_complete() || frames.0 >= SETTLING_FRAMES;
     frames.0 = if session.wanted_screenshot().is_some() && ready { frames.0 + 1 } else { 0 };
     match frames.0 {
         SETTLING_FRAMES => drop(commands.spawn(Screenshot::primary_window()).observe(save)),

@@ -11,6 +11,7 @@ use bevy::window::WindowCloseRequested;
 use glam::DVec3;
 
 use super::Phase;
+use super::display::Switches;
 use super::mode::Mode;
 use super::saves::{Errand, Saves};
 use super::ui::capitalised;
@@ -96,8 +97,7 @@ pub struct Session {
     /// Why the program failed, for whoever started it.
     pub failure: Arc<OnceLock<String>>,
     pub quitting: Option<Quit>,
-    /// Whether soft bodies show their points, springs and contacts.
-    pub xray: bool,
+    pub display: Switches,
     /// How far the player came in the last tick.
     last_move: DVec3,
     scripts: Vec<Running>,
@@ -130,7 +130,7 @@ impl Session {
             jump: default(),
             failure: default(),
             quitting: None,
-            xray: false,
+            display: default(),
             last_move: DVec3::ZERO,
             scripts: default(),
         };
@@ -187,6 +187,22 @@ impl Session {
     /// Where the player's eye is at that time.
     pub fn eye(&self) -> DVec3 {
         self.game.player().eye() + self.last_move * f64::from(self.share() - 1.0)
+    }
+
+    pub fn feet(&self) -> DVec3 {
+        self.game.player().position() + self.last_move * f64::from(self.share() - 1.0)
+    }
+
+    /// Whether the picture is to jump to how things are now, with no easing: for a screenshot, or in a new place.
+    pub fn is_cut(&self) -> bool {
+        self.wanted_screenshot().is_some()
+            || self.events.iter().any(|event| matches!(event, Event::NewWorld | Event::Teleported))
+    }
+
+    pub fn print(&mut self, report: String) {
+        // A game that was started with nowhere to print still plays.
+        writeln!(std::io::stdout(), "{report}").ok();
+        self.messages.push(Message::Report(report));
     }
 
     /// The file that a script is waiting to have a picture saved in.
@@ -270,7 +286,7 @@ impl Session {
             None => script.state = State::Ended,
             Some(Cue::Tick) => script.state = State::AwaitingTick,
             Some(Cue::Screenshot(path)) => script.state = State::AwaitingScreenshot(path),
-            Some(Cue::XRay(on)) => self.xray = on,
+            Some(Cue::Window(display)) => self.display.set(display),
             Some(Cue::Quit) => {
                 self.quitting = Some(if script.source == Source::File { Quit::Ordered } else { Quit::Asked })
             }
@@ -284,11 +300,7 @@ impl Session {
             Some(Cue::Apply(command)) => {
                 self.apply(command).map_err(|error| self.scripts[index].playback.fail(error))?
             }
-            Some(Cue::Print(text)) => {
-                // A game that was started with nowhere to print still plays.
-                writeln!(std::io::stdout(), "{text}").ok();
-                self.messages.push(Message::Report(text));
-            }
+            Some(Cue::Print(text)) => self.print(text),
         }
         Ok(())
     }

@@ -1,5 +1,5 @@
 //! The camera: at the player's eye, between the last two ticks, turned as the mouse is now; or
-//! in front of the fruit box in use.
+//! behind them; or in front of the fruit box in use.
 
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
@@ -7,8 +7,8 @@ use glam::DVec3;
 
 use super::Phase;
 use super::session::Session;
-use crate::game::{BoxKind, Event, Layout};
-use crate::math::{Aabb, smoothstep};
+use crate::game::{BoxKind, Layout};
+use crate::math::{Aabb, Frustum, smoothstep};
 use crate::player::FLY;
 use crate::world::{Block, World};
 
@@ -21,14 +21,14 @@ const WIDENING_RATE: f32 = 10.0;
 const BOX_FIELD_OF_VIEW: f64 = 46.0;
 /// The camera takes this long to go to a fruit box or to come back, s.
 const GLIDE_TIME: f32 = 0.45;
+/// From behind, the camera keeps this far off, m, and gets there at this rate, 1/s.
+const BOOM: f64 = 4.2;
+const BOOM_RATE: f32 = 7.0;
 /// Nothing nearer is drawn, m.
 const NEAR: f32 = 0.05;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<View>()
-        // Bevy's camera is only something to draw into. The world has its own pass and its own multisampling.
-        .add_systems(Startup, |mut commands: Commands| _ = commands.spawn((Camera2d, Msaa::Off)))
-        .add_systems(Update, follow_player.in_set(Phase::Follow));
+    app.init_resource::<View>().add_systems(Update, follow_player.in_set(Phase::Follow));
 }
 
 /// What the picture shows. Everything is drawn relative to the eye.
@@ -41,11 +41,17 @@ pub struct View {
     pub spread: Vec2,
     /// In pixels.
     height: f32,
-    /// The inward normals of the four planes round the picture.
-    sides: [Vec3; 4],
+    pub frustum: Frustum,
+    /// How far the camera has drawn back from the player, m.
+    boom: f64,
 }
 
 impl View {
+    /// Whether the camera is far enough back to show the player's figure.
+    pub fn shows_player(&self) -> bool {
+        self.boom > 0.7
+    }
+
     pub fn offset_to(&self, point: DVec3) -> Vec3 {
         (point - self.eye).as_vec3()
     }
@@ -64,15 +70,6 @@ impl View {
     pub fn project(&self, point: DVec3) -> Option<Vec2> {
         let clip = self.to_clip * self.offset_to(point).extend(1.0);
         (clip.w > NEAR).then(|| clip.xy() / clip.w * Vec2::new(0.5, -0.5) + 0.5)
-    }
-
-    pub fn sees(&self, bounds: Aabb) -> bool {
-        let (centre, half) = (self.offset_to(bounds.centre()), (bounds.max - bounds.min).as_vec3() / 2.0);
-        self.sides.iter().all(|side| side.dot(centre) + side.abs().dot(half) > 0.0)
-    }
-
-    pub fn sees_sphere(&self, offset: Vec3, radius: f32) -> bool {
-        self.sides.iter().all(|side| side.dot(offset) + radius > 0.0)
     }
 }
 
@@ -122,6 +119,19 @@ struct Rig {
     /// The view of the fruit box last used, and how far the camera has gone to it, from 0 to 1.
     box_shot: Shot,
     at_box: f32,
+    boom: f64,
+}
+
+/// How far, up to a limit, the camera can draw back from a point and stay clear of blocks.
+fn room_behind(world: &World, from: DVec3, back: DVec3, limit: f64) -> f64 {
+    /// The near plane's corners are within this of the eye, and the boom is tried in steps of this, m.
+    const CLEARANCE: f64 = 0.16;
+    const STEP: f64 = 0.02;
+    let mut blocks = world.reader();
+    let mut tries = (1..).map(|step| STEP * f64::from(step)).take_while(|&length| length < limit + STEP);
+    tries
+        .find(|&length| blocks.any_solid(Aabb::around(from + back * length, CLEARANCE).blocks()))
+        .map_or(limit, |length| length - STEP)
 }
 
 fn follow_player(
@@ -135,10 +145,7 @@ fn follow_player(
     let usual = if player.is_flying() { FLY } else { player.table().walk };
     let sprinting = player.velocity().with_y(0.0).length() > 1.15 * usual;
     let used = game.fruit_box().map(|fruit_box| Shot::of_box(fruit_box.layout(), game.world()));
-    // A screenshot, and a jump to somewhere else, do not wait for the camera to glide.
-    let cut = session.wanted_screenshot().is_some()
-        || session.events.iter().any(|event| matches!(event, Event::NewWorld | Event::Teleported));
-    let seconds = if cut { 10.0 } else { time.delta_secs() };
+    let seconds = if session.is_cut() { 10.0 } else { time.delta_secs() };
     rig.widening.smooth_nudge(&(SPRINT_WIDENING * f32::from(sprinting)), WIDENING_RATE, seconds);
     rig.at_box =
         (rig.at_box + seconds / if used.is_some() { GLIDE_TIME } else { -GLIDE_TIME }).clamp(0.0, 1.0);
@@ -147,16 +154,29 @@ fn follow_player(
     let look = player.look();
     let turn =
         Quat::from_euler(EulerRot::YXZ, -look.yaw.to_radians() as f32, look.pitch.to_radians() as f32, 0.0);
-    let own = Shot { eye: session.eye(), turn, field: (FIELD_OF_VIEW + rig.widening).to_radians() };
+    let (back, wanted) = (-look.direction(), if session.display.third_person { BOOM } else { 0.0 });
+    rig.boom = wanted + (rig.boom - wanted) * f64::from((-BOOM_RATE * seconds).exp());
+    rig.boom = room_behind(game.world(), session.eye(), back, rig.boom);
+    let own = Shot {
+        eye: session.eye() + back * rig.boom,
+        turn,
+        field: (FIELD_OF_VIEW + rig.widening).to_radians(),
+    };
     let Shot { eye, turn, field } =
         if rig.at_box > 0.0 { own.toward(rig.box_shot, smoothstep(0.0, 1.0, rig.at_box)) } else { own };
 
     let size = window.physical_size().max(UVec2::ONE).as_vec2();
     let aspect = size.x / size.y;
     let spread = Vec2::new(aspect, 1.0) * (field / 2.0).tan();
-    let sides = [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y]
-        .map(|side| turn * side.extend(-side.abs().dot(spread)).normalize());
     let to_clip =
         Mat4::perspective_infinite_reverse_rh(field, aspect, NEAR) * Mat4::from_quat(turn.inverse());
-    *view = View { eye, turn, to_clip, spread, height: size.y, sides };
+    *view = View {
+        eye,
+        turn,
+        to_clip,
+        spread,
+        height: size.y,
+        frustum: Frustum::new(eye, turn, spread),
+        boom: rig.boom,
+    };
 }

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::machines::BOX_LIMIT;
-use super::{BoxKind, Item, Layout, Scene, Slot};
+use super::{BoxKind, Day, Item, Layout, Scene, Slot};
 use crate::math::{BlockBox, BlockPos, Look};
 use crate::physics::TOP_SPEED;
 use crate::player::{Actions, Movement};
@@ -82,6 +82,10 @@ pub enum Command {
     Merging(bool),
     /// Sets whether resting toys fall asleep.
     Sleeping(bool),
+    /// Sets the hour of the day, from 0 to 24.
+    Time(f64),
+    /// Sets whether day and night follow each other.
+    Cycle(bool),
     /// Removes all toys. Each fruit box starts a new game.
     Clear,
     /// Builds a fruit box, over whatever blocks are there.
@@ -105,6 +109,9 @@ pub enum CommandError {
     /// A number is infinite or not a number.
     #[error("every number must be finite")]
     NotFinite,
+    /// An hour is not in the day.
+    #[error("the hour must be from 0 to {hours}, not {0}", hours = Day::HOURS)]
+    NoSuchHour(f64),
     /// An edit reaches outside the world.
     #[error(
         "block {0} is outside the world: x and z run from {min_x} to {max_x}, and y from {min_y} to {max_y}",
@@ -157,6 +164,10 @@ pub enum Event {
     NewWorld,
     /// The blocks in a box may have changed.
     BlocksChanged(BlockBox),
+    /// The player has removed a block by hand.
+    Broke(BlockPos, Block),
+    /// The player or a toy has fallen into water.
+    Splashed(Splash),
     /// The player has left the ground by jumping.
     Jumped,
     /// The player is somewhere else, without having moved there.
@@ -171,6 +182,18 @@ pub enum Event {
     NothingToRedo,
     /// Something that the player tried by hand has hit a limit.
     Refused(CommandError),
+}
+
+/// A fall into water.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Splash {
+    /// On the surface.
+    pub position: DVec3,
+    /// About the radius of what fell, m.
+    pub size: f32,
+    /// Downwards, m/s.
+    pub speed: f32,
 }
 
 impl Command {
@@ -195,6 +218,7 @@ impl Command {
             Self::Aim(x, z) if !(x.is_finite() && z.is_none_or(f64::is_finite)) => {
                 Err(CommandError::NotFinite)
             }
+            Self::Time(hour) if !(0.0..=Day::HOURS).contains(&hour) => Err(CommandError::NoSuchHour(hour)),
             Self::Teleport(place) => check_place(place),
             Self::Look(look) if !(look.yaw.is_finite() && look.pitch.is_finite()) => {
                 Err(CommandError::NotFinite)

@@ -1,13 +1,13 @@
 //! What the player does by hand: placing, removing and tossing.
 
-use glam::{DVec3, Quat};
+use glam::{DVec3, IVec3, Quat};
 use serde::{Deserialize, Serialize};
 
 use super::{BoxKind, Command, CommandError, Event, Facing, Game, Item, Layout};
-use crate::math::{BlockPos, ticks};
+use crate::math::{BlockBox, BlockPos, ticks};
 use crate::player::{Action, Input};
 use crate::toys::{Toy, ToyView};
-use crate::world::{Block, RayHit, WORLD};
+use crate::world::{Block, Finish, RayHit, WORLD};
 
 /// How far the player reaches, m.
 const REACH: f64 = 6.0;
@@ -37,13 +37,21 @@ impl Repeater {
 }
 
 impl Game {
-    /// The block that the player is looking at, if it is within reach.
+    /// The block that the player is looking at, if it is within reach. It is water only if they hold some, or if
+    /// nothing behind that is within reach.
     pub fn target(&self) -> Option<RayHit> {
         self.target_from(self.player.eye())
     }
 
     pub(crate) fn target_from(&self, eye: DVec3) -> Option<RayHit> {
-        self.world.cast_ray(eye, self.player.look().direction(), REACH)
+        let direction = self.player.look().direction();
+        let first = self.world.cast_ray(eye, direction, REACH);
+        let behind = || {
+            self.world
+                .reader()
+                .cast_ray(eye, direction, REACH, |block| !matches!(block, Block::AIR | Block::WATER))
+        };
+        if self.hotbar.held() == Item::Block(Block::WATER) { first } else { behind().or(first) }
     }
 
     /// The toy that the player is looking at, if no block hides it.
@@ -73,7 +81,7 @@ impl Game {
         if self.removing.is_due(Action::Remove, input)
             && let Some(hit) = self.target()
         {
-            self.fill(hit.pos.into(), Block::AIR);
+            self.remove(hit);
             self.removing.ticks_left = REMOVE_REPEAT;
         }
         let (clicked, sneaking) = (input.pressed.contains(Action::Place), input.is_down(Action::Sneak));
@@ -97,11 +105,24 @@ impl Game {
         }
     }
 
+    /// A plant goes with the block that it stands on, and digging under water leaves no bubble.
+    fn remove(&mut self, RayHit { pos, block, .. }: RayHit) {
+        let above = pos.offset(IVec3::Y);
+        match self.world.block(above) {
+            Block::WATER if block != Block::WATER => self.fill(pos.into(), Block::WATER),
+            plant if plant.finish() == Finish::Plant => self.fill(BlockBox::new(pos, above), Block::AIR),
+            _ => self.fill(pos.into(), Block::AIR),
+        }
+        self.events.push(Event::Broke(pos, block));
+    }
+
     /// Where a block would go, if anywhere.
     fn place_for(&self, block: Block) -> Option<BlockPos> {
         let hit = self.target()?;
-        let pos =
-            if hit.block.is_solid() || hit.block == block { hit.pos.offset(hit.normal) } else { hit.pos };
+        let pos = if hit.block == block { hit.pos.offset(hit.normal) } else { room_at(hit) };
+        if block.finish() == Finish::Plant && !self.world.block(pos.offset(IVec3::NEG_Y)).is_solid() {
+            return None;
+        }
         let is_taken =
             || self.player.bounds().overlaps(pos.bounds()) || self.toys.physics.overlaps(pos.bounds());
         (WORLD.contains(pos) && !(block.is_solid() && is_taken())).then_some(pos)
@@ -110,8 +131,7 @@ impl Game {
     /// By hand, a box is built only where it replaces nothing.
     fn place_box(&mut self, kind: BoxKind) -> Result<(), CommandError> {
         let Some(hit) = self.target() else { return Ok(()) };
-        let layout =
-            Layout::fronted_at(kind, hit.pos.offset(hit.normal), Facing::against(self.player.look()));
+        let layout = Layout::fronted_at(kind, room_at(hit), Facing::against(self.player.look()));
         Command::Build(layout).check()?;
         if self.world.reader().any_solid(layout.blocks())
             || self.player.bounds().overlaps(layout.blocks().bounds())
@@ -136,4 +156,9 @@ impl Game {
         let spawned = self.spawn(toy, start, velocity.as_vec3(), facing_player);
         self.events.extend(spawned.err().map(Event::Refused));
     }
+}
+
+/// The cell in front of a solid block. A plant or water gives up its own.
+fn room_at(hit: RayHit) -> BlockPos {
+    if hit.block.is_solid() { hit.pos.offset(hit.normal) } else { hit.pos }
 }

@@ -88,7 +88,7 @@ mod tests {
     fn the_oldest_steps_are_forgotten_once_they_hold_too_much() {
         let (world, mut history) = (World::new(Landform::Void, 0), History::default());
         for _ in 0..40 {
-            // A block's depth of each of 1,024 chunks, at one bit a block: 4 MiB.
+            // A block's depth of each of 1,024 chunks, at one bit a block: a little over 4 MiB.
             let mut draft = world.draft();
             draft.fill(
                 BlockBox::new(BlockPos::new(0, 0, 0), BlockPos::new(32 * 1024 - 1, 0, 0)),
@@ -96,6 +96,6 @@ mod tests {
             );
             history.record(Step::Swap(draft.finish(), Vec::new()));
         }
-        assert_eq!(std::iter::from_fn(|| history.pop(Way::Back)).count(), 31);
+        assert_eq!(std::iter::from_fn(|| history.pop(Way::Back)).count(), 29);
     }
 }

@@ -3,6 +3,7 @@
 
 mod building;
 mod command;
+mod day;
 mod fruit_box;
 mod hands;
 mod history;
@@ -14,7 +15,8 @@ mod snapshot;
 
 use glam::{DVec3, Quat};
 
-pub use command::{Axis, Command, CommandError, Event};
+pub use command::{Axis, Command, CommandError, Event, Splash};
+pub use day::Day;
 pub use fruit_box::{BoxKind, Ending, Facing, FruitBox, Layout};
 use hands::Repeater;
 use history::{History, Way};
@@ -24,16 +26,18 @@ pub use pacing::{Controls, Pacer};
 pub use scene::Scene;
 pub(crate) use snapshot::Snapshot;
 
-use crate::math::{TICK, TICK_RATE, ticks};
+use crate::math::{BlockPos, TICK, TICK_RATE, ticks};
 use crate::physics::{GRAVITY, Pusher};
 use crate::player::{Action, Actions, Input, Player};
 use crate::toys::{ToyView, Toys};
-use crate::world::{ABYSS, Model, WORLD, World};
+use crate::world::{ABYSS, Block, Model, WORLD, World};
 
 /// The player presses on toys as this mass would under the toys' gravity, kg.
 const PLAYER_WEIGHT: f32 = 70.0;
 /// Two presses of jump within this many ticks start or end a flight.
 const DOUBLE_TAP: u32 = ticks(0.3);
+/// Whatever falls into water faster than this makes a splash, m/s.
+const SPLASH_SPEED: f32 = 2.0;
 /// Far chunks are dropped once in this many ticks.
 const UNLOAD_PERIOD: u64 = ticks(2.0) as u64;
 
@@ -47,6 +51,7 @@ pub struct Game {
     toys: Toys,
     machines: Machines,
     score: u64,
+    day: Day,
     /// What commands hold down and have tapped, and what they held in the last tick.
     scripted: Input,
     scripted_before: Actions,
@@ -74,6 +79,7 @@ impl Game {
             toys: Toys::default(),
             machines: Machines::new(seed),
             score: 0,
+            day: Day::default(),
             scripted: Input::default(),
             scripted_before: Actions::default(),
             double_tap: 0,
@@ -105,6 +111,7 @@ impl Game {
             self.respawn();
         }
         self.ticks += 1;
+        self.day.tick();
         if self.ticks.is_multiple_of(UNLOAD_PERIOD) {
             self.world.unload_far_from(self.player.position());
         }
@@ -155,6 +162,8 @@ impl Game {
             }
             Command::Merging(merging) => self.toys.set_merging(merging),
             Command::Sleeping(sleeping) => self.toys.physics.set_sleeping(sleeping),
+            Command::Time(hour) => self.day.hour = hour % Day::HOURS,
+            Command::Cycle(cycle) => self.day.cycle = cycle,
             Command::Clear => self.clear_toys(),
             Command::Build(layout) => self.build_box(layout)?,
             Command::Use => self.use_box()?,
@@ -169,6 +178,11 @@ impl Game {
     /// Game time since the world began, s.
     pub fn time(&self) -> f64 {
         self.ticks as f64 / f64::from(TICK_RATE)
+    }
+
+    /// The time of day.
+    pub fn day(&self) -> Day {
+        self.day
     }
 
     /// The blocks.
@@ -215,11 +229,15 @@ impl Game {
     }
 
     fn move_player_and_toys(&mut self, input: &Input) {
-        let mut stride = self.player.plan(input);
+        let mut stride = self.player.plan(input, &mut self.world.reader());
         let pusher = Pusher {
             bounds: self.player.bounds(),
             velocity: stride.velocity.as_vec3a(),
-            fall: if self.player.is_flying() { 0.0 } else { (self.player.table().gravity * TICK) as f32 },
+            fall: if self.player.is_flying() || self.player.is_swimming() {
+                0.0
+            } else {
+                (self.player.table().gravity * TICK) as f32
+            },
             mass: PLAYER_WEIGHT * GRAVITY / self.player.table().gravity as f32,
         };
         let (shove, merges) = self.toys.step(&self.world, &pusher);
@@ -230,9 +248,31 @@ impl Game {
             (stride.displacement, stride.velocity, stride.on_toy) =
                 (shove.displacement, shove.velocity, shove.footing.map(f64::from));
         }
+        let before = self.player.position();
         self.player.advance(stride, &mut self.world.reader());
+        self.note_splashes(before);
         if stride.jumped {
             self.events.push(Event::Jumped);
+        }
+    }
+
+    /// `feet` is where the player's were a tick ago.
+    fn note_splashes(&mut self, feet: DVec3) {
+        let player = (
+            self.player.position(),
+            (self.player.position() - feet).as_vec3a(),
+            self.player.table().width as f32,
+        );
+        let toys = self.toys.physics.awake().map(|body| (body.position, body.last_move, body.radius));
+        let mut blocks = self.world.reader();
+        for (position, moved, size) in
+            toys.chain([player]).filter(|(_, moved, _)| -moved.y > SPLASH_SPEED * TICK as f32)
+        {
+            let [now, before] = [position, position - moved.as_dvec3()].map(BlockPos::containing);
+            if now != before && blocks.block(now) == Block::WATER && blocks.block(before) != Block::WATER {
+                let position = position.with_y(before.bounds().min.y);
+                self.events.push(Event::Splashed(Splash { position, size, speed: -moved.y / TICK as f32 }));
+            }
         }
     }
 

@@ -15,7 +15,7 @@ pub enum Scene {
     Flat,
     /// No blocks at all.
     Void,
-    /// Wooded hills and snowy mountains.
+    /// Plains, forests, deserts, mountains and lakes.
     Hills,
     /// Level ground, with four flights of stairs up to a gold platform.
     Stairs,
@@ -52,8 +52,8 @@ impl Scene {
         match self {
             Self::Flat | Self::Stairs | Self::FruitBox(_) => Landform::Flat,
             Self::Void => Landform::Void,
-            Self::Hills => Landform::Hills,
-            Self::Playground => Landform::HillsWithClearing,
+            Self::Hills => Landform::Wilds,
+            Self::Playground => Landform::WildsWithClearing,
         }
     }
 

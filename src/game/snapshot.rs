@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::hands::Repeater;
 use super::machines::Machines;
-use super::{Game, Hotbar};
+use super::{Day, Game, Hotbar};
 use crate::player::{Actions, Input, Player};
 use crate::toys::Toys;
 use crate::world::World;
@@ -27,6 +27,8 @@ pub(crate) struct Progress {
     hotbar: Hotbar,
     machines: Machines,
     score: u64,
+    #[serde(default)]
+    day: Day,
     held: Actions,
     tapped: Actions,
     held_before: Actions,
@@ -54,6 +56,7 @@ impl Game {
             hotbar,
             machines,
             score,
+            day,
             held,
             tapped,
             held_before,
@@ -70,6 +73,7 @@ impl Game {
             toys,
             machines,
             score,
+            day,
             scripted: Input { held, pressed: tapped },
             scripted_before: held_before,
             double_tap,
@@ -94,6 +98,7 @@ impl Game {
             hotbar: self.hotbar.clone(),
             machines: self.machines.clone(),
             score: self.score,
+            day: self.day,
             held: self.scripted.held,
             tapped: self.scripted.pressed,
             held_before: self.scripted_before,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use glam::{DVec3, IVec3};
+use glam::{DVec3, IVec2, IVec3};
 use serde::{Deserialize, Serialize};
 
 use super::Aabb;
@@ -63,6 +63,11 @@ impl fmt::Display for BlockPos {
 pub(crate) struct ChunkPos(pub IVec3);
 
 impl ChunkPos {
+    /// A column of chunks is named by its x and z.
+    pub fn in_column(column: IVec2, y: i32) -> Self {
+        Self(IVec3::new(column.x, y, column.y))
+    }
+
     pub fn origin(self) -> BlockPos {
         BlockPos(self.0 << CHUNK_SHIFT)
     }

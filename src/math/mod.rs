@@ -3,17 +3,21 @@
 //! Units are metres, seconds and degrees. Y is up, north is −Z and east is +X.
 
 mod aabb;
+mod frustum;
 mod grid;
 mod icosphere;
 mod look;
 mod random;
+mod timings;
 
 pub use aabb::Aabb;
+pub(crate) use frustum::Frustum;
 pub use grid::{BlockBox, BlockPos};
 pub(crate) use grid::{CHUNK_SIZE, ChunkPos};
 pub(crate) use icosphere::{Icosphere, vertex_normals};
 pub use look::Look;
 pub(crate) use random::{Random, scramble};
+pub(crate) use timings::Timings;
 
 /// Ticks in one second of game time.
 pub const TICK_RATE: u32 = 60;

@@ -1,17 +1,19 @@
-//! A chunk into plain vertex buffers: hidden faces gone, equal faces merged, corners shaded.
-//!
-//! The mesher works on a padded copy of the chunk, so its loops have no border cases. Bit rows find the
-//! visible faces 32 at a time, and a greedy sweep merges those of one block and shading into rectangles.
+//! A chunk into plain vertex buffers: hidden faces gone, equal faces merged, corners lit and shaded.
 
-mod padded;
+mod faces;
+mod shading;
+mod vertex;
 
 use std::ops::Range;
 
 use glam::IVec3;
 
 use crate::math::{BlockBox, CHUNK_SIZE, ChunkPos, ones};
-use crate::world::{Block, Finish, World};
-use padded::Padded;
+use crate::world::{Block, Chunk, ChunkLight, Sort, Vicinity};
+use faces::{Cells, Face, Rectangle, occupied};
+use shading::{open_corners, own_light, rough_light, shaded_corners};
+use vertex::Look;
+pub(crate) use vertex::{Quad, position};
 
 const SIZE: usize = CHUNK_SIZE as usize;
 
@@ -24,10 +26,12 @@ impl Side {
         [0, 1, 2, 3, 4, 5].map(Self)
     }
 
+    #[inline(always)]
     pub fn axis(self) -> usize {
         usize::from(self.0 / 2)
     }
 
+    #[inline(always)]
     pub fn normal(self) -> IVec3 {
         IVec3::AXES[self.axis()] * if self.0.is_multiple_of(2) { 1 } else { -1 }
     }
@@ -37,36 +41,57 @@ impl Side {
         if self.axis() == 1 { [IVec3::X, IVec3::Z] } else { [IVec3::Y.cross(self.normal()), IVec3::NEG_Y] }
     }
 
-    /// The axes along a face's rows and across them.
-    fn plane(self) -> [usize; 2] {
-        [[2, 1], [0, 2], [0, 1]][self.axis()]
+    /// The ways along a face's rows and across them.
+    #[inline(always)]
+    fn plane(self) -> [IVec3; 2] {
+        [[IVec3::Z, IVec3::Y], [IVec3::X, IVec3::Z], [IVec3::X, IVec3::Y]][self.axis()]
     }
 }
 
-/// A corner of a rectangle, as the block shader unpacks it.
-///
-/// The first word is x, y and z in the chunk (6 bits each), the side (3), the openness of the corner from
-/// 0 to 3 (2), and whether it is at the far end along and across the rows (1 each). The second is the
-/// index of the block's kind (8 bits), its state (12), whether it glows (1), and the edges that have a frame (4).
-pub(crate) type Vertex = [u32; 2];
-
-/// Rectangles of four vertices, anticlockwise, to be split along the diagonal from the first.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct ChunkMesh {
-    pub vertices: Vec<Vertex>,
-    /// The opaque rectangles of each side, so that a side that faces away can be skipped whole.
-    pub opaque: [Range<u32>; 6],
-    pub clear: Range<u32>,
+/// Runs a block of code once for each side, as a constant, so that its strides are worked out by the compiler.
+macro_rules! for_each_side {
+    ($side:ident => $body:block) => { for_each_side!($side => $body, 0 1 2 3 4 5) };
+    ($side:ident => $body:block, $($number:literal)*) => { $({ const $side: Side = Side($number); $body })* };
 }
 
-/// What must be equal for two faces to merge.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Face {
-    block: Block,
-    /// The openness of each corner: near and far along the row, then the same in the next row.
-    corners: [u8; 4],
-    /// For glass, a bit for each edge where its sheet ends: the texture's left, right, top and bottom.
-    frame: u8,
+/// A part of a mesh that is drawn, or left out, as one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Part {
+    /// Opaque faces that light reaches.
+    Lit,
+    /// Opaque faces in utter darkness: the walls of caves.
+    Unlit,
+    /// A few black faces across the openings of that darkness. From afar they stand in for all that is behind them.
+    Curtain,
+    Leaves,
+    Plants,
+    Glass,
+    Water,
+    /// The lit faces and the leaves again, in far fewer rectangles, as they have no shaded corners.
+    Sketch,
+}
+
+const PARTS: usize = 8;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct ChunkMesh {
+    pub quads: Vec<Quad>,
+    pub contents: Contents,
+}
+
+/// Where each side of each part ends among a mesh's quads.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Contents([[u32; 6]; PARTS]);
+
+impl Contents {
+    pub fn side(&self, part: Part, side: Side) -> Range<u32> {
+        let (ends, index) = (self.0.as_flattened(), 6 * part as usize + usize::from(side.0));
+        index.checked_sub(1).map_or(0, |before| ends[before])..ends[index]
+    }
+
+    pub fn whole(&self, part: Part) -> Range<u32> {
+        self.side(part, Side(0)).start..self.side(part, Side(5)).end
+    }
 }
 
 /// The chunks whose meshes show any block of a box, in a face or in the shading of a corner.
@@ -74,85 +99,145 @@ pub(crate) fn chunks_showing(region: BlockBox) -> impl Iterator<Item = ChunkPos>
     region.grown(1).by_chunk().map(|(pos, _)| pos)
 }
 
-pub(crate) fn mesh_chunk(world: &World, pos: ChunkPos) -> ChunkMesh {
-    let mut mesh = ChunkMesh::default();
-    let Some(padded) = Padded::copy(world, pos) else { return mesh };
-    let mut clear = Vec::new();
-    for side in Side::all() {
-        let start = mesh.vertices.len() as u32 / 4;
-        for (layer, rows) in (0..).zip(padded.exposed(side)).filter(|(_, rows)| *rows != [0; SIZE]) {
-            merge_layer(&padded, side, layer, rows, |face, quad| match face.block.finish() {
-                Finish::Clear => clear.extend(quad),
-                _ => mesh.vertices.extend(quad),
-            });
-        }
-        mesh.opaque[usize::from(side.0)] = start..mesh.vertices.len() as u32 / 4;
-    }
-    let start = mesh.vertices.len() as u32 / 4;
-    mesh.vertices.extend(clear);
-    mesh.clear = start..mesh.vertices.len() as u32 / 4;
-    mesh
+/// Whether a chunk plainly has no face to show: it is open air, or deep rock.
+pub(crate) fn is_blank(vicinity: &Vicinity, y: i32) -> bool {
+    vicinity.chunk(y).uniform() == Some(Block::AIR)
+        || vicinity.round(y).all(|chunk| chunk.uniform().is_some_and(Block::is_opaque))
 }
 
-/// Covers the exposed faces of one layer with rectangles. `rows` has a bit for each.
-fn merge_layer(
-    padded: &Padded,
-    side: Side,
-    layer: i32,
-    mut rows: [u32; SIZE],
-    mut emit: impl FnMut(Face, [Vertex; 4]),
-) {
-    let [along, across] = side.plane().map(|axis| IVec3::AXES[axis]);
-    let cell = |u: usize, v: usize| IVec3::AXES[side.axis()] * layer + along * u as i32 + across * v as i32;
-    let mut faces = [[Face::default(); SIZE]; SIZE];
-    for (v, row) in rows.iter_mut().enumerate() {
-        for u in ones(*row) {
-            match padded.face(cell(u, v), side) {
-                Some(face) => faces[v][u] = face,
-                None => *row &= !(1 << u),
+impl ChunkMesh {
+    /// For the middle column's chunk at a height, in its light.
+    pub fn new(vicinity: &Vicinity, y: i32, light: &ChunkLight) -> Self {
+        let (mut mesh, chunk) = (Self::default(), vicinity.chunk(y));
+        if is_blank(vicinity, y) {
+            return mesh;
+        }
+        let cells = |sort: Sort| chunk.masks().has(sort).then(|| Cells::of(sort, vicinity, y));
+        let (opaque, grid) = (&Cells::of(Sort::Opaque, vicinity, y), &mut [[Look::default(); SIZE]; SIZE]);
+
+        match light.gloom.as_deref().map(Cells::within) {
+            None => mesh.add_solid(Part::Lit, [opaque, opaque], chunk, light, grid),
+            Some(gloom) => {
+                let unseen = opaque.or(&gloom);
+                mesh.add_solid(Part::Lit, [opaque, &unseen], chunk, light, grid);
+                mesh.add_solid(Part::Unlit, [opaque, &gloom.inverted()], chunk, light, grid);
+                mesh.add(Part::Curtain, [&gloom, &unseen], grid, |_, _| Look::new(Block::AIR, [0; 4]));
             }
         }
+        if let Some(leaves) = cells(Sort::Leafy) {
+            mesh.add_solid(Part::Leaves, [&leaves, &opaque.or(&leaves)], chunk, light, grid);
+        }
+        mesh.add_plants(chunk, light);
+        if let Some(glass) = cells(Sort::Glassy) {
+            mesh.add(Part::Glass, [&glass, &opaque.or(&glass)], grid, |cell, side| {
+                let [right, down] = side.texture_axes();
+                let ends = |way: IVec3| !glass.has(cell + way) || glass.has(cell + side.normal() + way);
+                let mut look = Look::new(chunk.get(cell), open_corners(light, cell, side));
+                look.frame = (0..)
+                    .zip([-right, right, -down, down])
+                    .map(|(bit, way)| u8::from(ends(way)) << bit)
+                    .sum();
+                look
+            });
+        }
+        if let Some(water) = cells(Sort::Liquid) {
+            let cover = opaque.or(&water);
+            mesh.add(Part::Water, [&water, &cover], grid, |cell, side| {
+                let mut look = Look::new(Block::WATER, open_corners(light, cell, side));
+                look.sunk = !cover.has(cell + IVec3::Y);
+                look
+            });
+        }
+        mesh
     }
 
-    for v in 0..SIZE {
-        while rows[v] != 0 {
-            let u = rows[v].trailing_zeros() as usize;
-            let face = faces[v][u];
-            // A face stretches only in a direction in which its shading does not change.
-            let [a, b, c, d] = face.corners;
-            let run = if a == b && c == d { (rows[v] >> u).trailing_ones() as usize } else { 1 };
-            let width = faces[v][u..u + run].iter().take_while(|&&other| other == face).count();
-            let bits = (u32::MAX >> (SIZE - width)) << u;
-            let continues = |&next: &usize| {
-                a == c
-                    && b == d
-                    && rows[next] & bits == bits
-                    && faces[next][u..u + width].iter().all(|&other| other == face)
-            };
-            let height = 1 + (v + 1..SIZE).take_while(continues).count();
-            rows[v..v + height].iter_mut().for_each(|row| *row &= !bits);
-            emit(face, quad(face, side, cell(u, v), [along * width as i32, across * height as i32]));
+    /// Adds [`Part::Sketch`], which is left empty otherwise.
+    pub fn add_sketch(&mut self, vicinity: &Vicinity, y: i32, light: &ChunkLight) {
+        if !self.quads.is_empty() {
+            let (chunk, grid) = (vicinity.chunk(y), &mut [[Look::default(); SIZE]; SIZE]);
+            let solid = Cells::of(Sort::Opaque, vicinity, y).or(&Cells::of(Sort::Leafy, vicinity, y));
+            let unseen = light.gloom.as_deref().map(|gloom| solid.or(&Cells::within(gloom)));
+            let look =
+                |cell, side: Side| Look::new(chunk.get(cell), [rough_light(light, cell + side.normal()); 4]);
+            self.add(Part::Sketch, [&solid, unseen.as_ref().unwrap_or(&solid)], grid, look);
         }
+    }
+
+    /// Only the merged faces, as the block and the area of each, for a comparison with other meshers.
+    pub fn bare_faces(vicinity: &Vicinity, y: i32) -> Vec<(Block, u32)> {
+        let (chunk, opaque) = (vicinity.chunk(y), Cells::of(Sort::Opaque, vicinity, y));
+        let (mut found, grid) = (Vec::new(), &mut [[Block::AIR; SIZE]; SIZE]);
+        for sort in [Sort::Opaque, Sort::Leafy, Sort::Glassy, Sort::Liquid]
+            .into_iter()
+            .filter(|&sort| chunk.masks().has(sort))
+        {
+            let own = Cells::of(sort, vicinity, y);
+            let cover = opaque.or(&own);
+            for_each_side!(SIDE => {
+                let keep = |Rectangle { size: [width, height], .. }, block| found.push((block, width * height));
+                own.exposed(&cover, SIDE).merge(SIDE, grid, |cell| chunk.get(cell), keep);
+            });
+        }
+        found
+    }
+
+    fn add_solid(
+        &mut self,
+        part: Part,
+        cells: [&Cells; 2],
+        chunk: &Chunk,
+        light: &ChunkLight,
+        grid: &mut [[Look; SIZE]; SIZE],
+    ) {
+        self.add(
+            part,
+            cells,
+            grid,
+            #[inline(always)]
+            |cell, side| Look::new(chunk.get(cell), shaded_corners(light, cell, side)),
+        );
+    }
+
+    /// Adds the faces of the first cells that the second do not cover.
+    #[inline(always)]
+    fn add(
+        &mut self,
+        part: Part,
+        [own, cover]: [&Cells; 2],
+        grid: &mut [[Look; SIZE]; SIZE],
+        look: impl Fn(IVec3, Side) -> Look,
+    ) {
+        for_each_side!(SIDE => {
+            let keep = |rectangle, look: Look| self.quads.push(look.quad(SIDE, rectangle));
+            own.exposed(cover, SIDE).merge(SIDE, grid, |cell| look(cell, SIDE), keep);
+            self.end(part, SIDE);
+        });
+    }
+
+    fn add_plants(&mut self, chunk: &Chunk, light: &ChunkLight) {
+        for (y, rows) in (0..).zip(chunk.masks().rows(Sort::Shaped)) {
+            for cell in ones(occupied(rows))
+                .flat_map(|z| ones(rows[z]).map(move |x| IVec3::new(x as i32, y, z as i32)))
+            {
+                self.quads.extend(Look::new(chunk.get(cell), [own_light(light, cell); 4]).sprigs(cell));
+            }
+        }
+        self.end(Part::Plants, Side(0));
+    }
+
+    /// All that comes after is empty until it is added.
+    fn end(&mut self, part: Part, side: Side) {
+        self.contents.0.as_flattened_mut()[6 * part as usize + usize::from(side.0)..]
+            .fill(self.quads.len() as u32);
     }
 }
 
-fn quad(face: Face, side: Side, cell: IVec3, [along, across]: [IVec3; 2]) -> [Vertex; 4] {
-    let origin = cell + side.normal().max(IVec3::ZERO);
-    let mut order = if along.cross(across).dot(side.normal()) > 0 { [0, 1, 3, 2] } else { [0, 2, 3, 1] };
-    // Split through the brighter pair of corners, so that one dark corner does not streak across the face.
-    let [a, b, c, d] = face.corners;
-    if a + d < b + c {
-        order.rotate_left(1);
+impl Face for Block {
+    const LONGEST: usize = SIZE;
+
+    fn stretches(self) -> [bool; 2] {
+        [true; 2]
     }
-    let look = u32::from(face.block.kind().index())
-        | u32::from(face.block.state()) << 8
-        | u32::from(face.block.finish() == Finish::Glowing) << 20
-        | u32::from(face.frame) << 21;
-    order.map(|corner: u8| {
-        let at = (origin + along * i32::from(corner & 1) + across * i32::from(corner >> 1)).as_uvec3();
-        let (side, openness) = (u32::from(side.0), u32::from(face.corners[usize::from(corner)]));
-        [at.x | at.y << 6 | at.z << 12 | side << 18 | openness << 21 | u32::from(corner) << 23, look]
-    })
 }
 
 #[cfg(test)]

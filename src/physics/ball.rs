@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::blocks::{Sweep, confine, room_for};
 use super::grid::Reach;
-use super::memory::{ContactKey, Memory};
+use super::memory::ContactKey;
 use super::node::Node;
 use super::shapes::{Plane, meet_sphere};
 use super::surroundings::Surroundings;
@@ -58,15 +58,7 @@ pub(crate) struct Rail {
 impl Ball {
     pub fn new(id: BodyId, family: u32, position: DVec3, velocity: Vec3A, radius: f32, mass: f32) -> Self {
         Self {
-            body: Body {
-                id,
-                position,
-                velocity,
-                radius,
-                last_move: Vec3A::ZERO,
-                calm: 0,
-                memory: Memory::default(),
-            },
+            body: Body::new(id, position, velocity, radius),
             spin: Vec3A::ZERO,
             orientation: Quat::IDENTITY,
             full_radius: radius,
@@ -109,7 +101,11 @@ impl Ball {
     #[inline]
     pub(super) fn node(&self) -> Node {
         let inverse_mass = self.pen.map_or(self.inverse_mass, |pen| pen.mass.recip());
-        Node::sphere(self.body.velocity, self.spin * self.body.radius, inverse_mass)
+        Node::sphere(
+            self.body.velocity,
+            self.spin * (self.body.radius * (1.0 - self.body.flow.drag * DT)),
+            inverse_mass,
+        )
     }
 
     /// The plane of its contact with another ball.

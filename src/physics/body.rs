@@ -5,6 +5,7 @@ use std::num::NonZeroU32;
 use glam::{DVec3, Vec3A, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use super::flow::Flow;
 use super::grid::Reach;
 use super::memory::Memory;
 use super::node::Node;
@@ -27,12 +28,28 @@ pub(crate) struct Body {
     /// How far it came in the last tick, for drawing between ticks.
     #[serde(skip)]
     pub last_move: Vec3A,
+    /// For this tick.
+    #[serde(skip)]
+    pub(super) flow: Flow,
     /// Ticks for which it has hardly moved.
     pub(super) calm: u32,
     pub(super) memory: Memory,
 }
 
 impl Body {
+    pub(super) fn new(id: BodyId, position: DVec3, velocity: Vec3A, radius: f32) -> Self {
+        Self {
+            id,
+            position,
+            velocity,
+            radius,
+            last_move: Vec3A::ZERO,
+            flow: Flow::default(),
+            calm: 0,
+            memory: Memory::default(),
+        }
+    }
+
     pub fn bounds(&self) -> Aabb {
         Aabb::around(self.position, self.radius.into())
     }
@@ -79,6 +96,12 @@ impl Body {
         self.calm = if calm { self.calm.saturating_add(1) } else { 0 };
     }
 
+    /// When it touches nothing, m/s².
+    #[inline]
+    pub(super) fn acceleration(&self) -> Vec3A {
+        Vec3A::NEG_Y * GRAVITY + self.flow.push
+    }
+
     /// Substeps fall a little farther than the parabola. This puts a body that touches nothing back on it.
     #[inline]
     pub(super) fn free_fall_correction<'n>(
@@ -87,7 +110,7 @@ impl Body {
         stepping: &Stepping,
     ) -> Vec3A {
         if self.memory.is_empty() && nodes.into_iter().all(|node| node.load() == 0.0) {
-            Vec3A::Y * (GRAVITY * DT / 2.0 / stepping.rate)
+            self.acceleration() * -(DT / 2.0 / stepping.rate)
         } else {
             Vec3A::ZERO
         }

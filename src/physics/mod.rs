@@ -9,6 +9,7 @@ mod batch;
 mod blocks;
 mod body;
 mod contacts;
+mod flow;
 mod grid;
 mod huddle;
 mod lanes;
@@ -152,6 +153,10 @@ impl Physics {
         if let Some(soft) = self.awake.softs.iter_mut().find(|soft| soft.body.id == id) {
             soft.refit(shape, fabric, &mut world.reader());
         }
+    }
+
+    pub fn awake(&self) -> impl Iterator<Item = &Body> {
+        self.awake.iter()
     }
 
     /// The balls that are awake.

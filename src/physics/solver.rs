@@ -19,7 +19,7 @@ use super::plan::Plan;
 use super::shapes::Plane;
 use super::skin::Skin;
 use super::soft::{Crews, Surface};
-use super::tuning::{FRICTION, GRAVITY, REGION, Stepping, TOUCH};
+use super::tuning::{FRICTION, REGION, Stepping, TOUCH};
 use super::{Ball, Bodies, Pusher, Shove};
 use crate::world::{Reader, World};
 
@@ -60,8 +60,8 @@ struct Work {
 struct Share {
     /// With blocks.
     walls: Contacts<0>,
-    /// What rolling resistance takes off each ball's rim in a substep.
-    brakings: Vec<Vec3A>,
+    /// What each ball's velocity gains in a substep, and what rolling resistance takes off its rim.
+    changes: Vec<[Vec3A; 2]>,
 }
 
 impl Solver {
@@ -116,14 +116,17 @@ impl Solver {
         regions.into_par_iter().enumerate().for_each(|(region, (share, balls, nodes, carries))| {
             let mut blocks = world.reader();
             share.walls.batches.reset(balls.len());
-            share.brakings.resize(balls.len(), Vec3A::ZERO);
+            share.changes.resize(balls.len(), [Vec3A::ZERO; 2]);
             widest!(_ => for (index, ball) in balls.iter_mut().enumerate() {
+                share.add_walls(index as u32, ball, &mut blocks);
+                ball.body.flow = ball.surroundings.flow(&ball.body);
                 let node = Node { drift: plan.drift(region * REGION + index, ball).extend(ball.body.radius), ..ball.node() };
                 (nodes[index], carries[index]) = (node, Carry::of(&node));
-                share.brakings[index] = ball.braking * (stepping.substeps as f32).recip();
-                share.add_walls(index as u32, ball, &mut blocks);
+                share.changes[index] = [ball.body.acceleration() * stepping.rate.recip(), ball.braking * (stepping.substeps as f32).recip()];
             });
         });
+        let mut blocks = world.reader();
+        bodies.softs.iter_mut().for_each(|soft| soft.feel_flow(&mut blocks));
         crews.muster(&bodies.softs, nodes);
         nodes.extend([
             Node::point(player.velocity + Vec3A::Y * player.fall, player.mass.recip()),
@@ -203,13 +206,12 @@ impl Solver {
         let end = move |node: &mut Node, carry: &mut Carry| {
             if first { carry.lift(node) } else { carry.end(node, seconds) }
         };
-        let fall = Vec3A::NEG_Y * (GRAVITY / stepping.rate);
         (ball_nodes.par_chunks_mut(REGION), ball_carries.par_chunks_mut(REGION), &*shares)
             .into_par_iter()
             .for_each(|(nodes, carries, share)| {
-                for ((node, carry), braking) in nodes.iter_mut().zip(carries).zip(&share.brakings) {
+                for ((node, carry), &[gain, braking]) in nodes.iter_mut().zip(carries).zip(&share.changes) {
                     end(node, carry);
-                    node.accelerate(fall);
+                    node.accelerate(gain);
                     node.rim -= braking.extend(0.0);
                     carry.begin(node);
                 }

@@ -2,11 +2,13 @@
 
 use glam::{DVec3, IVec3, Vec3A};
 
+use super::Body;
 use super::blocks::{Feature, Sweep, feature, is_exposed, meet_block, planes_round};
+use super::flow::Flow;
 use super::shapes::Plane;
 use super::tuning::BACK_OFF;
 use crate::math::{BlockBox, BlockPos, ones};
-use crate::world::Reader;
+use crate::world::{Block, Reader};
 
 /// The cell itself, the six faces, and then the rest.
 const AROUND: [IVec3; 27] = {
@@ -26,6 +28,9 @@ const AROUND: [IVec3; 27] = {
     steps
 };
 
+/// No ball reaches more cells above or below that of its centre.
+const SOUNDING: i32 = 2;
+
 /// What a small sphere can touch from within one cell: those of the 26 blocks round it that show it a face, an
 /// edge or a corner. It holds until the sphere leaves the cell or a block changes.
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +39,8 @@ pub struct Surroundings {
     middle: DVec3,
     /// A bit for each of [`AROUND`].
     exposed: u32,
+    /// A bit for each cell with water in it, from [`SOUNDING`] below this one to as far above.
+    wet: u8,
     /// The world's, when this was true.
     revision: u64,
 }
@@ -41,7 +48,7 @@ pub struct Surroundings {
 impl Surroundings {
     /// Holds nothing.
     pub fn unknown() -> Self {
-        Self { middle: DVec3::INFINITY, exposed: 0, revision: 0 }
+        Self { middle: DVec3::INFINITY, exposed: 0, wet: 0, revision: 0 }
     }
 
     /// Whether a point is well within the cell, and that is not a block.
@@ -78,6 +85,16 @@ impl Surroundings {
         }
     }
 
+    /// What water does to the sphere that it was last brought up to date for.
+    #[inline(always)]
+    pub fn flow(&self, body: &Body) -> Flow {
+        if self.wet == 0 {
+            return Flow::default();
+        }
+        let is_water = |cell: BlockPos| self.wet >> (cell.0.y - self.cell().0.y + SOUNDING) & 1 != 0;
+        Flow::of_water(body.position, body.radius, body.velocity, is_water)
+    }
+
     #[inline(always)]
     fn offset_to(&self, point: &DVec3) -> Vec3A {
         (point - self.middle).as_vec3a()
@@ -104,6 +121,8 @@ impl Surroundings {
                 ) << index;
             }
         }
-        *self = Self { middle: cell.bounds().centre(), exposed, revision: blocks.revision() };
+        let mut is_water = |up: i32| u8::from(blocks.block(cell.offset(IVec3::Y * up)) == Block::WATER);
+        let wet = (-SOUNDING..=SOUNDING).map(|up| is_water(up) << (up + SOUNDING)).sum();
+        *self = Self { middle: cell.bounds().centre(), exposed, wet, revision: blocks.revision() };
     }
 }

@@ -13,6 +13,13 @@ pub const ROLLING_RESISTANCE: f32 = 0.02;
 /// The same for a soft body, which would otherwise rock on its facets for a long time.
 pub const SOFT_ROLLING_RESISTANCE: f32 = 0.03;
 
+/// Every toy floats with this share of itself under water, whatever its mass. By their masses, all would sit on top.
+pub const FLOATING_SHARE: f32 = 0.5;
+/// The drag on a toy of radius 1 m under water, 1/s. It goes as the rate of a bob does, so all sizes bob as often.
+pub const WATER_DRAG: f32 = 2.4;
+/// More of it for each radius a second of speed, which is what stops a dive.
+pub const WATER_FORM_DRAG: f32 = 0.3;
+
 /// Length of a tick, s.
 pub const DT: f32 = TICK as f32;
 /// Substeps a tick while any soft body is awake, and their length, s. Springs need short ones.

@@ -1,10 +1,11 @@
-//! The player: an upright box that walks, jumps and flies, moved one axis at a time.
+//! The player: an upright box that walks, jumps, swims and flies, moved one axis at a time.
 //!
 //! A tick has two halves, so that toys can push back in between: [`Player::plan`] turns input into a
 //! [`Stride`], and [`Player::advance`] carries a stride out against the blocks.
 
 mod input;
 mod movement;
+mod swimming;
 
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
@@ -44,6 +45,12 @@ pub struct Player {
     eager: u32,
     /// While the player sinks into a bouncy toy.
     rebound: Option<Rebound>,
+    /// How far up the player the water comes, m.
+    #[serde(default)]
+    depth: f64,
+    /// While the player is on the way up out of water, which then has no hold on them.
+    #[serde(default)]
+    climbing: bool,
 }
 
 /// The player is to pass this height on the way up again, at this speed.
@@ -78,6 +85,8 @@ impl Player {
             grace: 0,
             eager: 0,
             rebound: None,
+            depth: 0.0,
+            climbing: false,
         };
         player.settle(blocks);
         player
@@ -156,10 +165,11 @@ impl Player {
     pub(crate) fn settle(&mut self, blocks: &mut Reader) {
         self.position += blocks.way_out(self.bounds());
         self.on_ground = self.velocity.y <= 0.0 && stands_on_blocks(self.bounds(), blocks);
+        self.sound_depth(blocks);
     }
 
     /// Decides on this tick's move.
-    pub(crate) fn plan(&mut self, input: &Input) -> Stride {
+    pub(crate) fn plan(&mut self, input: &Input, blocks: &mut Reader) -> Stride {
         let heading = self.look.forward() * input.axis(Action::Forward, Action::Back)
             + self.look.right() * input.axis(Action::Right, Action::Left);
         let sneaking = input.is_down(Action::Sneak);
@@ -169,6 +179,9 @@ impl Player {
             let acceleration = self.table().acceleration.max(FLY_ACCELERATION);
             let velocity =
                 self.velocity.move_towards(heading.normalize_or_zero() * speed, acceleration * TICK);
+            Stride { displacement: velocity * TICK, velocity, on_toy: None, jumped: false, sneaking }
+        } else if self.is_swimming() {
+            let velocity = self.swim(heading.normalize_or_zero(), input, blocks);
             Stride { displacement: velocity * TICK, velocity, on_toy: None, jumped: false, sneaking }
         } else {
             let level = self.level_velocity(heading.normalize_or_zero(), input);
@@ -188,6 +201,7 @@ impl Player {
             (false, true) => table.sprint,
             (false, false) => table.walk,
         };
+        let speed = if self.is_wading() { speed * swimming::PACE } else { speed };
         let acceleration = match &table.steering {
             _ if self.on_ground => table.acceleration,
             Some(steering) if heading == DVec3::ZERO => steering.drag,
@@ -231,6 +245,7 @@ impl Player {
     pub(crate) fn advance(&mut self, mut stride: Stride, blocks: &mut Reader) {
         // A toy that barely lifts the player does not take them off the blocks.
         if !self.flying
+            && !self.is_swimming()
             && (0.0..JOSTLE).contains(&stride.displacement.y)
             && stands_on_blocks(self.bounds(), blocks)
         {
@@ -262,6 +277,8 @@ impl Player {
             self.flying &= !(stride.sneaking && wanted.y < 0.0);
         }
         self.on_ground = on_blocks || (stride.on_toy.is_some() && !stride.jumped);
+        self.climbing &= self.velocity.y > 0.0;
+        self.sound_depth(blocks);
     }
 }
 

@@ -7,9 +7,11 @@ use glam::{DVec3, IVec3};
 use super::arguments::{Arguments, Problem, choose, number, quoted};
 use super::report::Query;
 use super::source::words;
-use crate::game::{Axis, BoxKind, Command, Facing, Item, Layout, Scene, Slot};
+use super::{Display, Grade};
+use crate::game::{Axis, BoxKind, Command, Day, Facing, Item, Layout, Scene, Slot};
 use crate::math::{BlockBox, BlockPos, Look, ticks};
 use crate::player::{Action, Actions, Movement};
+use crate::scenery::VIEW_DISTANCES;
 use crate::toys::{Changes, Jelly, Plush, Setting, Tier, Toy, ToyId};
 use crate::world::{Block, Figure, WORLD, parse_colour};
 
@@ -39,7 +41,7 @@ pub(super) enum Statement {
     Save,
     Show(Query),
     Screenshot(PathBuf),
-    XRay(bool),
+    Window(Display),
     Help,
     Quit,
 }
@@ -170,6 +172,17 @@ const COMMANDS: &[Rule<Statement>] = &[
     Rule("sleeping on|off", "sets whether toys fall asleep", |args| {
         command(Command::Sleeping(args.switch()?))
     }),
+    Rule("time HOUR", "sets the time of day, from 0 to 24 or by name", |args| {
+        command(Command::Time(match args.peek() {
+            Some(word) if word.starts_with(char::is_alphabetic) => {
+                args.one_of("time", Day::NAMED, |named| named.0)?.1
+            }
+            _ => args.number("HOUR")?,
+        }))
+    }),
+    Rule("cycle on|off", "sets whether day and night follow each other", |args| {
+        command(Command::Cycle(args.switch()?))
+    }),
     Rule("clear", "removes all toys", |_| command(Command::Clear)),
     Rule("build BOX X Y Z [FACING]", "builds a fruit box with its inner corner there", |args| {
         let (kind, corner) = (args.one_of("box", BoxKind::all(), |kind| kind.name())?, args.block_pos()?);
@@ -193,7 +206,35 @@ const COMMANDS: &[Rule<Statement>] = &[
         args.path().map(Statement::Screenshot)
     }),
     Rule("xray on|off", "shows the points, springs and contacts of soft bodies", |args| {
-        args.switch().map(Statement::XRay)
+        Ok(Statement::Window(Display::XRay(args.switch()?)))
+    }),
+    Rule("view DISTANCE", "sets how far the window draws, in blocks", |args| {
+        match args.number("DISTANCE")? {
+            distance if VIEW_DISTANCES.contains(&distance) => {
+                Ok(Statement::Window(Display::ViewDistance(distance)))
+            }
+            distance => Err(format!(
+                "DISTANCE must be from {} to {}, not {distance}",
+                VIEW_DISTANCES.start(),
+                VIEW_DISTANCES.end()
+            )),
+        }
+    }),
+    Rule("quality low|high", "sets how finely the window draws", |args| {
+        let (grade, _) =
+            args.one_of("quality", [(Grade::Low, "low"), (Grade::High, "high")], |grade| grade.1)?;
+        Ok(Statement::Window(Display::Quality(grade)))
+    }),
+    Rule("hud on|off", "shows or hides the crosshair and the hotbar", |args| {
+        Ok(Statement::Window(Display::Hud(args.switch()?)))
+    }),
+    Rule("camera first|third", "looks through the player's eyes, or from behind them", |args| {
+        Ok(Statement::Window(Display::ThirdPerson(
+            args.one_of("camera", ["first", "third"], |name| name)? == "third",
+        )))
+    }),
+    Rule("frames", "prints the window's frame times since the last `frames`", |_| {
+        Ok(Statement::Window(Display::Frames))
     }),
     Rule("help", "lists the commands", |_| Ok(Statement::Help)),
     Rule("quit", "ends the game", |_| Ok(Statement::Quit)),
@@ -203,6 +244,10 @@ const REPORTS: &[Rule<Query>] = &[
     Rule("show player", "where the player is and how they move", |_| Ok(Query::Player)),
     Rule("show floor X Y Z", "the floor height under a point", |args| args.point().map(Query::Floor)),
     Rule("show block X Y Z", "a block's name", |args| args.block_pos().map(Query::Block)),
+    Rule("show light X Y Z", "the levels of sunlight and lamp light in a cell", |args| {
+        args.block_pos().map(Query::Light)
+    }),
+    Rule("show day", "the time of day", |_| Ok(Query::Day)),
     Rule("show region X1 Y1 Z1 X2 Y2 Z2", "the count and extent of blocks in a box", |args| {
         surveyable(args).map(Query::Region)
     }),

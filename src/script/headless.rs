@@ -76,7 +76,7 @@ impl Script {
                         .map_err(|error| format!("cannot save {error}")),
                     None => Err("there is no world file to save; start with --world FILE".to_owned()),
                 },
-                Some(Cue::XRay(_)) => Ok(()),
+                Some(Cue::Window(_)) => Ok(()),
             };
             outcome.map_err(|problem| playback.fail(problem))?;
         }

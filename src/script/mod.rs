@@ -115,8 +115,27 @@ pub(crate) enum Cue {
     Remark(String),
     Save,
     Screenshot(PathBuf),
-    XRay(bool),
+    Window(Display),
     Quit,
+}
+
+/// What concerns only a window. Without one it does nothing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Display {
+    XRay(bool),
+    Hud(bool),
+    ThirdPerson(bool),
+    /// m.
+    ViewDistance(f64),
+    Quality(Grade),
+    Frames,
+}
+
+/// How finely a window draws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Grade {
+    Low,
+    High,
 }
 
 /// A script being played.
@@ -189,7 +208,7 @@ impl Playback {
                 Some(Statement::Save) => Cue::Save,
                 Some(Statement::Show(query)) => Cue::Print(query.answer(game)),
                 Some(Statement::Screenshot(path)) => Cue::Screenshot(path),
-                Some(Statement::XRay(on)) => Cue::XRay(on),
+                Some(Statement::Window(display)) => Cue::Window(display),
                 Some(Statement::Help) => Cue::Print(grammar::help()),
                 Some(Statement::Quit) => Cue::Quit,
             };

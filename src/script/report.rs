@@ -5,16 +5,18 @@ use std::collections::BTreeMap;
 use glam::{DVec3, IVec3, Vec3};
 use serde::Serialize;
 
-use crate::game::Game;
+use crate::game::{Day, Game};
 use crate::math::{BlockBox, BlockPos};
 use crate::toys::{Tier, Toy, ToyId, ToyView};
-use crate::world::Block;
+use crate::world::{Block, Light};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Query {
     Player,
     Floor(DVec3),
     Block(BlockPos),
+    Light(BlockPos),
+    Day,
     Region(BlockBox),
     Toys,
     Score,
@@ -30,6 +32,7 @@ enum Report {
         velocity: DVec3,
         on_ground: bool,
         flying: bool,
+        swimming: bool,
         yaw: f64,
         pitch: f64,
         holding: &'static str,
@@ -42,6 +45,8 @@ enum Report {
         #[serde(skip_serializing_if = "Option::is_none")]
         colour: Option<String>,
     },
+    Light(Light),
+    Day(Day),
     Region {
         count: u64,
         min: Option<IVec3>,
@@ -104,6 +109,7 @@ impl Query {
                 velocity: player.velocity() + 0.0,
                 on_ground: player.on_ground(),
                 flying: player.is_flying(),
+                swimming: player.is_swimming(),
                 yaw: player.look().yaw,
                 pitch: player.look().pitch,
                 holding: game.hotbar().held().name(),
@@ -117,6 +123,8 @@ impl Query {
                         .then(|| format!("#{red:02x}{green:02x}{blue:02x}")),
                 }
             }
+            Self::Light(pos) => Report::Light(world.light(pos)),
+            Self::Day => Report::Day(game.day()),
             Self::Region(region) => {
                 let survey = world.survey(region);
                 let corner = |of: fn(BlockBox) -> BlockPos| survey.extent.map(|extent| of(extent).0);

@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 
 use super::chunk_blob::{deflated, inflated};
 use crate::player::Player;
-use crate::world::{Block, Finish, World};
+use crate::world::{Finish, World};
 
 /// Pixels across and down.
 pub const THUMBNAIL: [usize; 2] = [160, 90];
@@ -26,7 +26,7 @@ pub fn take(world: &World, player: &Player) -> Vec<u8> {
             (ahead + (right * x - right.cross(ahead) * y) * (SPREAD / height as f64)).normalize();
         let sky = HORIZON.lerp(ZENITH, way.y.max(0.0).sqrt() as f32);
         let hit = blocks.cast_ray(player.eye(), way, SIGHT, |block| {
-            block != Block::GLASS && block.finish() != Finish::Invisible
+            !matches!(block.finish(), Finish::Invisible | Finish::Glassy | Finish::Plant)
         });
         let colour = hit.map_or(sky, |hit| {
             let light = 0.8 + hit.normal.as_vec3().dot(Vec3::new(0.06, 0.2, 0.1));

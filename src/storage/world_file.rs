@@ -76,10 +76,11 @@ impl WorldFile {
 
     /// Reads no chunks: they are fetched as they are needed.
     pub fn load(&self) -> Result<Game, Fault> {
-        let Ground { generator, landform, seed, digest } = self.json("ground")?;
-        if generator > GENERATOR {
+        // The number comes first, as a newer generator's landform is a word that this version does not know.
+        if self.json::<serde_json::Value>("ground")?["generator"].as_u64() > Some(GENERATOR.into()) {
             return Err(Fault::Newer);
         }
+        let Ground { landform, seed, digest, .. } = self.json("ground")?;
         let roster = rmp_serde::from_slice(&self.0.record("toys")?)
             .map_err(|error| Fault::Damaged(error.to_string()))?;
         let solver =
@@ -104,7 +105,7 @@ impl WorldFile {
             chunks: world.unsaved().collect(),
             records: vec![
                 ("label", json(&Label { name: name.to_owned(), saved_at })),
-                ("ground", json(&Ground { generator: GENERATOR, landform, seed, digest })),
+                ("ground", json(&Ground { generator: landform.generator(), landform, seed, digest })),
                 ("progress", json(progress)),
                 ("toys", rmp_serde::to_vec_named(&toys.roster()).expect("the state is plain data")),
                 ("solver", solver),

@@ -21,10 +21,16 @@ enum Shape {
 pub(crate) enum Finish {
     Invisible,
     Opaque,
-    /// Opaque, and never shaded.
-    Glowing,
-    /// What lies behind it shows through.
-    Clear,
+    /// Opaque, and giving off light.
+    Bright,
+    Dim,
+    /// With gaps that show what is behind. It breaks the sun's beam, but lets light by.
+    Leafy,
+    Glassy,
+    /// It too breaks the sun's beam.
+    Liquid,
+    /// Two crossed sprigs.
+    Plant,
 }
 
 struct Row {
@@ -77,16 +83,25 @@ block_table! {
     SNOW         "snow"         Cube Opaque    0xf0f5fb,
     WOOD         "wood"         Cube Opaque    0x6b4d2e,
     BIRCH_WOOD   "birch-wood"   Cube Opaque    0xdcd8cc,
-    DARK_WOOD    "dark-wood"    Cube Opaque    0x3e2c1c,
+    DARK_WOOD    "dark-wood"    Cube Opaque    0x57402a,
     PLANKS       "planks"       Cube Opaque    0xb08a54,
     BIRCH_PLANKS "birch-planks" Cube Opaque    0xdcc894,
     DARK_PLANKS  "dark-planks"  Cube Opaque    0x654428,
     RED_PLANKS   "red-planks"   Cube Opaque    0xa85838,
     CRATE        "crate"        Cube Opaque    0xa47c44,
     BOOKSHELF    "bookshelf"    Cube Opaque    0x7c5a40,
-    LEAVES       "leaves"       Cube Opaque    0x387b2d,
-    PINE_NEEDLES "pine-needles" Cube Opaque    0x27573a,
-    BLOSSOM      "blossom"      Cube Opaque    0xf0a8c4,
+    LEAVES       "leaves"       Cube Leafy     0x48902f,
+    PINE_NEEDLES "pine-needles" Cube Leafy     0x2f6a44,
+    BLOSSOM      "blossom"      Cube Leafy     0xf0a8c4,
+    MAPLE_LEAVES "maple-leaves" Cube Leafy     0xd8782c,
+    TUFT         "tuft"         None Plant     0x62a83e,
+    FERN         "fern"         None Plant     0x448838,
+    DRY_BUSH     "dry-bush"     None Plant     0x9c7844,
+    REEDS        "reeds"        None Plant     0x84a848,
+    POPPY        "poppy"        None Plant     0xe03830,
+    BUTTERCUP    "buttercup"    None Plant     0xf8d434,
+    DAISY        "daisy"        None Plant     0xf8f8f0,
+    CORNFLOWER   "cornflower"   None Plant     0x5878e8,
     CACTUS       "cactus"       Cube Opaque    0x4c9040,
     HAY          "hay"          Cube Opaque    0xd4b048,
     WOOL         "wool"         Cube Opaque    0xece8e0,
@@ -99,10 +114,10 @@ block_table! {
     COPPER       "copper"       Cube Opaque    0xd07c48,
     GOLD         "gold"         Cube Opaque    0xf5cc3e,
     CRYSTAL      "crystal"      Cube Opaque    0x6ce0dc,
-    GLASS        "glass"        Cube Clear     0xc8e8f6,
-    WATER        "water"        None Clear     0x3a80dc,
-    LAMP         "lamp"         Cube Glowing   0xffe08a,
-    EMBERS       "embers"       Cube Glowing   0xe8601c,
+    GLASS        "glass"        Cube Glassy    0xc8e8f6,
+    WATER        "water"        None Liquid    0x3a80dc,
+    LAMP         "lamp"         Cube Bright    0xffe08a,
+    EMBERS       "embers"       Cube Dim       0xe8601c,
     DAMAGED      "damaged"      Cube Opaque    0xc020c0,
     PAINT        "paint"        Cube Opaque    0xffffff,
 }
@@ -169,7 +184,7 @@ impl Block {
     /// Whether it hides what is behind it.
     #[inline]
     pub(crate) fn is_opaque(self) -> bool {
-        matches!(self.finish(), Finish::Opaque | Finish::Glowing)
+        matches!(self.finish(), Finish::Opaque | Finish::Bright | Finish::Dim)
     }
 
     /// For a kind, its place in [`Self::kinds`]. This may change between versions: store

@@ -1,26 +1,64 @@
 //! A cube of blocks, stored as a palette and as few bits a block as the palette needs.
 
+use std::sync::OnceLock;
+
 use glam::IVec3;
 
-use super::Block;
+use super::{Block, Masks};
 use crate::math::{BlockBox, CHUNK_SIZE};
 
 const SIZE: usize = CHUNK_SIZE as usize;
 const VOLUME: usize = SIZE * SIZE * SIZE;
 
 /// The blocks of one chunk.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Chunk {
     /// Never empty. It may keep entries that no block uses any more.
     palette: Vec<Block>,
     /// Bits a block: 0 while the palette has one entry, else a power of two, so none straddles a word.
     bits: usize,
     words: Box<[u64]>,
+    masks: OnceLock<Masks>,
+}
+
+/// A copy is made in order to be changed, so it starts without masks.
+impl Clone for Chunk {
+    fn clone(&self) -> Self {
+        Self {
+            palette: self.palette.clone(),
+            bits: self.bits,
+            words: self.words.clone(),
+            masks: OnceLock::new(),
+        }
+    }
 }
 
 impl Chunk {
     pub fn filled(block: Block) -> Self {
-        Self { palette: vec![block], bits: 0, words: Box::new([0]) }
+        Self::blank(vec![block], 0)
+    }
+
+    /// From every block, in the order of [`Self::blocks`].
+    pub fn of(blocks: &[Block; VOLUME]) -> Self {
+        let (mut palette, mut entries) = (Vec::new(), Vec::with_capacity(VOLUME));
+        for run in blocks.chunk_by(Block::eq) {
+            let entry = palette.iter().position(|&known| known == run[0]).unwrap_or_else(|| {
+                palette.push(run[0]);
+                palette.len() - 1
+            });
+            entries.resize(entries.len() + run.len(), entry as u16);
+        }
+        Self::packed(palette, &entries)
+    }
+
+    /// Which cells hold each sort of block. It is worked out when first asked for.
+    #[inline]
+    pub fn masks(&self) -> &Masks {
+        self.masks.get_or_init(|| self.fresh_masks())
+    }
+
+    pub fn fresh_masks(&self) -> Masks {
+        Masks::new(&self.palette, self.bits, &self.words)
     }
 
     /// The one block that fills the chunk, if that is known without a look at each.
@@ -85,13 +123,10 @@ impl Chunk {
 
     /// The reverse of [`Self::entries`]; none unless there is a valid entry for each block.
     pub fn from_entries(palette: Vec<Block>, entries: &[u16]) -> Option<Self> {
-        if entries.len() != VOLUME || entries.iter().any(|&entry| usize::from(entry) >= palette.len()) {
-            return None;
-        }
-        let bits = [0, 1, 2, 4, 8, 16].into_iter().find(|bits| palette.len() <= 1 << bits)?;
-        let mut chunk = Self { palette, bits, words: vec![0; (VOLUME * bits / 64).max(1)].into() };
-        entries.iter().enumerate().for_each(|(index, &entry)| chunk.set_entry(index, entry.into()));
-        Some(chunk)
+        let is_valid = entries.len() == VOLUME
+            && palette.len() <= 1 << u16::BITS
+            && entries.iter().all(|&entry| usize::from(entry) < palette.len());
+        is_valid.then(|| Self::packed(palette, entries))
     }
 
     /// Whether any of it stands in for blocks that could not be read.
@@ -101,12 +136,29 @@ impl Chunk {
 
     /// The memory that it holds.
     pub fn bytes(&self) -> usize {
-        size_of::<Self>() + size_of_val(&*self.palette) + size_of_val(&*self.words)
+        size_of::<Self>()
+            + size_of_val(&*self.palette)
+            + size_of_val(&*self.words)
+            + self.masks.get().map_or(0, Masks::bytes)
     }
 
     /// Every block, in the order of [`BlockBox::iter`].
     pub fn blocks(&self) -> impl Iterator<Item = Block> {
         (0..VOLUME).map(|index| self.palette[self.entry(index)])
+    }
+
+    /// All of it is the palette's first entry.
+    fn blank(palette: Vec<Block>, bits: usize) -> Self {
+        Self { palette, bits, words: vec![0; (VOLUME * bits / 64).max(1)].into(), masks: OnceLock::new() }
+    }
+
+    fn packed(palette: Vec<Block>, entries: &[u16]) -> Self {
+        let bits = [0, 1, 2, 4, 8].into_iter().find(|bits| palette.len() <= 1 << bits).unwrap_or(16);
+        let mut chunk = Self::blank(palette, bits);
+        for (word, entries) in chunk.words.iter_mut().zip(entries.chunks(64 / bits.max(1))) {
+            *word = entries.iter().rev().fold(0, |word, &entry| word << bits | u64::from(entry));
+        }
+        chunk
     }
 
     #[inline]
@@ -128,6 +180,7 @@ impl Chunk {
     }
 
     fn entry_for(&mut self, block: Block) -> usize {
+        self.masks.take();
         self.palette.iter().position(|&known| known == block).unwrap_or_else(|| {
             if self.palette.len() == 1 << self.bits {
                 self.widen();
@@ -139,8 +192,7 @@ impl Chunk {
 
     fn widen(&mut self) {
         let bits = (self.bits * 2).max(1);
-        let mut wider =
-            Self { palette: self.palette.clone(), bits, words: vec![0; VOLUME * bits / 64].into() };
+        let mut wider = Self::blank(self.palette.clone(), bits);
         if self.bits > 0 {
             (0..VOLUME).for_each(|index| wider.set_entry(index, self.entry(index)));
         }

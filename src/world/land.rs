@@ -29,8 +29,11 @@ impl Land {
             return Arc::clone(chunk);
         }
         // Generated with the lock released: two threads may do the same work, but none waits for another.
-        let chunk = Arc::new(self.terrain.generate(pos));
-        Arc::clone(locked(&self.generated).entry(pos).or_insert(chunk))
+        let (chunks, mut generated) = (self.terrain.generate(pos), locked(&self.generated));
+        for (pos, chunk) in chunks {
+            generated.entry(pos).or_insert_with(|| Arc::new(chunk));
+        }
+        Arc::clone(&generated[&pos])
     }
 
     pub fn keep_only(&self, keep: impl Fn(ChunkPos) -> bool) {
@@ -39,5 +42,9 @@ impl Land {
 
     pub fn loaded(&self) -> usize {
         locked(&self.generated).len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        locked(&self.generated).values().map(|chunk| chunk.bytes()).sum()
     }
 }

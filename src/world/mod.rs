@@ -5,12 +5,15 @@ mod chunk;
 mod edit;
 mod figure;
 mod land;
+mod light;
+mod masks;
 mod model;
 mod ray;
 mod reader;
 mod shelf;
 mod sweep;
 mod terrain;
+mod vicinity;
 
 use std::sync::Arc;
 
@@ -25,6 +28,9 @@ pub(crate) use chunk::Chunk;
 pub(crate) use edit::{Draft, Patch};
 pub use figure::Figure;
 use land::Land;
+pub use light::Light;
+pub(crate) use light::{ChunkLight, chunks_lit_by};
+pub(crate) use masks::{Masks, Rows, Sort};
 pub(crate) use model::EDIT_LIMIT;
 pub use model::{Model, ModelLimit};
 pub use ray::RayHit;
@@ -32,8 +38,9 @@ pub(crate) use reader::Reader;
 pub(crate) use shelf::{Archive, Shelf, locked};
 use terrain::Terrain;
 pub(crate) use terrain::{GENERATOR, Landform};
+pub(crate) use vicinity::{Vicinity, column_blocks};
 
-use crate::math::{Aabb, BlockBox, BlockPos, ChunkPos};
+use crate::math::{Aabb, BlockBox, BlockPos, CHUNK_SIZE, ChunkPos};
 
 /// Where blocks exist. Outside it there is only air.
 pub const WORLD: BlockBox =
@@ -85,6 +92,15 @@ impl World {
         self.chunk(pos.chunk()).get(pos.local())
     }
 
+    /// The light at a place. It is worked out afresh for the whole chunk, so this is not for every frame.
+    pub fn light(&self, pos: BlockPos) -> Light {
+        // Far enough outside the world, every cell is lit alike.
+        let outskirts = WORLD.grown(CHUNK_SIZE);
+        let pos = BlockPos(pos.0.clamp(outskirts.min().0, outskirts.max().0));
+        let chunk = pos.chunk();
+        ChunkLight::new(&Vicinity::new(self, chunk.0.xz()), chunk.0.y).at(pos.local())
+    }
+
     /// The top of the highest solid block in the point's column whose top is at or below the point.
     pub fn floor_height(&self, point: DVec3) -> Option<f64> {
         self.reader().floor_height(point)
@@ -123,6 +139,16 @@ impl World {
     /// The number of chunks in memory, generated and edited.
     pub fn loaded_chunks(&self) -> usize {
         self.land.loaded() + self.shelf.as_ref().map_or(0, |shelf| shelf.loaded()) + self.unsaved.len()
+    }
+
+    /// The memory that generated chunks and unsaved edits hold.
+    pub(crate) fn bytes(&self) -> usize {
+        self.land.bytes() + self.unsaved.values().map(|chunk| chunk.bytes()).sum::<usize>()
+    }
+
+    /// Whether nobody has edited a chunk.
+    pub(crate) fn is_untouched(&self, pos: ChunkPos) -> bool {
+        !self.unsaved.contains_key(&pos) && self.shelf.as_ref().is_none_or(|shelf| shelf.chunk(pos).is_none())
     }
 
     /// For many reads close together.

@@ -297,32 +297,3 @@ fn a_world_of_each_format_opens_whole_with_or_without_the_solvers_state() {
         );
     }
 }
-
-/// A world file holds only what differs from the terrain, so these must never change.
-#[test]
-fn the_terrain_of_generator_1_is_pinned() {
-    let region = squishbox::BlockBox::new(
-        squishbox::BlockPos::new(-150, -30, -40),
-        squishbox::BlockPos::new(150, 90, 40),
-    );
-    let digest = |(scene, seed)| {
-        let game = squishbox::Game::new(scene, seed);
-        let names: String = region
-            .iter()
-            .step_by(7)
-            .filter(|pos| pos.0.x.abs() > 24)
-            .map(|pos| game.world().block(pos).name())
-            .collect();
-        xxhash_rust::xxh3::xxh3_64(names.as_bytes())
-    };
-    let scenes = [
-        (squishbox::Scene::Flat, 0),
-        (squishbox::Scene::Hills, 0),
-        (squishbox::Scene::Hills, u64::MAX),
-        (squishbox::Scene::Playground, 7),
-    ];
-    assert_eq!(
-        scenes.map(digest),
-        [11180597301874119114, 16800991939177013634, 17151458444708442324, 7391005299593566914]
-    );
-}

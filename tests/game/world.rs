@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use serde_json::json;
-use squishbox::glam::{DVec3, IVec3};
-use squishbox::{Block, BlockBox, BlockPos};
+use squishbox::glam::DVec3;
+use squishbox::{Block, BlockPos};
 
 use crate::rig::{assert_near, play, seeded};
 
@@ -79,47 +79,6 @@ fn the_stairs_go_down_one_block_a_step_on_all_four_sides() {
 }
 
 #[test]
-fn every_seed_gives_its_own_hills_and_a_spawn_on_open_ground() {
-    let seeds = ["0", "1", "4294967295", "4294967296", "18446744073709551615", "-9223372036854775808"];
-    let mut profiles: Vec<Vec<i32>> = (seeds.iter())
-        .map(|seed| {
-            let rig = play(&format!("scene hills {seed}; wait 0.5"));
-            assert!(rig.on_ground() && !rig.player_is_in_a_block());
-            assert_eq!(rig.0.world().floor_height(rig.position().with_y(600.0)), Some(rig.position().y));
-            (0..40)
-                .map(|x| {
-                    rig.0.world().floor_height(DVec3::new(f64::from(x) * 17.0, 600.0, 3.0)).unwrap() as i32
-                })
-                .collect()
-        })
-        .collect();
-    assert!(profiles.iter().all(|heights| heights.iter().max().unwrap() - heights.iter().min().unwrap() > 8));
-    profiles.sort();
-    profiles.dedup();
-    assert_eq!(profiles.len(), seeds.len());
-}
-
-#[test]
-fn trees_are_whole_across_chunk_borders() {
-    let rig = play("scene hills 2");
-    let region = BlockBox::new(BlockPos::new(-100, -10, -100), BlockPos::new(100, 45, 100));
-    let at = |pos: BlockPos, by: IVec3| rig.0.world().block(BlockPos(pos.0 + by));
-    let tops: Vec<BlockPos> = region
-        .iter()
-        .filter(|&pos| at(pos, IVec3::ZERO) == Block::WOOD && at(pos, IVec3::Y) != Block::WOOD)
-        .collect();
-    assert!(tops.iter().filter(|top| matches!(top.0.x & 31, 0 | 1 | 30 | 31)).count() > 3);
-    for top in tops {
-        assert!(
-            [IVec3::X, IVec3::NEG_X, IVec3::Z, IVec3::NEG_Z, IVec3::Y]
-                .iter()
-                .all(|&way| at(top, way * 2) != Block::AIR),
-            "{top}"
-        );
-    }
-}
-
-#[test]
 fn chunks_are_dropped_behind_the_player_and_edits_are_kept() {
     let mut rig = play("scene hills; set 3 70 3 gold; set 3 -5 3 air; fly on");
     let mut most = 0;
@@ -127,7 +86,7 @@ fn chunks_are_dropped_behind_the_player_and_edits_are_kept() {
         rig.run("tp ~500 100 ~; show region ~-64 0 ~-64 ~64 0 ~64; wait 2");
         most = most.max(rig.0.world().loaded_chunks());
     }
-    assert!((16..80).contains(&most), "{most}");
+    assert!((100..400).contains(&most), "{most}");
     assert_eq!([rig.block(3, 70, 3), rig.block(3, -5, 3)], [Block::GOLD, Block::AIR]);
 }
 

@@ -4,6 +4,7 @@
 
 mod fruit;
 mod jelly;
+mod mesh;
 mod rapier;
 
 use std::process::ExitCode;
@@ -12,8 +13,9 @@ fn main() -> ExitCode {
     let ratios = match std::env::args().skip(1).collect::<Vec<String>>().join(" ").as_str() {
         "fruit" => fruit::compare(),
         "jelly" => jelly::compare(),
+        "mesh" => mesh::compare(),
         _ => {
-            eprintln!("usage: cargo run --release --manifest-path benches/peers/Cargo.toml -- fruit|jelly");
+            eprintln!("usage: cargo run --release --manifest-path benches/peers/Cargo.toml -- fruit|jelly|mesh");
             return ExitCode::from(2);
         }
     };

@@ -2,7 +2,7 @@
 
 use super::{Colour, Picture, hex, shaded};
 use crate::math::Random;
-use crate::world::Block;
+use crate::world::{Block, Finish};
 
 pub const SIZE: usize = 16;
 pub const WHOLE_FRAME: u8 = 0b1111;
@@ -38,16 +38,17 @@ pub fn texture(block: Block, facet: Facet) -> Picture {
             (Block::SAND, _) => pixel.tones(1, 4, 2, [0xd6c288, 0xddca92, 0xe3d29c, 0xe9daa8]),
             (Block::SLATE, _) => pixel.tones(17, 8, 2, [0x3b4660, 0x3f4a66, 0x424e6b, 0x465371]),
             (Block::SNOW, _) => pixel.tones(2, 4, 4, [0xe2ecf6, 0xecf3fa, 0xf4f8fc, 0xfbfdff]),
-            (Block::WOOD, Facet::Side) => pixel.tones(3, 1, 8, [0x523a22, 0x63472a, 0x735433, 0x82623c]),
+            (Block::WOOD, Facet::Side) => pixel.tones(3, 1, 8, [0x654828, 0x785632, 0x87643c, 0x967248]),
             (Block::WOOD, _) => pixel.rings(),
             (Block::PLANKS, _) => pixel.planks(),
-            (Block::LEAVES, _) => pixel.tones(4, 2, 2, [0x24591f, 0x327229, 0x3f8731, 0x55a03e]),
             (Block::GLASS, _) => pixel.glass(0),
             (Block::BRICK, _) => pixel.brick(),
             (Block::GOLD, _) => pixel.gold(),
-            (Block::WATER, _) => pixel.tones(5, 8, 1, [0x2c6ed0, 0x3279d9, 0x3a84e0, 0x5a9fec]).with_w(0.68),
+            (Block::WATER, _) => pixel.water(),
             (Block::LAMP, _) => pixel.lamp(),
             (Block::AIR, _) => Colour::ZERO,
+            _ if block.finish() == Finish::Leafy => pixel.foliage(block),
+            _ if block.finish() == Finish::Plant => pixel.plant(block),
             _ => pixel.patterned(block, facet),
         }
     })
@@ -88,8 +89,14 @@ impl Pixel {
         self.tones(6, 4, 2, [0x76797f, 0x83868c, 0x8e9197, 0x9b9ea3])
     }
 
+    /// The shader takes its alpha as the tilt of a ripple.
+    fn water(self) -> Colour {
+        let ripple = (self.patch(5, 4, 2) * self.patch(18, 2, 1) * 4.0).floor() / 3.0;
+        hex(0x2478c8).lerp(hex(0x4a9ce0), ripple).with_w(0.68 + 0.24 * ripple)
+    }
+
     fn grass(self) -> Colour {
-        self.tones(7, 1, 2, [0x5c9e3a, 0x65a840, 0x6db146, 0x7abd50])
+        self.tones(7, 1, 1, [0x5c9c3c, 0x64a440, 0x6aab44, 0x75b54c])
     }
 
     fn dirt(self) -> Colour {

@@ -8,7 +8,7 @@ use super::toys::{Coat, Painter};
 use super::{Colour, Picture, hex, shaded};
 use crate::game::{BoxKind, Item};
 use crate::toys::{Tier, Toy};
-use crate::world::Block;
+use crate::world::{Block, Finish};
 
 /// Icons are drawn at this size and then halved, which smooths their edges.
 const SIZE: usize = 160;
@@ -16,6 +16,12 @@ const SIZE: usize = 160;
 pub fn icon(item: Item) -> Picture {
     let mut canvas = Canvas(vec![(f32::NEG_INFINITY, Colour::ZERO); SIZE * SIZE]);
     match item {
+        Item::Block(block) if block.finish() == Finish::Plant => {
+            let texture = blocks::texture(block, Facet::Side);
+            return Picture::new(SIZE / 2, |x, y| {
+                texture.get(2 * x * blocks::SIZE / SIZE, 2 * y * blocks::SIZE / SIZE)
+            });
+        }
         Item::Block(block) => canvas.block(block),
         Item::Toy(toy) => canvas.toy(toy),
         Item::FruitBox(kind) => canvas.fruit_box(kind),
@@ -59,7 +65,11 @@ impl Canvas {
                     let uv = (uvs[1] * weights.y + uvs[2] * weights.z) * (blocks::SIZE as f32 - 0.001);
                     let texel = texture.get(uv.x as usize, uv.y as usize);
                     // A pane is nearly invisible in the world, but its icon must not be.
-                    shaded(texel, light).with_w(texel.w.sqrt())
+                    shaded(texel, light).with_w(if block.finish() == Finish::Leafy {
+                        1.0
+                    } else {
+                        texel.w.sqrt()
+                    })
                 });
             }
         }

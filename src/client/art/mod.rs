@@ -1,9 +1,11 @@
 //! Every texture, model and icon, made by code when the game starts.
 
 pub mod blocks;
+pub mod figure;
 pub mod icons;
 pub mod models;
 mod patterns;
+mod plants;
 pub mod toys;
 
 use bevy::color::{ColorToComponents, ColorToPacked, LinearRgba, Srgba};

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Quat, Vec3, Vec3A};
+use glam::{Quat, Vec3, Vec3A, Vec3Swizzles};
 
 use super::{Colour, hex};
 use crate::math::{Icosphere, smoothstep, vertex_normals};
@@ -31,6 +31,18 @@ impl Model {
     pub fn sphere(subdivisions: u8) -> Self {
         let mut model = Self::default();
         model.add(subdivisions, Colour::ZERO, |at| at);
+        model
+    }
+
+    /// From −1 to 1.
+    pub fn cube() -> Self {
+        let mut model = Self::default();
+        for normal in Vec3A::AXES.into_iter().flat_map(|way| [way, -way]) {
+            let (right, up) = (normal.yzx(), normal.cross(normal.yzx()));
+            let corners =
+                [normal - right - up, normal + right - up, normal + right + up, normal - right + up];
+            model.add_mesh(&corners, &[normal; 4], &[normal; 4], &[[0, 1, 2], [0, 2, 3]], Colour::ZERO);
+        }
         model
     }
 
@@ -84,7 +96,7 @@ impl Model {
     }
 
     /// Adds a part, made by moving the points of a sphere.
-    fn add(&mut self, subdivisions: u8, colour: Colour, shape: impl Fn(Vec3A) -> Vec3A) {
+    pub fn add(&mut self, subdivisions: u8, colour: Colour, shape: impl Fn(Vec3A) -> Vec3A) {
         let sphere = Icosphere::new(subdivisions);
         let points: Vec<Vec3A> = sphere.points.iter().map(|&at| shape(at)).collect();
         let mut normals = Vec::new();

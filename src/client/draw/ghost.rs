@@ -11,8 +11,8 @@ use crate::client::builder::Builder;
 use crate::client::session::Session;
 use crate::client::view::View;
 use crate::math::ChunkPos;
-use crate::meshing::mesh_chunk;
-use crate::world::Model;
+use crate::meshing::{ChunkMesh, Part};
+use crate::world::{ChunkLight, Model, Vicinity};
 
 const OPACITY: f32 = 0.7;
 /// A large model appears over several frames, and only this many of its chunks do.
@@ -49,9 +49,13 @@ fn draw(
     });
     let start = Instant::now();
     while let Some(pos) = to_mesh.pop_if(|_| start.elapsed() < MESHING_TIME) {
-        let vertices = mesh_chunk(world, pos).vertices;
-        pieces
-            .extend((!vertices.is_empty()).then(|| (pos, gpu.upload(&vertices), vertices.len() as u32 / 4)));
+        let vicinity = Vicinity::new(world, pos.0.xz());
+        let ChunkMesh { mut quads, contents } =
+            ChunkMesh::new(&vicinity, pos.0.y, &ChunkLight::new(&vicinity, pos.0.y));
+        for part in [Part::Plants, Part::Curtain].map(|part| contents.whole(part)) {
+            quads.drain(part.start as usize..part.end as usize);
+        }
+        pieces.extend((!quads.is_empty()).then(|| (pos, gpu.upload(&quads), quads.len() as u32)));
     }
 
     // A hair towards the eye, so that it does not fight with blocks that are already there.

@@ -1,16 +1,16 @@
-//! What lives on the graphics card for the whole game: pipelines, textures and the shared bindings.
+//! What lives on the graphics card for the whole game: textures and the shared bindings.
 
 use bevy::prelude::*;
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bytemuck::Pod;
 use wgpu::util::DeviceExt;
 
-use super::frame::{Layer, SceneUniform};
+use super::frame::SceneUniform;
 use crate::client::art::{self, toys::Coat};
 use crate::client::quality::Quality;
 
-pub const COLOUR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
-pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+/// sRGB, but left for the shaders to decode, which they do far more cheaply than a software driver.
+const PICTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 /// Handles only, so a clone is cheap.
 #[derive(Resource, Clone)]
@@ -22,7 +22,8 @@ pub struct Gpu {
     pub bindings: wgpu::BindGroup,
     /// Splits each four vertices into two triangles, for as many as any mesh has.
     pub quad_indices: wgpu::Buffer,
-    pipelines: [wgpu::RenderPipeline; Layer::ALL.len()],
+    /// Of those bindings, and of a picture in the interface.
+    pub layouts: [wgpu::BindGroupLayout; 2],
 }
 
 impl FromWorld for Gpu {
@@ -34,14 +35,13 @@ impl FromWorld for Gpu {
         let quality = world.resource::<Quality>();
         let scene = buffer(&device, wgpu::BufferUsages::UNIFORM, &[SceneUniform::default()]);
         let (layout, bindings) = bindings(&device, &queue, &scene, quality);
-        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(&layout)],
-            ..default()
-        });
         let quads: Vec<[u32; 6]> =
             (0..MOST_QUADS).map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner)).collect();
         Self {
-            pipelines: Layer::ALL.map(|layer| pipeline(&device, &layout, layer, quality.samples)),
+            layouts: [
+                layout,
+                self::layout(&device, [texture_slot(wgpu::TextureViewDimension::D2), SAMPLER_SLOT]),
+            ],
             quad_indices: buffer(&device, wgpu::BufferUsages::INDEX, &quads),
             samples: quality.samples,
             device,
@@ -53,8 +53,17 @@ impl FromWorld for Gpu {
 }
 
 impl Gpu {
-    pub fn pipeline(&self, layer: Layer) -> &wgpu::RenderPipeline {
-        &self.pipelines[layer as usize]
+    /// A blank texture for the interface.
+    pub fn picture(&self, size: wgpu::Extent3d) -> (wgpu::Texture, wgpu::BindGroup) {
+        let texture = self.device.create_texture(&texture_descriptor(size, 1));
+        let (view, smooth) = (texture.create_view(&default()), wgpu::FilterMode::Linear);
+        let sampler = self.device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: smooth,
+            min_filter: smooth,
+            ..default()
+        });
+        let resources = [wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Sampler(&sampler)];
+        (texture, group(&self.device, &self.layouts[1], resources))
     }
 
     /// A buffer for vertices, instances or indices.
@@ -95,30 +104,18 @@ fn bindings(
 ) -> (wgpu::BindGroupLayout, wgpu::BindGroup) {
     use wgpu::{BindingResource, BindingType, FilterMode, TextureViewDimension};
     let texture = |size: usize, layers: usize, dimension: TextureViewDimension, bytes: &[u8]| {
-        let descriptor = wgpu::TextureDescriptor {
-            label: None,
-            size: wgpu::Extent3d {
-                width: size as u32,
-                height: size as u32,
-                depth_or_array_layers: layers as u32,
-            },
-            mip_level_count: size.ilog2() + 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: COLOUR_FORMAT,
-            usage: wgpu::TextureUsages::TEXTURE_BINDING,
-            view_formats: &[],
-        };
+        let extent =
+            wgpu::Extent3d { width: size as u32, height: size as u32, depth_or_array_layers: layers as u32 };
+        let descriptor = texture_descriptor(extent, size.ilog2() + 1);
         let texture = device.create_texture_with_data(
             queue,
             &descriptor,
             wgpu::util::TextureDataOrder::LayerMajor,
             bytes,
         );
-        let sample_type = wgpu::TextureSampleType::Float { filterable: true };
         let view =
             texture.create_view(&wgpu::TextureViewDescriptor { dimension: Some(dimension), ..default() });
-        (BindingType::Texture { sample_type, view_dimension: dimension, multisampled: false }, view)
+        (texture_slot(dimension), view)
     };
     let sampler = |mag_filter: FilterMode, min_filter: FilterMode| {
         device.create_sampler(&wgpu::SamplerDescriptor {
@@ -153,116 +150,56 @@ fn bindings(
         has_dynamic_offset: false,
         min_binding_size: None,
     };
-    let filtering = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
     let slots = [
         (uniform, scene.as_entire_binding()),
         (blocks.0, BindingResource::TextureView(&blocks.1)),
-        (filtering, BindingResource::Sampler(&crisp)),
+        (SAMPLER_SLOT, BindingResource::Sampler(&crisp)),
         (toys.0, BindingResource::TextureView(&toys.1)),
-        (filtering, BindingResource::Sampler(&smooth)),
+        (SAMPLER_SLOT, BindingResource::Sampler(&smooth)),
     ];
-    let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
-    let (kinds, entries): (Vec<_>, Vec<_>) = ((0..).zip(slots))
-        .map(|(binding, (ty, resource))| {
-            (
-                wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None },
-                wgpu::BindGroupEntry { binding, resource },
-            )
-        })
-        .unzip();
-    let layout =
-        device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &kinds });
-    let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
-        label: None,
-        layout: &layout,
-        entries: &entries,
-    });
+    let layout = layout(device, slots.each_ref().map(|slot| slot.0));
+    let group = group(device, &layout, slots.map(|slot| slot.1));
     (layout, group)
 }
 
-fn pipeline(
-    device: &wgpu::Device,
-    layout: &wgpu::PipelineLayout,
-    layer: Layer,
-    samples: u32,
-) -> wgpu::RenderPipeline {
-    use wgpu::vertex_attr_array as attributes;
-    macro_rules! shader {
-        ($name:literal) => {
-            concat!(
-                include_str!("../../../assets/shaders/scene.wgsl"),
-                include_str!(concat!("../../../assets/shaders/", $name))
-            )
-        };
-    }
-    // The attributes of a vertex, and of an instance.
-    let (source, inputs): (&str, &[&[wgpu::VertexAttribute]]) = match layer {
-        Layer::Blocks | Layer::ClearBlocks | Layer::Preview => {
-            (shader!("blocks.wgsl"), &[&attributes![0 => Uint32x2], &attributes![1 => Float32x4]])
-        }
-        Layer::Toys | Layer::Ghosts | Layer::Jellies => (
-            shader!("toys.wgsl"),
-            &[
-                &attributes![0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Unorm8x4],
-                &attributes![4 => Float32x4, 5 => Float32x4, 6 => Float32x4, 7 => Float32x2],
-            ],
-        ),
-        Layer::Sky => (shader!("sky.wgsl"), &[]),
-        Layer::Marks => {
-            (shader!("marks.wgsl"), &[&attributes![0 => Float32x3, 1 => Float32x2, 2 => Float32x4]])
-        }
-    };
-    let buffers: Vec<wgpu::VertexBufferLayout> =
-        (inputs.iter().zip([wgpu::VertexStepMode::Vertex, wgpu::VertexStepMode::Instance]))
-            .map(|(attributes, step_mode)| {
-                let array_stride = attributes.iter().map(|attribute| attribute.format.size()).sum();
-                wgpu::VertexBufferLayout { array_stride, step_mode, attributes }
-            })
-            .collect();
+const SAMPLER_SLOT: wgpu::BindingType = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
 
-    let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
+fn texture_slot(view_dimension: wgpu::TextureViewDimension) -> wgpu::BindingType {
+    let sample_type = wgpu::TextureSampleType::Float { filterable: true };
+    wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false }
+}
+
+fn texture_descriptor(size: wgpu::Extent3d, mip_level_count: u32) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
         label: None,
-        source: wgpu::ShaderSource::Wgsl(source.into()),
-    });
-    let blend =
-        matches!(layer, Layer::Ghosts | Layer::Marks | Layer::Jellies | Layer::ClearBlocks | Layer::Preview)
-            .then_some(wgpu::BlendState::ALPHA_BLENDING);
-    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: Some(&format!("{layer:?}")),
-        layout: Some(layout),
-        vertex: wgpu::VertexState {
-            module,
-            entry_point: None,
-            compilation_options: default(),
-            buffers: &buffers,
-        },
-        primitive: wgpu::PrimitiveState {
-            cull_mode: (layer != Layer::Marks).then_some(wgpu::Face::Back),
-            ..default()
-        },
-        // Depth is reversed: 1 at the near plane and 0 at infinity.
-        depth_stencil: Some(wgpu::DepthStencilState {
-            format: DEPTH_FORMAT,
-            depth_write_enabled: Some(matches!(
-                layer,
-                Layer::Blocks | Layer::Toys | Layer::Jellies | Layer::Preview
-            )),
-            depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
-            stencil: default(),
-            bias: default(),
-        }),
-        multisample: wgpu::MultisampleState { count: samples, ..default() },
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: None,
-            compilation_options: default(),
-            targets: &[Some(wgpu::ColorTargetState {
-                format: COLOUR_FORMAT,
-                blend,
-                write_mask: wgpu::ColorWrites::ALL,
-            })],
-        }),
-        multiview_mask: None,
-        cache: None,
+        size,
+        mip_level_count,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: PICTURE_FORMAT,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+        view_formats: &[],
+    }
+}
+
+fn layout<const N: usize>(device: &wgpu::Device, slots: [wgpu::BindingType; N]) -> wgpu::BindGroupLayout {
+    let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+    let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        label: None,
+        entries: &(0..).zip(slots).map(entry).collect::<Vec<_>>(),
+    })
+}
+
+fn group<const N: usize>(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    resources: [wgpu::BindingResource; N],
+) -> wgpu::BindGroup {
+    let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
+    device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: None,
+        layout,
+        entries: &(0..).zip(resources).map(entry).collect::<Vec<_>>(),
     })
 }

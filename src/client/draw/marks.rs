@@ -5,17 +5,17 @@ use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 
-use super::frame::{Buffers, Frame, Layer};
+use super::frame::{Frame, Layer};
 use super::gpu::{Gpu, Stream};
 use crate::client::Phase;
 use crate::client::builder::Builder;
 use crate::client::session::Session;
-use crate::client::ui::HudShown;
 use crate::client::view::View;
 use crate::game::{BoxKind, FruitBox};
 use crate::math::{Aabb, BlockBox, BlockPos};
 use crate::world::Reader;
 
+const SQUARE: [Vec2; 4] = [Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::ONE, Vec2::new(-1.0, 1.0)];
 const OUTLINE_PIXELS: f32 = 2.4;
 const OUTLINE_COLOUR: [f32; 4] = [0.0, 0.0, 0.0, 0.85];
 const CALM_LINE: [f32; 4] = [1.0, 0.45, 0.08, 0.9];
@@ -52,21 +52,28 @@ impl<'a> Marks<'a> {
         Self { view, quads: Vec::new() }
     }
 
-    pub fn flush(self, gpu: &Gpu, stream: &mut Stream, frame: &mut Frame) {
-        let buffers = Buffers {
-            vertices: stream.write(gpu, &self.quads),
-            instances: None,
-            indices: gpu.quad_indices.clone(),
-        };
-        frame.add(Layer::Marks, &buffers, 0..6 * self.quads.len() as u32, 0..1);
+    pub fn flush(self, layer: Layer, gpu: &Gpu, stream: &mut Stream, frame: &mut Frame) {
+        frame.add_quads(layer, gpu, stream, &self.quads);
+    }
+
+    /// Far beyond all else, in the direction that `turn` takes +X to. `size` is half its width, in radians. It is a
+    /// square at a `roundness` of 0, and a soft disc at 1.
+    pub fn in_the_sky(&mut self, turn: Quat, size: f32, roundness: f32, colour: Vec4) {
+        const FAR: f32 = 1e5;
+        if colour.w > 0.0 && self.view.frustum.sees_sphere(turn * Vec3::X, 1.5 * size) {
+            self.quads.push(SQUARE.map(|corner| MarkVertex {
+                at: turn * (corner * size).extend(1.0).zxy() * FAR,
+                spot: corner * roundness,
+                colour: colour.into(),
+            }));
+        }
     }
 
     /// A round spot of even size on screen.
     pub fn dot(&mut self, at: DVec3, pixels: f32, colour: [f32; 4]) {
         let at = self.view.offset_to(at);
         let radius = pixels / 2.0 * self.view.pixel() * at.length();
-        let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(Vec2::from);
-        self.quads.push(corners.map(|spot| MarkVertex {
+        self.quads.push(SQUARE.map(|spot| MarkVertex {
             at: at + self.view.turn * spot.extend(0.0) * radius,
             spot,
             colour,
@@ -161,7 +168,7 @@ impl<'a> Marks<'a> {
                 .filter(|_| !blocks.is_solid(column));
             let Some(floor) = floor else { continue };
             let closeness = 1.0 - (((centre.y - floor) as f32 - radius) / SHADOW_HEIGHT).clamp(0.0, 1.0);
-            let colour = [0.0, 0.01, 0.03, SHADOW_DARKNESS * strength * closeness * closeness];
+            let colour = [0.0, 0.0, 0.0, SHADOW_DARKNESS * strength * closeness * closeness];
             let (low, high) = (column.bounds().min.max(disc.min), column.bounds().max.min(disc.max));
             self.quads.push([(low.x, low.z), (high.x, low.z), (high.x, high.z), (low.x, high.z)].map(
                 |(x, z)| {
@@ -180,7 +187,7 @@ impl<'a> Marks<'a> {
 fn draw(
     session: Res<Session>,
     view: Res<View>,
-    (hud, builder): (Res<HudShown>, Res<Builder>),
+    builder: Res<Builder>,
     gpu: Res<Gpu>,
     mut frame: ResMut<Frame>,
     mut stream: Local<Stream>,
@@ -206,6 +213,14 @@ fn draw(
         );
     }
     let game = &session.game;
+    if view.shows_player() {
+        marks.shadow(
+            &mut blocks,
+            session.feet() + DVec3::Y * 0.4,
+            0.75 * game.player().table().width as f32,
+            1.0,
+        );
+    }
     game.fruit_boxes()
         .filter(|fruit_box| {
             view.offset_to(fruit_box.layout().blocks().bounds().centre()).length() < SHADOW_DISTANCE
@@ -220,11 +235,11 @@ fn draw(
             )
         }
         None if let Some(region) = builder.region(&session) => marks.cage(region.bounds()),
-        None if hud.0 => {
+        None if !session.display.bare => {
             game.target_from(session.eye()).into_iter().for_each(|hit| marks.outline(hit.pos.bounds()))
         }
         _ => {}
     }
 
-    marks.flush(&gpu, &mut stream, &mut frame);
+    marks.flush(Layer::Marks, &gpu, &mut stream, &mut frame);
 }

@@ -1,11 +1,16 @@
 //! Drawing. Each plugin adds draw calls to the frame's list, and one pass with our own small shaders makes
-//! them. Bevy supplies the window, the device and the pass for the interface, but no materials or entities.
+//! them. Bevy supplies the window and the device, but no materials or entities.
 
+mod figure;
 mod frame;
 mod ghost;
 mod gpu;
+mod interface;
 mod marks;
+mod pass;
+mod pipelines;
 mod skins;
+mod sky;
 mod terrain;
 mod toys;
 mod xray;
@@ -18,7 +23,10 @@ pub use terrain::Terrain;
 pub fn plugin(app: &mut App) {
     app.add_plugins((
         frame::plugin,
+        pass::plugin,
+        interface::plugin,
         terrain::plugin,
+        sky::plugin,
         toys::plugin,
         marks::plugin,
         xray::plugin,

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use glam::DVec3;
 
-use super::frame::Frame;
+use super::frame::{Frame, Layer};
 use super::gpu::{Gpu, Stream};
 use super::marks::Marks;
 use crate::client::Phase;
@@ -25,7 +25,7 @@ const CONTACT: [f32; 4] = [1.0, 0.02, 0.05, 1.0];
 const SPIKE: f32 = 0.035;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, draw.in_set(Phase::Draw).run_if(|session: Res<Session>| session.xray));
+    app.add_systems(Update, draw.in_set(Phase::Draw).run_if(|session: Res<Session>| session.display.xray));
 }
 
 fn draw(
@@ -35,7 +35,7 @@ fn draw(
     mut frame: ResMut<Frame>,
     mut stream: Local<Stream>,
 ) {
-    let seen = |toy: &ToyView| view.sees_sphere(view.offset_to(toy.position()), toy.radius());
+    let seen = |toy: &ToyView| view.frustum.sees_sphere(view.offset_to(toy.position()), toy.radius());
     let mut bodies: Vec<(DVec3, &Soft)> = session
         .game
         .toys()
@@ -54,7 +54,7 @@ fn draw(
             / (soft.points.len() as f32).sqrt();
         add_body(&mut marks, position, soft, session.share(), (fine / 8.0).clamp(0.5, 2.0));
     }
-    marks.flush(&gpu, &mut stream, &mut frame);
+    marks.flush(Layer::Marks, &gpu, &mut stream, &mut frame);
 }
 
 /// `pen` is the width of a line, in pixels.

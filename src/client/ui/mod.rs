@@ -20,10 +20,6 @@ use super::mode::Mode;
 use super::session::Session;
 pub use theme::capitalised;
 
-/// Whether the crosshair, hotbar and score are drawn.
-#[derive(Resource)]
-pub struct HudShown(pub bool);
-
 /// Whether the panel of figures is drawn.
 #[derive(Resource, Default)]
 pub struct OverlayShown(pub bool);
@@ -35,12 +31,12 @@ pub struct Typing(pub bool);
 pub fn plugin(app: &mut App) {
     let panels = (
         (theme::apply, hotbar::load_icons).run_if(run_once),
-        hud::show.run_if(|hud: Res<HudShown>| hud.0),
-        hotbar::show.run_if(|hud: Res<HudShown>, mode: Res<Mode>, session: Res<Session>| {
-            (hud.0 && session.game.fruit_box().is_none()) || *mode == Mode::Palette
+        hud::show.run_if(|session: Res<Session>| !session.display.bare),
+        hotbar::show.run_if(|mode: Res<Mode>, session: Res<Session>| {
+            (!session.display.bare && session.game.fruit_box().is_none()) || *mode == Mode::Palette
         }),
-        fruit_box::show.run_if(|hud: Res<HudShown>, mode: Res<Mode>| {
-            hud.0 && !matches!(*mode, Mode::Paused | Mode::Worlds)
+        fruit_box::show.run_if(|mode: Res<Mode>, session: Res<Session>| {
+            !session.display.bare && !matches!(*mode, Mode::Paused | Mode::Worlds)
         }),
         overlay::show.run_if(|overlay: Res<OverlayShown>| overlay.0),
         palette::show.run_if(resource_equals(Mode::Palette)),
@@ -54,7 +50,6 @@ pub fn plugin(app: &mut App) {
     );
     // Without arrays of textures, egui's shader is several times faster on a software driver.
     app.add_plugins(EguiPlugin { bindless_mode_array_size: None })
-        .insert_resource(HudShown(true))
         .init_resource::<OverlayShown>()
         .init_resource::<Typing>()
         .init_resource::<hotbar::Icons>()

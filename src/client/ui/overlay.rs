@@ -30,6 +30,7 @@ pub fn show(
         *if matches!(toy.toy(), Toy::Fruit(_)) { &mut fruits } else { &mut softs } += 1;
         awake += usize::from(!toy.is_asleep());
     }
+    let light = terrain.scenery.light_at(player.eye());
     let rows = [
         ("position", vector(player.position())),
         ("velocity", vector(player.velocity())),
@@ -52,6 +53,7 @@ pub fn show(
             "target",
             game.target().map_or("none".to_owned(), |hit| format!("{} at {}", hit.block.name(), hit.pos)),
         ),
+        ("light", format!("sun {:.0}, lamp {:.0}", light.x, light.y)),
         ("frame", format!("{:.1} ms ({:.0} a second)", 1e3 * *frame_time, frame_time.recip())),
         ("tick", format!("{:.2} ms", 1e3 * session.tick_time.as_secs_f32())),
         (
@@ -59,8 +61,8 @@ pub fn show(
             format!(
                 "{} loaded, {} meshed, {} drawn",
                 game.world().loaded_chunks(),
-                terrain.meshed(),
-                terrain.drawn
+                terrain.scenery.meshed(),
+                terrain.chunks_drawn
             ),
         ),
         ("toys", format!("{fruits} fruit, {softs} soft, {awake} awake")),

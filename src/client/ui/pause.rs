@@ -8,6 +8,7 @@ use super::theme::{self, PANEL};
 use crate::client::input::CONTROLS;
 use crate::client::mode::Mode;
 use crate::client::session::{Quit, Session};
+use crate::game::{Command, Day};
 
 const WIDTH: f32 = 330.0;
 
@@ -23,7 +24,9 @@ pub fn show(mut contexts: EguiContexts, mut session: ResMut<Session>, mut mode: 
         ui.vertical_centered(|ui| ui.heading("Paused"));
         ui.add_space(6.0);
         theme::controls(ui, &CONTROLS);
-        ui.add_space(10.0);
+        ui.add_space(6.0);
+        ui.horizontal(|ui| time_of_day(ui, &mut session));
+        ui.add_space(6.0);
         let mut button = |text| ui.add_sized([WIDTH, 34.0], egui::Button::new(text)).clicked();
         let resume = button("Back to the game");
         if button("Worlds") {
@@ -39,4 +42,21 @@ pub fn show(mut contexts: EguiContexts, mut session: ResMut<Session>, mut mode: 
         *mode = Mode::Playing;
     }
     Ok(())
+}
+
+fn time_of_day(ui: &mut egui::Ui, session: &mut Session) {
+    let mut day = session.game.day();
+    let minutes = (day.hour * 60.0) as u32;
+    ui.monospace(format!("{:02}:{:02}", minutes / 60, minutes % 60));
+    ui.spacing_mut().slider_width = 165.0;
+    if ui
+        .add(egui::Slider::new(&mut day.hour, 0.0..=Day::HOURS - 0.01).show_value(false))
+        .on_hover_text("The time of day")
+        .changed()
+    {
+        session.order(Command::Time(day.hour));
+    }
+    if ui.checkbox(&mut day.cycle, "Days pass").changed() {
+        session.order(Command::Cycle(day.cycle));
+    }
 }

@@ -93,7 +93,7 @@ pub fn show(
         }
         ui.separator();
         ui.visuals_mut().widgets.inactive.bg_stroke = Stroke::new(1.0, FAINT);
-        ui.checkbox(&mut session.xray, "X-ray: points, springs and contacts");
+        ui.checkbox(&mut session.display.xray, "X-ray: points, springs and contacts");
         let hint = if panel.in_view.is_some() {
             "C closes."
         } else {

@@ -8,7 +8,7 @@ use super::pose::{Affine, Matrices, Poses};
 use super::shape::{RING, Springs};
 use super::{Fabric, Shape, Soft};
 use crate::physics::lanes::{LANES, Numbers, Vectors, Wide, widest};
-use crate::physics::tuning::{GRAVITY, H, SOFT_ROLLING_RESISTANCE};
+use crate::physics::tuning::{H, SOFT_ROLLING_RESISTANCE};
 
 /// The greatest suction, as a share of the greatest pressure. More would buckle a fine skin.
 const SUCTION: f32 = 0.1;
@@ -45,6 +45,9 @@ pub struct Forces {
     gas_volume: Numbers,
     gas_stiffness: Numbers,
     top_pressure: Numbers,
+    /// Gravity and the push of any water, and the drag of that on the spin.
+    acceleration: Vectors,
+    spin_drag: Numbers,
     poses: Poses,
     braking: Vectors,
 }
@@ -87,11 +90,13 @@ impl Forces {
             gas_volume: Numbers(gases.map(|gas| gas.volume)),
             gas_stiffness: Numbers(gases.map(|gas| gas.stiffness)),
             top_pressure: Numbers(gases.map(|gas| gas.limit)),
+            spin_drag: Numbers(softs.map(|soft| soft.body.flow.drag)),
             ..Self::default()
         };
         for (lane, soft) in softs.into_iter().enumerate() {
             forces.poses.set(lane, soft.pose);
             forces.braking.set(lane, soft.braking);
+            forces.acceleration.set(lane, soft.body.acceleration());
         }
         forces
     }
@@ -103,14 +108,14 @@ impl Forces {
     /// Gives the points one substep of gravity and of their bodies' own forces.
     pub fn act(&mut self, shape: &Shape, points: &mut [Point]) {
         widest!(simd => {
-                    let bulk = self.find_bulk(simd, shape, points);
-                    let fit = self.pull_to_pose(simd, shape, points, bulk.size);
-                    self.add_stuffing(simd, shape, points, fit);
-        self.add_springs(simd, &shape.springs[0], self.springs[0], self.tension, points);
-                    self.add_springs(simd, &shape.springs[1], self.springs[1], Numbers::ZERO, points);
-                    let pressure = self.find_pressure(simd, shape, points, bulk.size);
-                    self.accelerate(simd, shape, points, &bulk, pressure);
-                });
+            let bulk = self.find_bulk(simd, shape, points);
+            let fit = self.pull_to_pose(simd, shape, points, bulk.size);
+            self.add_stuffing(simd, shape, points, fit);
+            self.add_springs(simd, &shape.springs[0], self.springs[0], self.tension, points);
+            self.add_springs(simd, &shape.springs[1], self.springs[1], Numbers::ZERO, points);
+            let pressure = self.find_pressure(simd, shape, points, bulk.size);
+            self.accelerate(simd, shape, points, &bulk, pressure);
+        });
     }
 
     /// Centres the points, and starts their forces off with the cushion.
@@ -284,9 +289,9 @@ impl Forces {
         let rubbing = self.friction.load(simd) * bulk.load * self.lightness.load(simd) / bulk.wobble;
         let drag = (self.drag.load(simd) * H + rubbing).min(self.top_drag.load(simd) * H);
         // Drag takes a share of all the motion, so that of the body as a whole is given back.
-        let shared = bulk.travel * drag
-            + (bulk.recoil + Wide::splat(simd, Vec3A::NEG_Y * GRAVITY)) * f32x8::splat(simd, H);
-        let twist = bulk.spin * drag - self.brake(simd, bulk);
+        let shared =
+            bulk.travel * drag + (bulk.recoil + self.acceleration.load(simd)) * f32x8::splat(simd, H);
+        let twist = bulk.spin * (drag - self.spin_drag.load(simd) * H) - self.brake(simd, bulk);
         for (point, &share) in points.iter_mut().zip(&shape.shares) {
             let mut force = point.force.load(simd);
             if let Some(pressure) = pressure {

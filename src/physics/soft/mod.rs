@@ -22,8 +22,8 @@ use stock::Stock;
 pub(super) use surface::{Spot, Spots, Surface};
 
 use super::blocks::{room_for, way_clear};
+use super::flow::Flow;
 use super::grid::Reach;
-use super::memory::Memory;
 use super::node::Node;
 use super::tuning::{CALM_DRIFT, CALM_TREMBLE, DT, GRAZE, SKIN_MARGIN, Stepping};
 use super::{Body, BodyId};
@@ -72,15 +72,7 @@ impl Soft {
         let points: Vec<Vec3A> = shape.rest.iter().map(|&rest| pose * rest * fabric.scale).collect();
         let radius = fabric.scale + fabric.thickness;
         Self {
-            body: Body {
-                id,
-                position,
-                velocity,
-                radius,
-                last_move: Vec3A::ZERO,
-                calm: 0,
-                memory: Memory::default(),
-            },
+            body: Body::new(id, position, velocity, radius),
             shape,
             fabric: fabric.stabilised(shape),
             last_points: points.clone(),
@@ -203,6 +195,15 @@ impl Soft {
             self.body.position += shift.as_dvec3();
             self.deform(points.into_iter().map(|point| point - shift).collect(), self.velocities.clone());
         }
+    }
+
+    /// Finds what water does to it in this tick.
+    pub(super) fn feel_flow(&mut self, blocks: &mut Reader) {
+        let bounds = self.bounds();
+        let centre = self.body.position.with_y(bounds.centre().y);
+        let is_water = |cell| blocks.block(cell) == Block::WATER;
+        self.body.flow =
+            Flow::of_water(centre, (bounds.max.y - centre.y) as f32, self.body.velocity, is_water);
     }
 
     /// Takes up the outcome of a tick.

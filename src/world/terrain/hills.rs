@@ -1,27 +1,16 @@
-//! The ground before anyone has touched it: a pure function of the seed and the place.
+//! Generator 1's hills: a height map with oaks on it.
 
-use glam::IVec3;
-use noise::{NoiseFn, Perlin};
-use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
-use super::{Block, Chunk, WORLD};
+use glam::{DVec2, IVec2, IVec3};
+
+use super::from_origin;
+use super::wave::Wave;
 use crate::math::{BlockBox, BlockPos, CHUNK_SIZE, ChunkPos, Random, smoothstep};
+use crate::world::{Block, Chunk};
 
-/// World files hold only what differs from the terrain, so the terrain must never change. A different one is a new
-/// version, beside this.
-pub(crate) const GENERATOR: u32 = 1;
-
-/// The kind of ground a world starts with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Landform {
-    Void,
-    /// Solid below y = 0.
-    Flat,
-    Hills,
-    /// Hills that level out to y = 0 round the origin.
-    HillsWithClearing,
-}
-
+/// Below these heights is plain stone, and above them air.
+pub const HEIGHTS: Range<i32> = -32..96;
 /// No surface is lower or higher than these, m.
 const LOWEST: i32 = -24;
 const HIGHEST: i32 = 78;
@@ -38,32 +27,10 @@ const TALLEST_TREE: i32 = 10;
 /// No tree stands this near the spawn point, m.
 const GLADE: f32 = 8.0;
 
-/// One octave of noise.
-struct Wave {
-    noise: Perlin,
-    length: f64,
-    /// Perlin noise is zero on its lattice, so each octave has its lattice somewhere else.
-    shift: [f64; 2],
-}
-
-impl Wave {
-    fn new(random: &mut Random, length: f64) -> Self {
-        let shift = [(); 2].map(|()| f64::from(random.between(0.0, 256.0)));
-        Self { noise: Perlin::new(random.bits() as u32), length, shift }
-    }
-
-    /// From −1 to 1.
-    fn at(&self, x: i32, z: i32) -> f32 {
-        let (x, z) = (f64::from(x) / self.length, f64::from(z) / self.length);
-        self.noise.get([x + self.shift[0], z + self.shift[1]]) as f32
-    }
-}
-
-/// Generates chunks.
-pub(crate) struct Terrain {
-    pub landform: Landform,
-    pub seed: u64,
-    waves: Box<Waves>,
+pub struct Hills {
+    seed: u64,
+    clearing: bool,
+    waves: Waves,
 }
 
 struct Waves {
@@ -75,42 +42,21 @@ struct Waves {
     woods: Wave,
 }
 
-impl Terrain {
-    pub fn new(landform: Landform, seed: u64) -> Self {
+impl Hills {
+    pub fn new(seed: u64, clearing: bool) -> Self {
         let mut random = Random::new(seed);
         let [highlands, ridges, swell, knolls, bumps, woods] =
             [310.0, 105.0, 130.0, 47.0, 17.0, 90.0].map(|length| Wave::new(&mut random, length));
-        Self { landform, seed, waves: Box::new(Waves { highlands, ridges, swell, knolls, bumps, woods }) }
+        Self { seed, clearing, waves: Waves { highlands, ridges, swell, knolls, bumps, woods } }
     }
 
-    /// The block that fills a chunk, where its place alone tells.
-    pub fn plain(&self, pos: ChunkPos) -> Option<Block> {
-        let (lowest, highest) = match self.landform {
-            Landform::Void => return Some(Block::AIR),
-            Landform::Flat => (0, 0),
-            Landform::Hills | Landform::HillsWithClearing => (LOWEST, HIGHEST + TALLEST_TREE),
-        };
-        let blocks = pos.blocks();
-        match blocks.intersection(WORLD) {
-            None => Some(Block::AIR),
-            Some(_) if blocks.min().0.y >= highest => Some(Block::AIR),
-            Some(inside) => {
-                (inside == blocks && blocks.max().0.y < lowest - SOIL_DEPTH).then_some(Block::STONE)
-            }
-        }
-    }
-
-    pub fn generate(&self, pos: ChunkPos) -> Chunk {
-        let mut chunk = Chunk::filled(Block::AIR);
-        let Some(inside) = pos.blocks().intersection(WORLD).filter(|_| self.landform != Landform::Void)
-        else {
-            return chunk;
-        };
+    pub fn chunk(&self, pos: ChunkPos) -> Chunk {
+        let (mut chunk, inside) = (Chunk::filled(Block::AIR), pos.blocks());
         let (min, max) = (inside.min().0, inside.max().0);
         let surfaces: Vec<IVec3> = (BlockBox::new(BlockPos(min), BlockPos(max.with_y(min.y))).iter())
             .map(|BlockPos(column)| column.with_y(self.height(column.x, column.z)))
             .collect();
-        if inside == pos.blocks() && surfaces.iter().all(|surface| surface.y - SOIL_DEPTH > max.y) {
+        if surfaces.iter().all(|surface| surface.y - SOIL_DEPTH > max.y) {
             return Chunk::filled(Block::STONE);
         }
         for surface in surfaces {
@@ -124,26 +70,24 @@ impl Terrain {
                 chunk.set(BlockPos(surface.with_y(y)).local(), block);
             }
         }
-        if self.landform != Landform::Flat {
-            self.plant_trees(inside, &mut chunk);
-        }
+        self.plant_trees(inside, &mut chunk);
         chunk
     }
 
     /// The height of the ground's surface.
     fn height(&self, x: i32, z: i32) -> i32 {
-        let relief = match self.landform {
-            Landform::Void | Landform::Flat => return 0,
-            Landform::Hills => 1.0,
-            Landform::HillsWithClearing => smoothstep(CLEARING.0, CLEARING.1, from_origin(x, z)),
+        let relief = if self.clearing {
+            smoothstep(CLEARING.0, CLEARING.1, from_origin(IVec2::new(x, z)))
+        } else {
+            1.0
         };
-        let waves = &self.waves;
-        let highland = smoothstep(0.0, 0.7, waves.highlands.at(x, z));
-        let ridge = 1.0 - waves.ridges.at(x, z).abs();
+        let (waves, at) = (&self.waves, DVec2::new(x.into(), z.into()));
+        let highland = smoothstep(0.0, 0.7, waves.highlands.at(at));
+        let ridge = 1.0 - waves.ridges.at(at).abs();
         let height = 3.0
-            + 13.0 * waves.swell.at(x, z)
-            + (3.5 + 4.0 * highland) * waves.knolls.at(x, z)
-            + (0.8 + 2.0 * highland) * waves.bumps.at(x, z)
+            + 13.0 * waves.swell.at(at)
+            + (3.5 + 4.0 * highland) * waves.knolls.at(at)
+            + (0.8 + 2.0 * highland) * waves.bumps.at(at)
             + highland * (14.0 + 38.0 * ridge * ridge);
         ((height * relief).round() as i32).clamp(LOWEST, HIGHEST)
     }
@@ -181,19 +125,15 @@ impl Terrain {
         let mut random = Random::at(!self.seed, plot.x, plot.z);
         let [x, z] =
             [plot.x, plot.z].map(|plot| plot * TREE_PLOT + random.below(TREE_PLOT as u32 - 2) as i32);
-        let chance = 0.02 + 0.6 * smoothstep(0.05, 0.6, self.waves.woods.at(x, z));
-        let open = if self.landform == Landform::HillsWithClearing { CLEARING.0 } else { GLADE };
-        if random.between(0.0, 1.0) > chance || from_origin(x, z) < open {
+        let chance = 0.02 + 0.6 * smoothstep(0.05, 0.6, self.waves.woods.at(DVec2::new(x.into(), z.into())));
+        let open = if self.clearing { CLEARING.0 } else { GLADE };
+        if random.between(0.0, 1.0) > chance || from_origin(IVec2::new(x, z)) < open {
             return None;
         }
         let root = IVec3::new(x, self.height(x, z), z);
         let (trunk, crown) = (5 + random.below(3) as i32, random.between(2.5, 3.3));
         (self.cover(root).0 == Block::GRASS).then_some(Tree { root, trunk, crown })
     }
-}
-
-fn from_origin(x: i32, z: i32) -> f32 {
-    glam::Vec2::new(x as f32, z as f32).length()
 }
 
 struct Tree {

@@ -1,0 +1,122 @@
+//! The colours of the light and the sky at each hour, and under water.
+
+use std::f32::consts::PI;
+
+use bevy::prelude::*;
+
+use super::Phase;
+use super::draw::Terrain;
+use super::session::Session;
+use super::view::View;
+use crate::math::{BlockPos, smoothstep};
+use crate::world::Block;
+
+/// The sun's path leans this far to the south, radians.
+const TILT: f32 = 0.58;
+/// As in the block shader, m.
+const WATER_DIP: f64 = 0.1;
+/// The eye gets used to a cave, or to the open air, at this rate, 1/s.
+const ADAPTING: f32 = 2.5;
+/// What water lets through, and the colour of its depths in white light.
+const WATER_FILTER: Vec3 = Vec3::new(0.26, 0.72, 1.25);
+const WATER_DEPTHS: Vec3 = Vec3::new(0.025, 0.16, 0.34);
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Daylight>().add_systems(Update, follow_the_hour.in_set(Phase::Light));
+}
+
+/// All in linear light.
+#[derive(Clone, Copy, Default)]
+pub struct Colours {
+    pub sunlight: Vec3,
+    pub skylight: Vec3,
+    pub zenith: Vec3,
+    pub horizon: Vec3,
+    pub glow: Vec3,
+}
+
+/// By the sine of the sun's angle along its path: night, twilight, sunset, the golden hour and day.
+const PHASES: [(f32, [[f32; 3]; 5]); 5] = [
+    (
+        -0.30,
+        [[0.045, 0.06, 0.11], [0.04, 0.052, 0.10], [0.002, 0.004, 0.016], [0.012, 0.022, 0.055], [0.0; 3]],
+    ),
+    (-0.09, [[0.0; 3], [0.13, 0.125, 0.22], [0.015, 0.03, 0.12], [0.13, 0.11, 0.24], [0.62, 0.13, 0.02]]),
+    (
+        0.05,
+        [[0.95, 0.40, 0.14], [0.36, 0.29, 0.35], [0.07, 0.13, 0.38], [0.56, 0.36, 0.44], [0.85, 0.2, -0.3]],
+    ),
+    (
+        0.22,
+        [[0.92, 0.64, 0.34], [0.42, 0.43, 0.52], [0.11, 0.28, 0.72], [0.68, 0.68, 0.76], [0.4, 0.14, -0.2]],
+    ),
+    (
+        0.50,
+        [[0.76, 0.68, 0.54], [0.46, 0.52, 0.62], [0.10, 0.32, 0.86], [0.56, 0.75, 0.96], [0.1, 0.06, 0.0]],
+    ),
+];
+
+#[derive(Resource, Default)]
+pub struct Daylight {
+    pub colours: Colours,
+    pub lamplight: Vec3,
+    /// The turn of the heavens. It takes +X to the sun, and the moon is opposite.
+    pub heavens: Quat,
+    /// Towards whichever of the two gives the light.
+    pub source: Vec3,
+    /// From 0 by day to 1.
+    pub night: f32,
+    pub under_water: bool,
+    /// From 0 deep in a cave to 1.
+    pub outdoors: f32,
+}
+
+impl Colours {
+    fn at(rise: f32) -> Self {
+        let next = PHASES.iter().position(|phase| phase.0 > rise).unwrap_or(PHASES.len() - 1).max(1);
+        let ((from, before), (to, after)) = (PHASES[next - 1], PHASES[next]);
+        let share = ((rise - from) / (to - from)).clamp(0.0, 1.0);
+        let [sunlight, skylight, zenith, horizon, glow] =
+            std::array::from_fn(|row| Vec3::from(before[row]).lerp(after[row].into(), share));
+        Self { sunlight, skylight, zenith, horizon, glow }
+    }
+
+    fn under_water(self) -> Self {
+        let depths = WATER_DEPTHS * (self.skylight + self.sunlight * 0.6).element_sum() / 3.0;
+        Self {
+            sunlight: self.sunlight * WATER_FILTER,
+            // Water scatters the sun's beam all through itself.
+            skylight: (self.skylight + self.sunlight * 0.8) * WATER_FILTER,
+            zenith: depths * 2.6,
+            horizon: depths,
+            glow: Vec3::ZERO,
+        }
+    }
+}
+
+fn follow_the_hour(
+    session: Res<Session>,
+    view: Res<View>,
+    terrain: Res<Terrain>,
+    time: Res<Time<Real>>,
+    mut daylight: ResMut<Daylight>,
+) {
+    let angle = (session.game.day().hour as f32 - 6.0) / 12.0 * PI;
+    let (heavens, rise) = (Quat::from_rotation_x(TILT) * Quat::from_rotation_z(angle), angle.sin());
+    let block =
+        |lift: f64| session.game.world().block(BlockPos::containing(view.eye.with_y(view.eye.y + lift)));
+    let under_water =
+        block(0.0) == Block::WATER && (block(WATER_DIP) == Block::WATER || block(WATER_DIP).is_opaque());
+    let mut outdoors = daylight.outdoors;
+    let wanted = if under_water { 1.0 } else { smoothstep(0.0, 8.0, terrain.scenery.light_at(view.eye).x) };
+    outdoors.smooth_nudge(&wanted, ADAPTING, if session.is_cut() { 10.0 } else { time.delta_secs() });
+    *daylight = Daylight {
+        colours: if under_water { Colours::at(rise).under_water() } else { Colours::at(rise) },
+        lamplight: Vec3::new(1.6, 1.12, 0.62) * if under_water { WATER_FILTER } else { Vec3::ONE },
+        heavens,
+        source: heavens * if rise > PHASES[1].0 { Vec3::X } else { Vec3::NEG_X },
+        night: smoothstep(0.0, -0.25, rise),
+        under_water,
+        outdoors,
+    };
+}

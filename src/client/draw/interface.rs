@@ -1,0 +1,102 @@
+//! Draws egui's output in the same pass as the world. Bevy's way needs a copy of the whole picture, which costs a
+//! software driver as much as the sky does.
+
+use std::collections::HashMap;
+
+use bevy::prelude::*;
+use bevy::window::PrimaryWindow;
+use bevy_egui::egui::epaint::{ImageDelta, Primitive};
+use bevy_egui::egui::{ImageData, TextureId};
+use bevy_egui::{EguiContext, EguiPostUpdateSet, EguiRenderOutput};
+use bytemuck::{Pod, Zeroable};
+
+use super::frame::{Buffers, Frame, Patch};
+use super::gpu::{Gpu, Stream};
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(
+        PostUpdate,
+        draw.after(EguiPostUpdateSet::ProcessOutput).before(EguiPostUpdateSet::PostProcessOutput),
+    );
+}
+
+/// As the interface shader reads it.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Vertex {
+    clip: Vec2,
+    uv: Vec2,
+    colour: [u8; 4],
+}
+
+#[derive(Default)]
+struct Pictures(HashMap<TextureId, (wgpu::Texture, wgpu::BindGroup)>);
+
+impl Pictures {
+    fn update(
+        &mut self,
+        gpu: &Gpu,
+        id: TextureId,
+        ImageDelta { image: ImageData::Color(image), pos, .. }: &ImageDelta,
+    ) {
+        let size = wgpu::Extent3d {
+            width: image.width() as u32,
+            height: image.height() as u32,
+            depth_or_array_layers: 1,
+        };
+        if pos.is_none() {
+            self.0.insert(id, gpu.picture(size));
+        }
+        let ([x, y], Some((texture, _))) = (pos.unwrap_or_default().map(|at| at as u32), self.0.get(&id))
+        else {
+            return;
+        };
+        gpu.queue.write_texture(
+            wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..texture.as_image_copy() },
+            &image.pixels.iter().flat_map(|pixel| pixel.to_array()).collect::<Vec<u8>>(),
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * size.width), ..default() },
+            size,
+        );
+    }
+}
+
+/// It takes the output away, so that `bevy_egui` finds nothing to upload.
+fn draw(
+    egui: Single<(&mut EguiContext, &mut EguiRenderOutput)>,
+    window: Single<&Window, With<PrimaryWindow>>,
+    gpu: Res<Gpu>,
+    mut frame: ResMut<Frame>,
+    (mut pictures, mut streams): (Local<Pictures>, Local<[Stream; 2]>),
+) {
+    let (mut context, mut output) = egui.into_inner();
+    for (id, deltas) in output.textures_delta.set.drain() {
+        deltas.iter().for_each(|delta| pictures.update(&gpu, id, delta));
+    }
+    let scale = context.get_mut().pixels_per_point();
+    let to_clip = Vec2::new(2.0, -2.0) * scale / window.physical_size().max(UVec2::ONE).as_vec2();
+    let (mut vertices, mut indices, mut patches) = (Vec::new(), Vec::new(), Vec::new());
+    for job in output.paint_jobs.drain(..) {
+        let Primitive::Mesh(mesh) = job.primitive else { continue };
+        let Some((_, picture)) = pictures.0.get(&mesh.texture_id) else { continue };
+        let first = indices.len() as u32;
+        indices.extend(mesh.indices.iter().map(|index| vertices.len() as u32 + index));
+        vertices.extend(mesh.vertices.iter().map(|vertex| Vertex {
+            clip: Vec2::new(vertex.pos.x, vertex.pos.y) * to_clip + Vec2::new(-1.0, 1.0),
+            uv: Vec2::new(vertex.uv.x, vertex.uv.y),
+            colour: vertex.color.to_array(),
+        }));
+        let [min, max] = [job.clip_rect.min, job.clip_rect.max]
+            .map(|at| (Vec2::new(at.x, at.y) * scale).round().as_uvec2());
+        patches.push((
+            first..indices.len() as u32,
+            Patch { picture: picture.clone(), within: URect { min, max } },
+        ));
+    }
+    let buffers = Buffers {
+        vertices: streams[0].write(&gpu, &vertices),
+        instances: None,
+        indices: streams[1].write(&gpu, &indices),
+    };
+    patches.into_iter().for_each(|(indices, patch)| frame.add_patch(&buffers, indices, patch));
+    output.textures_delta.free.drain().for_each(|id| drop(pictures.0.remove(&id)));
+}

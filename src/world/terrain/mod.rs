@@ -1,0 +1,161 @@
+//! The ground before anyone has touched it: a pure function of the seed and the place.
+//!
+//! World files hold only what differs from the terrain, so a landform must never change. A different one is added
+//! beside it, with a new generator number.
+
+mod hills;
+mod wave;
+mod wilds;
+
+use std::ops::Range;
+
+use glam::{IVec2, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use super::{Block, Chunk, WORLD};
+use crate::math::{BlockBox, BlockPos, CHUNK_SIZE, ChunkPos};
+use hills::Hills;
+use wilds::Wilds;
+
+/// The newest generator that this version knows.
+pub(crate) const GENERATOR: u32 = 2;
+
+/// The kind of ground a world starts with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Landform {
+    Void,
+    /// Solid below y = 0.
+    Flat,
+    /// Dry hills. No scene starts in these two, but saved worlds stand on them.
+    Hills,
+    HillsWithClearing,
+    /// Every biome, with a knoll at the origin.
+    Wilds,
+    /// The same, but level at y = 0 round the origin.
+    WildsWithClearing,
+}
+
+impl Landform {
+    /// The first generator that had it.
+    pub fn generator(self) -> u32 {
+        match self {
+            Self::Void | Self::Flat | Self::Hills | Self::HillsWithClearing => 1,
+            Self::Wilds | Self::WildsWithClearing => 2,
+        }
+    }
+}
+
+/// Generates chunks.
+pub(crate) struct Terrain {
+    pub landform: Landform,
+    pub seed: u64,
+    maker: Maker,
+}
+
+enum Maker {
+    Void,
+    Flat,
+    Hills(Box<Hills>),
+    Wilds(Box<Wilds>),
+}
+
+impl Terrain {
+    pub fn new(landform: Landform, seed: u64) -> Self {
+        let clearing = matches!(landform, Landform::HillsWithClearing | Landform::WildsWithClearing);
+        let maker = match landform {
+            Landform::Void => Maker::Void,
+            Landform::Flat => Maker::Flat,
+            Landform::Hills | Landform::HillsWithClearing => Maker::Hills(Hills::new(seed, clearing).into()),
+            Landform::Wilds | Landform::WildsWithClearing => Maker::Wilds(Wilds::new(seed, clearing).into()),
+        };
+        Self { landform, seed, maker }
+    }
+
+    /// The block that fills a chunk, where its place alone tells.
+    pub fn plain(&self, pos: ChunkPos) -> Option<Block> {
+        let band = self.band();
+        match pos.blocks().intersection(WORLD) {
+            Some(inside) if pos.0.y < band.start => (inside == pos.blocks()).then_some(Block::STONE),
+            Some(_) if pos.0.y < band.end => None,
+            _ => Some(Block::AIR),
+        }
+    }
+
+    /// A chunk that is not plain, and any others that are made along with it.
+    pub fn generate(&self, pos: ChunkPos) -> Vec<(ChunkPos, Chunk)> {
+        let (band, column) = (self.band(), pos.0.xz());
+        let mut chunks: Vec<(ChunkPos, Chunk)> = match &self.maker {
+            _ if !band.contains(&pos.0.y) => vec![(pos, Chunk::filled(Block::STONE))],
+            Maker::Void | Maker::Flat => vec![(pos, lawn(pos))],
+            Maker::Hills(hills) => vec![(pos, hills.chunk(pos))],
+            Maker::Wilds(wilds) => {
+                band.map(|y| ChunkPos::in_column(column, y)).zip(wilds.column(column)).collect()
+            }
+        };
+        for (pos, chunk) in chunks.iter_mut().filter(|(pos, _)| pos.blocks().union(WORLD) != WORLD) {
+            let outside = pos.blocks().iter().filter(|&at| !WORLD.contains(at));
+            outside.for_each(|at| chunk.set(at.local(), Block::AIR));
+        }
+        chunks
+    }
+
+    /// The heights of the chunks that lie between plain stone and plain air.
+    fn band(&self) -> Range<i32> {
+        let blocks = match self.maker {
+            Maker::Void => return i32::MIN..i32::MIN,
+            Maker::Flat => -CHUNK_SIZE..0,
+            Maker::Hills(_) => hills::HEIGHTS,
+            Maker::Wilds(_) => wilds::HEIGHTS,
+        };
+        blocks.start / CHUNK_SIZE..blocks.end / CHUNK_SIZE
+    }
+}
+
+/// The chunk just under level ground.
+fn lawn(pos: ChunkPos) -> Chunk {
+    let (mut chunk, blocks) = (Chunk::filled(Block::STONE), pos.blocks());
+    for (bottom, block) in [(-4, Block::DIRT), (-1, Block::GRASS)] {
+        chunk.fill(BlockBox::new(BlockPos(blocks.min().0.with_y(bottom)), blocks.max()), block);
+    }
+    chunk
+}
+
+fn from_origin(at: IVec2) -> f32 {
+    at.as_vec2().length()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::world::World;
+
+    /// A world file holds only what differs from the terrain, so these must never change.
+    #[test]
+    fn every_landform_is_pinned() {
+        let digest = |(landform, seed, reach)| {
+            let world = World::new(landform, seed);
+            let region = BlockBox::new(BlockPos::new(-150, -30, -40), BlockPos::new(150, 90, 40));
+            let cells = region.grown(reach).iter().step_by(7).filter(|pos| reach > 0 || pos.0.x.abs() > 24);
+            let mut blocks = world.reader();
+            xxhash_rust::xxh3::xxh3_64(
+                cells.map(|pos| blocks.block(pos).name()).collect::<String>().as_bytes(),
+            )
+        };
+        let first = [
+            (Landform::Flat, 0, 0),
+            (Landform::Hills, 0, 0),
+            (Landform::Hills, u64::MAX, 0),
+            (Landform::HillsWithClearing, 7, 0),
+        ];
+        assert_eq!(
+            first.map(digest),
+            [11180597301874119114, 16800991939177013634, 17151458444708442324, 7391005299593566914]
+        );
+        let second = [
+            (Landform::Wilds, 0, 160),
+            (Landform::Wilds, u64::MAX, 40),
+            (Landform::WildsWithClearing, 7, 40),
+        ];
+        assert_eq!(second.map(digest), [0, 0, 0]);
+    }
+}
