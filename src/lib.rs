@@ -54,8 +54,8 @@ pub mod bench;
 pub mod cli;
 
 pub use game::{
-    Axis, BoxKind, Command, CommandError, Controls, Day, Ending, Event, Facing, FruitBox, Game, Hotbar, Item,
-    Layout, Pacer, Scene, Slot, Splash,
+    Axis, BoxKind, Command, CommandError, Controls, Crane, CranePhase, Day, Ending, Event, Facing, Form,
+    FruitBox, Game, Grip, Hotbar, Item, Layout, Pacer, Race, Scene, Slot, Splash, Stand, ToyClock,
 };
 pub use glam;
 pub use math::{Aabb, BlockBox, BlockPos, Look, TICK_RATE};
@@ -64,4 +64,4 @@ pub use script::{Script, ScriptError};
 pub use toys::{
     Changes, Jelly, Merge, Plush, Setting, SettingError, SkinMeasures, Tier, Toy, ToyId, ToyLimit, ToyView,
 };
-pub use world::{Block, Figure, Light, Model, ModelLimit, RayHit, Survey, WORLD, World};
+pub use world::{Block, Figure, Light, Model, ModelLimit, Property, RayHit, Survey, WORLD, World};

@@ -28,6 +28,8 @@ struct Corner {
 
 // The surface of water is this far below the top of its cell, m.
 const WATER_DIP = 0.1;
+// As in the block table, m/s.
+const BELT_SPEED = 2.5;
 
 fn cell_of(in: BlockVertex) -> vec3<f32> {
     return vec3<f32>((vec3(in.packed.x) >> vec3(0u, 6u, 12u)) & vec3(63u));
@@ -38,13 +40,17 @@ fn ends_of(in: BlockVertex) -> vec2<f32> {
     return vec2<f32>((vec2(in.packed.x) >> vec2(21u, 22u)) & vec2(1u));
 }
 
+fn has_facing(in: BlockVertex) -> bool {
+    return in.packed.x >= 0x80000000u;
+}
+
 fn open_cells(in: BlockVertex) -> f32 {
     return f32((in.packed.y >> 12u) & 7u);
 }
 
 // The texture has 16 layers for glass in its frames, then three for each block: sides, top and bottom.
 fn first_layer(in: BlockVertex) -> u32 {
-    return 16u + (in.packed.x >> 24u) * 3u;
+    return 16u + ((in.packed.x >> 24u) & 127u) * 3u;
 }
 
 fn of_face(in: BlockVertex) -> Corner {
@@ -59,11 +65,21 @@ fn of_face(in: BlockVertex) -> Corner {
         corner.normal = vec3(facing, 0.0, 0.0);
         corner.uv.x = -facing * cell.z;
         corner.outwards = vec3(0.0, outwards.yx);
-    } else if side < 4u {
+    } else if side < 4u || side == 6u {
         corner.normal = vec3(0.0, facing, 0.0);
         corner.uv = cell.xz;
         corner.outwards = vec3(outwards.x, 0.0, outwards.y);
         corner.layer += side - 1u;
+    }
+    if has_facing(in) {
+        let dressing = in.packed.y >> 16u;
+        let quarters = (dressing >> 2u) + ((dressing >> 5u) & 1u) * u32(scene.time * 14.0);
+        let right = vec2(1.0, 0.0) - vec2(1.0, -1.0) * f32(quarters & 1u);
+        let turn = right * (1.0 - f32(quarters & 2u));
+        let ahead = vec2(turn.y, -turn.x);
+        corner.layer = first_layer(in) + (dressing & 3u);
+        corner.uv = vec2(dot(corner.uv, turn), f32((dressing >> 4u) & 1u) * fract(BELT_SPEED * scene.time) - dot(corner.uv, ahead));
+        corner.normal = select(corner.normal, vec3(ahead.x, 1.0, ahead.y) * 0.7071, side == 6u);
     }
     corner.layer = select(corner.layer, in.packed.y >> 28u, in.packed.y >= 0x10000000u);
     return corner;
@@ -89,15 +105,15 @@ fn lit(in: BlockVertex, corner: Corner) -> BlockPixel {
     let levels = vec2<f32>((vec2(in.packed.y) >> vec2(0u, 6u)) & vec2(63u)) / max(open_cells(in), 1.0);
     let faint = glimmer(corner.at) * (0.75 + 0.25 * corner.normal.y + 0.1 * abs(corner.normal.z));
     let light = select((light_on(corner.normal, levels) + faint) * corner.shade, vec3(1.1), (in.packed.y & 0x8000u) != 0u);
-    // Paint's state counts down from white, and every other block's is zero.
-    let tint = linear(1.0 - vec3<f32>((vec3(in.packed.y) >> vec3(24u, 20u, 16u)) & vec3(15u)) / 15.0);
+    // Paint's state counts down from white, and that of every other block without a facing is zero.
+    let tint = linear(1.0 - vec3<f32>((vec3(select(in.packed.y, 0u, has_facing(in))) >> vec3(24u, 20u, 16u)) & vec3(15u)) / 15.0);
     let fogged = fog(corner.at);
     // Merged faces meet in T-junctions. Growing each by a sliver of a pixel seals the cracks there.
     let grown = corner.at + corner.outwards * (0.04 * scene.pixel * length(corner.at));
     return BlockPixel(
         scene.to_clip * vec4(grown, 1.0),
         vec4(tint * light * (1.0 - fogged), corner.uv.x),
-        vec4(fog_colour(corner.at, levels.x) * fogged, corner.uv.y),
+        vec4(fog_colour(corner.at) * fogged, corner.uv.y),
         vec2(f32(corner.layer), in.origin_and_opacity.w),
     );
 }
@@ -153,14 +169,16 @@ struct WaterPixel {
     @location(1) sky_and_v: vec4<f32>,
     @location(2) at_and_fog: vec4<f32>,
     @location(3) @interpolate(flat) layer: u32,
+    @location(4) open: f32,
 }
 
 @vertex
 fn water_face(in: BlockVertex) -> WaterPixel {
     let corner = of_face(in);
     let pixel = lit(in, corner);
-    let sky = fog_colour(corner.at, f32(in.packed.y & 63u) / 4.0);
-    return WaterPixel(pixel.clip, pixel.gain_and_u, vec4(sky, corner.uv.y), vec4(corner.at, fog(corner.at)), corner.layer);
+    // Only a level face under the open sky mirrors it.
+    let open = abs(corner.normal.y) * saturate(f32(in.packed.y & 63u) / 48.0);
+    return WaterPixel(pixel.clip, pixel.gain_and_u, vec4(fog_colour(corner.at), corner.uv.y), vec4(corner.at, fog(corner.at)), corner.layer, open);
 }
 
 // It is clear from above, and mirrors the sky and the sun at a grazing angle. A texel's alpha is how it is tilted.
@@ -169,10 +187,10 @@ fn water(in: WaterPixel) -> @location(0) vec4<f32> {
     let drift = floor(scene.time * 2.0 + floor(in.sky_and_v.w * 4.0) * 0.25) / 16.0;
     let texel = textureSample(block_textures, block_sampler, vec2(in.gain_and_u.w + drift, in.sky_and_v.w), in.layer);
     let way = normalize(in.at_and_fog.xyz);
-    let grazing = 1.0 - abs(way.y);
+    let grazing = (1.0 - abs(way.y)) * in.open;
     let mirror = 0.42 * grazing * grazing * grazing * grazing;
     let aim = dot(vec3(way.x, -way.y, way.z), scene.sun);
-    let glint = saturate((aim - 0.985) * 66.0 + texel.a * 4.0 - 3.6) * saturate((aim - 0.94) * 20.0);
+    let glint = in.open * saturate((aim - 0.985) * 66.0 + texel.a * 4.0 - 3.6) * saturate((aim - 0.94) * 20.0);
     let fogged = in.at_and_fog.w;
     let sky = in.sky_and_v.rgb * mix(mirror * (0.2 + texel.a) + scene.sunlight * (1.5 * glint), vec3(1.0), fogged);
     return vec4(linear(texel.rgb) * in.gain_and_u.rgb * (1.0 - mirror) + sky, max(0.56 + 0.36 * grazing * grazing, fogged));

@@ -19,8 +19,6 @@ struct Scene {
     haze: f32,
     // Towards the sun, or at night the moon.
     sun: vec3<f32>,
-    // 1 while the eye is in daylight, and 0 deep in a cave.
-    outdoors: f32,
     sunlight: vec3<f32>,
     skylight: vec3<f32>,
     lamplight: vec3<f32>,
@@ -69,9 +67,9 @@ fn glimmer(at: vec3<f32>) -> f32 {
     return 0.034 * near;
 }
 
-// The colour that something fades into. A cave's air is not lit by the sky.
-fn fog_colour(at: vec3<f32>, sun_level: f32) -> vec3<f32> {
-    return sky_colour(normalize(at + vec3(0.0, 1e-4, 0.0))) * max(scene.outdoors, saturate(sun_level / 8.0));
+// The colour that something fades into.
+fn fog_colour(at: vec3<f32>) -> vec3<f32> {
+    return sky_colour(normalize(at + vec3(0.0, 1e-4, 0.0)));
 }
 
 // All fades into the sky behind it, so that the edge of the loaded world never shows.

@@ -48,7 +48,7 @@ fn vertex(in: ToyVertex) -> ToyPixel {
         in.tint_and_layer,
         in.gloss_and_opacity,
         light,
-        vec4(fog_colour(at, in.levels.x), fog(at)),
+        vec4(fog_colour(at), fog(at)),
         glare,
     );
 }

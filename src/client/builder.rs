@@ -71,7 +71,7 @@ impl Builder {
 
     /// Gives the mode that follows, if the key is the builder's.
     pub fn key_down(&mut self, key: KeyCode, mode: Mode, session: &mut Session) -> Option<Mode> {
-        if !(mode.is_in_world() || mode == Mode::Building) || session.game.fruit_box().is_some() {
+        if !(mode.is_in_world() || mode == Mode::Building) || session.game.is_at_machine() {
             return None;
         }
         match (key, *self) {
@@ -159,7 +159,7 @@ fn aim(session: &Session) -> [BlockPos; 2] {
 
 fn follow_game(mut session: ResMut<Session>, mode: Res<Mode>, mut builder: ResMut<Builder>) {
     let is_closed = matches!(*builder, Builder::Selected(_)) && *mode != Mode::Building;
-    if is_closed || session.events.contains(&Event::NewWorld) || session.game.fruit_box().is_some() {
+    if is_closed || session.events.contains(&Event::NewWorld) || session.game.is_at_machine() {
         *builder = Builder::Idle;
     }
     if std::mem::take(&mut session.imported) {

@@ -6,17 +6,16 @@ use bevy::prelude::*;
 
 use super::Phase;
 use super::draw::Terrain;
+use super::quality::Quality;
 use super::session::Session;
 use super::view::View;
-use crate::math::{BlockPos, smoothstep};
-use crate::world::Block;
+use crate::math::{Random, smoothstep};
+use crate::world::{Block, World};
 
 /// The sun's path leans this far to the south, radians.
 const TILT: f32 = 0.58;
-/// As in the block shader, m.
-const WATER_DIP: f64 = 0.1;
-/// The eye gets used to a cave, or to the open air, at this rate, 1/s.
-const ADAPTING: f32 = 2.5;
+/// The eye gets used to a cave, or to the open air, at these rates, 1/s.
+const ADAPTING: [f32; 2] = [2.0, 25.0];
 /// What water lets through, and the colour of its depths in white light.
 const WATER_FILTER: Vec3 = Vec3::new(0.26, 0.72, 1.25);
 const WATER_DEPTHS: Vec3 = Vec3::new(0.025, 0.16, 0.34);
@@ -66,8 +65,7 @@ pub struct Daylight {
     pub source: Vec3,
     /// From 0 by day to 1.
     pub night: f32,
-    pub under_water: bool,
-    /// From 0 deep in a cave to 1.
+    /// From 1 down to 0 where no daylight is in view. The sky, and so the fog, are then black.
     pub outdoors: f32,
 }
 
@@ -98,25 +96,61 @@ fn follow_the_hour(
     session: Res<Session>,
     view: Res<View>,
     terrain: Res<Terrain>,
-    time: Res<Time<Real>>,
+    (time, quality): (Res<Time<Real>>, Res<Quality>),
+    mut glances: Local<u64>,
     mut daylight: ResMut<Daylight>,
 ) {
     let angle = (session.game.day().hour as f32 - 6.0) / 12.0 * PI;
     let (heavens, rise) = (Quat::from_rotation_x(TILT) * Quat::from_rotation_z(angle), angle.sin());
-    let block =
-        |lift: f64| session.game.world().block(BlockPos::containing(view.eye.with_y(view.eye.y + lift)));
-    let under_water =
-        block(0.0) == Block::WATER && (block(WATER_DIP) == Block::WATER || block(WATER_DIP).is_opaque());
-    let mut outdoors = daylight.outdoors;
-    let wanted = if under_water { 1.0 } else { smoothstep(0.0, 8.0, terrain.scenery.light_at(view.eye).x) };
-    outdoors.smooth_nudge(&wanted, ADAPTING, if session.is_cut() { 10.0 } else { time.delta_secs() });
+    let (under_water, mut outdoors) = (view.under_water, daylight.outdoors);
+    let wanted = if sees_daylight(&view, session.game.world(), &terrain, quality.view_distance, &mut glances)
+    {
+        1.0
+    } else {
+        0.0
+    };
+    outdoors.smooth_nudge(
+        &wanted,
+        ADAPTING[wanted as usize],
+        if session.is_cut() { 10.0 } else { time.delta_secs() },
+    );
+    let colours = if under_water { Colours::at(rise).under_water() } else { Colours::at(rise) };
     *daylight = Daylight {
-        colours: if under_water { Colours::at(rise).under_water() } else { Colours::at(rise) },
+        colours: Colours {
+            zenith: colours.zenith * outdoors,
+            horizon: colours.horizon * outdoors,
+            glow: colours.glow * outdoors,
+            ..colours
+        },
         lamplight: Vec3::new(1.6, 1.12, 0.62) * if under_water { WATER_FILTER } else { Vec3::ONE },
         heavens,
         source: heavens * if rise > PHASES[1].0 { Vec3::X } else { Vec3::NEG_X },
         night: smoothstep(0.0, -0.25, rise),
-        under_water,
         outdoors,
     };
+}
+
+/// Whether the eye has any daylight, or any of a few glances through the picture ends in some. They differ each time.
+fn sees_daylight(
+    view: &View,
+    world: &World,
+    terrain: &Terrain,
+    view_distance: f64,
+    glances: &mut u64,
+) -> bool {
+    const GLANCES: usize = 64;
+    *glances += 1;
+    let (mut random, mut blocks, reach) =
+        (Random::new(*glances), world.reader(), view_distance.min(terrain.scenery.ready_within()));
+    let ends = (0..GLANCES).map(|_| {
+        // More of them go near the middle, where a player looks for the way out.
+        let spot = Vec2::from([(); 2].map(|()| random.between(-1.0, 1.0))) * random.between(0.0, 1.0);
+        let way = (view.turn * (spot * view.spread).extend(-1.0)).normalize().as_dvec3();
+        view.eye
+            + way
+                * blocks
+                    .cast_ray(view.eye, way, reach, Block::is_opaque)
+                    .map_or(reach, |hit| hit.distance - 0.05)
+    });
+    [view.eye].into_iter().chain(ends).any(|point| terrain.scenery.light_at(point).x > 1.0)
 }

@@ -14,37 +14,48 @@ use super::builder::Builder;
 use super::mode::Mode;
 use super::session::Session;
 use super::ui::{OverlayShown, Typing};
-use crate::game::{Command, Slot};
+use crate::game::{Command, Crane, Form, Game, Slot};
 use crate::math::Look;
 use crate::player::Action;
 
 /// Degrees of turn for one count of mouse movement.
 const SENSITIVITY: f64 = 0.12;
-/// How far one count moves a fruit box's dropper, m.
+/// How far one count moves a dropper or a claw, m.
 const DROPPER_SENSITIVITY: f64 = 0.007;
 /// A trackpad moves the hotbar on by one slot in this distance, in pixels.
 const PIXELS_PER_SLOT: f32 = 60.0;
 
+/// The wheel moves the toy in hand by this factor for each notch.
+const REACH_STEP: f64 = 1.15;
+/// The slow motion key makes the toys' time this many times slower.
+pub const SLOW_MOTION: u8 = 5;
+
 /// What the controls are, for the hint and the menu.
-pub const CONTROLS: [(&str, &str); 18] = [
+pub const CONTROLS: [(&str, &str); 24] = [
     ("W A S D", "walk"),
     ("Space", "jump, swim up; twice to fly"),
     ("Left click", "remove a block"),
     ("Right click", "place a block, toss a toy"),
     ("1-9, wheel", "choose from the hotbar"),
-    ("E", "all blocks and toys"),
-    ("B", "select a box: fill, copy, export"),
-    ("C", "tune a jelly or a plush"),
+    ("E", "all blocks, toys and tools"),
+    ("F", "grab a toy, or let go"),
+    ("G", "become a ball, or a walker"),
     ("Esc", "pause, and all controls"),
     ("Ctrl", "sprint"),
-    ("Shift", "sneak; in flight, sink"),
-    ("Middle click", "pick the block or toy in view"),
+    ("Shift", "sneak; dive; sink in flight"),
+    ("Middle click", "pick what is in view"),
+    ("P", "pin a toy, or unpin it"),
+    ("Delete", "delete a toy"),
+    ("J, K, L", "toy time: slow, pause, step"),
+    ("C", "tune a jelly or a plush"),
+    ("X", "X-ray of soft toys"),
+    ("B", "select: fill, copy, export"),
     ("V", "paste what was copied"),
     ("Ctrl Z, Ctrl Y", "undo, redo"),
-    ("X", "X-ray of soft toys"),
     ("T or /", "console"),
+    ("F1", "hide the interface"),
+    ("F3", "show figures"),
     ("F5", "see yourself from behind"),
-    ("F1, F3", "hide the interface, show figures"),
 ];
 
 pub fn plugin(app: &mut App) {
@@ -147,7 +158,7 @@ fn read(
                     (MouseButton::Left, false) => session.controls.release(Action::Remove),
                     (MouseButton::Right, true) => session.controls.press(Action::Place),
                     (MouseButton::Right, false) => session.controls.release(Action::Place),
-                    (MouseButton::Middle, true) if session.game.fruit_box().is_none() => {
+                    (MouseButton::Middle, true) if !session.game.is_at_machine() => {
                         session.order(Command::Pick)
                     }
                     _ => {}
@@ -158,7 +169,9 @@ fn read(
             }
             &WindowEvent::MouseWheel(MouseWheel { unit, y, .. }) if *mode == Mode::Playing => {
                 let steps = wheel.steps(unit, y);
-                if !builder.scroll(steps) {
+                if let Some(grip) = session.game.grip() {
+                    session.order(Command::Reach(grip.distance * REACH_STEP.powi(-steps)));
+                } else if !builder.scroll(steps) {
                     let slot = session.game.hotbar().chosen().shifted(steps);
                     session.order(Command::Slot(slot));
                 }
@@ -184,9 +197,10 @@ fn read(
 }
 
 fn mouse_moved(by: DVec2, session: &mut Session) {
-    let command = match session.game.fruit_box() {
-        Some(fruit_box) => {
-            let aim = fruit_box.dropper().xz() + by * DROPPER_SENSITIVITY;
+    let (fruit_box, crane) = (session.game.fruit_box(), session.game.crane());
+    let command = match fruit_box.map(|fruit_box| fruit_box.dropper().xz()).or(crane.map(Crane::aim)) {
+        Some(aim) => {
+            let aim = aim + by * DROPPER_SENSITIVITY;
             Command::Aim(aim.x, Some(aim.y))
         }
         None => {
@@ -215,17 +229,43 @@ fn retrace(key: &KeyboardInput, keys: &ButtonInput<KeyCode>) -> Option<Command> 
     .then_some(command)
 }
 
+/// What a key does to the toys.
+fn toy_command(key: KeyCode, game: &Game) -> Option<Command> {
+    let clock = game.toy_clock();
+    Some(match key {
+        KeyCode::KeyJ => Command::Slow(if clock.slowdown == 1 { SLOW_MOTION } else { 1 }),
+        KeyCode::KeyK => Command::Pause(!clock.paused),
+        KeyCode::KeyL => Command::Step(1),
+        _ if game.is_at_machine() => return None,
+        KeyCode::KeyG => Command::Become(game.form().other()),
+        _ if game.form() == Form::Ball => return None,
+        KeyCode::KeyF if game.grip().is_some() => Command::LetGo,
+        KeyCode::KeyF => Command::Grab(None),
+        KeyCode::KeyP
+            if game.grip().is_none() && game.toy_in_view().is_some_and(|toy| game.is_pinned(toy.id())) =>
+        {
+            Command::Unpin(None)
+        }
+        KeyCode::KeyP => Command::Pin(None),
+        KeyCode::Delete | KeyCode::Backspace => Command::Delete(None),
+        _ => return None,
+    })
+}
+
 /// Acts on a key, and gives the mode that follows.
 fn key_down(key: &KeyboardInput, mode: Mode, session: &mut Session) -> Mode {
     let in_world = mode.is_in_world();
     let types_slash = matches!(&key.logical_key, Key::Character(text) if text == "/");
-    let box_game = session.game.fruit_box().filter(|_| in_world).map(|fruit_box| fruit_box.ending());
+    let at_machine = in_world && session.game.is_at_machine();
+    let is_over = session.game.fruit_box().is_some_and(|fruit_box| fruit_box.ending().is_some())
+        || session.game.crane().is_some();
+    if let Some(command) = toy_command(key.key_code, &session.game).filter(|_| in_world) {
+        session.order(command);
+    }
     match key.key_code {
-        KeyCode::Escape if box_game.is_some() => session.order(Command::Leave),
-        KeyCode::Enter | KeyCode::NumpadEnter if matches!(box_game, Some(Some(_))) => {
-            session.order(Command::Restart)
-        }
-        KeyCode::KeyE | KeyCode::KeyC if box_game.is_some() => {}
+        KeyCode::Escape if at_machine => session.order(Command::Leave),
+        KeyCode::Enter | KeyCode::NumpadEnter if at_machine && is_over => session.order(Command::Restart),
+        KeyCode::KeyE | KeyCode::KeyC if at_machine => {}
         KeyCode::KeyX if in_world || mode == Mode::Tuning => session.display.xray ^= true,
         KeyCode::KeyC if in_world => return Mode::Tuning,
         KeyCode::KeyC if mode == Mode::Tuning => return Mode::Playing,

@@ -179,6 +179,11 @@ impl Session {
         if self.wanted_screenshot().is_some() { 1.0 } else { self.pacer.share() }
     }
 
+    /// The same for the toys' last two ticks.
+    pub fn toy_share(&self) -> f32 {
+        self.game.toy_clock().share(self.share())
+    }
+
     /// The game time that the picture shows.
     pub fn time(&self) -> f64 {
         self.game.time() + f64::from(self.share() - 1.0) * TICK
@@ -186,7 +191,7 @@ impl Session {
 
     /// Where the player's eye is at that time.
     pub fn eye(&self) -> DVec3 {
-        self.game.player().eye() + self.last_move * f64::from(self.share() - 1.0)
+        self.feet() + self.game.player().eye() - self.game.player().position()
     }
 
     pub fn feet(&self) -> DVec3 {

@@ -7,8 +7,8 @@ use glam::DVec3;
 
 use super::Phase;
 use super::session::Session;
-use crate::game::{BoxKind, Layout};
-use crate::math::{Aabb, Frustum, smoothstep};
+use crate::game::{BoxKind, CABINET, Crane, Layout, Stand};
+use crate::math::{Aabb, BlockPos, Frustum, smoothstep};
 use crate::player::FLY;
 use crate::world::{Block, World};
 
@@ -24,6 +24,11 @@ const GLIDE_TIME: f32 = 0.45;
 /// From behind, the camera keeps this far off, m, and gets there at this rate, 1/s.
 const BOOM: f64 = 4.2;
 const BOOM_RATE: f32 = 7.0;
+/// It turns about a point this far over the middle of the ball, m, and rises to that at this speed, m/s.
+const LIFT: f64 = 1.2;
+const LIFT_SPEED: f64 = 2.5;
+/// As in the block shader, m.
+const WATER_DIP: f64 = 0.1;
 /// Nothing nearer is drawn, m.
 const NEAR: f32 = 0.05;
 
@@ -42,6 +47,7 @@ pub struct View {
     /// In pixels.
     height: f32,
     pub frustum: Frustum,
+    pub under_water: bool,
     /// How far the camera has drawn back from the player, m.
     boom: f64,
 }
@@ -83,19 +89,32 @@ struct Shot {
 }
 
 impl Shot {
-    /// From in front of a fruit box, with all of it and its dropper in the picture. If blocks are in the
-    /// way, from nearer and with a wider lens.
     fn of_box(layout: &Layout, world: &World) -> Self {
-        let (size, top) = (layout.size(), layout.line() + 1.7);
+        let top = layout.line() + 1.7;
         let (tilt, half_height) = match layout.kind() {
             BoxKind::Flat => (0.06, top / 2.0 + 0.75),
             BoxKind::Deep => (0.5, top / 2.0 + 1.3),
         };
-        let middle = (size / 2.0).with_y(top / 2.0 - 0.45);
-        let (target, back) = (layout.to_world(middle), DVec3::new(0.0, tilt, 1.0).normalize());
-        let way = layout.to_world(middle + back) - target;
+        Self::of_machine(
+            layout.stand(),
+            (layout.size() / 2.0).with_y(top / 2.0 - 0.45),
+            tilt,
+            half_height,
+            world,
+        )
+    }
+
+    fn of_crane(crane: &Crane, world: &World) -> Self {
+        Self::of_machine(crane.stand(), (CABINET.as_dvec3() / 2.0).with_y(0.55), 0.4, 5.3, world)
+    }
+
+    /// From in front of a machine and `tilt` above it, with so much of it either side of its middle in the picture.
+    /// If blocks are in the way, from nearer and with a wider lens.
+    fn of_machine(stand: Stand, middle: DVec3, tilt: f64, half_height: f64, world: &World) -> Self {
+        let (target, back) = (stand.to_world(middle), DVec3::new(0.0, tilt, 1.0).normalize());
+        let way = stand.turned(back);
         let (clear, wanted) =
-            ((size.z / 2.0 + 1.1) / back.z, half_height / (BOX_FIELD_OF_VIEW / 2.0).to_radians().tan());
+            ((middle.z + 1.1) / back.z, half_height / (BOX_FIELD_OF_VIEW / 2.0).to_radians().tan());
         let wall = world.reader().cast_ray(target + way * clear, way, wanted - clear, Block::is_solid);
         let distance = wall.map_or(wanted, |wall| clear + (wall.distance - 0.3).max(0.0));
         let turn = Quat::look_to_rh(-way.as_vec3(), Vec3::Y).inverse();
@@ -120,6 +139,7 @@ struct Rig {
     box_shot: Shot,
     at_box: f32,
     boom: f64,
+    lift: f64,
 }
 
 /// How far, up to a limit, the camera can draw back from a point and stay clear of blocks.
@@ -130,8 +150,23 @@ fn room_behind(world: &World, from: DVec3, back: DVec3, limit: f64) -> f64 {
     let mut blocks = world.reader();
     let mut tries = (1..).map(|step| STEP * f64::from(step)).take_while(|&length| length < limit + STEP);
     tries
-        .find(|&length| blocks.any_solid(Aabb::around(from + back * length, CLEARANCE).blocks()))
+        .find(|&length| blocks.overlaps(Aabb::around(from + back * length, CLEARANCE)))
         .map_or(limit, |length| length - STEP)
+}
+
+/// The height that the water in a point's cell is drawn up to, if there is any.
+fn water_level(world: &World, point: DVec3) -> Option<f64> {
+    let cell = BlockPos::containing(point);
+    let above = world.block(cell.offset(IVec3::Y));
+    let dip = if above == Block::WATER || above.is_opaque() { -1.0 } else { WATER_DIP };
+    (world.block(cell) == Block::WATER).then(|| cell.bounds().max.y - dip)
+}
+
+/// So close to the surface of water, the near plane would cut it away.
+fn clear_of_the_surface(world: &World, eye: DVec3) -> DVec3 {
+    const BAND: f64 = 1.6 * NEAR as f64;
+    let close = water_level(world, eye).filter(|level| (eye.y - level).abs() < BAND);
+    close.map_or(eye, |level| eye.with_y(level + BAND.copysign(eye.y - level)))
 }
 
 fn follow_player(
@@ -143,8 +178,9 @@ fn follow_player(
 ) {
     let (game, player) = (&session.game, session.game.player());
     let usual = if player.is_flying() { FLY } else { player.table().walk };
-    let sprinting = player.velocity().with_y(0.0).length() > 1.15 * usual;
+    let sprinting = game.ball().is_none() && player.velocity().with_y(0.0).length() > 1.15 * usual;
     let used = game.fruit_box().map(|fruit_box| Shot::of_box(fruit_box.layout(), game.world()));
+    let used = used.or_else(|| game.crane().map(|crane| Shot::of_crane(crane, game.world())));
     let seconds = if session.is_cut() { 10.0 } else { time.delta_secs() };
     rig.widening.smooth_nudge(&(SPRINT_WIDENING * f32::from(sprinting)), WIDENING_RATE, seconds);
     rig.at_box =
@@ -154,11 +190,23 @@ fn follow_player(
     let look = player.look();
     let turn =
         Quat::from_euler(EulerRot::YXZ, -look.yaw.to_radians() as f32, look.pitch.to_radians() as f32, 0.0);
-    let (back, wanted) = (-look.direction(), if session.display.third_person { BOOM } else { 0.0 });
+    let (back, wanted) =
+        (-look.direction(), if session.display.third_person || game.ball().is_some() { BOOM } else { 0.0 });
     rig.boom = wanted + (rig.boom - wanted) * f64::from((-BOOM_RATE * seconds).exp());
-    rig.boom = room_behind(game.world(), session.eye(), back, rig.boom);
+    // The ball is kept low in the picture, as far as the roof allows.
+    let pivot = game.ball().map_or(session.eye(), |ball| {
+        let centre = ball.position_at(session.toy_share());
+        rig.lift = room_behind(
+            game.world(),
+            centre,
+            DVec3::Y,
+            (rig.lift + f64::from(seconds) * LIFT_SPEED).min(LIFT),
+        );
+        centre + DVec3::Y * rig.lift
+    });
+    rig.boom = room_behind(game.world(), pivot, back, rig.boom);
     let own = Shot {
-        eye: session.eye() + back * rig.boom,
+        eye: clear_of_the_surface(game.world(), pivot + back * rig.boom),
         turn,
         field: (FIELD_OF_VIEW + rig.widening).to_radians(),
     };
@@ -178,5 +226,6 @@ fn follow_player(
         height: size.y,
         frustum: Frustum::new(eye, turn, spread),
         boom: rig.boom,
+        under_water: water_level(game.world(), eye).is_some_and(|level| eye.y < level),
     };
 }

@@ -3,7 +3,7 @@
 use glam::{DVec3, Quat, Vec3};
 
 use super::history::{Step, Way};
-use super::{Command, CommandError, Event, Game};
+use super::{Command, CommandError, Crane, Event, Form, Game};
 use crate::math::{BlockBox, BlockPos};
 use crate::toys::{Toy, ToyId, ToyView};
 use crate::world::{Block, Draft, Model, ModelLimit, Patch, World};
@@ -76,9 +76,10 @@ impl Game {
     pub(super) fn retrace(&mut self, way: Way) {
         while let Some(step) = self.history.pop(way) {
             let opposite = match step {
-                Step::Swap(patch, boxes) => {
+                Step::Swap(patch, boxes, cranes) => {
                     let opposite = self.swap(patch);
                     boxes.into_iter().for_each(|layout| self.restore_box(layout));
+                    cranes.into_iter().for_each(|stand| self.restore_crane(stand));
                     opposite
                 }
                 Step::Remove(ids) => {
@@ -112,10 +113,11 @@ impl Game {
         self.respawning(|_| true).into_iter().for_each(|step| self.history.record(step));
         self.toys.clear();
         self.reset_boxes();
+        self.play.cranes.forget_stock();
     }
 
     /// The step that brings the chosen toys back as they are now, if there are any.
-    fn respawning(&self, is_chosen: impl Fn(ToyId) -> bool) -> Option<Step> {
+    pub(super) fn respawning(&self, is_chosen: impl Fn(ToyId) -> bool) -> Option<Step> {
         let mut toys: Vec<ToyView> = self.toys().filter(|toy| is_chosen(toy.id())).collect();
         toys.sort_unstable_by_key(ToyView::id);
         (!toys.is_empty()).then(|| {
@@ -125,16 +127,18 @@ impl Game {
 
     /// Changes the blocks, moves the player and toys out of their way, and gives the step that takes it back.
     fn swap(&mut self, mut patch: Patch) -> Step {
-        let boxes = self.whole_boxes();
+        let (boxes, cranes) = (self.whole_boxes(), self.cranes().map(Crane::stand).collect());
         self.world.swap(&mut patch);
         if let Some(region) = patch.extent() {
-            if region.bounds().grown(1.0).overlaps(self.player.bounds()) {
+            if self.form() == Form::Walker && region.bounds().grown(1.0).overlaps(self.player.bounds()) {
                 self.player.settle(&mut self.world.reader());
             }
             self.toys.physics.blocks_changed(&self.world, region);
             self.inspect_boxes(region);
+            self.inspect_cranes(region);
         }
+        patch.parts().for_each(|part| self.play.dispensers.note_edit(&self.world, part.min().chunk()));
         self.events.extend(patch.parts().map(Event::BlocksChanged));
-        Step::Swap(patch, boxes)
+        Step::Swap(patch, boxes, cranes)
     }
 }

@@ -2,8 +2,11 @@
 
 use glam::{DVec3, Vec3};
 
+use super::crane::{CABINET, CRANE_LIMIT};
+use super::grip::LONGEST_REACH;
 use super::machines::BOX_LIMIT;
-use super::{BoxKind, Day, Item, Layout, Scene, Slot};
+use super::toy_clock::SLOWEST;
+use super::{BoxKind, Crane, Day, Form, Item, Layout, Scene, Slot, Stand};
 use crate::math::{BlockBox, BlockPos, Look};
 use crate::physics::TOP_SPEED;
 use crate::player::{Actions, Movement};
@@ -86,20 +89,48 @@ pub enum Command {
     Time(f64),
     /// Sets whether day and night follow each other.
     Cycle(bool),
-    /// Removes all toys. Each fruit box starts a new game.
+    /// Removes all toys. Each fruit box starts a new game, and each crane stands empty until it is next used.
     Clear,
     /// Builds a fruit box, over whatever blocks are there.
     Build(Layout),
-    /// Starts using the fruit box in view, or else the nearest.
+    /// Builds a crane full of plushes, over whatever blocks are there.
+    BuildCrane(Stand),
+    /// Starts using the fruit box or the crane in view, or else the nearest.
     Use,
-    /// Walks away from the fruit box, leaving its game as it is.
+    /// Walks away from it, leaving its game as it is.
     Leave,
-    /// Moves the dropper to an X, and perhaps a Z, from the box's inner corner.
+    /// Moves the dropper or the claw to an X, and perhaps a Z, from the machine's inner corner.
     Aim(f64, Option<f64>),
-    /// Lets the held fruit go. It does nothing during a reload or after the game is over.
+    /// Lets the held fruit go, or sends the claw down. It does nothing until the machine is ready.
     Drop,
-    /// Empties the fruit box and starts a new game in it.
+    /// Empties the fruit box and starts a new game in it, or fills the crane afresh.
     Restart,
+    /// Takes hold of a toy, or else of the one in view, at the point that is looked at.
+    Grab(Option<ToyId>),
+    /// Lets go of any toy in hand.
+    LetGo,
+    /// Holds the toy in hand as near to a distance from the eye as it can be, m.
+    Reach(f64),
+    /// Throws the toy in hand where the player looks, m/s.
+    Throw(f64),
+    /// Pins a toy where it is. Here and below, with no id it is the one in hand or else in view.
+    Pin(Option<ToyId>),
+    /// Takes out a toy's pin.
+    Unpin(Option<ToyId>),
+    /// Takes out every pin.
+    UnpinAll,
+    /// Removes a toy.
+    Delete(Option<ToyId>),
+    /// Drops a hundred of a toy, or else of small fruits, where the player looks.
+    Shower(Option<Toy>),
+    /// Stops the toys' time, or lets it go on.
+    Pause(bool),
+    /// Pauses the toys' time after so many more of its ticks.
+    Step(u32),
+    /// Makes the toys' time run so many times slower, from 1 to 32.
+    Slow(u8),
+    /// Turns the player into a ball, or back.
+    Become(Form),
 }
 
 /// Why a command was refused. The game is then unchanged.
@@ -148,8 +179,37 @@ pub enum CommandError {
     /// Something is in the way of a new fruit box.
     #[error("no room: this box needs a clear space {wide} wide, {deep} deep and {high} high", wide = .0.inside().x + 2, deep = .0.inside().z + 2, high = .0.inside().y + 1)]
     NoRoom(BoxKind),
-    /// The command is for a fruit box, and the player is not at one.
-    #[error("the player is not at a fruit box: walk up to one and `use` it, or start `scene fruit-box`")]
+    /// There are too many cranes.
+    #[error("a world holds at most {CRANE_LIMIT} cranes")]
+    TooManyCranes,
+    /// Something is in the way of a new crane.
+    #[error("no room: a crane needs a clear space {wide} wide, {deep} deep and {high} high", wide = CABINET.x + 2, deep = CABINET.z + 2, high = CABINET.y + 3)]
+    NoRoomForCrane,
+    /// No toy has that number.
+    #[error("there is no toy with the id {}; `show toys` lists them", .0.number())]
+    NoToy(ToyId),
+    /// The command is for the toy in view, and there is none.
+    #[error("there is no toy in view: aim at one")]
+    NoToyInView,
+    /// The toy is too far off to grab.
+    #[error("that toy is out of reach: the limit is {LONGEST_REACH} m")]
+    OutOfReach,
+    /// The command is for the toy in hand, and there is none.
+    #[error("no toy is in hand: `grab` one first")]
+    EmptyHanded,
+    /// The player is a ball, or at a machine.
+    #[error("that takes a walker with free hands")]
+    NoHands,
+    /// The walker would not fit where the ball is.
+    #[error("no room to stand up here: roll out into the open first")]
+    NoRoomToStand,
+    /// Time cannot be slowed by that much.
+    #[error("time can be slowed from 1 to {SLOWEST} times, not {0}")]
+    NoSuchSlowdown(u8),
+    /// The command is for a fruit box or a crane, and the player is not at one.
+    #[error(
+        "the player is not at a fruit box or a crane: walk up to one and `use` it, or start `scene fruit-box`"
+    )]
     NoFruitBox,
     /// The fruit box cannot start again.
     #[error("this box is broken: put its blocks back, or place a new one")]
@@ -176,6 +236,10 @@ pub enum Event {
     Spawned(ToyId),
     /// Two fruits have merged.
     Merged(Merge),
+    /// The player has crossed a finish line.
+    Finished,
+    /// A plush has gone down the chute of a crane.
+    Won(ToyId),
     /// An undo found nothing to do.
     NothingToUndo,
     /// A redo found nothing to do.
@@ -219,6 +283,12 @@ impl Command {
                 Err(CommandError::NotFinite)
             }
             Self::Time(hour) if !(0.0..=Day::HOURS).contains(&hour) => Err(CommandError::NoSuchHour(hour)),
+            Self::BuildCrane(stand) => Self::Fill(Crane::blocks_at(stand), Block::AIR).check(),
+            Self::Reach(number) | Self::Throw(number) if !number.is_finite() => Err(CommandError::NotFinite),
+            Self::Throw(speed) if speed.abs() > TOP_SPEED.into() => Err(CommandError::TooFast(speed.abs())),
+            Self::Slow(slowdown) if !(1..=SLOWEST).contains(&slowdown) => {
+                Err(CommandError::NoSuchSlowdown(slowdown))
+            }
             Self::Teleport(place) => check_place(place),
             Self::Look(look) if !(look.yaw.is_finite() && look.pitch.is_finite()) => {
                 Err(CommandError::NotFinite)

@@ -3,16 +3,15 @@
 use glam::{DVec3, IVec3, Quat};
 use serde::{Deserialize, Serialize};
 
-use super::{BoxKind, Command, CommandError, Event, Facing, Game, Item, Layout};
+use super::grip::{LONGEST_REACH, THROW_SPEED};
+use super::{Command, CommandError, Crane, Event, Facing, Game, Item, Layout};
 use crate::math::{BlockBox, BlockPos, ticks};
-use crate::player::{Action, Input};
+use crate::player::{Action, Actions, Input};
 use crate::toys::{Toy, ToyView};
 use crate::world::{Block, Finish, RayHit, WORLD};
 
 /// How far the player reaches, m.
 const REACH: f64 = 6.0;
-/// How far off a toy can be singled out by looking at it, m.
-const TOY_SIGHT: f64 = 24.0;
 /// Held actions repeat after this many ticks.
 const PLACE_REPEAT: u32 = ticks(0.2);
 const REMOVE_REPEAT: u32 = ticks(0.25);
@@ -56,21 +55,26 @@ impl Game {
 
     /// The toy that the player is looking at, if no block hides it.
     pub fn toy_in_view(&self) -> Option<ToyView<'_>> {
+        self.sight_toy().map(|(toy, _)| toy)
+    }
+
+    /// The same, with its distance.
+    pub(super) fn sight_toy(&self) -> Option<(ToyView<'_>, f64)> {
         let (eye, direction) = (self.player.eye(), self.player.look().direction());
         let sight = self
             .world
             .reader()
-            .cast_ray(eye, direction, TOY_SIGHT, Block::is_solid)
-            .map_or(TOY_SIGHT, |hit| hit.distance);
+            .cast_ray(eye, direction, LONGEST_REACH, Block::is_solid)
+            .map_or(LONGEST_REACH, |hit| hit.distance);
         let met = self.toys().filter_map(|toy| {
             Some((toy, toy.distance_along(eye, direction).filter(|&distance| distance < sight)?))
         });
-        met.min_by(|a, b| a.1.total_cmp(&b.1).then(a.0.id().cmp(&b.0.id()))).map(|(toy, _)| toy)
+        met.min_by(|a, b| a.1.total_cmp(&b.1).then(a.0.id().cmp(&b.0.id())))
     }
 
     pub(super) fn pick(&mut self) {
         let toy = self.toy_in_view().map(|toy| Item::Toy(toy.toy()));
-        if let Some(item) = toy.or_else(|| self.target().map(|hit| Item::Block(hit.block))) {
+        if let Some(item) = toy.or_else(|| self.target().map(|hit| Item::Block(hit.block.in_hand()))) {
             self.hotbar.take_up(item);
         }
     }
@@ -78,6 +82,9 @@ impl Game {
     /// An attempt that comes to nothing is made again in the next tick. That is what lets a player hold
     /// place and jump, to build a pillar under themselves.
     pub(super) fn use_hands(&mut self, input: &Input) {
+        if self.handle_toy(input) {
+            return;
+        }
         if self.removing.is_due(Action::Remove, input)
             && let Some(hit) = self.target()
         {
@@ -85,24 +92,41 @@ impl Game {
             self.removing.ticks_left = REMOVE_REPEAT;
         }
         let (clicked, sneaking) = (input.pressed.contains(Action::Place), input.is_down(Action::Sneak));
-        if clicked && !sneaking && self.target().is_some_and(|hit| self.box_at(hit.pos).is_some()) {
-            let used = self.use_box();
-            self.events.extend(used.err().map(Event::Refused));
+        if clicked && !sneaking && self.target().is_some_and(|hit| self.is_machine(hit.pos)) {
+            self.attempt(Command::Use);
         } else if self.placing.is_due(Action::Place, input) {
             match self.hotbar.held() {
                 Item::Block(block) => match self.place_for(block) {
-                    Some(pos) => self.fill(pos.into(), block),
+                    Some((pos, block)) => self.fill(pos.into(), block),
                     None => return,
                 },
                 Item::Toy(toy) => self.toss(toy),
-                Item::FruitBox(kind) if clicked => {
-                    let placed = self.place_box(kind);
-                    self.events.extend(placed.err().map(Event::Refused));
-                }
-                Item::FruitBox(_) => {}
+                machine if clicked => self.place_machine(machine),
+                _ => {}
             }
             self.placing.ticks_left = PLACE_REPEAT;
         }
+    }
+
+    /// With a toy in hand, or the hand itself, the buttons are for toys. Says whether they were.
+    fn handle_toy(&mut self, input: &Input) -> bool {
+        let commands = match (self.grip(), self.hotbar.held()) {
+            (Some(_), _) => [Command::LetGo, Command::Throw(THROW_SPEED)],
+            (None, Item::Hand) if input.pressed != Actions::default() && self.sight_toy().is_some() => {
+                [Command::Grab(None), Command::Delete(None)]
+            }
+            _ => return false,
+        };
+        // A button that is still down afterwards does nothing more.
+        (self.placing.ticks_left, self.removing.ticks_left) = (u32::MAX, u32::MAX);
+        if let Some((_, command)) = [Action::Place, Action::Remove]
+            .into_iter()
+            .zip(commands)
+            .find(|&(action, _)| input.pressed.contains(action))
+        {
+            self.attempt(command);
+        }
+        true
     }
 
     /// A plant goes with the block that it stands on, and digging under water leaves no bubble.
@@ -116,29 +140,52 @@ impl Game {
         self.events.push(Event::Broke(pos, block));
     }
 
-    /// Where a block would go, if anywhere.
-    fn place_for(&self, block: Block) -> Option<BlockPos> {
+    /// Where a block would go, if anywhere, and how it would be turned: a ramp rises away from the player, a conveyor
+    /// runs away from them, and a fan blows out from what it is put on.
+    fn place_for(&self, block: Block) -> Option<(BlockPos, Block)> {
         let hit = self.target()?;
+        let towards_player = Facing::against(self.player.look()).step();
+        let block = block.faced(match block.kind() {
+            Block::FAN => {
+                if hit.block.is_solid() {
+                    hit.normal
+                } else {
+                    IVec3::Y
+                }
+            }
+            Block::CONVEYOR => -towards_player,
+            _ => towards_player,
+        });
         let pos = if hit.block == block { hit.pos.offset(hit.normal) } else { room_at(hit) };
         if block.finish() == Finish::Plant && !self.world.block(pos.offset(IVec3::NEG_Y)).is_solid() {
             return None;
         }
         let is_taken =
             || self.player.bounds().overlaps(pos.bounds()) || self.toys.physics.overlaps(pos.bounds());
-        (WORLD.contains(pos) && !(block.is_solid() && is_taken())).then_some(pos)
+        (WORLD.contains(pos) && !(block.is_solid() && is_taken())).then_some((pos, block))
     }
 
-    /// By hand, a box is built only where it replaces nothing.
-    fn place_box(&mut self, kind: BoxKind) -> Result<(), CommandError> {
-        let Some(hit) = self.target() else { return Ok(()) };
-        let layout = Layout::fronted_at(kind, room_at(hit), Facing::against(self.player.look()));
-        Command::Build(layout).check()?;
-        if self.world.reader().any_solid(layout.blocks())
-            || self.player.bounds().overlaps(layout.blocks().bounds())
-        {
-            return Err(CommandError::NoRoom(kind));
+    /// By hand, a machine is built only where it replaces nothing.
+    fn place_machine(&mut self, machine: Item) {
+        let (Some(front), facing) = (self.target().map(room_at), Facing::against(self.player.look())) else {
+            return;
+        };
+        let (command, blocks, no_room) = match machine {
+            Item::FruitBox(kind) => {
+                let layout = Layout::fronted_at(kind, front, facing);
+                (Command::Build(layout), layout.blocks(), CommandError::NoRoom(kind))
+            }
+            Item::Crane => {
+                let stand = Crane::fronted_at(front, facing);
+                (Command::BuildCrane(stand), Crane::blocks_at(stand), CommandError::NoRoomForCrane)
+            }
+            _ => return,
+        };
+        if self.world.reader().any_solid(blocks) || self.player.bounds().overlaps(blocks.bounds()) {
+            self.events.push(Event::Refused(no_room));
+        } else {
+            self.attempt(command);
         }
-        self.build_box(layout)
     }
 
     fn toss(&mut self, toy: Toy) {

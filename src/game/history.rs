@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use glam::{DVec3, Vec3};
 
-use super::Layout;
+use super::{Layout, Stand};
 use crate::toys::{Merge, Toy, ToyId};
 use crate::world::Patch;
 
@@ -15,8 +15,8 @@ const MOST_BYTES: usize = 128 << 20;
 /// Something to do that takes back one whole operation. Doing it gives the step that takes that back.
 #[derive(Debug)]
 pub(super) enum Step {
-    /// With the fruit boxes that stand whole once it is in.
-    Swap(Patch, Vec<Layout>),
+    /// With the fruit boxes and the cranes that stand whole once it is in.
+    Swap(Patch, Vec<Layout>, Vec<Stand>),
     Remove(Vec<ToyId>),
     Spawn(Vec<(Toy, DVec3, Vec3)>),
 }
@@ -47,7 +47,7 @@ impl History {
     pub fn push(&mut self, way: Way, step: Step) {
         let stack = &mut self.0[way as usize];
         let bytes = match &step {
-            Step::Swap(patch, _) => patch.bytes(),
+            Step::Swap(patch, ..) => patch.bytes(),
             Step::Remove(ids) => size_of_val(&**ids),
             Step::Spawn(toys) => size_of_val(&**toys),
         };
@@ -69,10 +69,11 @@ impl History {
     pub fn follow(&mut self, merge: &Merge) {
         for (step, _) in &mut self.0[Way::Back as usize].steps {
             if let (Step::Remove(ids), Some(child)) = (step, merge.child)
-                && let [id] = ids.as_mut_slice()
-                && merge.parents.contains(id)
+                && merge.parents.iter().any(|parent| ids.binary_search(parent).is_ok())
             {
-                *id = child;
+                // A child is newer than any, so the list stays in order.
+                ids.retain(|id| !merge.parents.contains(id));
+                ids.push(child);
             }
         }
     }
@@ -94,7 +95,7 @@ mod tests {
                 BlockBox::new(BlockPos::new(0, 0, 0), BlockPos::new(32 * 1024 - 1, 0, 0)),
                 Block::STONE,
             );
-            history.record(Step::Swap(draft.finish(), Vec::new()));
+            history.record(Step::Swap(draft.finish(), Vec::new(), Vec::new()));
         }
         assert_eq!(std::iter::from_fn(|| history.pop(Way::Back)).count(), 29);
     }

@@ -16,16 +16,21 @@ pub enum Item {
     Toy(Toy),
     /// Built on the ground in view, facing the player.
     FruitBox(BoxKind),
+    /// Built in the same way.
+    Crane,
+    /// Grabs the toy in view, or deletes it.
+    Hand,
 }
 
 impl Item {
-    /// Every block but air, then every toy, then the machines.
+    /// Every block but air, then every toy, then the machines and the hand.
     pub fn all() -> impl Iterator<Item = Self> {
         Block::all()
             .filter(|&block| block != Block::AIR)
             .map(Self::Block)
             .chain(Toy::all().map(Self::Toy))
             .chain(BoxKind::all().map(Self::FruitBox))
+            .chain([Self::Crane, Self::Hand])
     }
 
     /// Its name in commands.
@@ -34,6 +39,8 @@ impl Item {
             Self::Block(block) => block.name(),
             Self::Toy(toy) => toy.name(),
             Self::FruitBox(kind) => kind.name(),
+            Self::Crane => "crane",
+            Self::Hand => "hand",
         }
     }
 }

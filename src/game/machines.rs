@@ -1,4 +1,4 @@
-//! The fruit boxes that stand in a world, and the player's use of one.
+//! The fruit boxes that stand in a world, and the player's use of a machine.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use glam::{DVec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::fruit_box::{BoxKind, Ending, FruitBox, Layout};
-use super::{CommandError, Event, Game};
+use super::{Command, CommandError, Crane, Event, Form, Game};
 use crate::math::{BlockBox, BlockPos, Random, TICK};
 use crate::player::{Action, Input};
 use crate::toys::Merge;
@@ -16,18 +16,25 @@ pub(super) const BOX_LIMIT: usize = 32;
 /// A box can be used from this far away, m.
 const USE_DISTANCE: f64 = 10.0;
 /// Its clocks run only within this level distance of the player, where no toy is parked, m.
-const LIVE_DISTANCE: f64 = 120.0;
+pub(super) const LIVE_DISTANCE: f64 = 120.0;
 /// Keys move the dropper at this speed, and at the second with sneak, m/s.
 const STEER: f64 = 3.0;
 const STEER_FINELY: f64 = 0.8;
+
+/// By its place in its list.
+#[derive(Clone, Copy)]
+enum Machine {
+    FruitBox(usize),
+    Crane(usize),
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Machines {
     boxes: Vec<FruitBox>,
     in_use: Option<usize>,
     best: BTreeMap<BoxKind, u64>,
-    /// Seeds each new box.
-    random: Random,
+    /// Seeds each new machine.
+    pub random: Random,
 }
 
 impl Machines {
@@ -71,16 +78,41 @@ impl Game {
         self.machines.best.get(&kind).copied().unwrap_or(0)
     }
 
-    /// Which box a block belongs to.
-    pub(crate) fn box_at(&self, pos: BlockPos) -> Option<usize> {
-        self.fruit_boxes().position(|fruit_box| fruit_box.layout().blocks().contains(pos))
+    /// Whether the player is using a fruit box or a crane.
+    pub fn is_at_machine(&self) -> bool {
+        self.machine_in_use().is_some()
+    }
+
+    /// Whether a block is part of a machine.
+    pub(crate) fn is_machine(&self, pos: BlockPos) -> bool {
+        self.all_machines().any(|(_, blocks)| blocks.contains(pos))
+    }
+
+    pub(crate) fn has_no_hands(&self) -> bool {
+        self.is_at_machine() || self.form() == Form::Ball
+    }
+
+    pub(super) fn meets_machine(&self, region: BlockBox) -> bool {
+        self.all_machines().any(|(_, blocks)| blocks.intersection(region).is_some())
+    }
+
+    fn all_machines(&self) -> impl Iterator<Item = (Machine, BlockBox)> {
+        let boxes = self
+            .fruit_boxes()
+            .enumerate()
+            .map(|(index, fruit_box)| (Machine::FruitBox(index), fruit_box.layout().blocks()));
+        boxes.chain(self.cranes().enumerate().map(|(index, crane)| (Machine::Crane(index), crane.blocks())))
+    }
+
+    fn machine_in_use(&self) -> Option<BlockBox> {
+        self.fruit_box().map(|fruit_box| fruit_box.layout().blocks()).or(self.crane().map(Crane::blocks))
     }
 
     pub(super) fn build_box(&mut self, layout: Layout) -> Result<(), CommandError> {
         if self.machines.boxes.len() >= BOX_LIMIT {
             return Err(CommandError::TooManyBoxes);
         }
-        if self.fruit_boxes().any(|other| other.layout().blocks().intersection(layout.blocks()).is_some()) {
+        if self.meets_machine(layout.blocks()) {
             return Err(CommandError::NoRoom(layout.kind()));
         }
         self.edit(|draft, _| layout.parts().into_iter().for_each(|(part, block)| draft.fill(part, block)));
@@ -106,19 +138,32 @@ impl Game {
         }
     }
 
-    /// Starts using the box in view, or else the nearest.
-    pub(super) fn use_box(&mut self) -> Result<(), CommandError> {
-        let distances = (0..self.machines.boxes.len()).map(|index| (index, self.distance_to_box(index)));
-        let nearest =
-            distances.filter(|&(_, distance)| distance < USE_DISTANCE).min_by(|a, b| a.1.total_cmp(&b.1));
-        let chosen = self.target().and_then(|hit| self.box_at(hit.pos)).or(nearest.map(|(index, _)| index));
-        self.machines.in_use = Some(chosen.ok_or(CommandError::NoFruitBox)?);
+    /// Starts using the machine in view, or else the nearest.
+    pub(super) fn use_machine(&mut self) -> Result<(), CommandError> {
+        if self.form() == Form::Ball {
+            return Err(CommandError::NoHands);
+        }
+        let target = self.target();
+        let in_view =
+            self.all_machines().find(|(_, blocks)| target.is_some_and(|hit| blocks.contains(hit.pos)));
+        let near = self.all_machines().filter(|&(_, blocks)| self.distance_to(blocks) < USE_DISTANCE);
+        let nearest = near.min_by(|a, b| self.distance_to(a.1).total_cmp(&self.distance_to(b.1)));
+        (self.machines.in_use, self.play.cranes.in_use) =
+            match in_view.or(nearest).ok_or(CommandError::NoFruitBox)?.0 {
+                Machine::FruitBox(index) => (Some(index), None),
+                Machine::Crane(index) => (None, Some(index)),
+            };
         self.machines.discard_broken();
+        self.let_go();
+        if self.crane().is_some_and(|crane| crane.stock() == 0) {
+            let restocked = self.restock_crane();
+            self.events.extend(restocked.err().map(Event::Refused));
+        }
         Ok(())
     }
 
-    pub(super) fn leave_box(&mut self) {
-        self.machines.in_use = None;
+    pub(super) fn leave_machine(&mut self) {
+        (self.machines.in_use, self.play.cranes.in_use) = (None, None);
         self.machines.discard_broken();
     }
 
@@ -155,24 +200,29 @@ impl Game {
         }
     }
 
-    /// Gives a tick's input to the box in use. Says whether there is one.
-    pub(super) fn work_box(&mut self, input: &Input) -> bool {
-        if self.machines.in_use.is_some_and(|index| self.distance_to_box(index) > 2.0 * USE_DISTANCE) {
-            self.leave_box();
+    /// Gives a tick's input to the machine in use. Says whether there is one.
+    pub(super) fn work_machine(&mut self, input: &Input) -> bool {
+        if self.machine_in_use().is_some_and(|blocks| self.distance_to(blocks) > 2.0 * USE_DISTANCE) {
+            self.leave_machine();
         }
-        let Ok(fruit_box) = self.machines.used() else { return false };
+        let aim = match (self.fruit_box(), self.crane()) {
+            (Some(fruit_box), _) => fruit_box.dropper().xz(),
+            (_, Some(crane)) => crane.aim(),
+            _ => return false,
+        };
         let way =
             DVec2::new(input.axis(Action::Right, Action::Left), input.axis(Action::Back, Action::Forward));
-        if way != DVec2::ZERO && fruit_box.ending().is_none() {
-            let speed = if input.is_down(Action::Sneak) { STEER_FINELY } else { STEER };
-            fruit_box.aim_at(fruit_box.dropper().xz() + way * speed * TICK);
-        }
-        // The button that starts the use of a box is the one that places, so holding that drops nothing.
+        let aim = aim + way * TICK * if input.is_down(Action::Sneak) { STEER_FINELY } else { STEER };
+        // The button that starts the use of a machine is the one that places, so holding that drops nothing.
         let drops = input.is_down(Action::Remove)
             || input.is_down(Action::Jump)
             || input.pressed.contains(Action::Place);
-        if drops && let Err(error) = self.drop_fruit() {
-            self.events.push(Event::Refused(error));
+        for command in
+            [(way != DVec2::ZERO).then_some(Command::Aim(aim.x, Some(aim.y))), drops.then_some(Command::Drop)]
+                .into_iter()
+                .flatten()
+        {
+            self.attempt(command);
         }
         true
     }
@@ -208,12 +258,7 @@ impl Game {
         self.machines.discard_broken();
     }
 
-    fn distance_to_box(&self, index: usize) -> f64 {
-        self.machines.boxes[index]
-            .layout()
-            .blocks()
-            .bounds()
-            .nearest(self.player.eye())
-            .distance(self.player.eye())
+    fn distance_to(&self, blocks: BlockBox) -> f64 {
+        blocks.bounds().nearest(self.player.eye()).distance(self.player.eye())
     }
 }

@@ -1,45 +1,53 @@
 //! The whole game, with no window, clock or file: [`Game::step`] plays a tick, [`Game::apply`] does
 //! everything else, and both answer with [`Event`]s.
 
+mod ball;
 mod building;
 mod command;
+mod crane;
 mod day;
+mod dispensers;
 mod fruit_box;
+mod grip;
 mod hands;
 mod history;
 mod hotbar;
 mod machines;
 mod pacing;
+mod race;
 mod scene;
 mod snapshot;
+mod stand;
+mod tick;
+mod toy_clock;
 
 use glam::{DVec3, Quat};
 
+pub use ball::Form;
 pub use command::{Axis, Command, CommandError, Event, Splash};
+#[cfg(feature = "client")]
+pub(crate) use crane::{CABINET, FINGER, FINGER_RADIUS, HUB_RADIUS};
+pub use crane::{Crane, CranePhase};
 pub use day::Day;
-pub use fruit_box::{BoxKind, Ending, Facing, FruitBox, Layout};
+pub use fruit_box::{BoxKind, Ending, FruitBox, Layout};
+pub use grip::Grip;
+pub(crate) use grip::THROW_SPEED;
 use hands::Repeater;
 use history::{History, Way};
 pub use hotbar::{Hotbar, Item, Slot};
 use machines::Machines;
 pub use pacing::{Controls, Pacer};
+pub use race::Race;
 pub use scene::Scene;
+use snapshot::Play;
 pub(crate) use snapshot::Snapshot;
+pub use stand::{Facing, Stand};
+pub use toy_clock::ToyClock;
 
-use crate::math::{BlockPos, TICK, TICK_RATE, ticks};
-use crate::physics::{GRAVITY, Pusher};
-use crate::player::{Action, Actions, Input, Player};
+use crate::math::TICK_RATE;
+use crate::player::{Actions, Input, Player};
 use crate::toys::{ToyView, Toys};
-use crate::world::{ABYSS, Block, Model, WORLD, World};
-
-/// The player presses on toys as this mass would under the toys' gravity, kg.
-const PLAYER_WEIGHT: f32 = 70.0;
-/// Two presses of jump within this many ticks start or end a flight.
-const DOUBLE_TAP: u32 = ticks(0.3);
-/// Whatever falls into water faster than this makes a splash, m/s.
-const SPLASH_SPEED: f32 = 2.0;
-/// Far chunks are dropped once in this many ticks.
-const UNLOAD_PERIOD: u64 = ticks(2.0) as u64;
+use crate::world::{Model, WORLD, World};
 
 /// A world with a player and toys in it. The same calls always give the same state, bit for bit.
 pub struct Game {
@@ -52,6 +60,7 @@ pub struct Game {
     machines: Machines,
     score: u64,
     day: Day,
+    play: Play,
     /// What commands hold down and have tapped, and what they held in the last tick.
     scripted: Input,
     scripted_before: Actions,
@@ -80,6 +89,7 @@ impl Game {
             machines: Machines::new(seed),
             score: 0,
             day: Day::default(),
+            play: Play::default(),
             scripted: Input::default(),
             scripted_before: Actions::default(),
             double_tap: 0,
@@ -96,32 +106,21 @@ impl Game {
         game
     }
 
-    /// Advances the game by one tick, and says what happened.
-    pub fn step(&mut self, input: &Input) -> &[Event] {
-        self.events.clear();
-        let all_input = self.with_scripted_actions(input);
-        if self.work_box(&all_input) {
-            self.move_player_and_toys(&Input::default());
-        } else {
-            self.fly_on_double_tap(input);
-            self.use_hands(&all_input);
-            self.move_player_and_toys(&all_input);
-        }
-        if self.player.position().y < ABYSS {
-            self.respawn();
-        }
-        self.ticks += 1;
-        self.day.tick();
-        if self.ticks.is_multiple_of(UNLOAD_PERIOD) {
-            self.world.unload_far_from(self.player.position());
-        }
-        &self.events
-    }
-
     /// Carries out a command, and says what happened.
     pub fn apply(&mut self, command: Command) -> Result<&[Event], CommandError> {
-        command.check()?;
         self.events.clear();
+        self.carry_out(command)?;
+        Ok(&self.events)
+    }
+
+    /// For what the player does by hand within a tick.
+    fn attempt(&mut self, command: Command) {
+        let outcome = self.carry_out(command);
+        self.events.extend(outcome.err().map(Event::Refused));
+    }
+
+    fn carry_out(&mut self, command: Command) -> Result<(), CommandError> {
+        command.check()?;
         match command {
             Command::Scene(scene, seed) => {
                 *self = Self {
@@ -143,7 +142,7 @@ impl Game {
             Command::Undo => self.retrace(Way::Back),
             Command::Redo => self.retrace(Way::Forward),
             Command::Teleport(position) => self.teleport(position),
-            Command::Fly(flying) => self.player.set_flying(flying),
+            Command::Fly(flying) => self.player.set_flying(flying && self.form() == Form::Walker),
             Command::Look(look) => self.player.set_look(look),
             Command::Select(item) => self.hotbar.take_up(item),
             Command::Slot(slot) => self.hotbar.chosen = slot,
@@ -157,7 +156,12 @@ impl Game {
             Command::Tap(actions) => self.scripted.pressed = self.scripted.pressed | actions,
             Command::Spawn(toy, position, velocity) => self.spawn(toy, position, velocity, Quat::IDENTITY)?,
             Command::Tune(id, changes) => {
-                let toy = self.toys.soft_body(id).ok_or(CommandError::NoSoftBody(id))?.with(&changes)?;
+                let toy = self
+                    .toys
+                    .soft_body(id)
+                    .filter(|_| Some(id) != self.toys.avatar)
+                    .ok_or(CommandError::NoSoftBody(id))?
+                    .with(&changes)?;
                 self.toys.tune(id, toy, &self.world);
             }
             Command::Merging(merging) => self.toys.set_merging(merging),
@@ -166,13 +170,36 @@ impl Game {
             Command::Cycle(cycle) => self.day.cycle = cycle,
             Command::Clear => self.clear_toys(),
             Command::Build(layout) => self.build_box(layout)?,
-            Command::Use => self.use_box()?,
-            Command::Leave => self.leave_box(),
+            Command::BuildCrane(stand) => self.build_crane(stand)?,
+            Command::Use => self.use_machine()?,
+            Command::Leave => self.leave_machine(),
+            Command::Aim(x, z) if self.crane().is_some() => self.aim_claw(x, z),
             Command::Aim(x, z) => self.aim_dropper(x, z)?,
+            Command::Drop if self.crane().is_some() => self.drop_claw(),
             Command::Drop => self.drop_fruit()?,
+            Command::Restart if self.crane().is_some() => self.restock_crane()?,
             Command::Restart => self.restart_box()?,
+            Command::Grab(toy) => self.grab(toy)?,
+            Command::LetGo => self.let_go(),
+            Command::Reach(distance) => self.reach(distance)?,
+            Command::Throw(speed) => self.throw(speed)?,
+            Command::Pin(toy) => self.pin(toy)?,
+            Command::Unpin(toy) => self.unpin(toy)?,
+            Command::UnpinAll => self.unpin_all(),
+            Command::Delete(toy) => self.delete(toy)?,
+            Command::Shower(toy) => self.shower(toy)?,
+            Command::Pause(paused) => (self.play.clock.paused, self.play.clock.steps) = (paused, 0),
+            Command::Step(ticks) => {
+                (self.play.clock.paused, self.play.clock.steps) =
+                    (true, self.play.clock.steps.saturating_add(ticks))
+            }
+            Command::Slow(slowdown) => self.play.clock.slowdown = slowdown,
+            Command::Become(form) => self.take_form(form)?,
         }
-        Ok(&self.events)
+        // A command may have removed the toy in hand, or moved the ball.
+        self.play.grip.take_if(|grip| self.toys.anchor(grip.toy).is_none());
+        self.follow_ball(self.player.on_ground());
+        Ok(())
     }
 
     /// Game time since the world began, s.
@@ -202,7 +229,17 @@ impl Game {
 
     /// Every toy, in no set order.
     pub fn toys(&self) -> impl Iterator<Item = ToyView<'_>> {
-        self.toys.iter()
+        self.toys.iter().filter(|toy| Some(toy.id()) != self.toys.avatar)
+    }
+
+    /// The number of fruits, and of soft bodies.
+    pub fn toy_counts(&self) -> [usize; 2] {
+        self.toys.counts()
+    }
+
+    /// How the toys' time runs.
+    pub fn toy_clock(&self) -> ToyClock {
+        self.play.clock
     }
 
     /// The points from all merges outside fruit boxes.
@@ -210,74 +247,13 @@ impl Game {
         self.score
     }
 
-    fn fly_on_double_tap(&mut self, input: &Input) {
-        self.double_tap = match (input.pressed.contains(Action::Jump), self.double_tap) {
-            (true, 0) => DOUBLE_TAP,
-            (true, _) => {
-                self.player.set_flying(!self.player.is_flying());
-                0
-            }
-            (false, left) => left.saturating_sub(1),
-        };
-    }
-
-    fn with_scripted_actions(&mut self, input: &Input) -> Input {
-        let Input { held, pressed } = self.scripted;
-        let pressed = pressed | (held - self.scripted_before);
-        (self.scripted.pressed, self.scripted_before) = (Actions::default(), held);
-        Input { held: input.held | held, pressed: input.pressed | pressed }
-    }
-
-    fn move_player_and_toys(&mut self, input: &Input) {
-        let mut stride = self.player.plan(input, &mut self.world.reader());
-        let pusher = Pusher {
-            bounds: self.player.bounds(),
-            velocity: stride.velocity.as_vec3a(),
-            fall: if self.player.is_flying() || self.player.is_swimming() {
-                0.0
-            } else {
-                (self.player.table().gravity * TICK) as f32
-            },
-            mass: PLAYER_WEIGHT * GRAVITY / self.player.table().gravity as f32,
-        };
-        let (shove, merges) = self.toys.step(&self.world, &pusher);
-        self.keep_score(&merges);
-        merges.iter().for_each(|merge| self.history.follow(merge));
-        self.events.extend(merges.into_iter().map(Event::Merged));
-        if let Some(shove) = shove {
-            (stride.displacement, stride.velocity, stride.on_toy) =
-                (shove.displacement, shove.velocity, shove.footing.map(f64::from));
-        }
-        let before = self.player.position();
-        self.player.advance(stride, &mut self.world.reader());
-        self.note_splashes(before);
-        if stride.jumped {
-            self.events.push(Event::Jumped);
-        }
-    }
-
-    /// `feet` is where the player's were a tick ago.
-    fn note_splashes(&mut self, feet: DVec3) {
-        let player = (
-            self.player.position(),
-            (self.player.position() - feet).as_vec3a(),
-            self.player.table().width as f32,
-        );
-        let toys = self.toys.physics.awake().map(|body| (body.position, body.last_move, body.radius));
-        let mut blocks = self.world.reader();
-        for (position, moved, size) in
-            toys.chain([player]).filter(|(_, moved, _)| -moved.y > SPLASH_SPEED * TICK as f32)
-        {
-            let [now, before] = [position, position - moved.as_dvec3()].map(BlockPos::containing);
-            if now != before && blocks.block(now) == Block::WATER && blocks.block(before) != Block::WATER {
-                let position = position.with_y(before.bounds().min.y);
-                self.events.push(Event::Splashed(Splash { position, size, speed: -moved.y / TICK as f32 }));
-            }
-        }
-    }
-
     fn teleport(&mut self, position: DVec3) {
-        self.player.teleport(position, &mut self.world.reader());
+        self.let_go();
+        self.play.race.call_off();
+        match self.form() {
+            Form::Walker => self.player.teleport(position, &mut self.world.reader()),
+            Form::Ball => self.place_ball(position, DVec3::ZERO),
+        }
         self.events.push(Event::Teleported);
     }
 

@@ -4,9 +4,12 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::ball::Spring;
+use super::crane::Cranes;
+use super::dispensers::Dispensers;
 use super::hands::Repeater;
 use super::machines::Machines;
-use super::{Day, Game, Hotbar};
+use super::{Day, Game, Grip, Hotbar, Race, ToyClock};
 use crate::player::{Actions, Input, Player};
 use crate::toys::Toys;
 use crate::world::World;
@@ -29,12 +32,25 @@ pub(crate) struct Progress {
     score: u64,
     #[serde(default)]
     day: Day,
+    #[serde(default)]
+    play: Play,
     held: Actions,
     tapped: Actions,
     held_before: Actions,
     double_tap: u32,
     placing: Repeater,
     removing: Repeater,
+}
+
+/// What the player is doing with the toys, and the machines that do things to them.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Play {
+    pub clock: ToyClock,
+    pub grip: Option<Grip>,
+    pub spring: Spring,
+    pub race: Race,
+    pub dispensers: Dispensers,
+    pub cranes: Cranes,
 }
 
 impl Game {
@@ -57,6 +73,7 @@ impl Game {
             machines,
             score,
             day,
+            play,
             held,
             tapped,
             held_before,
@@ -74,6 +91,7 @@ impl Game {
             machines,
             score,
             day,
+            play,
             scripted: Input { held, pressed: tapped },
             scripted_before: held_before,
             double_tap,
@@ -99,6 +117,7 @@ impl Game {
             machines: self.machines.clone(),
             score: self.score,
             day: self.day,
+            play: self.play.clone(),
             held: self.scripted.held,
             tapped: self.scripted.pressed,
             held_before: self.scripted_before,

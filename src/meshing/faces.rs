@@ -69,8 +69,8 @@ impl Cells {
     pub fn exposed(&self, cover: &Self, side: Side) -> Sheets {
         let mut sheets = [[0; SIZE]; SIZE];
         let front = (side.normal() + 1).as_usizevec3();
-        for y in 0..SIZE {
-            let own = &self.0[(y + 1) * PADDED + 1..][..SIZE];
+        for (y, own) in self.0.chunks_exact(PADDED).skip(1).take(SIZE).enumerate() {
+            let own = &own[1..=SIZE];
             let cover = &cover.0[(y + front.y) * PADDED + front.z..][..SIZE];
             let rows: [u32; SIZE] = std::array::from_fn(|z| {
                 (own[z] >> Vicinity::MARGIN & !(cover[z] >> (Vicinity::MARGIN - 1 + front.x))) as u32

@@ -2,16 +2,17 @@
 
 mod faces;
 mod shading;
+mod shapes;
 mod vertex;
 
 use std::ops::Range;
 
 use glam::IVec3;
 
-use crate::math::{BlockBox, CHUNK_SIZE, ChunkPos, ones};
+use crate::math::{BlockBox, CHUNK_SIZE, ChunkPos};
 use crate::world::{Block, Chunk, ChunkLight, Sort, Vicinity};
-use faces::{Cells, Face, Rectangle, occupied};
-use shading::{open_corners, own_light, rough_light, shaded_corners};
+use faces::{Cells, Face, Rectangle};
+use shading::{open_corners, rough_light, shaded_corners};
 use vertex::Look;
 pub(crate) use vertex::{Quad, position};
 
@@ -65,13 +66,14 @@ pub(crate) enum Part {
     Curtain,
     Leaves,
     Plants,
+    Ramps,
     Glass,
     Water,
     /// The lit faces and the leaves again, in far fewer rectangles, as they have no shaded corners.
     Sketch,
 }
 
-const PARTS: usize = 8;
+const PARTS: usize = 9;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct ChunkMesh {
@@ -127,7 +129,10 @@ impl ChunkMesh {
         if let Some(leaves) = cells(Sort::Leafy) {
             mesh.add_solid(Part::Leaves, [&leaves, &opaque.or(&leaves)], chunk, light, grid);
         }
-        mesh.add_plants(chunk, light);
+        mesh.quads.extend(shapes::plants(chunk, light));
+        mesh.end(Part::Plants, Side(0));
+        mesh.quads.extend(shapes::ramps(chunk, light, opaque));
+        mesh.end(Part::Ramps, Side(0));
         if let Some(glass) = cells(Sort::Glassy) {
             mesh.add(Part::Glass, [&glass, &opaque.or(&glass)], grid, |cell, side| {
                 let [right, down] = side.texture_axes();
@@ -212,17 +217,6 @@ impl ChunkMesh {
             own.exposed(cover, SIDE).merge(SIDE, grid, |cell| look(cell, SIDE), keep);
             self.end(part, SIDE);
         });
-    }
-
-    fn add_plants(&mut self, chunk: &Chunk, light: &ChunkLight) {
-        for (y, rows) in (0..).zip(chunk.masks().rows(Sort::Shaped)) {
-            for cell in ones(occupied(rows))
-                .flat_map(|z| ones(rows[z]).map(move |x| IVec3::new(x as i32, y, z as i32)))
-            {
-                self.quads.extend(Look::new(chunk.get(cell), [own_light(light, cell); 4]).sprigs(cell));
-            }
-        }
-        self.end(Part::Plants, Side(0));
     }
 
     /// All that comes after is empty until it is added.

@@ -37,7 +37,14 @@ pub fn own_light(light: &ChunkLight, cell: IVec3) -> Corner {
     4 * SHARES[usize::from(light.cells()[ChunkLight::index(cell)])]
 }
 
-/// The same in a few steps, so that more faces are alike.
+/// For a corner of a ramp: the most of each light in the eight cells that meet at a point.
+pub fn brightest_round(light: &ChunkLight, point: IVec3) -> Corner {
+    let cells = (0..8).map(|corner| light.at(point - (IVec3::new(corner, corner >> 1, corner >> 2) & 1)));
+    let (sun, lamp) = cells.fold((0, 0), |(sun, lamp), cell| (cell.sun.max(sun), cell.lamp.max(lamp)));
+    4 * SHARES[usize::from(sun | lamp << 4)]
+}
+
+/// [`own_light`] in a few steps, so that more faces are alike.
 #[inline(always)]
 pub fn rough_light(light: &ChunkLight, cell: IVec3) -> Corner {
     const STEPS: [u8; 16] = [0, 0, 0, 5, 5, 5, 5, 9, 9, 9, 9, 13, 13, 13, 13, 15];

@@ -9,16 +9,18 @@ use crate::world::{Block, Finish};
 
 /// A corner of a rectangle.
 ///
-/// The first word is x, y and z in the chunk (6 bits each), the side (3; 6 and 7 are a plant's two sprigs), whether
-/// it is at the far end along and across the rows (1 each), whether it is lowered to the surface of water (1), and
-/// the index of the block's kind (8). The second is its [`Corner`] (15 bits), whether it glows (1), the block's
-/// state (12), and the edges that have a frame (4).
+/// The first word is x, y and z in the chunk (6 bits each), the side (3; 6 is a ramp's slope, and 6 and 7 are a
+/// plant's two sprigs), whether it is at the far end along and across the rows (1 each), whether it is lowered to the
+/// surface of water (1), the index of the block's kind (7), and whether that has a facing (1). The second is its
+/// [`Corner`] (15 bits), whether it glows (1), a paint's state or else its [`dressing`] (12), and the edges that have
+/// a frame (4).
 pub(crate) type Vertex = [u32; 2];
 
 /// Four vertices, anticlockwise, to be split along the diagonal from the first.
 pub(crate) type Quad = [Vertex; 4];
 
 const SUNK: u32 = 1 << 23;
+const SLOPE: u8 = 6;
 
 /// How a face is drawn.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -80,14 +82,56 @@ impl Look {
         })
     }
 
+    /// A face of a ramp, by its corners. With no side it is the slope.
+    pub fn facet(self, side: Option<Side>, corners: [IVec3; 4]) -> Quad {
+        let middle = corners.iter().sum::<IVec3>();
+        std::array::from_fn(|corner| {
+            let (first, second) = self.words(corners[corner], side.map_or(SLOPE, |side| side.0));
+            let [along, across] = side
+                .unwrap_or(Side(2))
+                .plane()
+                .map(|way| u32::from((4 * corners[corner] - middle).dot(way) > 0));
+            [
+                first | along << 21 | across << 22,
+                second | u32::from((self.corners >> (16 * corner)) as Corner),
+            ]
+        })
+    }
+
     /// What all its vertices share.
     #[inline(always)]
     fn words(self, origin: IVec3, side: u8) -> (u32, u32) {
         let glows = matches!(self.block.finish(), Finish::Bright | Finish::Dim);
+        let (kind, facing) = (self.block.kind(), self.block.facing());
+        let tint = if kind == Block::PAINT { self.block.state().into() } else { 0 };
+        let state = facing.map_or(tint, |facing| dressing(self.block, facing, side));
         (
-            place(origin) | u32::from(side) << 18 | u32::from(self.block.kind().index()) << 24,
-            u32::from(glows) << 15 | u32::from(self.block.state()) << 16 | u32::from(self.frame) << 28,
+            place(origin)
+                | u32::from(side) << 18
+                | u32::from(kind.index()) << 24
+                | u32::from(facing.is_some()) << 31,
+            u32::from(glows) << 15 | state << 16 | u32::from(self.frame) << 28,
         )
+    }
+}
+
+/// How the texture lies on a block that has a facing: which of its three layers (2 bits), by how many quarters it is
+/// turned (2), and whether it runs (1) or whirls (1). The top layer is for the side that acts.
+#[cold]
+fn dressing(block: Block, facing: IVec3, side: u8) -> u32 {
+    let (material, quarters) = (
+        block.material(),
+        [IVec3::X, IVec3::Z, IVec3::NEG_X].iter().position(|&way| way == facing).map_or(0, |turn| turn + 1),
+    );
+    let acts = match side {
+        SLOPE => true,
+        _ if material.wind > 0.0 => Side(side).normal() == facing,
+        _ => Side(side).normal() == IVec3::Y,
+    };
+    if acts {
+        1 | (quarters as u32) << 2 | u32::from(material.belt > 0.0) << 4 | u32::from(material.wind > 0.0) << 5
+    } else {
+        0
     }
 }
 

@@ -13,7 +13,7 @@ use super::tuning::{
     CALM_SPEED, DT, GRAZE, MARGIN, PARTING_SPEED, ROLLING_RESISTANCE, SWELL_PLAY, SWELL_TIME, Stepping,
     TOP_SPEED,
 };
-use super::{Body, BodyId};
+use super::{Body, BodyId, Tethers, tether};
 use crate::math::Aabb;
 use crate::world::Reader;
 
@@ -99,8 +99,9 @@ impl Ball {
     }
 
     #[inline]
-    pub(super) fn node(&self) -> Node {
-        let inverse_mass = self.pen.map_or(self.inverse_mass, |pen| pen.mass.recip());
+    pub(super) fn node(&self, tethers: &Tethers) -> Node {
+        let own = self.pen.map_or(self.inverse_mass, |pen| pen.mass.recip());
+        let inverse_mass = tether::inverse_mass(&self.body, tethers).unwrap_or(own);
         Node::sphere(
             self.body.velocity,
             self.spin * (self.body.radius * (1.0 - self.body.flow.drag * DT)),

@@ -93,7 +93,7 @@ impl Body {
 
     #[inline]
     pub(super) fn note_calm(&mut self, calm: bool) {
-        self.calm = if calm { self.calm.saturating_add(1) } else { 0 };
+        self.calm = if calm && !self.flow.is_windy { self.calm.saturating_add(1) } else { 0 };
     }
 
     /// When it touches nothing, m/s².

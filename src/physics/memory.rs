@@ -15,6 +15,12 @@ pub struct ContactKey {
 }
 
 impl ContactKey {
+    pub const TETHER: Self = Self { other: u32::MAX, part: u32::MAX };
+
+    pub fn other(self) -> u32 {
+        self.other
+    }
+
     pub fn body(other: BodyId, part: u32) -> Self {
         Self { other: other.0.get(), part }
     }

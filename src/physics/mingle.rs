@@ -2,6 +2,7 @@
 
 use glam::Vec3A;
 
+use super::blocks::Wall;
 use super::contacts::{Contact, Contacts, Label};
 use super::memory::ContactKey;
 use super::shapes::Plane;
@@ -56,6 +57,12 @@ impl Mingle {
         let (plane, impulse) = (ours.meet(theirs), ours.recall(theirs));
         let label = Label { owner: a, key: ContactKey::body(theirs.body.id, 0) };
         self.balls.add(Contact { a, b: [b], weights: [1.0], plane, friction: FRICTION, impulse, label });
+    }
+
+    pub fn ball_and_belt(&mut self, a: u32, ball: &Ball, belt: u32, Wall { plane, feature, block }: Wall) {
+        let (key, friction) = (ContactKey::blocks(feature), block.material().friction);
+        let (impulse, label) = (ball.body.memory.recall(key), Label { owner: a, key });
+        self.balls.add(Contact { a, b: [belt], weights: [1.0], plane, friction, impulse, label });
     }
 
     pub fn player_and_ball(&mut self, player: &Pusher, player_node: u32, node: u32, ball: &Ball) {

@@ -10,7 +10,9 @@ mod blocks;
 mod body;
 mod contacts;
 mod flow;
+mod frozen;
 mod grid;
+mod handling;
 mod huddle;
 mod lanes;
 mod links;
@@ -18,6 +20,7 @@ mod memory;
 mod mingle;
 mod node;
 mod plan;
+mod prong;
 mod pusher;
 mod rest;
 mod shapes;
@@ -26,22 +29,26 @@ mod skin;
 mod soft;
 mod solver;
 mod surroundings;
+mod tether;
 mod tuning;
 
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use ball::{Ball, Pen, Rail};
 pub(crate) use blocks::way_clear;
 pub(crate) use body::{Bodies, Body, BodyId};
+pub(crate) use prong::Prong;
 pub(crate) use pusher::{Pusher, Shove};
 use rest::{Leavers, Rest};
 pub(crate) use soft::{Fabric, Gas, LEAST_DAMPING, Shape, Soft, Spring, Stuffing, volume};
-use solver::Solver;
+use solver::{Movers, Solver};
+pub(crate) use tether::{Tether, Tethers};
 pub(crate) use tuning::{GRAVITY, TOP_SPEED};
 use tuning::{GROUPING_PERIOD, REGION, SKIN_MARGIN};
 
 use crate::math::{Aabb, BlockBox, BlockPos};
-use crate::world::{ABYSS, World};
+use crate::world::{ABYSS, WIND_REACH, World};
 
 /// The grids' origin follows the player in steps of this, m.
 const ORIGIN_STEP: f64 = 64.0;
@@ -54,6 +61,7 @@ pub(crate) struct Physics {
     sleepless: bool,
     ticks_since_grouping: u32,
     solver: Solver,
+    tethers: Tethers,
 }
 
 /// What a tick has to tell.
@@ -68,16 +76,16 @@ pub(crate) struct Outcome {
 
 impl Physics {
     /// Advances by one tick. With `pairing`, balls of one family that touch are taken out, two by two.
-    pub fn step(&mut self, world: &World, player: &Pusher, pairing: bool) -> Outcome {
+    pub fn step(&mut self, world: &World, player: &Pusher, prongs: &mut [Prong], pairing: bool) -> Outcome {
         if self.awake.balls.len() > REGION {
             // Forking is far cheaper from within the thread pool than from outside it.
-            rayon::scope(|_| self.step_here(world, player, pairing))
+            rayon::scope(|_| self.step_here(world, player, prongs, pairing))
         } else {
-            self.step_here(world, player, pairing)
+            self.step_here(world, player, prongs, pairing)
         }
     }
 
-    fn step_here(&mut self, world: &World, player: &Pusher, pairing: bool) -> Outcome {
+    fn step_here(&mut self, world: &World, player: &Pusher, prongs: &mut [Prong], pairing: bool) -> Outcome {
         let centre = player.bounds.centre();
         let origin = ((centre / ORIGIN_STEP).round() * ORIGIN_STEP).with_y(0.0);
 
@@ -86,12 +94,15 @@ impl Physics {
             let groups = leavers.take_from(self.reshuffle());
             self.rest.park(groups);
         }
-        let Self { awake, rest, solver, .. } = self;
+        let Self { awake, rest, solver, tethers, .. } = self;
+        for prong in &*prongs {
+            rest.wake(awake, |_, group| group.reaches_into(prong.body(0).path()));
+        }
         solver.plan.review(awake, origin);
         if rest.wake_touched(awake, solver.plan.grids(), player, origin) {
             solver.plan.review(awake, origin);
         }
-        let shove = solver.step(awake, world, player, pairing);
+        let shove = solver.step(awake, world, Movers { player, prongs, tethers }, pairing);
 
         let pairs = if pairing { self.choose_pairs() } else { Vec::new() };
         let paired: Vec<[Ball; 2]> =
@@ -100,7 +111,7 @@ impl Physics {
         let awake = self.awake.iter().next().is_some();
         self.ticks_since_grouping = (self.ticks_since_grouping + u32::from(awake)) % GROUPING_PERIOD;
         if self.ticks_since_grouping == 0 && !self.sleepless {
-            let kept = [&self.solver.near_player, pairs.as_flattened()].concat();
+            let kept = [&self.solver.jostled, pairs.as_flattened()].concat();
             if let Some(leavers) = Leavers::calm(&self.awake, self.solver.plan.pairs(), &kept) {
                 let groups = leavers.take_from(self.reshuffle());
                 self.rest.lull(groups);
@@ -113,6 +124,7 @@ impl Physics {
             paired.as_flattened().iter().map(|ball| ball.body.id).chain(lost.clone()).collect();
         if !gone.is_empty() {
             gone.sort_unstable();
+            self.tethers.retain(|id, _| gone.binary_search(id).is_err());
             self.reshuffle().retain(|body| gone.binary_search(&body.id).is_err());
         }
         Outcome { shove, paired, lost }
@@ -124,10 +136,14 @@ impl Physics {
         &mut self.awake
     }
 
-    /// Touching balls of one family, each in at most one pair. The oldest choose first.
+    /// Touching balls of one family, each in at most one pair. The oldest choose first, and a pinned
+    /// one is in none.
     fn choose_pairs(&self) -> Vec<[u32; 2]> {
         let mut pairs: Vec<[u32; 2]> = self.solver.touching_kin().collect();
         let id = |ball: u32| self.awake.balls[ball as usize].body.id;
+        pairs.retain(|pair| {
+            pair.iter().all(|&ball| self.tethers.get(&id(ball)).is_none_or(|tether| !tether.pinned))
+        });
         pairs.sort_unstable_by_key(|&[a, b]| (id(a).min(id(b)), id(a).max(id(b))));
         let mut taken = vec![false; self.awake.balls.len()];
         pairs.retain(|&[a, b]| {
@@ -149,9 +165,13 @@ impl Physics {
 
     /// Makes a soft body of something else, and wakes it. One of another size or shape starts from its rest pose.
     pub fn refit(&mut self, id: BodyId, shape: &'static Shape, fabric: Fabric, world: &World) {
-        self.rest.disturb(&mut self.awake, |group| group.bodies.softs.iter().any(|soft| soft.body.id == id));
+        self.rouse(id);
         if let Some(soft) = self.awake.softs.iter_mut().find(|soft| soft.body.id == id) {
+            let is_reshaped = !std::ptr::eq(shape, soft.shape);
             soft.refit(shape, fabric, &mut world.reader());
+            if is_reshaped {
+                self.retie(id);
+            }
         }
     }
 
@@ -184,6 +204,7 @@ impl Physics {
         let is_doomed = |body: &Body| ids.binary_search(&body.id).is_ok();
         self.rest.disturb(&mut self.awake, |group| group.bodies.iter().any(is_doomed));
         self.reshuffle().retain(|body| !is_doomed(body));
+        self.tethers.retain(|id, _| ids.binary_search(id).is_err());
     }
 
     pub fn clear(&mut self) {
@@ -232,6 +253,11 @@ impl Physics {
         self.awake.iter_mut().filter(|body| body.bounds().overlaps(space)).for_each(|body| body.calm = 0);
 
         let mut blocks = world.reader();
+        let downwind = space.grown(WIND_REACH.into());
+        self.rest.wake(&mut self.awake, |_, group| {
+            group.reaches_into(downwind)
+                && group.bodies.iter().any(|body| blocks.wind(body.position) != DVec3::ZERO)
+        });
         let mut solids_in = |body: &Body| -> Vec<Aabb> {
             let cells = body.bounds().blocks().intersection(region).into_iter().flat_map(BlockBox::iter);
             cells.filter(|&cell| blocks.is_solid(cell)).map(BlockPos::bounds).collect()

@@ -2,6 +2,8 @@
 
 use glam::{Vec3A, Vec4};
 
+use super::blocks::BELT_WAYS;
+
 /// Each row carries a scalar in its fourth part, so that one load fetches both.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
@@ -101,5 +103,28 @@ impl Carry {
     pub fn end(&mut self, node: &mut Node, seconds: f32) {
         *self = Self { linear: node.linear - self.linear, rim: node.rim - self.rim };
         node.travel(seconds);
+    }
+}
+
+/// Where the nodes after those of the bodies are. The first is the player's, and the rest are immovable: the ground,
+/// a belt that runs each way, and then the prongs.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tail(pub u32);
+
+impl Tail {
+    pub fn player(self) -> u32 {
+        self.0
+    }
+
+    pub fn ground(self) -> u32 {
+        self.0 + 1
+    }
+
+    pub fn belt(self, way: usize) -> u32 {
+        self.0 + 2 + way as u32
+    }
+
+    pub fn prong(self, index: usize) -> u32 {
+        self.belt(BELT_WAYS.len()) + index as u32
     }
 }

@@ -21,6 +21,8 @@ pub(crate) struct Pusher {
     /// How much of that is this tick's gravity, downwards. It acts substep by substep, as on the toys.
     pub fall: f32,
     pub mass: f32,
+    /// While the player is a toy, their box touches nothing.
+    pub is_solid: bool,
 }
 
 /// What becomes of the player's tick when toys are in the way.
@@ -95,7 +97,12 @@ impl Pusher {
         let reach = f64::from(self.motion().length()) + 1.0;
         let ways = (0..3).flat_map(|axis| [(axis, -reach), (axis, reach)]);
         ways.filter_map(|(axis, way)| {
-            let room = blocks.sweep(self.bounds, axis, way);
+            // A slope is no wall to walk against.
+            let room = if axis == 1 {
+                blocks.sweep(self.bounds, axis, way)
+            } else {
+                blocks.sweep_cubes(self.bounds, axis, way)
+            };
             (room != way)
                 .then(|| Plane { normal: Vec3A::AXES[axis] * -way.signum() as f32, gap: room.abs() as f32 })
         })

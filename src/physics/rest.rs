@@ -73,7 +73,7 @@ impl Rest {
             ours.pairs_with(theirs, &mut |group, _| touched.push(group));
         }
         let path = player.path().moved(-origin);
-        for grid in self.sleepers.both() {
+        for grid in self.sleepers.both().iter().filter(|_| player.is_solid) {
             grid.near(player.reach(origin), |group, Reach { centre, radius }| {
                 if path.nearest(centre.as_dvec3()).distance(centre.as_dvec3()) < radius.into() {
                     touched.push(group);

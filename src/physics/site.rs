@@ -5,11 +5,10 @@
 
 use glam::{DVec3, IVec3, Vec3A};
 
-use super::blocks::{Feature, Sweep};
-use super::shapes::Plane;
+use super::blocks::{Sweep, Wall};
 use super::surroundings::Surroundings;
 use crate::math::{BlockBox, BlockPos, ones};
-use crate::world::Reader;
+use crate::world::{Reader, Wedge};
 
 /// Cells this far apart along an axis share an entry.
 const SPAN: i32 = 16;
@@ -47,10 +46,10 @@ impl Default for Site {
 }
 
 impl Site {
-    /// Reports the planes that keep a sphere out of the blocks.
+    /// Reports the walls that keep a sphere out of the blocks.
     #[inline(always)]
-    pub fn planes(&mut self, blocks: &mut Reader, sweep: &Sweep, found: impl FnMut(Plane, Feature)) {
-        self.surroundings[entry(BlockPos::containing(sweep.centre))].planes(blocks, sweep, found);
+    pub fn walls(&mut self, blocks: &mut Reader, sweep: &Sweep, found: impl FnMut(Wall)) {
+        self.surroundings[entry(BlockPos::containing(sweep.centre))].walls(blocks, sweep, found);
     }
 
     /// Calls `found` for points spaced along every sharp edge of the blocks in a region.
@@ -80,7 +79,12 @@ impl SharpEdges {
         for edge in 0..if blocks.is_solid(cell) { EDGES } else { 0 } {
             let (axis, [u, v]) = edge_of_a_block(edge);
             let mut is_sharp = |at: BlockPos| {
-                [u, v, u + v].into_iter().all(|side| !blocks.is_solid(at.offset(side))) && blocks.is_solid(at)
+                // A ramp has the edges of its floor and of its back.
+                let has_it =
+                    |wedge: Wedge| [u, v].iter().any(|&side| side == IVec3::NEG_Y || side == -wedge.downhill);
+                [u, v, u + v].into_iter().all(|side| !blocks.is_solid(at.offset(side)))
+                    && blocks.is_solid(at)
+                    && Wedge::of(at, blocks.block(at)).is_none_or(has_it)
             };
             if is_sharp(cell) {
                 edges.sharp |= 1 << edge;

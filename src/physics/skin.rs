@@ -6,10 +6,11 @@ use super::blocks::{Clearing, Sweep};
 use super::contacts::{Contact, Label};
 use super::memory::ContactKey;
 use super::mingle::Mingle;
+use super::node::Tail;
 use super::shapes::{Plane, meet_sphere};
 use super::soft::{Roll, Spot, Surface};
 use super::tuning::{AGREES, DT, FRICTION, MARGIN, SKIN_MARGIN, SNAG};
-use super::{Ball, Soft};
+use super::{Body, Soft};
 use crate::world::Reader;
 
 /// Marks the part of a contact's key as being on a triangle, not a point.
@@ -113,7 +114,7 @@ impl Skin<'_> {
 }
 
 impl Mingle {
-    pub fn skin_and_blocks(&mut self, skin: Skin, ground_node: u32, blocks: &mut Reader) {
+    pub fn skin_and_blocks(&mut self, skin: Skin, tail: Tail, blocks: &mut Reader) {
         let motion = (skin.soft.body.velocity * DT).as_dvec3();
         let region = skin.soft.bounds().swept(motion).grown(skin.margin().into()).blocks();
         let Some(clearing) = Clearing::within(blocks, region, skin.soft.body.position) else { return };
@@ -127,9 +128,16 @@ impl Mingle {
             } else {
                 &mut self.walls
             };
-            self.site.planes(blocks, &skin.sweep(index), |plane, feature| {
-                let key = ContactKey::blocks(index << 16 | feature);
-                walls.add(skin.contact(skin.roll.node(index), [], [], plane, key));
+            self.site.walls(blocks, &skin.sweep(index), |wall| {
+                let (node, key) = (skin.roll.node(index), ContactKey::blocks(index << 16 | wall.feature));
+                let friction = wall.block.material().friction;
+                match wall.belt() {
+                    None => walls.add(Contact { friction, ..skin.contact(node, [], [], wall.plane, key) }),
+                    Some(belt) => self.points.add(Contact {
+                        friction,
+                        ..skin.contact(node, [tail.belt(belt)], [1.0], wall.plane, key)
+                    }),
+                }
             });
         }
         self.site.barbs(blocks, region, |barb| {
@@ -143,7 +151,7 @@ impl Mingle {
                 skin.cradle(at, BARB_RADIUS, (plane, spot), |plane, spot| {
                     let key = ContactKey::barb(barb.name, spot.face());
                     if !is_hook(plane) {
-                        self.triangles.add(skin.contact_at(ground_node, spot, plane, key));
+                        self.triangles.add(skin.contact_at(tail.ground(), spot, plane, key));
                     }
                 });
             }
@@ -151,7 +159,7 @@ impl Mingle {
     }
 
     /// A ball meets the nearest triangle, the others of a dent that it lies in, and each point that it covers.
-    pub fn skin_and_ball(&mut self, skin: Skin, node: u32, Ball { body, .. }: &Ball) {
+    pub fn skin_and_ball(&mut self, skin: Skin, node: u32, body: &Body) {
         let (centre, Soft { points, velocities, fabric, .. }) = (skin.offset_to(body.position), skin.soft);
         let Some((plane, spot)) = skin.meet(centre, body.radius, body.velocity) else { return };
         let key = |part: u32| ContactKey::body(body.id, part);

@@ -1,36 +1,37 @@
 //! One tick for the bodies that are awake.
 //!
 //! Contacts are gathered once, and then the substeps run (Macklin et al., "Small Steps in Physics
-//! Simulation"). The nodes are the balls, then the soft bodies' points, then the player, and last an
-//! immovable one for the blocks.
+//! Simulation"). The nodes are the balls, then the soft bodies' points, and then the [`Tail`].
 
 use glam::Vec3A;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::blocks::{BELT_WAYS, Wall};
 use super::contacts::{Contact, Contacts, Label};
 use super::huddle::Huddle;
 use super::lanes::widest;
 use super::links::Pass;
 use super::memory::ContactKey;
 use super::mingle::Mingle;
-use super::node::{Carry, Node};
+use super::node::{Carry, Node, Tail};
 use super::plan::Plan;
 use super::shapes::Plane;
 use super::skin::Skin;
 use super::soft::{Crews, Surface};
-use super::tuning::{FRICTION, REGION, Stepping, TOUCH};
-use super::{Ball, Bodies, Pusher, Shove};
-use crate::world::{Reader, World};
+use super::tether::{self, Pull};
+use super::tuning::{REGION, SKIN_MARGIN, Stepping, TOUCH};
+use super::{Ball, Bodies, Prong, Pusher, Shove, Tethers};
+use crate::world::{Block, Reader, World};
 
 /// Nothing here outlives the tick but the plan, and spare capacity.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Solver {
     pub plan: Plan,
-    /// Bodies within reach of the player.
+    /// Bodies within reach of the player or a prong.
     #[serde(skip)]
-    pub near_player: Vec<u32>,
+    pub jostled: Vec<u32>,
     #[serde(skip)]
     work: Work,
 }
@@ -53,6 +54,8 @@ struct Work {
     surfaces: Vec<Surface>,
     crews: Crews,
     huddle: Huddle,
+    pulls: Vec<Pull>,
+    tail: Tail,
 }
 
 /// What one thread keeps for its run of the balls.
@@ -60,8 +63,17 @@ struct Work {
 struct Share {
     /// With blocks.
     walls: Contacts<0>,
+    /// With conveyors, for the main thread to add.
+    belts: Vec<(u32, usize, Wall)>,
     /// What each ball's velocity gains in a substep, and what rolling resistance takes off its rim.
     changes: Vec<[Vec3A; 2]>,
+}
+
+/// What acts on bodies from outside in a tick.
+pub struct Movers<'a> {
+    pub player: &'a Pusher,
+    pub prongs: &'a mut [Prong],
+    pub tethers: &'a Tethers,
 }
 
 impl Solver {
@@ -70,7 +82,7 @@ impl Solver {
         &mut self,
         bodies: &mut Bodies,
         world: &World,
-        player: &Pusher,
+        movers: Movers,
         pairing: bool,
     ) -> Option<Shove> {
         let stepping = &if bodies.softs.is_empty() { Stepping::BALLS_ALONE } else { Stepping::BALLS };
@@ -79,15 +91,15 @@ impl Solver {
                 a.soften_hit(b);
             }
         }
-        self.load(bodies, world, player, stepping);
-        self.gather(bodies, world, player);
+        self.load(bodies, world, &movers, stepping);
+        self.gather(bodies, world, &movers);
         self.note_kin(&bodies.balls, pairing);
         self.run(Pass::WarmStart, stepping);
         for substep in 0..stepping.substeps {
-            self.apply_forces(stepping, player.fall, substep == 0);
+            self.apply_forces(stepping, movers.player.fall, substep == 0);
             self.run(Pass::Solve, stepping);
         }
-        self.store(bodies, world, stepping);
+        self.store(bodies, world, movers.prongs, stepping);
         self.shove()
     }
 
@@ -102,8 +114,9 @@ impl Solver {
     }
 
     /// Makes the nodes, and the balls' contacts with blocks.
-    fn load(&mut self, bodies: &mut Bodies, world: &World, player: &Pusher, stepping: &Stepping) {
-        let (Work { nodes, carries, shares, crews, .. }, plan) = (&mut self.work, &self.plan);
+    fn load(&mut self, bodies: &mut Bodies, world: &World, movers: &Movers, stepping: &Stepping) {
+        let Movers { player, prongs, tethers } = movers;
+        let (Work { nodes, carries, shares, crews, pulls, tail, .. }, plan) = (&mut self.work, &self.plan);
         nodes.resize(bodies.balls.len(), Node::GROUND);
         carries.resize(nodes.len(), Carry::default());
         shares.resize_with(nodes.len().div_ceil(REGION), Share::default);
@@ -116,27 +129,47 @@ impl Solver {
         regions.into_par_iter().enumerate().for_each(|(region, (share, balls, nodes, carries))| {
             let mut blocks = world.reader();
             share.walls.batches.reset(balls.len());
+            share.belts.clear();
             share.changes.resize(balls.len(), [Vec3A::ZERO; 2]);
             widest!(_ => for (index, ball) in balls.iter_mut().enumerate() {
                 share.add_walls(index as u32, ball, &mut blocks);
-                ball.body.flow = ball.surroundings.flow(&ball.body);
-                let node = Node { drift: plan.drift(region * REGION + index, ball).extend(ball.body.radius), ..ball.node() };
+                ball.body.flow = ball.surroundings.flow(&ball.body, &mut blocks);
+                tether::steady(&mut ball.body, tethers);
+                let node = Node { drift: plan.drift(region * REGION + index, ball).extend(ball.body.radius), ..ball.node(tethers) };
                 (nodes[index], carries[index]) = (node, Carry::of(&node));
                 share.changes[index] = [ball.body.acceleration() * stepping.rate.recip(), ball.braking * (stepping.substeps as f32).recip()];
             });
         });
         let mut blocks = world.reader();
-        bodies.softs.iter_mut().for_each(|soft| soft.feel_flow(&mut blocks));
+        for soft in &mut bodies.softs {
+            soft.feel_flow(&mut blocks);
+            tether::steady(&mut soft.body, tethers);
+        }
         crews.muster(&bodies.softs, nodes);
+        *pulls = Pull::all(tethers, bodies, crews, nodes, stepping);
+
+        *tail = Tail(nodes.len() as u32);
         nodes.extend([
             Node::point(player.velocity + Vec3A::Y * player.fall, player.mass.recip()),
             Node::GROUND,
         ]);
-        carries.push(Carry::of(&nodes[nodes.len() - 2]));
+        let belts = BELT_WAYS.map(|way| Block::CONVEYOR.faced(way).surface_velocity().as_vec3a());
+        nodes.extend(
+            belts
+                .into_iter()
+                .chain(prongs.iter().map(|prong| prong.velocity))
+                .map(|velocity| Node::point(velocity, 0.0)),
+        );
+        carries.push(Carry::of(&nodes[tail.player() as usize]));
     }
 
-    fn gather(&mut self, Bodies { balls, softs }: &Bodies, world: &World, player: &Pusher) {
-        let Work { nodes, mingle, surfaces, crews, huddle, .. } = &mut self.work;
+    fn gather(
+        &mut self,
+        Bodies { balls, softs }: &Bodies,
+        world: &World,
+        Movers { player, prongs, .. }: &Movers,
+    ) {
+        let (tail, Work { shares, mingle, surfaces, crews, huddle, .. }) = (self.work.tail, &mut self.work);
         surfaces.resize_with(softs.len(), Surface::default);
         surfaces.iter_mut().zip(softs).for_each(|(surface, soft)| surface.update(soft));
         let skins: Vec<Skin> = (softs.iter().zip(&*surfaces).enumerate())
@@ -148,30 +181,48 @@ impl Solver {
             })
             .collect();
         let skin = |index: u32| (index as usize).checked_sub(balls.len()).map(|soft| skins[soft]);
-        let (player_node, ground_node, mut blocks) =
-            (nodes.len() as u32 - 2, nodes.len() as u32 - 1, world.reader());
+        let (player_node, mut blocks) = (tail.player(), world.reader());
 
-        mingle.reset(ground_node as usize);
+        mingle.reset(tail.ground() as usize);
+        for (first, share) in (0..).step_by(REGION).zip(&*shares) {
+            for &(ball, belt, wall) in &share.belts {
+                mingle.ball_and_belt(first + ball, &balls[(first + ball) as usize], tail.belt(belt), wall);
+            }
+        }
         for &[a, b] in &self.plan.unlinked {
             match (skin(a), skin(b)) {
                 (Some(_), _) => {}
-                (None, Some(skin)) => mingle.skin_and_ball(skin, a, &balls[a as usize]),
+                (None, Some(skin)) => mingle.skin_and_ball(skin, a, &balls[a as usize].body),
                 (None, None) => mingle.ball_and_ball(balls, a, b),
             }
         }
         huddle.gather(&skins, soft_pairs(&self.plan, balls.len()), mingle);
-        skins.iter().for_each(|&skin| mingle.skin_and_blocks(skin, ground_node, &mut blocks));
+        skins.iter().for_each(|&skin| mingle.skin_and_blocks(skin, tail, &mut blocks));
 
-        self.near_player.clear();
+        self.jostled.clear();
+        for (index, prong) in prongs.iter().enumerate() {
+            let (body, node) = (prong.body(index), tail.prong(index));
+            self.plan.near(
+                |origin| body.reach(origin, SKIN_MARGIN),
+                |other| {
+                    self.jostled.push(other);
+                    match skin(other) {
+                        Some(skin) => mingle.skin_and_ball(skin, node, &body),
+                        None => mingle.prong_and_ball(&body, node, &balls[other as usize], other),
+                    }
+                },
+            );
+        }
         self.plan.near(
             |origin| player.reach(origin),
             |index| match skin(index) {
+                _ if !player.is_solid => {}
                 Some(skin) if player.path().overlaps(skin.soft.body.path()) => {
-                    self.near_player.push(index);
+                    self.jostled.push(index);
                     mingle.player_and_skin(player, player_node, skin);
                 }
                 None if player.path().overlaps(balls[index as usize].body.path()) => {
-                    self.near_player.push(index);
+                    self.jostled.push(index);
                     mingle.player_and_ball(player, player_node, index, &balls[index as usize]);
                 }
                 _ => {}
@@ -195,9 +246,9 @@ impl Solver {
     /// Ends the substep before and begins the next: moves each node, and then gives it gravity, springs and
     /// gas, and a repeat of its contacts. In the `first`, the warm start stands in for the substep before.
     fn apply_forces(&mut self, stepping: &Stepping, player_fall: f32, first: bool) {
-        let Work { nodes, carries, shares, crews, .. } = &mut self.work;
-        let ([nodes @ .., player, _ground], [ball_carries @ .., player_carry]) =
-            (nodes.as_mut_slice(), carries.as_mut_slice())
+        let Work { nodes, carries, shares, crews, tail, .. } = &mut self.work;
+        let ((nodes, [player, immovable @ ..]), [ball_carries @ .., player_carry]) =
+            (nodes.split_at_mut(tail.player() as usize), carries.as_mut_slice())
         else {
             return;
         };
@@ -218,6 +269,7 @@ impl Solver {
             });
 
         crews.apply_forces(soft_nodes, first);
+        immovable.iter_mut().filter(|_| !first).for_each(|node| node.travel(seconds));
         end(player, player_carry);
         player.accelerate(Vec3A::NEG_Y * (player_fall / stepping.substeps as f32));
         player_carry.begin(player);
@@ -225,7 +277,8 @@ impl Solver {
 
     /// One pass over every contact. Blocks come last, so that they have the last word.
     fn run(&mut self, pass: Pass, stepping: &Stepping) {
-        let Work { nodes, shares, mingle, .. } = &mut self.work;
+        let Work { nodes, shares, mingle, pulls, .. } = &mut self.work;
+        pulls.iter_mut().for_each(|pull| pull.run(pass, nodes));
         self.plan.links.run(pass, nodes, stepping);
         pass.run(&mut mingle.balls.batches, nodes, stepping, None);
         pass.run(&mut mingle.points.batches, nodes, &Stepping::SKINS, None);
@@ -237,12 +290,15 @@ impl Solver {
         pass.run(&mut mingle.player_walls.batches, nodes, stepping, None);
     }
 
-    fn store(&mut self, bodies: &mut Bodies, world: &World, stepping: &Stepping) {
-        let Work { nodes, shares, mingle, crews, .. } = &mut self.work;
+    fn store(&mut self, bodies: &mut Bodies, world: &World, prongs: &mut [Prong], stepping: &Stepping) {
+        let Work { nodes, shares, mingle, crews, pulls, .. } = &mut self.work;
         nodes.iter_mut().for_each(|node| node.travel(stepping.rate.recip()));
         bodies.iter_mut().for_each(|body| body.memory.clear());
-        let mut keep =
-            |Label { owner, key }, impulse| bodies.body_mut(owner as usize).memory.keep(key, impulse);
+        pulls.iter().for_each(|pull| pull.remember(bodies, stepping));
+        let mut keep = |Label { owner, key }, impulse| {
+            bodies.body_mut(owner as usize).memory.keep(key, impulse);
+            Prong::feel(prongs, key, impulse);
+        };
         mingle.balls.harvest(&mut keep);
         mingle.points.harvest(&mut keep);
         mingle.triangles.harvest(&mut keep);
@@ -268,8 +324,8 @@ impl Solver {
 
     /// What became of the player, if any of their contacts closed.
     fn shove(&self) -> Option<Shove> {
-        let Work { nodes, mingle, .. } = &self.work;
-        let [.., player, _ground] = nodes.as_slice() else { return None };
+        let Work { nodes, mingle, tail, .. } = &self.work;
+        let player = &nodes[tail.player() as usize];
         let mut closed = (mingle.felt.iter())
             .filter(|felt| {
                 let [a, b, c] = felt.nodes.map(|node| nodes[node as usize].displacement());
@@ -295,14 +351,25 @@ impl Share {
     #[inline(always)]
     fn add_walls(&mut self, a: u32, ball: &mut Ball, blocks: &mut Reader) {
         let (sweep, Ball { body, surroundings, .. }) = (ball.sweep(), ball);
-        surroundings.planes(
+        surroundings.walls(
             blocks,
             &sweep,
             #[inline(always)]
-            |plane, feature| {
-                let key = ContactKey::blocks(feature);
+            |wall| {
+                let (key, friction) = (ContactKey::blocks(wall.feature), wall.block.material().friction);
                 let (impulse, label) = (body.memory.recall(key), Label { owner: a, key });
-                self.walls.add(Contact { a, b: [], weights: [], plane, friction: FRICTION, impulse, label });
+                match wall.belt() {
+                    None => self.walls.add(Contact {
+                        a,
+                        b: [],
+                        weights: [],
+                        plane: wall.plane,
+                        friction,
+                        impulse,
+                        label,
+                    }),
+                    Some(belt) => self.belts.push((a, belt, wall)),
+                }
             },
         );
     }

@@ -3,7 +3,7 @@
 use glam::{DVec3, IVec3, Vec3A};
 
 use super::Body;
-use super::blocks::{Feature, Sweep, feature, is_exposed, meet_block, planes_round};
+use super::blocks::{Sweep, Wall, feature, is_exposed, meet_block, walls_round};
 use super::flow::Flow;
 use super::shapes::Plane;
 use super::tuning::BACK_OFF;
@@ -28,9 +28,6 @@ const AROUND: [IVec3; 27] = {
     steps
 };
 
-/// No ball reaches more cells above or below that of its centre.
-const SOUNDING: i32 = 2;
-
 /// What a small sphere can touch from within one cell: those of the 26 blocks round it that show it a face, an
 /// edge or a corner. It holds until the sphere leaves the cell or a block changes.
 #[derive(Clone, Copy, Debug)]
@@ -39,8 +36,10 @@ pub struct Surroundings {
     middle: DVec3,
     /// A bit for each of [`AROUND`].
     exposed: u32,
-    /// A bit for each cell with water in it, from [`SOUNDING`] below this one to as far above.
-    wet: u8,
+    /// Whether all of them are plain cubes, or nothing.
+    is_plain: bool,
+    /// Whether water, wind or a block that acts may reach a ball here, once that has been asked.
+    has_flow: Option<bool>,
     /// The world's, when this was true.
     revision: u64,
 }
@@ -48,27 +47,24 @@ pub struct Surroundings {
 impl Surroundings {
     /// Holds nothing.
     pub fn unknown() -> Self {
-        Self { middle: DVec3::INFINITY, exposed: 0, wet: 0, revision: 0 }
+        Self { middle: DVec3::INFINITY, exposed: 0, is_plain: true, has_flow: None, revision: 0 }
     }
 
     /// Whether a point is well within the cell, and that is not a block.
     #[inline(always)]
     pub fn holds(&self, point: &DVec3) -> bool {
-        self.offset_to(point).abs().cmplt(Vec3A::splat(0.5 - BACK_OFF as f32 / 2.0)).all()
-            && self.exposed & 1 == 0
+        self.is_about(point) && self.exposed & 1 == 0
     }
 
-    /// Brings itself up to date, and reports the same planes as [`planes_round`].
+    /// Brings itself up to date, and reports the same planes as [`walls_round`].
     #[inline(always)]
-    pub fn planes(&mut self, blocks: &mut Reader, sweep: &Sweep, mut found: impl FnMut(Plane, Feature)) {
-        if self.revision != blocks.revision() || !self.holds(&sweep.centre) {
+    pub fn walls(&mut self, blocks: &mut Reader, sweep: &Sweep, mut found: impl FnMut(Wall)) {
+        if self.revision != blocks.revision() || !self.is_about(&sweep.centre) {
             self.look_round(blocks, sweep);
         }
         let motion = sweep.motion;
-        if motion.abs().cmpge(Vec3A::splat(1.0 - sweep.radius - sweep.margin)).any() {
-            return planes_round(blocks, sweep)
-                .into_iter()
-                .for_each(|(plane, feature)| found(plane, feature));
+        if !self.is_plain || motion.abs().cmpge(Vec3A::splat(1.0 - sweep.radius - sweep.margin)).any() {
+            return walls_round(blocks, sweep).into_iter().for_each(found);
         }
         for index in ones(self.exposed & !1) {
             let step = AROUND[index];
@@ -80,19 +76,22 @@ impl Surroundings {
                 self.edge_plane(step, sweep)
             };
             if let Some(plane) = plane {
-                found(plane, feature(self.cell().offset(step), -step));
+                found(Wall { plane, feature: feature(self.cell().offset(step), -step), block: Block::STONE });
             }
         }
     }
 
-    /// What water does to the sphere that it was last brought up to date for.
+    /// On the ball that it was last brought up to date for.
     #[inline(always)]
-    pub fn flow(&self, body: &Body) -> Flow {
-        if self.wet == 0 {
-            return Flow::default();
-        }
-        let is_water = |cell: BlockPos| self.wet >> (cell.0.y - self.cell().0.y + SOUNDING) & 1 != 0;
-        Flow::of_water(body.position, body.radius, body.velocity, is_water)
+    pub fn flow(&mut self, body: &Body, blocks: &mut Reader) -> Flow {
+        let has_flow = self.has_flow.unwrap_or_else(|| Flow::reaches(self.cell(), blocks));
+        self.has_flow = Some(has_flow);
+        if has_flow { Flow::on(body.position, body.radius, body.velocity, blocks) } else { Flow::default() }
+    }
+
+    #[inline(always)]
+    fn is_about(&self, point: &DVec3) -> bool {
+        self.offset_to(point).abs().cmplt(Vec3A::splat(0.5 - BACK_OFF as f32 / 2.0)).all()
     }
 
     #[inline(always)]
@@ -107,22 +106,27 @@ impl Surroundings {
 
     #[inline(never)]
     fn edge_plane(&self, step: IVec3, sweep: &Sweep) -> Option<Plane> {
-        meet_block(self.cell().offset(step), sweep).map(|(plane, _)| plane)
+        meet_block(self.cell().offset(step), sweep).map(|(plane, ..)| plane)
     }
 
     #[inline(never)]
     fn look_round(&mut self, blocks: &mut Reader, sweep: &Sweep) {
         let cell = BlockPos::containing(sweep.centre);
-        let mut exposed = 0;
-        if blocks.any_solid(BlockBox::from(cell).grown(1)) {
+        let (round, mut exposed, mut is_plain) = (BlockBox::from(cell).grown(1), 0, true);
+        if blocks.any_solid(round) {
+            is_plain = !blocks.any(round, Block::acts);
             for (index, &step) in AROUND.iter().enumerate() {
                 exposed |= u32::from(
                     blocks.is_solid(cell.offset(step)) && is_exposed(blocks, cell.offset(step), -step),
                 ) << index;
             }
         }
-        let mut is_water = |up: i32| u8::from(blocks.block(cell.offset(IVec3::Y * up)) == Block::WATER);
-        let wet = (-SOUNDING..=SOUNDING).map(|up| is_water(up) << (up + SOUNDING)).sum();
-        *self = Self { middle: cell.bounds().centre(), exposed, wet, revision: blocks.revision() };
+        *self = Self {
+            middle: cell.bounds().centre(),
+            exposed,
+            is_plain,
+            has_flow: None,
+            revision: blocks.revision(),
+        };
     }
 }

@@ -6,8 +6,8 @@ use crate::math::{TICK, ticks};
 pub(crate) const GRAVITY: f32 = 9.8;
 /// No toy moves faster, m/s.
 pub(crate) const TOP_SPEED: f32 = 200.0;
-/// Coulomb friction between any two things.
-pub const FRICTION: f32 = 0.5;
+/// Coulomb friction between toys. With a block it is that block's.
+pub const FRICTION: f32 = crate::world::PLAIN.friction;
 /// Rolling resistance: the braking torque over normal force × radius.
 pub const ROLLING_RESISTANCE: f32 = 0.02;
 /// The same for a soft body, which would otherwise rock on its facets for a long time.
@@ -19,6 +19,23 @@ pub const FLOATING_SHARE: f32 = 0.5;
 pub const WATER_DRAG: f32 = 2.4;
 /// More of it for each radius a second of speed, which is what stops a dive.
 pub const WATER_FORM_DRAG: f32 = 0.3;
+
+/// The drag on a toy in a wind, 1/s. It lets one hover over a fan.
+pub const WIND_DRAG: f32 = 1.5;
+/// A belt stops a toy's spin at this rate, 1/s, so that it is carried and does not roll on the spot.
+pub const BELT_DRAG: f32 = 14.0;
+
+/// A hand pulls with at most the first of these times a toy's weight, and a pin with the second.
+pub const HOLD_STRENGTH: f32 = 5.0;
+pub const PIN_STRENGTH: f32 = 40.0;
+/// Both close the gap at this rate, 1/s, but no faster than this deceleration can undo, m/s².
+pub const HOLD_RATE: f32 = 16.0;
+pub const HOLD_BRAKING: f32 = 26.0;
+/// They stop a toy's swing and its spin at these rates, 1/s.
+pub const HOLD_DRAG: f32 = 2.0;
+pub const HOLD_SPIN_DRAG: f32 = 5.0;
+/// A pinned ball has this mass, kg.
+pub const PINNED_MASS: f32 = 20_000.0;
 
 /// Length of a tick, s.
 pub const DT: f32 = TICK as f32;

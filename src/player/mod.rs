@@ -3,6 +3,7 @@
 //! A tick has two halves, so that toys can push back in between: [`Player::plan`] turns input into a
 //! [`Stride`], and [`Player::advance`] carries a stride out against the blocks.
 
+mod footing;
 mod input;
 mod movement;
 mod swimming;
@@ -10,6 +11,7 @@ mod swimming;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
+use footing::{Footing, step_down};
 pub use input::{Action, Actions, Input};
 pub(crate) use movement::FLY;
 pub use movement::Movement;
@@ -27,6 +29,9 @@ const CONTACT: f64 = 1e-6;
 const JOSTLE: f64 = 0.004;
 /// A slower bounce off a toy is left out, so that the player comes to stand, m/s.
 const LEAST_BOUNCE: f64 = 2.5;
+/// Each bounce without a jump gives back this share of what the last did. The toy keeps the energy of each landing,
+/// and would otherwise throw the player for ever.
+const TIRING: f64 = 0.8;
 
 /// The player's body.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -45,6 +50,9 @@ pub struct Player {
     eager: u32,
     /// While the player sinks into a bouncy toy.
     rebound: Option<Rebound>,
+    /// Bounces since the player last jumped or stood on blocks.
+    #[serde(default)]
+    idle_bounces: u8,
     /// How far up the player the water comes, m.
     #[serde(default)]
     depth: f64,
@@ -85,6 +93,7 @@ impl Player {
             grace: 0,
             eager: 0,
             rebound: None,
+            idle_bounces: 0,
             depth: 0.0,
             climbing: false,
         };
@@ -161,6 +170,13 @@ impl Player {
         self.settle(blocks);
     }
 
+    /// While they are a ball, the player goes where that does.
+    pub(crate) fn ride(&mut self, foot: DVec3, velocity: DVec3, on_ground: bool) {
+        (self.position, self.velocity, self.carried, self.on_ground) =
+            (foot, velocity, velocity.with_y(0.0), on_ground);
+        (self.flying, self.depth, self.rebound) = (false, 0.0, None);
+    }
+
     /// Gets clear of blocks and finds out what is underfoot, after either has changed.
     pub(crate) fn settle(&mut self, blocks: &mut Reader) {
         self.position += blocks.way_out(self.bounds());
@@ -168,24 +184,33 @@ impl Player {
         self.sound_depth(blocks);
     }
 
+    /// The level way that the controls ask for, of unit length or zero.
+    pub(crate) fn heading(&self, input: &Input) -> DVec3 {
+        let (ahead, aside) =
+            (input.axis(Action::Forward, Action::Back), input.axis(Action::Right, Action::Left));
+        (self.look.forward() * ahead + self.look.right() * aside).normalize_or_zero()
+    }
+
     /// Decides on this tick's move.
     pub(crate) fn plan(&mut self, input: &Input, blocks: &mut Reader) -> Stride {
-        let heading = self.look.forward() * input.axis(Action::Forward, Action::Back)
-            + self.look.right() * input.axis(Action::Right, Action::Left);
+        let heading = self.heading(input);
         let sneaking = input.is_down(Action::Sneak);
         let stride = if self.flying {
-            let heading = heading.normalize_or_zero().with_y(input.axis(Action::Jump, Action::Sneak));
+            let heading = heading.with_y(input.axis(Action::Jump, Action::Sneak));
             let speed = if input.is_down(Action::Sprint) { FLY_SPRINT } else { FLY };
             let acceleration = self.table().acceleration.max(FLY_ACCELERATION);
             let velocity =
                 self.velocity.move_towards(heading.normalize_or_zero() * speed, acceleration * TICK);
             Stride { displacement: velocity * TICK, velocity, on_toy: None, jumped: false, sneaking }
-        } else if self.is_swimming() {
-            let velocity = self.swim(heading.normalize_or_zero(), input, blocks);
+        } else if self.is_swimming() || self.must_clamber(heading, input, blocks) {
+            let velocity = self.swim(heading, input, blocks);
             Stride { displacement: velocity * TICK, velocity, on_toy: None, jumped: false, sneaking }
         } else {
-            let level = self.level_velocity(heading.normalize_or_zero(), input);
-            let (start, jumped) = self.take_off(input);
+            let footing = self.footing(blocks);
+            let level = self.level_velocity(heading, input, &footing);
+            let (own, jumped) = self.take_off(input);
+            let start =
+                if footing.launch > 0.0 && !sneaking { own.max(footing.launch) } else { own + footing.lift };
             let (rise, upward) = fall(start, self.table().gravity);
             let (displacement, velocity) = ((level * TICK).with_y(rise), level.with_y(upward));
             Stride { displacement, velocity, on_toy: None, jumped, sneaking }
@@ -194,7 +219,7 @@ impl Player {
         stride
     }
 
-    fn level_velocity(&self, heading: DVec3, input: &Input) -> DVec3 {
+    fn level_velocity(&self, heading: DVec3, input: &Input, footing: &Footing) -> DVec3 {
         let table = self.table();
         let speed = match (input.is_down(Action::Sneak), input.is_down(Action::Sprint)) {
             (true, _) => table.sneak,
@@ -203,12 +228,12 @@ impl Player {
         };
         let speed = if self.is_wading() { speed * swimming::PACE } else { speed };
         let acceleration = match &table.steering {
-            _ if self.on_ground => table.acceleration,
+            _ if self.on_ground => table.acceleration.min(footing.traction),
             Some(steering) if heading == DVec3::ZERO => steering.drag,
             Some(steering) => steering.acceleration,
             None => return self.carried,
         };
-        self.velocity.with_y(0.0).move_towards(heading * speed, acceleration * TICK)
+        self.velocity.with_y(0.0).move_towards(heading * speed + footing.drift, acceleration * TICK)
     }
 
     /// The upward speed that this tick starts with, and whether that is a jump. At the bottom of a bounce the
@@ -224,7 +249,11 @@ impl Player {
         let bounced = |Rebound { height, speed }| {
             (own * own + speed * speed + 2.0 * gravity * (height - self.position.y).max(0.0)).sqrt()
         };
-        (self.rebound.take().map_or(own, bounced), jumped)
+        let start = self.rebound.map_or(own, bounced);
+        self.idle_bounces =
+            if jumped { 0 } else { self.idle_bounces.saturating_add(self.rebound.is_some().into()) };
+        self.rebound = None;
+        (start, jumped)
     }
 
     /// Whether a jump starts in this tick. Runs both forgiveness timers.
@@ -253,6 +282,7 @@ impl Player {
         }
         let wanted = stride.displacement;
         if let Some(bounce) = stride.on_toy {
+            let bounce = bounce * TIRING.powi(self.idle_bounces.into());
             let landing = Rebound { height: self.position.y, speed: -self.velocity.y * bounce };
             let is_landing = !self.on_ground && !self.flying && landing.speed > LEAST_BOUNCE;
             self.rebound = self.rebound.filter(|_| bounce > 0.0).or(is_landing.then_some(landing));
@@ -260,20 +290,35 @@ impl Player {
         self.velocity = stride.velocity;
         // The faster level axis goes first, so that a corner deflects the player the same in every heading.
         let order = if wanted.x.abs() >= wanted.z.abs() { [1, 0, 2] } else { [1, 2, 0] };
+        let was_standing = wanted.y <= 0.0 && !self.flying && stands_on_blocks(self.bounds(), blocks);
         for axis in order {
-            let mut distance = blocks.sweep(self.bounds(), axis, wanted[axis]);
-            if axis != 1 && stride.sneaking && stands_on_blocks(self.bounds(), blocks) {
-                distance = keep_to_ledge(self.bounds(), axis, distance, blocks);
+            let mut step = match axis {
+                1 => DVec3::Y * blocks.sweep(self.bounds(), axis, wanted.y),
+                _ => self.walk(axis, wanted[axis], blocks),
+            };
+            if axis != 1 {
+                let slope = was_standing
+                    .then(|| step_down(self.bounds().moved(step), step[axis].abs(), blocks))
+                    .flatten();
+                step.y += slope.unwrap_or_default();
+                if step.y == 0.0 && stride.sneaking && stands_on_blocks(self.bounds(), blocks) {
+                    step[axis] = keep_to_ledge(self.bounds(), axis, step[axis], blocks);
+                }
             }
-            self.position[axis] += distance;
-            if distance != wanted[axis] {
+            self.position += step;
+            if step[axis] != wanted[axis] {
                 self.velocity[axis] = 0.0;
             }
         }
         let on_blocks = self.velocity.y <= 0.0 && stands_on_blocks(self.bounds(), blocks);
         if on_blocks {
-            self.position.y = self.position.y.round();
-            (self.velocity.y, self.rebound) = (0.0, None);
+            if (self.position.y - self.position.y.round()).abs() <= CONTACT
+                && !blocks
+                    .overlaps(self.bounds().moved(DVec3::Y * (self.position.y.round() - self.position.y)))
+            {
+                self.position.y = self.position.y.round();
+            }
+            (self.velocity.y, self.rebound, self.idle_bounces) = (0.0, None, 0);
             self.flying &= !(stride.sneaking && wanted.y < 0.0);
         }
         self.on_ground = on_blocks || (stride.on_toy.is_some() && !stride.jumped);

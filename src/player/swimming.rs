@@ -33,6 +33,14 @@ impl Player {
         !self.climbing && self.depth > WADING * self.table().height
     }
 
+    /// Whether they are wading, and jumping at a bank that is too high for that.
+    pub(super) fn must_clamber(&self, heading: DVec3, input: &Input, blocks: &mut Reader) -> bool {
+        let apex = self.table().launch.powi(2) / (2.0 * self.table().gravity);
+        self.is_wading()
+            && input.is_down(Action::Jump)
+            && self.bank_ahead(heading, blocks).is_some_and(|rise| rise > apex)
+    }
+
     /// Finds how far up the player the water comes.
     pub(super) fn sound_depth(&mut self, blocks: &mut Reader) {
         let (cells, feet) = (self.bounds().blocks(), BlockPos::containing(self.position).0);
@@ -67,13 +75,13 @@ impl Player {
     /// How far up it is to a bank that a player with their head out of the water is swimming against.
     fn bank_ahead(&self, heading: DVec3, blocks: &mut Reader) -> Option<f64> {
         let (bounds, ahead) = (self.bounds(), heading * 0.1);
-        if self.depth >= self.table().height || !blocks.any_solid(bounds.moved(ahead).blocks()) {
+        if self.depth >= self.table().height || !blocks.overlaps(bounds.moved(ahead)) {
             return None;
         }
         let surface = (self.position.y + self.depth).round() as i32;
         let mut rises =
             (bounds.blocks().min().0.y + 1..=surface + HIGHEST_BANK).map(|y| f64::from(y) - self.position.y);
-        let rise = rises.find(|&rise| !blocks.any_solid(bounds.moved(ahead.with_y(rise)).blocks()))?;
+        let rise = rises.find(|&rise| !blocks.overlaps(bounds.moved(ahead.with_y(rise))))?;
         (blocks.sweep(bounds, 1, rise) == rise).then_some(rise)
     }
 }

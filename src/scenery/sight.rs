@@ -109,6 +109,7 @@ impl<M> Sighting<'_, M> {
                 .filter(faces_the_eye)
                 .for_each(|side| draw(pass, contents.side(part, side)));
         }
+        draw(Pass::Opaque, contents.whole(Part::Ramps));
         if distance < detail.plants {
             draw(Pass::Plants, contents.whole(Part::Plants));
         }

@@ -166,7 +166,7 @@ fn only_what_can_be_seen_is_drawn_and_the_nearest_comes_first() {
             .map(|piece| piece.contents.whole(part).len())
             .sum::<usize>()
     };
-    assert!(3 * drawn(&scenery, Part::Lit) < all(Part::Lit) && drawn(&scenery, Part::Lit) > 1000);
+    assert!(2 * drawn(&scenery, Part::Lit) < all(Part::Lit) && drawn(&scenery, Part::Lit) > 1000);
     assert!(10 * (drawn(&scenery, Part::Unlit) + drawn(&scenery, Part::Curtain)) < all(Part::Unlit));
     let depths: Vec<f32> = scenery
         .in_view(&looking_north(eye), 96.0)

@@ -48,6 +48,14 @@ impl<'a> Arguments<'a> {
         choose(self.word(&format!("the {what}"))?, what, all, name)
     }
 
+    /// What `read` gives, unless the line has ended.
+    pub fn optional<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<T, Problem>,
+    ) -> Result<Option<T>, Problem> {
+        self.peek().map(|_| read(self)).transpose()
+    }
+
     pub fn switch(&mut self) -> Result<bool, Problem> {
         self.one_of("switch", [true, false], |&on| if on { "on" } else { "off" })
     }

@@ -1,24 +1,24 @@
 //! The command language: one row for each command, with its form, its help and its reader.
 
+use std::num::NonZeroU8;
 use std::path::PathBuf;
 
 use glam::{DVec3, IVec3};
 
-use super::arguments::{Arguments, Problem, choose, number, quoted};
+use super::arguments::{Arguments, Problem};
+use super::nouns::{actions, block, changes, dressed, set_up, surveyable, toy_id};
 use super::report::Query;
 use super::source::words;
 use super::{Display, Grade};
-use crate::game::{Axis, BoxKind, Command, Day, Facing, Item, Layout, Scene, Slot};
+use crate::game::{Axis, BoxKind, Command, Day, Facing, Form, Item, Layout, Scene, Slot, Stand, THROW_SPEED};
 use crate::math::{BlockBox, BlockPos, Look, ticks};
-use crate::player::{Action, Actions, Movement};
+use crate::player::Movement;
 use crate::scenery::VIEW_DISTANCES;
-use crate::toys::{Changes, Jelly, Plush, Setting, Tier, Toy, ToyId};
-use crate::world::{Block, Figure, WORLD, parse_colour};
+use crate::toys::{Jelly, Plush, Tier, Toy};
+use crate::world::{Block, Figure};
 
 /// The longest single wait, s.
 const WAIT_LIMIT: f64 = 86_400.0;
-/// The most blocks of the world that one `show region` counts.
-const REGION_LIMIT: u64 = 1 << 32;
 
 /// One line, understood.
 #[derive(Clone, Debug, PartialEq)]
@@ -109,7 +109,7 @@ const COMMANDS: &[Rule<Statement>] = &[
     Rule("undo", "takes back the last edit or spawn", |_| command(Command::Undo)),
     Rule("redo", "does again what was undone", |_| command(Command::Redo)),
     Rule("import FILE [X Y Z]", "puts a model there, or on the clipboard", |args| {
-        Ok(Statement::Import(args.path()?, args.peek().map(|_| args.block_pos()).transpose()?))
+        Ok(Statement::Import(args.path()?, args.optional(Arguments::block_pos)?))
     }),
     Rule("export FILE X1 Y1 Z1 X2 Y2 Z2 [overwrite]", "writes a box as a .vox file", |args| {
         let (path, region) = (args.path()?, surveyable(args)?);
@@ -123,11 +123,11 @@ const COMMANDS: &[Rule<Statement>] = &[
     Rule("look YAW PITCH", "turns the player; 0 is north and 90 east", |args| {
         command(Command::Look(Look { yaw: args.number("YAW")?, pitch: args.number("PITCH")? }))
     }),
-    Rule("select ITEM [setting=value...]", "takes up a block, a toy or a fruit box", |args| {
+    Rule("select ITEM [setting=value...]", "takes up a block, a toy, a machine or the hand", |args| {
         let items = Item::all().chain([Item::Block(Block::AIR)]);
         command(Command::Select(match args.one_of("item", items, |item| item.name())? {
             Item::Toy(toy @ (Toy::Jelly(_) | Toy::Plush(_))) => Item::Toy(set_up(toy, args)?),
-            Item::Block(kind) => Item::Block(coloured(kind, args)?),
+            Item::Block(kind) => Item::Block(dressed(kind, args)?),
             item => item,
         }))
     }),
@@ -160,9 +160,7 @@ const COMMANDS: &[Rule<Statement>] = &[
         command(Command::Spawn(set_up(Toy::Plush(Plush::default()), args)?, at, velocity))
     }),
     Rule("tune ID setting=value...", "changes a jelly or a plush", |args| {
-        let number = args.number("ID")?;
-        let id = ToyId::new(number as u64).filter(|_| number.fract() == 0.0);
-        let id = id.ok_or_else(|| format!("ID must be a toy's id from `show toys`, not {number}"))?;
+        let id = toy_id(args)?;
         if args.peek().is_none() {
             args.word("a setting")?;
         }
@@ -184,21 +182,71 @@ const COMMANDS: &[Rule<Statement>] = &[
         command(Command::Cycle(args.switch()?))
     }),
     Rule("clear", "removes all toys", |_| command(Command::Clear)),
-    Rule("build BOX X Y Z [FACING]", "builds a fruit box with its inner corner there", |args| {
-        let (kind, corner) = (args.one_of("box", BoxKind::all(), |kind| kind.name())?, args.block_pos()?);
-        let facing = if args.peek().is_some() {
-            args.one_of("facing", Facing::ALL, |facing| facing.name())?
-        } else {
-            Facing::South
-        };
-        command(Command::Build(Layout::new(kind, corner, facing)))
+    Rule("grab [ID]", "takes hold of a toy, or of the one in view", |args| {
+        command(Command::Grab(args.optional(toy_id)?))
     }),
-    Rule("use", "starts using the nearest fruit box", |_| command(Command::Use)),
-    Rule("drop X [Z]", "waits for the reload, aims and drops", |args| {
-        Ok(Statement::Drop { x: args.number("X")?, z: args.peek().map(|_| args.number("Z")).transpose()? })
+    Rule("reach DISTANCE", "holds it nearer or farther", |args| {
+        command(Command::Reach(args.number("DISTANCE")?))
     }),
-    Rule("restart", "starts a new game in the fruit box", |_| command(Command::Restart)),
-    Rule("leave", "walks away from the fruit box", |_| command(Command::Leave)),
+    Rule("let-go", "lets go of it", |_| command(Command::LetGo)),
+    Rule("throw [SPEED]", "throws it", |args| {
+        command(Command::Throw(args.optional(|args| args.number("SPEED"))?.unwrap_or(THROW_SPEED)))
+    }),
+    Rule("pin [ID]", "pins a toy, or the one in hand or in view", |args| {
+        command(Command::Pin(args.optional(toy_id)?))
+    }),
+    Rule("unpin [ID|all]", "takes out a pin, or all of them", |args| match args.peek() {
+        Some(word) if word.starts_with(char::is_alphabetic) => {
+            args.one_of("word", ["all"], |word| word).map(|_| Statement::Do(Command::UnpinAll))
+        }
+        _ => command(Command::Unpin(args.optional(toy_id)?)),
+    }),
+    Rule("delete [ID]", "removes a toy, or the one in hand or in view", |args| {
+        command(Command::Delete(args.optional(toy_id)?))
+    }),
+    Rule("shower [TOY] [setting=value...]", "drops a hundred toys", |args| {
+        command(Command::Shower(args.optional(|args| {
+            match args.one_of("toy", Toy::all(), |toy| toy.name())? {
+                fruit @ Toy::Fruit(_) => Ok(fruit),
+                soft => set_up(soft, args),
+            }
+        })?))
+    }),
+    Rule("pause on|off", "stops the toys' time, or lets it go on", |args| {
+        command(Command::Pause(args.switch()?))
+    }),
+    Rule("step [TICKS]", "pauses it after some more ticks", |args| {
+        command(Command::Step(
+            args.optional(|args| args.counted("TICKS", "1 to 255", NonZeroU8::new))?
+                .map_or(1, |ticks| ticks.get().into()),
+        ))
+    }),
+    Rule("slow TIMES", "slows it; 1 is full speed", |args| {
+        command(Command::Slow(
+            args.counted("TIMES", "1 to 32", |times| Command::Slow(times).check().ok().map(|()| times))?,
+        ))
+    }),
+    Rule("become ball|walker", "turns the player into a jelly, or back", |args| {
+        command(Command::Become(args.one_of("form", [Form::Ball, Form::Walker], |form| form.name())?))
+    }),
+    Rule("build MACHINE X Y Z [FACING]", "builds a machine with its inner corner there", |args| {
+        let machines = BoxKind::all().map(Item::FruitBox).chain([Item::Crane]);
+        let (machine, corner) =
+            (args.one_of("machine", machines, |machine| machine.name())?, args.block_pos()?);
+        let facing = args
+            .optional(|args| args.one_of("facing", Facing::ALL, |facing| facing.name()))?
+            .unwrap_or(Facing::South);
+        command(match machine {
+            Item::FruitBox(kind) => Command::Build(Layout::new(kind, corner, facing)),
+            _ => Command::BuildCrane(Stand::new(corner, facing)),
+        })
+    }),
+    Rule("use", "starts using the nearest machine", |_| command(Command::Use)),
+    Rule("drop X [Z]", "waits until the machine is ready, aims and drops", |args| {
+        Ok(Statement::Drop { x: args.number("X")?, z: args.optional(|args| args.number("Z"))? })
+    }),
+    Rule("restart", "starts a new game in the machine", |_| command(Command::Restart)),
+    Rule("leave", "walks away from the machine", |_| command(Command::Leave)),
     Rule("show REPORT", "prints one of the reports below", |args| {
         follow(REPORTS, 1, "report", args).map(Statement::Show)
     }),
@@ -253,6 +301,8 @@ const REPORTS: &[Rule<Query>] = &[
     }),
     Rule("show toys", "every toy", |_| Ok(Query::Toys)),
     Rule("show score", "the score", |_| Ok(Query::Score)),
+    Rule("show crane", "the crane in use", |_| Ok(Query::Crane)),
+    Rule("show race", "the race clock", |_| Ok(Query::Race)),
     Rule("show hash", "a digest of the whole state", |_| Ok(Query::Hash)),
 ];
 
@@ -287,76 +337,4 @@ fn follow<T>(rules: &[Rule<T>], position: usize, what: &str, args: &mut Argument
         args.one_of(what, rules, |rule| rule.0.split(' ').nth(position).unwrap_or_default())?;
     args.usage = usage;
     read(args)
-}
-
-fn block(args: &mut Arguments) -> Result<Block, Problem> {
-    let kind = args.one_of("block", Block::all(), |block| block.name())?;
-    coloured(kind, args)
-}
-
-/// Reads the `colour=` that may follow `paint`.
-fn coloured(kind: Block, args: &mut Arguments) -> Result<Block, Problem> {
-    let Some((name, value)) =
-        args.peek().and_then(|word| word.split_once('=')).filter(|_| kind == Block::PAINT)
-    else {
-        return Ok(kind);
-    };
-    args.word("a colour")?;
-    choose(name, "setting", ["colour", "color"], |name| name)?;
-    parse_colour(value)
-        .map(Block::paint)
-        .ok_or_else(|| format!("a colour is written like #f80 or #ff8800, not {}", quoted(value)))
-}
-
-/// A box that is small enough to look through.
-fn surveyable(args: &mut Arguments) -> Result<BlockBox, Problem> {
-    let region = args.region()?;
-    match region.intersection(WORLD).map_or(0, |inside| inside.volume()) {
-        ..=REGION_LIMIT => Ok(region),
-        blocks => Err(format!("that is {blocks} blocks, and the limit for one region is {REGION_LIMIT}")),
-    }
-}
-
-fn actions(args: &mut Arguments) -> Result<Actions, Problem> {
-    let mut actions = Actions::default();
-    loop {
-        actions = actions | args.one_of("action", Action::all(), |action| action.name())?.into();
-        if args.peek().is_none() {
-            return Ok(actions);
-        }
-    }
-}
-
-fn set_up(toy: Toy, args: &mut Arguments) -> Result<Toy, Problem> {
-    toy.with(&changes(&[toy], args)?).map_err(|error| error.to_string())
-}
-
-/// Reads the rest of the line as settings or presets of any of these kinds.
-fn changes(kinds: &[Toy], args: &mut Arguments) -> Result<Changes, Problem> {
-    let mut table: Vec<&Setting> = Vec::new();
-    for (setting, _) in kinds.iter().flat_map(Toy::settings) {
-        if table.iter().all(|known| known.name != setting.name) {
-            table.push(setting);
-        }
-    }
-    let mut changes = Changes::new();
-    while args.peek().is_some() {
-        let word = args.word("a setting")?;
-        let (name, value) = word
-            .split_once('=')
-            .ok_or_else(|| format!("{} must be written as setting=value, with no spaces", quoted(word)))?;
-        let settings = table.iter().copied().map(Some).chain([None]);
-        match choose(name, "setting", settings, |setting| setting.map_or("preset", |setting| setting.name))? {
-            // A preset goes first, so that any setting beside it wins.
-            None => drop(changes.splice(
-                ..0,
-                choose(value, "preset", kinds.iter().flat_map(|toy| toy.presets()), |preset| preset.0)?.1,
-            )),
-            Some(&Setting { name, choices: [], .. }) => changes.push((name, number(value, name)? as f32)),
-            Some(&Setting { name, choices, .. }) => {
-                changes.push((name, choose(value, name, (0_u8..).zip(choices), |choice| choice.1)?.0.into()))
-            }
-        }
-    }
-    Ok(changes)
 }

@@ -3,6 +3,7 @@
 mod arguments;
 mod grammar;
 mod headless;
+mod nouns;
 mod report;
 mod source;
 
@@ -13,7 +14,7 @@ use std::path::PathBuf;
 use grammar::Statement;
 pub(crate) use headless::Stage;
 
-use crate::game::{Command, Game};
+use crate::game::{Command, Crane, CranePhase, Game};
 use crate::storage::models;
 
 /// The largest script, in bytes.
@@ -146,10 +147,17 @@ pub(crate) struct Playback {
     /// The number of the line that the last cue came from.
     line: usize,
     ticks_to_wait: u32,
-    /// Whether a `drop` has aimed and is yet to let go.
-    dropping: bool,
+    /// What is left of a `drop`.
+    dropping: Option<Dropping>,
     /// What is still to be said of the last line.
     remark: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Dropping {
+    /// Once a claw has come back.
+    Aim(f64, Option<f64>),
+    LetGo,
 }
 
 impl Playback {
@@ -159,7 +167,7 @@ impl Playback {
             lines: script.lines.into_iter(),
             line: 0,
             ticks_to_wait: 0,
-            dropping: false,
+            dropping: None,
             remark: None,
         }
     }
@@ -169,11 +177,8 @@ impl Playback {
         if let Some(remark) = self.remark.take() {
             return Ok(Some(Cue::Remark(remark)));
         }
-        if self.dropping {
-            self.dropping = game
-                .fruit_box()
-                .is_some_and(|fruit_box| !fruit_box.is_ready() && fruit_box.ending().is_none());
-            return Ok(Some(if self.dropping { Cue::Tick } else { Cue::Apply(Command::Drop) }));
+        if let Some(cue) = self.go_on_dropping(game) {
+            return Ok(Some(cue));
         }
         while self.ticks_to_wait == 0 {
             let Some(Line { number, text }) = self.lines.next() else { return Ok(None) };
@@ -187,8 +192,8 @@ impl Playback {
                     continue;
                 }
                 Some(Statement::Drop { x, z }) => {
-                    self.dropping = true;
-                    Cue::Apply(Command::Aim(x, z))
+                    self.dropping = Some(Dropping::Aim(x, z));
+                    return Ok(self.go_on_dropping(game));
                 }
                 Some(Statement::Do(command)) => Cue::Apply(command),
                 Some(Statement::Import(path, corner)) => {
@@ -216,6 +221,28 @@ impl Playback {
         }
         self.ticks_to_wait -= 1;
         Ok(Some(Cue::Tick))
+    }
+
+    fn go_on_dropping(&mut self, game: &Game) -> Option<Cue> {
+        let is_busy = match self.dropping? {
+            Dropping::Aim(..) => game.crane().is_some_and(|crane| crane.phase() != CranePhase::Ready),
+            Dropping::LetGo => {
+                game.fruit_box()
+                    .is_some_and(|fruit_box| !fruit_box.is_ready() && fruit_box.ending().is_none())
+                    || game.crane().is_some_and(Crane::is_travelling)
+            }
+        };
+        // A machine whose time stands still would never be ready.
+        if is_busy && !game.toy_clock().paused {
+            return Some(Cue::Tick);
+        }
+        Some(Cue::Apply(match self.dropping.take()? {
+            Dropping::Aim(x, z) => {
+                self.dropping = Some(Dropping::LetGo);
+                Command::Aim(x, z)
+            }
+            Dropping::LetGo => Command::Drop,
+        }))
     }
 
     /// An error at the line that the last cue came from.

@@ -20,6 +20,8 @@ pub(super) enum Query {
     Region(BlockBox),
     Toys,
     Score,
+    Crane,
+    Race,
     Hash,
 }
 
@@ -36,6 +38,9 @@ enum Report {
         yaw: f64,
         pitch: f64,
         holding: &'static str,
+        form: &'static str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        carrying: Option<ToyId>,
     },
     Floor {
         floor: Option<f64>,
@@ -44,6 +49,8 @@ enum Report {
         block: &'static str,
         #[serde(skip_serializing_if = "Option::is_none")]
         colour: Option<String>,
+        #[serde(flatten)]
+        choices: BTreeMap<&'static str, &'static str>,
     },
     Light(Light),
     Day(Day),
@@ -54,6 +61,8 @@ enum Report {
     },
     Toys {
         toys: Vec<ToyReport>,
+        paused: bool,
+        slow: u8,
     },
     Score {
         score: u64,
@@ -62,9 +71,26 @@ enum Report {
         #[serde(flatten)]
         in_box: Option<InBox>,
     },
+    Crane {
+        crane: Option<CraneReport>,
+    },
+    Race {
+        running: Option<f64>,
+        last: Option<f64>,
+        best: Option<f64>,
+    },
     Hash {
         hash: String,
     },
+}
+
+#[derive(Serialize)]
+struct CraneReport {
+    phase: &'static str,
+    claw: DVec3,
+    tries: u32,
+    prizes: u32,
+    stock: usize,
 }
 
 #[derive(Serialize)]
@@ -80,6 +106,7 @@ struct ToyReport {
     position: DVec3,
     velocity: Vec3,
     asleep: bool,
+    pinned: bool,
     #[serde(flatten)]
     details: Option<Details>,
 }
@@ -113,6 +140,8 @@ impl Query {
                 yaw: player.look().yaw,
                 pitch: player.look().pitch,
                 holding: game.hotbar().held().name(),
+                form: game.form().name(),
+                carrying: game.grip().map(|grip| grip.toy),
             },
             Self::Floor(point) => Report::Floor { floor: world.floor_height(point) },
             Self::Block(pos) => {
@@ -121,6 +150,7 @@ impl Query {
                     block: block.name(),
                     colour: (block.kind() == Block::PAINT)
                         .then(|| format!("#{red:02x}{green:02x}{blue:02x}")),
+                    choices: block.choices().map(|(property, choice)| (property.name, choice)).collect(),
                 }
             }
             Self::Light(pos) => Report::Light(world.light(pos)),
@@ -131,12 +161,17 @@ impl Query {
                 Report::Region { count: survey.count, min: corner(BlockBox::min), max: corner(BlockBox::max) }
             }
             Self::Toys => {
-                let mut toys: Vec<ToyReport> = game.toys().map(ToyReport::of).collect();
+                let mut toys: Vec<ToyReport> = game.toys().map(|toy| ToyReport::of(toy, game)).collect();
                 toys.sort_unstable_by_key(|toy| toy.id);
-                Report::Toys { toys }
+                Report::Toys { toys, paused: game.toy_clock().paused, slow: game.toy_clock().slowdown }
             }
             Self::Score => match game.fruit_box() {
-                None => Report::Score { score: game.score(), over: false, next: None, in_box: None },
+                None => Report::Score {
+                    score: game.crane().map_or(game.score(), |crane| crane.prizes().into()),
+                    over: false,
+                    next: None,
+                    in_box: None,
+                },
                 Some(fruit_box) => Report::Score {
                     score: fruit_box.score(),
                     over: fruit_box.ending().is_some(),
@@ -147,6 +182,20 @@ impl Query {
                     }),
                 },
             },
+            Self::Crane => Report::Crane {
+                crane: game.crane().map(|crane| CraneReport {
+                    phase: crane.phase().name(),
+                    claw: crane.claw(),
+                    tries: crane.tries(),
+                    prizes: crane.prizes(),
+                    stock: crane.stock(),
+                }),
+            },
+            Self::Race => Report::Race {
+                running: game.race().running(),
+                last: game.race().last(),
+                best: game.race().best(),
+            },
             Self::Hash => Report::Hash { hash: format!("{:016x}", game.state_hash()) },
         };
         serde_json::to_string(&report).expect("a report is plain data")
@@ -154,7 +203,7 @@ impl Query {
 }
 
 impl ToyReport {
-    fn of(view: ToyView) -> Self {
+    fn of(view: ToyView, game: &Game) -> Self {
         let details = match view.toy() {
             Toy::Fruit(tier) => {
                 Some(Details::Fruit { tier: tier.number(), radius: view.radius(), spin: view.spin() })
@@ -184,6 +233,7 @@ impl ToyReport {
             position: view.position(),
             velocity: view.velocity(),
             asleep: view.is_asleep(),
+            pinned: game.is_pinned(view.id()),
             details,
         }
     }

@@ -16,7 +16,7 @@ use crate::toys::Toys;
 use crate::world::{GENERATOR, Landform, Shelf, World};
 
 /// Raise this when the solver's state changes in form or meaning. Older saves then open from their toys' record.
-const SOLVER_LAYOUT: u32 = 1;
+const SOLVER_LAYOUT: u32 = 2;
 
 /// An open world file. It is locked until it is dropped.
 pub struct WorldFile(Arc<Database>);

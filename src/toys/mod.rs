@@ -1,6 +1,7 @@
 //! What a fruit, a jelly and a plush are made of, and how fruits merge.
 
 mod fruit;
+mod handling;
 mod jelly;
 mod kind;
 mod plush;
@@ -26,7 +27,7 @@ pub(crate) use skin::Skin;
 use view::Form;
 pub use view::{SkinMeasures, ToyView};
 
-use crate::physics::{Ball, BodyId, Pen, Physics, Pusher, Shove, Soft, way_clear};
+use crate::physics::{Ball, BodyId, Pen, Physics, Prong, Pusher, Shove, Soft, way_clear};
 use crate::world::World;
 
 /// The most fruits in a world.
@@ -86,11 +87,19 @@ pub(crate) struct Toys {
     softs: BTreeMap<BodyId, Toy>,
     next_id: NonZeroU32,
     merging: bool,
+    /// The jelly that the player is. It counts towards no limit.
+    pub avatar: Option<ToyId>,
 }
 
 impl Default for Toys {
     fn default() -> Self {
-        Self { physics: Physics::default(), softs: BTreeMap::new(), next_id: NonZeroU32::MIN, merging: true }
+        Self {
+            physics: Physics::default(),
+            softs: BTreeMap::new(),
+            next_id: NonZeroU32::MIN,
+            merging: true,
+            avatar: None,
+        }
     }
 }
 
@@ -104,13 +113,22 @@ impl Toys {
         turn: Quat,
         world: &World,
     ) -> Result<ToyId, ToyLimit> {
-        match toy {
-            Toy::Fruit(_) if self.fruit_count() >= FRUIT_LIMIT => return Err(ToyLimit::Fruits),
-            Toy::Jelly(_) | Toy::Plush(_) if self.softs.len() >= SOFT_LIMIT => {
-                return Err(ToyLimit::SoftBodies);
-            }
-            _ => {}
+        self.make_room(toy, 1).map(|()| self.add(toy, at, velocity, turn, world))
+    }
+
+    /// Gives the player a body, in place of any that they had.
+    pub fn don(&mut self, toy: Toy, at: DVec3, velocity: Vec3A, turn: Quat, world: &World) {
+        self.doff();
+        self.avatar = Some(self.add(toy, at, velocity, turn, world));
+    }
+
+    pub fn doff(&mut self) {
+        if let Some(avatar) = self.avatar.take() {
+            self.remove(vec![avatar]);
         }
+    }
+
+    fn add(&mut self, toy: Toy, at: DVec3, velocity: Vec3A, turn: Quat, world: &World) -> ToyId {
         let (id, mut blocks) = (self.new_id(), world.reader());
         if let Toy::Fruit(tier) = toy {
             let mut ball = fruit(id, tier, way_clear(&mut blocks, at, toy.radius()), velocity);
@@ -122,7 +140,7 @@ impl Toys {
             self.physics.add_soft(soft);
             self.softs.insert(id, toy);
         }
-        Ok(ToyId(id))
+        ToyId(id)
     }
 
     /// A jelly's or a plush's settings.
@@ -139,8 +157,13 @@ impl Toys {
     }
 
     /// Advances by one tick. Gives what became of the player, and the merges.
-    pub fn step(&mut self, world: &World, player: &Pusher) -> (Option<Shove>, Vec<Merge>) {
-        let outcome = self.physics.step(world, player, self.merging);
+    pub fn step(
+        &mut self,
+        world: &World,
+        player: &Pusher,
+        prongs: &mut [Prong],
+    ) -> (Option<Shove>, Vec<Merge>) {
+        let outcome = self.physics.step(world, player, prongs, self.merging);
         for lost in outcome.lost {
             self.softs.remove(&lost);
         }
@@ -168,7 +191,11 @@ impl Toys {
         self.merging = merging;
     }
 
+    /// All but the player.
     pub fn clear(&mut self) {
+        if let Some(avatar) = self.avatar {
+            return self.remove(self.iter().map(|toy| toy.id()).filter(|&id| id != avatar).collect());
+        }
         self.physics.clear();
         self.softs.clear();
     }
@@ -190,6 +217,13 @@ impl Toys {
         })
     }
 
+    pub fn awake_soft_bodies(&self) -> impl Iterator<Item = (ToyId, DVec3)> {
+        self.physics
+            .awake()
+            .skip(self.physics.awake_balls().len())
+            .map(|body| (ToyId(body.id), body.position))
+    }
+
     /// Lays a machine's rules on a fruit, or lifts them.
     pub fn pen(&mut self, fruit: ToyId, pen: Option<Pen>) {
         self.physics.pen(fruit.0, pen);
@@ -198,10 +232,6 @@ impl Toys {
     pub fn remove(&mut self, toys: Vec<ToyId>) {
         toys.iter().for_each(|toy| _ = self.softs.remove(&toy.0));
         self.physics.remove(toys.into_iter().map(|toy| toy.0).collect());
-    }
-
-    fn fruit_count(&self) -> usize {
-        self.physics.sets().map(|(bodies, _)| bodies.balls.len()).sum()
     }
 
     fn new_id(&mut self) -> BodyId {

@@ -7,8 +7,8 @@ use glam::{DVec3, Quat, Vec3A};
 use serde::{Deserialize, Serialize};
 
 use super::view::Form;
-use super::{Toy, ToyView, Toys, fruit};
-use crate::physics::{BodyId, Pen, Physics, Soft};
+use super::{Toy, ToyId, ToyView, Toys, fruit};
+use crate::physics::{BodyId, Pen, Physics, Soft, Tethers};
 
 /// World files hold this by these names.
 #[derive(Serialize, Deserialize)]
@@ -17,6 +17,10 @@ pub(crate) struct Roster {
     merging: bool,
     sleeping: bool,
     toys: Vec<Record>,
+    #[serde(default)]
+    tethers: Tethers,
+    #[serde(default)]
+    avatar: Option<ToyId>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -76,6 +80,8 @@ impl Toys {
             merging: self.merging,
             sleeping: self.physics.allows_sleep(),
             toys: self.iter().map(record).collect(),
+            tethers: self.physics.tethers().clone(),
+            avatar: self.avatar,
         }
     }
 
@@ -92,9 +98,11 @@ impl Toys {
             let mut physics = Physics::default();
             physics.set_sleeping(roster.sleeping);
             roster.toys.into_iter().for_each(|record| record.add_to(&mut physics));
+            roster.tethers.into_iter().for_each(|(id, tether)| physics.tether(id, Some(tether)));
             physics
         });
-        Self { physics, softs, next_id: roster.next_id, merging: roster.merging }
+        let avatar = roster.avatar.filter(|avatar| softs.contains_key(&avatar.0));
+        Self { physics, softs, next_id: roster.next_id, merging: roster.merging, avatar }
     }
 }
 

@@ -146,7 +146,7 @@ impl<'g> ToyView<'g> {
         Some(pattern)
     }
 
-    fn body(&self) -> &'g Body {
+    pub(super) fn body(&self) -> &'g Body {
         match self.form {
             Form::Ball(ball) => &ball.body,
             Form::Soft(soft) => &soft.body,

@@ -1,10 +1,11 @@
-//! The block table: one row gives a kind of block its name, shape and look.
-
-use std::fmt;
+//! The block table: one row gives a kind of block its name, shape, look and behaviour.
 
 use serde::{Deserialize, Serialize};
 
-/// What fills one cell of the world: a kind and, for paint, a colour.
+use super::material::{BLOWING, FINISHING, Material, PLAIN, RUNNING, SLIPPERY, SPRINGY, STARTING};
+use super::state::{ANY_WAY, FIXED, LEVEL, Property, STOCKED};
+
+/// What fills one cell of the world: a kind, and a little state such as a facing or a colour.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Block(u16);
@@ -14,6 +15,7 @@ pub struct Block(u16);
 enum Shape {
     None,
     Cube,
+    Ramp,
 }
 
 /// How a block is drawn.
@@ -31,6 +33,8 @@ pub(crate) enum Finish {
     Liquid,
     /// Two crossed sprigs.
     Plant,
+    /// Opaque where it is, but light passes through the rest of its cell.
+    Sloped,
 }
 
 struct Row {
@@ -39,15 +43,27 @@ struct Row {
     finish: Finish,
     /// As seen from afar, in sRGB.
     colour: u32,
+    /// Whether it is anything but a plain cube, or nothing, to what moves.
+    acts: bool,
+    material: Material,
+    properties: &'static [Property],
 }
 
 macro_rules! block_table {
-    ($($constant:ident $name:literal $shape:ident $finish:ident $colour:literal,)*) => {
+    ($($constant:ident $name:literal $shape:ident $finish:ident $colour:literal $($material:ident $properties:ident)?,)*) => {
         #[allow(clippy::upper_case_acronyms, non_camel_case_types)]
         enum RowNumber { $($constant),* }
 
         const TABLE: &[Row] =
-            &[$(Row { name: $name, shape: Shape::$shape, finish: Finish::$finish, colour: $colour }),*];
+            &[$(Row {
+                name: $name,
+                shape: Shape::$shape,
+                finish: Finish::$finish,
+                colour: $colour,
+                acts: !stringify!($($material)?).is_empty(),
+                material: [$($material,)? PLAIN][0],
+                properties: [$($properties,)? FIXED][0],
+            }),*];
 
         impl Block {
             $(
@@ -58,7 +74,7 @@ macro_rules! block_table {
     };
 }
 
-// Paint is last, and its colours follow it, counting down from white.
+// A block that acts also has a material and its properties.
 block_table! {
     AIR          "air"          None Invisible 0x000000,
     STONE        "stone"        Cube Opaque    0x888b91,
@@ -118,11 +134,24 @@ block_table! {
     WATER        "water"        None Liquid    0x3a80dc,
     LAMP         "lamp"         Cube Bright    0xffe08a,
     EMBERS       "embers"       Cube Dim       0xe8601c,
+    RAMP         "ramp"         Ramp Sloped    0xc8a064 PLAIN     LEVEL,
+    ICE          "ice"          Cube Opaque    0xa4d4f4 SLIPPERY  FIXED,
+    BOUNCE_PAD   "bounce-pad"   Cube Opaque    0xf4508c SPRINGY   FIXED,
+    CONVEYOR     "conveyor"     Cube Opaque    0x484c58 RUNNING   LEVEL,
+    FAN          "fan"          Cube Opaque    0x58a8c0 BLOWING   ANY_WAY,
+    DISPENSER    "dispenser"    Cube Opaque    0xe05848 PLAIN     STOCKED,
+    START_LINE   "start-line"   Cube Opaque    0x48c068 STARTING  FIXED,
+    FINISH_LINE  "finish-line"  Cube Opaque    0x989898 FINISHING FIXED,
     DAMAGED      "damaged"      Cube Opaque    0xc020c0,
     PAINT        "paint"        Cube Opaque    0xffffff,
 }
 
 const WHITE: u16 = 0xfff;
+/// A block is its kind in this many bits, under its state. Paint that is not white needs more room, so it is a flag
+/// over its state.
+const KIND_BITS: u32 = 7;
+const TINTED: u16 = 1 << 15;
+const _: () = assert!(TABLE.len() <= 1 << KIND_BITS);
 
 impl Block {
     /// Every kind of block that can be placed, air first. The paint is white.
@@ -134,7 +163,7 @@ impl Block {
     pub fn paint(colour: [u8; 3]) -> Self {
         let digits =
             colour.into_iter().fold(0, |digits, channel| digits << 4 | ((u16::from(channel) + 8) / 17));
-        Self(Self::PAINT.0 + WHITE - digits)
+        if digits == WHITE { Self::PAINT } else { Self(TINTED | (WHITE - digits)) }
     }
 
     /// The name of its kind, in commands and reports.
@@ -152,13 +181,39 @@ impl Block {
     /// The plain block of its kind: for paint, white.
     #[inline]
     pub fn kind(self) -> Self {
-        Self(self.0.min(Self::PAINT.0))
+        if self.0 < TINTED { Self(self.0 % (1 << KIND_BITS)) } else { Self::PAINT }
     }
 
     /// Whether the player and toys collide with it.
     #[inline]
     pub fn is_solid(self) -> bool {
+        self.row().shape != Shape::None
+    }
+
+    #[inline]
+    pub(crate) fn is_cube(self) -> bool {
         self.row().shape == Shape::Cube
+    }
+
+    #[inline]
+    pub(crate) fn is_ramp(self) -> bool {
+        self.row().shape == Shape::Ramp
+    }
+
+    /// Whether it has a shape or a behaviour of its own.
+    #[inline]
+    pub(crate) fn acts(self) -> bool {
+        self.row().acts
+    }
+
+    #[inline]
+    pub(crate) fn material(self) -> &'static Material {
+        &self.row().material
+    }
+
+    #[inline]
+    pub(super) fn properties(self) -> &'static [Property] {
+        self.row().properties
     }
 
     /// Every row of the table. `damaged` stands in for a chunk that could not be read.
@@ -166,14 +221,19 @@ impl Block {
         (0..TABLE.len() as u16).map(Self)
     }
 
-    /// What sets it apart within its kind. For paint, it is `0xfff` less the colour's three hex digits.
+    /// What sets it apart within its kind. For paint, it is `0xfff` less the colour's three hex digits. For any other,
+    /// it counts through the choices of its properties, those of the first changing fastest.
     #[inline]
     pub(crate) fn state(self) -> u16 {
-        self.0 - self.kind().0
+        if self.0 < TINTED { self.0 >> KIND_BITS } else { self.0 - TINTED }
     }
 
     pub(crate) fn with_state(self, state: u16) -> Option<Self> {
-        (state <= if self.kind() == Self::PAINT { WHITE } else { 0 }).then(|| Self(self.kind().0 + state))
+        let states: usize = self.properties().iter().map(|property| property.choices.len()).product();
+        match self.kind() {
+            Self::PAINT if state > 0 => (state <= WHITE).then_some(Self(TINTED | state)),
+            kind => (usize::from(state) < states).then_some(Self(kind.0 | state << KIND_BITS)),
+        }
     }
 
     #[inline]
@@ -197,53 +257,5 @@ impl Block {
     #[inline]
     fn row(self) -> &'static Row {
         &TABLE[usize::from(self.kind().0)]
-    }
-}
-
-/// Reads `#f80` or `#ff8800`, with or without the `#`.
-pub(crate) fn parse_colour(text: &str) -> Option<[u8; 3]> {
-    let digits: Vec<u8> = text
-        .strip_prefix('#')
-        .unwrap_or(text)
-        .chars()
-        .map(|digit| Some(digit.to_digit(16)? as u8))
-        .collect::<Option<_>>()?;
-    match digits[..] {
-        [red, green, blue] => Some([red, green, blue].map(|digit| digit * 17)),
-        [r1, r2, g1, g2, b1, b2] => Some([r1 << 4 | r2, g1 << 4 | g2, b1 << 4 | b2]),
-        _ => None,
-    }
-}
-
-/// As commands write it: `stone`, or `paint colour=#f80`.
-impl fmt::Display for Block {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.kind() {
-            Self::PAINT => write!(f, "paint colour=#{:03x}", WHITE - self.state()),
-            _ => f.write_str(self.name()),
-        }
-    }
-}
-
-impl fmt::Debug for Block {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
-
-impl From<Block> for String {
-    fn from(block: Block) -> Self {
-        block.to_string()
-    }
-}
-
-impl TryFrom<String> for Block {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        let paint = text.strip_prefix("paint colour=").and_then(parse_colour).map(Self::paint);
-        paint
-            .or_else(|| Self::kinds().find(|kind| kind.name() == text))
-            .ok_or_else(|| format!("there is no block '{text}'"))
     }
 }

@@ -72,14 +72,14 @@ impl Chunk {
         self.palette[self.entry(Self::index(local))]
     }
 
-    /// Whether any block is solid from one corner to another, both included.
+    /// Whether any block passes a test, from one corner to another, both included.
     #[inline]
-    pub fn any_solid(&self, min: IVec3, max: IVec3) -> bool {
+    pub fn any(&self, min: IVec3, max: IVec3, test: impl Fn(Block) -> bool) -> bool {
         let width = (max.x - min.x + 1) as usize;
         for y in min.y..max.y + 1 {
             for z in min.z..max.z + 1 {
                 let start = Self::index(IVec3::new(min.x, y, z));
-                if (start..start + width).any(|index| self.palette[self.entry(index)].is_solid()) {
+                if (start..start + width).any(|index| test(self.palette[self.entry(index)])) {
                     return true;
                 }
             }
@@ -131,7 +131,16 @@ impl Chunk {
 
     /// Whether any of it stands in for blocks that could not be read.
     pub fn is_damaged(&self) -> bool {
-        self.palette.contains(&Block::DAMAGED) && self.blocks().any(|block| block == Block::DAMAGED)
+        self.find(Block::DAMAGED).next().is_some()
+    }
+
+    /// Each block of a kind, and its place in the chunk.
+    pub fn find(&self, kind: Block) -> impl Iterator<Item = (IVec3, Block)> {
+        let cells = if self.palette.iter().any(|block| block.kind() == kind) { VOLUME } else { 0 };
+        let blocks = (0..).zip(self.blocks().take(cells)).filter(move |(_, block)| block.kind() == kind);
+        blocks.map(|(index, block)| {
+            (IVec3::new(index, index / CHUNK_SIZE.pow(2), index / CHUNK_SIZE) % CHUNK_SIZE, block)
+        })
     }
 
     /// The memory that it holds.

@@ -91,6 +91,7 @@ fn sorts_of(block: Block) -> u64 {
         Finish::Leafy => &[Sort::Leafy, Sort::Shade],
         Finish::Liquid => &[Sort::Liquid, Sort::Shade],
         Finish::Glassy => &[Sort::Glassy],
+        Finish::Sloped => &[Sort::Shaped, Sort::Shade],
         Finish::Plant => &[Sort::Shaped],
     };
     sorts.iter().map(|&sort| lane(sort)).sum()

@@ -7,13 +7,16 @@ mod figure;
 mod land;
 mod light;
 mod masks;
+mod material;
 mod model;
 mod ray;
 mod reader;
 mod shelf;
+mod state;
 mod sweep;
 mod terrain;
 mod vicinity;
+mod wedge;
 
 use std::sync::Arc;
 
@@ -23,7 +26,7 @@ use serde::{Serialize, Serializer};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 pub use block::Block;
-pub(crate) use block::{Finish, parse_colour};
+pub(crate) use block::Finish;
 pub(crate) use chunk::Chunk;
 pub(crate) use edit::{Draft, Patch};
 pub use figure::Figure;
@@ -31,14 +34,18 @@ use land::Land;
 pub use light::Light;
 pub(crate) use light::{ChunkLight, chunks_lit_by};
 pub(crate) use masks::{Masks, Rows, Sort};
+pub(crate) use material::{Line, PLAIN, WIND_REACH};
 pub(crate) use model::EDIT_LIMIT;
 pub use model::{Model, ModelLimit};
 pub use ray::RayHit;
 pub(crate) use reader::Reader;
 pub(crate) use shelf::{Archive, Shelf, locked};
+pub use state::Property;
+pub(crate) use state::parse_colour;
 use terrain::Terrain;
 pub(crate) use terrain::{GENERATOR, Landform};
 pub(crate) use vicinity::{Vicinity, column_blocks};
+pub(crate) use wedge::Wedge;
 
 use crate::math::{Aabb, BlockBox, BlockPos, CHUNK_SIZE, ChunkPos};
 
@@ -246,12 +253,20 @@ impl Serialize for World {
 impl Reader<'_> {
     /// See [`World::floor_height`]. Empty chunks are skipped whole.
     pub fn floor_height(&mut self, point: DVec3) -> Option<f64> {
+        let own = BlockPos::containing(point);
+        if let Some(height) = Wedge::of(own, self.block(own))
+            .map(|wedge| wedge.top_at(point))
+            .filter(|&height| height <= point.y + Aabb::FLUSH)
+        {
+            return Some(height);
+        }
         let mut at = BlockPos::containing(point + DVec3::Y * (Aabb::FLUSH - 1.0));
         at.0.y = at.0.y.min(WORLD.max().0.y);
         while WORLD.contains(at) {
             let chunk = self.chunk(at.chunk());
-            if chunk.get(at.local()).is_solid() {
-                return Some(f64::from(at.0.y + 1));
+            let block = chunk.get(at.local());
+            if block.is_solid() {
+                return Some(Wedge::of(at, block).map_or(f64::from(at.0.y + 1), |wedge| wedge.top_at(point)));
             }
             let skipped = if chunk.uniform().is_some() { at.local().y } else { 0 };
             at = at.offset(IVec3::NEG_Y * (skipped + 1));

@@ -116,7 +116,9 @@ impl Model {
 
     fn moved(&self, to: impl Fn(IVec3) -> IVec3) -> Result<Self, ModelLimit> {
         let model = Self::build(|modeller| {
-            self.blocks().try_for_each(|(at, block)| modeller.put(BlockPos(to(at)), block))
+            self.blocks().try_for_each(|(at, block)| {
+                modeller.put(BlockPos(to(at)), block.facing().map_or(block, |way| block.faced(to(way))))
+            })
         })?;
         Ok(Self { extent: BlockBox::new(BlockPos(IVec3::ZERO), BlockPos(to(self.size() - 1))), ..model })
     }

@@ -28,11 +28,16 @@ impl<'w> Reader<'w> {
 
     #[inline]
     pub fn any_solid(&mut self, region: BlockBox) -> bool {
+        self.any(region, Block::is_solid)
+    }
+
+    #[inline]
+    pub fn any(&mut self, region: BlockBox, test: impl Fn(Block) -> bool) -> bool {
         let first = region.min().chunk();
         if first != region.max().chunk() {
-            return region.iter().any(|pos| self.is_solid(pos));
+            return region.iter().any(|pos| test(self.block(pos)));
         }
-        self.chunk(first).any_solid(region.min().local(), region.max().local())
+        self.chunk(first).any(region.min().local(), region.max().local(), test)
     }
 
     /// Changes whenever a block does.

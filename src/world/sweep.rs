@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{Reader, WORLD};
+use super::{Block, Reader, WORLD};
 use crate::math::{Aabb, BlockBox};
 
 /// A way out that turns corners is looked for this far along each axis, in blocks.
@@ -11,6 +11,17 @@ const NEARBY: i32 = 2;
 impl Reader<'_> {
     /// How much of a signed `distance` along an axis a box can move before it is flush with a block.
     pub fn sweep(&mut self, bounds: Aabb, axis: usize, distance: f64) -> f64 {
+        let (free, sign) = (self.sweep_cubes(bounds, axis, distance), distance.signum());
+        let path = bounds.swept(DVec3::AXES[axis] * (free + sign * 2.0 * Aabb::FLUSH)).blocks();
+        let stop = self
+            .wedges(path)
+            .filter_map(|wedge| wedge.stop(bounds, axis, sign))
+            .fold(f64::INFINITY, f64::min);
+        if stop < free.abs() { stop * sign } else { free }
+    }
+
+    /// The same, as if there were no ramps.
+    pub fn sweep_cubes(&mut self, bounds: Aabb, axis: usize, distance: f64) -> f64 {
         let blocks = bounds.blocks();
         let (step, face, mut layer) = if distance > 0.0 {
             (1, bounds.max[axis], blocks.max().0[axis])
@@ -23,7 +34,7 @@ impl Reader<'_> {
             if gap * f64::from(step) >= distance.abs() {
                 return distance;
             }
-            if self.any_solid(slice(blocks, axis, layer)) {
+            if self.any(slice(blocks, axis, layer), Block::is_cube) {
                 return if gap.abs() <= Aabb::FLUSH { 0.0 } else { gap };
             }
         }
@@ -32,13 +43,21 @@ impl Reader<'_> {
     /// The shortest move that takes a box clear of all blocks; zero if it is clear already.
     /// Up wins a tie, and no way leads out through the bottom or the sides of the world.
     pub fn way_out(&mut self, bounds: Aabb) -> DVec3 {
-        if !self.any_solid(bounds.blocks()) {
+        if !self.overlaps(bounds) {
             return DVec3::ZERO;
         }
         // There is always a way up, since the world has a top.
         let mut best = self.slide_out(bounds, 1, 1, f64::INFINITY).unwrap_or_default();
         for (axis, step) in [(0, 1), (0, -1), (2, 1), (2, -1), (1, -1)] {
             best = self.slide_out(bounds, axis, step, best.length()).unwrap_or(best);
+        }
+
+        let depths = self
+            .wedges(bounds.blocks())
+            .map(|wedge| (-wedge.clearance(bounds)).min(wedge.cell.bounds().max.y - bounds.min.y));
+        let onto_slope = DVec3::Y * depths.fold(0.0, f64::max);
+        if onto_slope.y < best.length() && self.is_haven(bounds.moved(onto_slope)) {
+            best = onto_slope;
         }
 
         // In the corner of a room the short way out is along two or three axes at once.
@@ -69,7 +88,7 @@ impl Reader<'_> {
     fn is_haven(&mut self, bounds: Aabb) -> bool {
         let blocks = bounds.blocks();
         let footprint = slice(blocks, 1, blocks.min().0.y.min(0));
-        footprint.intersection(WORLD).is_some() && !self.any_solid(blocks)
+        footprint.intersection(WORLD).is_some() && !self.overlaps(bounds)
     }
 }
 

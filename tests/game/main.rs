@@ -1,10 +1,14 @@
 //! The game's behaviour, through the public API and the binary. None of it needs a window.
 
+mod acting_blocks;
+mod ball;
 mod building;
 mod command_line;
+mod crane;
 mod determinism;
 mod fruit_box;
 mod fruits;
+mod hands;
 mod land;
 mod light;
 mod manual;

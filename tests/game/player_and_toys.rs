@@ -101,3 +101,13 @@ fn the_player_stands_still_on_a_jelly_and_keeps_their_footing_among_soft_toys() 
     rig.run("tap jump");
     assert!(rig.peak(0.5, |rig| rig.position().y) > height + 0.8);
 }
+
+#[test]
+fn bouncing_on_a_trampoline_dies_away_in_either_movement() {
+    for movement in ["standard", "classic"] {
+        let mut rig = play(&format!(
+            "movement {movement}; tp 12 0 0; jelly 0.5 2 0.5 preset=trampoline; wait 8; tp 0.5 6 0.5; wait 25"
+        ));
+        assert!(rig.peak(2.0, |rig| rig.velocity().y.abs()) < 0.3, "{movement}");
+    }
+}

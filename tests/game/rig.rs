@@ -47,6 +47,13 @@ impl Rig {
         serde_json::Deserializer::from_slice(&output).into_iter().map(Result::unwrap).collect()
     }
 
+    /// What is wrong with more of the script, which must fail.
+    #[track_caller]
+    pub fn refusal(&mut self, script: &str) -> String {
+        let script = Script::parse("test", &script.replace(';', "\n"));
+        script.and_then(|script| script.run(&mut self.0, std::io::sink())).unwrap_err().to_string()
+    }
+
     #[track_caller]
     pub fn show(&mut self, report: &str) -> Value {
         self.run(&format!("show {report}")).remove(0)

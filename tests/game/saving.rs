@@ -99,13 +99,13 @@ fn shower(count: i32) -> String {
 #[test]
 fn a_reopened_world_goes_on_exactly_as_one_never_closed() {
     let pile = format!("merging off; hollow 19 -1 19 25 60 25 glass; {} wait 1.5", shower(1300));
-    let stories: [&[&str]; 4] = [
+    let stories: [&[&str]; 8] = [
         &[
             &format!(
                 "scene playground 5; {} jelly 22 9 22 detail=3; plush 21 11 22; select paint colour=f80; hold forward jump; wait 0.9",
                 shower(150)
             ),
-            "wait 0.6; tap place; tune 167 radius=1",
+            "wait 0.6; tap place; tune 180 radius=1",
             "wait 0.3; release forward jump; fill 18 -2 18 22 -1 22 air; wait 6",
             "tp 900 40 0; wait 1",
             "tp 5 1 20; sleeping off; wait 1",
@@ -115,6 +115,22 @@ fn a_reopened_world_goes_on_exactly_as_one_never_closed() {
             "scene fruit-box-3d 9; drop 1 1; drop 1.1 1",
             "drop 2 1; drop 1 2; hold left; wait 0.1",
             "drop 1 1; wait 3; show score",
+        ],
+        &[
+            "jelly 0.5 1.6 -3; grab; plush 4 4 4; pin 2; fruit 3 6 6 6; pin 3; look 40 20; wait 0.3",
+            "wait 0.2; slow 3; wait 0.12",
+            "pause on; step 2; wait 0.05",
+            "pause off; throw; wait 1",
+        ],
+        &[
+            "scene ball-course; hold forward; wait 1.3; tap jump; wait 0.05",
+            "wait 0.1; hold sneak; wait 1",
+            "wait 4; show race",
+        ],
+        &["scene crane 2; drop 3.75 2.3; wait 2.9", "wait 1", "wait 3", "wait 6; show crane"],
+        &[
+            "scene factory; cycle on; fill -2 -3 11 2 -1 15 water; jelly 0 1 13; wait 9.1",
+            "set 9 3 9 fan; wait 6",
         ],
         &["movement classic; jelly 9 2 9 radius=2; tp 9 9 9; wait 1.1", "wait 0.1", "wait 2"],
     ];

@@ -115,7 +115,7 @@ fn reports_have_their_fields() {
     let toys = rig.show("toys")["toys"].take();
     assert_eq!(
         toys[0],
-        json!({"id": 1, "kind": "fruit", "position": [5.0, 5.0, 5.0], "velocity": [1.0, 0.0, 0.0], "asleep": false, "tier": 2, "radius": 0.2304, "spin": [0.0, 0.0, 0.0]})
+        json!({"id": 1, "kind": "fruit", "position": [5.0, 5.0, 5.0], "velocity": [1.0, 0.0, 0.0], "asleep": false, "pinned": false, "tier": 2, "radius": 0.2304, "spin": [0.0, 0.0, 0.0]})
     );
     for (toy, kind) in [(&toys[1], "jelly"), (&toys[2], "plush")] {
         assert!(

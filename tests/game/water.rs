@@ -56,6 +56,13 @@ fn a_swimmer_climbs_onto_a_low_bank_but_not_a_high_one() {
 }
 
 #[test]
+fn a_wader_climbs_onto_a_bank_one_block_above_the_water() {
+    let mut rig =
+        play("fill -3 -1 -3 3 -1 3 water; fill -9 0 -60 9 0 -4 stone; tp 0.5 -1 0.5; hold forward jump");
+    assert!(rig.trace(4.0, |rig| rig.on_ground() && rig.position().y == 1.0).contains(&true));
+}
+
+#[test]
 fn every_toy_bobs_up_and_comes_to_rest_half_under() {
     let toys = ["fruit 1", "fruit 6", "fruit 11", "jelly", "plush"].map(|toy| (toy, ""));
     for (toy, settings) in toys.into_iter().chain([

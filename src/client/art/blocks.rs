@@ -49,6 +49,7 @@ pub fn texture(block: Block, facet: Facet) -> Picture {
             (Block::AIR, _) => Colour::ZERO,
             _ if block.finish() == Finish::Leafy => pixel.foliage(block),
             _ if block.finish() == Finish::Plant => pixel.plant(block),
+            _ if block.acts() => pixel.gadget(block, facet),
             _ => pixel.patterned(block, facet),
         }
     })

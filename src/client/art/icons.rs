@@ -25,6 +25,8 @@ pub fn icon(item: Item) -> Picture {
         Item::Block(block) => canvas.block(block),
         Item::Toy(toy) => canvas.toy(toy),
         Item::FruitBox(kind) => canvas.fruit_box(kind),
+        Item::Crane => canvas.crane(),
+        Item::Hand => canvas.hand(),
     }
     Picture::new(SIZE, |x, y| canvas.0[y * SIZE + x].1).halved(true)
 }
@@ -59,8 +61,10 @@ impl Canvas {
             let down = right.cross(normal);
             for far in [Vec2::X, Vec2::Y] {
                 let uvs = [Vec2::ZERO, far, Vec2::ONE];
-                let corners = uvs
-                    .map(|uv| turn * (normal + right * (uv.x * 2.0 - 1.0) + down * (uv.y * 2.0 - 1.0)) * 0.6);
+                let corners = uvs.map(|uv| {
+                    let corner = normal + right * (uv.x * 2.0 - 1.0) + down * (uv.y * 2.0 - 1.0);
+                    turn * if block.is_ramp() { corner.with_y(corner.y.min(-corner.z)) } else { corner } * 0.6
+                });
                 self.triangle(corners, |weights| {
                     let uv = (uvs[1] * weights.y + uvs[2] * weights.z) * (blocks::SIZE as f32 - 0.001);
                     let texel = texture.get(uv.x as usize, uv.y as usize);
@@ -132,6 +136,39 @@ impl Canvas {
             let Some(tier) = Tier::new(tier) else { continue };
             self.model(&Model::fruit(tier), Coat::Fruit(tier), Colour::ONE, |at| {
                 (Vec2::from(centre).extend(0.0) + at * radius) * scale
+            });
+        }
+    }
+
+    /// A claw that holds a plush.
+    fn crane(&mut self) {
+        self.model(&Model::sphere(3), Coat::Plush, Coat::Plush.tint(1), |at| at * 0.5 - Vec3::Y * 0.3);
+        self.model(&Model::sphere(2), Coat::Plain, hex(0xf5cc3e), |at| at * 0.22 + Vec3::Y * 0.68);
+        for side in [-1.0, 1.0] {
+            self.model(&Model::finger(), Coat::Plain, hex(0xd0d6e0), |at| {
+                at * Vec3::new(1.5 * side, 1.5, 1.5) + Vec3::new(0.1 * side, 0.62, 0.0)
+            });
+        }
+    }
+
+    /// An open glove: its palm, its cuff, and five digits, each by its middle, its half length and its lean.
+    fn hand(&mut self) {
+        let (ball, white) = (Model::sphere(3), hex(0xfaf6ee));
+        self.model(&ball, Coat::Plain, white, |at| {
+            at * Vec3::new(0.48, 0.46, 0.25) + Vec3::new(0.08, -0.25, 0.0)
+        });
+        self.model(&ball, Coat::Plain, hex(0xf07838), |at| {
+            at * Vec3::new(0.42, 0.17, 0.3) + Vec3::new(0.1, -0.74, 0.0)
+        });
+        for (x, y, half, lean) in [
+            (-0.5, -0.15, 0.33, 0.9),
+            (-0.25, 0.36, 0.44, 0.2),
+            (0.04, 0.44, 0.48, 0.0),
+            (0.32, 0.38, 0.44, -0.16),
+            (0.55, 0.2, 0.36, -0.36),
+        ] {
+            self.model(&ball, Coat::Plain, white, |at| {
+                Quat::from_rotation_z(lean) * (at * Vec3::new(0.15, half, 0.15)) + Vec3::new(x, y, 0.0)
             });
         }
     }

@@ -2,6 +2,7 @@
 
 pub mod blocks;
 pub mod figure;
+mod gadgets;
 pub mod icons;
 pub mod models;
 mod patterns;

@@ -6,6 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Quat, Vec3, Vec3A, Vec3Swizzles};
 
 use super::{Colour, hex};
+use crate::game::{FINGER, FINGER_RADIUS};
 use crate::math::{Icosphere, smoothstep, vertex_normals};
 use crate::toys::Tier;
 
@@ -43,6 +44,25 @@ impl Model {
                 [normal - right - up, normal + right - up, normal + right + up, normal - right + up];
             model.add_mesh(&corners, &[normal; 4], &[normal; 4], &[[0, 1, 2], [0, 2, 3]], Colour::ZERO);
         }
+        model
+    }
+
+    /// A finger of the claw, about its hinge: a tube through its spheres.
+    pub fn finger() -> Self {
+        let mut model = Self::default();
+        let joints = FINGER.map(|joint| Vec3A::from(joint.extend(0.0)));
+        for (from, to) in [Vec3A::ZERO].into_iter().chain(joints).zip(joints) {
+            model.add(2, Colour::ZERO, |way| {
+                way * FINGER_RADIUS + if way.dot(to - from) > 0.0 { to } else { from }
+            });
+        }
+        model
+    }
+
+    /// Of radius 1, from the origin up to a height of `length`.
+    pub fn rod(length: f32) -> Self {
+        let mut model = Self::default();
+        model.add(2, Colour::ZERO, |way| way + Vec3A::Y * if way.y > 0.0 { length } else { 0.0 });
         model
     }
 

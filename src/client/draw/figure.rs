@@ -5,7 +5,11 @@ use std::f32::consts::{PI, TAU};
 use bevy::prelude::*;
 use glam::DVec3;
 
-use crate::client::art::figure::{HEIGHT, Limb};
+use super::solids::{Instance, Models, Solid, Stage};
+use crate::client::art::figure::{HEIGHT, Limb, SKIN};
+use crate::client::art::hex;
+use crate::client::art::toys::Coat;
+use crate::client::session::Session;
 use crate::player::Player;
 
 /// The length of two steps, m.
@@ -48,7 +52,7 @@ impl Gait {
     }
 
     /// Each limb, with where its joint is, its turn and its scale.
-    pub fn limbs(&self, player: &Player, feet: DVec3) -> [(Limb, DVec3, Quat, f32); 6] {
+    fn limbs(&self, player: &Player, feet: DVec3) -> [(Limb, DVec3, Quat, f32); 6] {
         let (scale, hips) = (player.table().height as f32 / HEIGHT, Limb::Torso.joint());
         let body = Quat::from_rotation_y(self.heading) * Quat::from_rotation_x(self.pose.z);
         let place = |limb: Limb, side: f32, turn: Quat| {
@@ -79,4 +83,13 @@ fn look_heading(player: &Player) -> f32 {
 /// The same angle, from −π to π.
 fn wrapped(angle: f32) -> f32 {
     (angle + PI).rem_euclid(TAU) - PI
+}
+
+pub fn add_figure(gait: &Gait, session: &Session, stage: Stage, models: &mut Models) {
+    let player = session.game.player();
+    let levels = stage.terrain.scenery.light_at(session.feet().midpoint(session.eye()));
+    for (limb, joint, turn, scale) in gait.limbs(player, session.feet()) {
+        let instance = stage.instance(joint, scale, turn, Coat::Jelly, hex(SKIN));
+        models.add(Solid::Limb(limb), Instance { gloss: 0.0, levels, ..instance });
+    }
 }

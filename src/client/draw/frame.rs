@@ -137,7 +137,7 @@ pub struct SceneUniform {
     right_and_pixel: Vec4,
     up_and_plant_sight: Vec4,
     fog_scale_and_haze: Vec4,
-    sun_and_outdoors: Vec4,
+    sun: Vec4,
     /// Sunlight, skylight, lamplight, zenith, horizon and glow.
     colours: [Vec4; 6],
     glow_way: Vec4,
@@ -149,8 +149,8 @@ fn describe_scene(
     mut frame: ResMut<Frame>,
 ) {
     let Colours { sunlight, skylight, zenith, horizon, glow } = daylight.colours;
-    let (view_distance, haze) = (quality.view_distance as f32, HAZE[usize::from(daylight.under_water)]);
-    let fog_scale = if daylight.under_water {
+    let (view_distance, haze) = (quality.view_distance as f32, HAZE[usize::from(view.under_water)]);
+    let fog_scale = if view.under_water {
         Vec3::splat(WATER_SIGHT.min(view_distance).powi(-2))
     } else {
         Vec3::new(1.0, 0.0, 1.0) / view_distance.powi(2)
@@ -161,7 +161,7 @@ fn describe_scene(
         right_and_pixel: (view.turn * Vec3::X * view.spread.x).extend(view.pixel()),
         up_and_plant_sight: (view.turn * Vec3::Y * view.spread.y).extend(quality.detail.plants as f32),
         fog_scale_and_haze: fog_scale.extend(haze),
-        sun_and_outdoors: daylight.source.extend(daylight.outdoors),
+        sun: daylight.source.extend(0.0),
         colours: [sunlight, skylight, daylight.lamplight, zenith, horizon, glow]
             .map(|colour| colour.extend(0.0)),
         glow_way: (daylight.heavens * Vec3::X).extend(0.0),

@@ -11,9 +11,9 @@ use crate::client::Phase;
 use crate::client::builder::Builder;
 use crate::client::session::Session;
 use crate::client::view::View;
-use crate::game::{BoxKind, FruitBox};
+use crate::game::{BoxKind, Crane, CranePhase, Form, FruitBox};
 use crate::math::{Aabb, BlockBox, BlockPos};
-use crate::world::Reader;
+use crate::world::{Reader, Wedge};
 
 const SQUARE: [Vec2; 4] = [Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::ONE, Vec2::new(-1.0, 1.0)];
 const OUTLINE_PIXELS: f32 = 2.4;
@@ -138,24 +138,38 @@ impl<'a> Marks<'a> {
 
     /// A dashed line down from the held fruit, to its outline where it will land.
     fn guide(&mut self, fruit_box: &FruitBox, landing: DVec3) {
-        const DASH: f64 = 0.24;
-        const RING_STEPS: u32 = 32;
         let (layout, radius) = (fruit_box.layout(), f64::from(fruit_box.held().radius()));
-        let (top, bottom) = (fruit_box.dropper().y - radius, landing.y + radius);
-        for height in (0..).map(|dash| top - DASH * f64::from(dash)).take_while(|&height| height > bottom) {
-            self.line(
-                [height, (height - DASH * 0.6).max(bottom)].map(|y| layout.to_world(landing.with_y(y))),
-                2.5,
-                GUIDE,
-            );
-        }
         let centre = layout.to_world(landing);
+        self.dashes(layout.to_world(landing.with_y(fruit_box.dropper().y - radius)), centre.y + radius);
+        self.ring(centre, [Vec3::X, Vec3::Y].map(|way| (self.view.turn * way).as_dvec3() * radius), GUIDE);
+    }
+
+    /// A dashed line down from the claw, to a ring round what it will close on.
+    fn plumb_line(&mut self, crane: &Crane, blocks: &mut Reader) {
+        const RADIUS: f64 = 0.6;
+        let hub = crane.stand().to_world(crane.claw());
+        if let Some(floor) = blocks.floor_height(hub).filter(|_| crane.phase() == CranePhase::Ready) {
+            self.dashes(hub, floor);
+            self.ring(hub.with_y(floor + 0.02), [DVec3::X * RADIUS, DVec3::Z * RADIUS], SELECTION);
+        }
+    }
+
+    /// Straight down to a height.
+    fn dashes(&mut self, top: DVec3, bottom: f64) {
+        const DASH: f64 = 0.24;
+        for height in (0..).map(|dash| top.y - DASH * f64::from(dash)).take_while(|&height| height > bottom) {
+            self.line([height, (height - DASH * 0.6).max(bottom)].map(|y| top.with_y(y)), 2.5, GUIDE);
+        }
+    }
+
+    /// By two radii at right angles.
+    fn ring(&mut self, centre: DVec3, [first, second]: [DVec3; 2], colour: [f32; 4]) {
+        const STEPS: u32 = 32;
         let rim = |step: u32| {
-            let turn = Vec2::from_angle(std::f32::consts::TAU * step as f32 / RING_STEPS as f32);
-            centre + (self.view.turn * turn.extend(0.0)).as_dvec3() * radius
+            let (sine, cosine) = (std::f64::consts::TAU * f64::from(step) / f64::from(STEPS)).sin_cos();
+            centre + first * cosine + second * sine
         };
-        let ring: Vec<DVec3> = (0..=RING_STEPS).map(rim).collect();
-        ring.windows(2).for_each(|ends| self.line([ends[0], ends[1]], 2.5, GUIDE));
+        (0..STEPS).for_each(|step| self.line([rim(step), rim(step + 1)], 2.5, colour));
     }
 
     /// A piece for each column under a toy, so that the shadow drapes over steps and stops at edges.
@@ -165,14 +179,17 @@ impl<'a> Marks<'a> {
         for column in BlockBox::new(level(disc.min), level(disc.max)).iter() {
             let floor = blocks
                 .floor_height(column.bounds().centre().with_y(centre.y))
-                .filter(|_| !blocks.is_solid(column));
+                .filter(|_| !blocks.block(column).is_cube());
             let Some(floor) = floor else { continue };
+            let under = BlockPos(column.0.with_y(floor.ceil() as i32 - 1));
+            let slope = Wedge::of(under, blocks.block(under));
             let closeness = 1.0 - (((centre.y - floor) as f32 - radius) / SHADOW_HEIGHT).clamp(0.0, 1.0);
             let colour = [0.0, 0.0, 0.0, SHADOW_DARKNESS * strength * closeness * closeness];
             let (low, high) = (column.bounds().min.max(disc.min), column.bounds().max.min(disc.max));
             self.quads.push([(low.x, low.z), (high.x, low.z), (high.x, high.z), (low.x, high.z)].map(
                 |(x, z)| {
                     let at = DVec3::new(x, floor, z);
+                    let at = slope.map_or(at, |wedge| at.with_y(wedge.top_at(at)));
                     MarkVertex {
                         at: self.view.offset_to(at),
                         spot: ((at - centre) / (disc.max - centre)).as_vec3().xz(),
@@ -193,8 +210,10 @@ fn draw(
     mut stream: Local<Stream>,
 ) {
     let mut marks = Marks::new(&view);
-    let mut toys: Vec<(f32, DVec3, f32)> = (session.game.toys())
-        .map(|toy| (view.offset_to(toy.position()).length(), toy.position_at(session.share()), toy.radius()))
+    let mut toys: Vec<(f32, DVec3, f32)> = (session.game.toys().chain(session.game.ball()))
+        .map(|toy| {
+            (view.offset_to(toy.position()).length(), toy.position_at(session.toy_share()), toy.radius())
+        })
         .filter(|&(distance, ..)| distance < SHADOW_DISTANCE)
         .collect();
     // Shadows fade towards the farthest that is drawn, so that none pops in or out.
@@ -213,7 +232,7 @@ fn draw(
         );
     }
     let game = &session.game;
-    if view.shows_player() {
+    if view.shows_player() && game.form() == Form::Walker {
         marks.shadow(
             &mut blocks,
             session.feet() + DVec3::Y * 0.4,
@@ -235,7 +254,8 @@ fn draw(
             )
         }
         None if let Some(region) = builder.region(&session) => marks.cage(region.bounds()),
-        None if !session.display.bare => {
+        None if let Some(crane) = game.crane() => marks.plumb_line(crane, &mut blocks),
+        None if !session.display.bare && game.form() == Form::Walker && game.grip().is_none() => {
             game.target_from(session.eye()).into_iter().for_each(|hit| marks.outline(hit.pos.bounds()))
         }
         _ => {}

@@ -8,7 +8,7 @@ use glam::{DVec3, Vec3A};
 
 use super::frame::{Buffers, Frame, Layer};
 use super::gpu::{Gpu, Stream};
-use super::toys::Instance;
+use super::solids::Instance;
 use crate::client::art::Colour;
 use crate::client::art::models::{EARS, Model};
 use crate::game::Game;

@@ -27,7 +27,7 @@ pub fn plugin(app: &mut App) {
     app.add_systems(
         Update,
         (draw_heavens, draw_clouds)
-            .run_if(|daylight: Res<Daylight>| !daylight.under_water)
+            .run_if(|view: Res<View>, daylight: Res<Daylight>| !view.under_water && daylight.outdoors > 0.3)
             .in_set(Phase::Draw),
     );
 }

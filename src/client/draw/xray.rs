@@ -39,8 +39,9 @@ fn draw(
     let mut bodies: Vec<(DVec3, &Soft)> = session
         .game
         .toys()
+        .chain(session.game.ball())
         .filter(seen)
-        .filter_map(|toy| Some((toy.position_at(session.share()), toy.innards()?)))
+        .filter_map(|toy| Some((toy.position_at(session.toy_share()), toy.innards()?)))
         .collect();
     bodies.sort_by_key(|&(position, _)| view.offset_to(position).length_squared().to_bits());
 
@@ -52,7 +53,7 @@ fn draw(
         }
         let fine = view.pixels_across(view.offset_to(position), soft.fabric.scale)
             / (soft.points.len() as f32).sqrt();
-        add_body(&mut marks, position, soft, session.share(), (fine / 8.0).clamp(0.5, 2.0));
+        add_body(&mut marks, position, soft, session.toy_share(), (fine / 8.0).clamp(0.5, 2.0));
     }
     marks.flush(Layer::Marks, &gpu, &mut stream, &mut frame);
 }

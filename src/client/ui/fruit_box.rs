@@ -70,9 +70,7 @@ pub fn show(mut contexts: EguiContexts, session: Res<Session>, icons: Res<Icons>
     let Some(ending) = fruit_box.ending() else {
         let keys = if kind == BoxKind::Flat { "A D" } else { "W A S D" };
         let hint = format!("Mouse or {keys} aims   ·   Click or Space drops   ·   Esc walks away");
-        theme::panel(context, "box hint", Align2::CENTER_BOTTOM, SHEER_PANEL, |ui| {
-            ui.add(egui::Label::new(hint).extend())
-        });
+        theme::hint(context, &hint);
         if fruit_box.danger() > WORTH_WARNING {
             theme::caption(
                 &painter,

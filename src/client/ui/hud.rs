@@ -12,11 +12,15 @@ use crate::client::input::CONTROLS;
 use crate::client::mode::Mode;
 use crate::client::session::Session;
 use crate::client::view::View;
+use crate::game::{Event, Form, Game, Item};
+use crate::toys::{FRUIT_LIMIT, SOFT_LIMIT};
 
 /// The hint is the first few controls, for the first seconds of play.
 const HINT_ROWS: usize = 9;
 const HINT_TIME: f32 = 40.0;
 
+/// A race's result shows for this long, s.
+const RESULT_TIME: f32 = 8.0;
 /// The player is told when time runs slower than this.
 const SLOW: f64 = 0.9;
 
@@ -24,6 +28,7 @@ const SLOW: f64 = 0.9;
 pub struct Hud {
     /// Seconds spent in play.
     played: f32,
+    since_finish: Option<f32>,
 }
 
 pub fn show(
@@ -49,7 +54,7 @@ pub fn show(
             );
         }
     }
-    let on_foot = session.game.fruit_box().is_none();
+    let on_foot = !session.game.is_at_machine();
     if mode.is_in_world() && on_foot {
         if let Some([size, advice]) = builder.hint(&session) {
             theme::panel(context, "builder", Align2::CENTER_TOP, SHEER_PANEL, |ui| {
@@ -59,17 +64,18 @@ pub fn show(
                     ui.label(advice);
                 });
             });
-        } else if session.game.target().is_some_and(|hit| session.game.box_at(hit.pos).is_some()) {
+        } else if let Some(advice) = advice(&session.game) {
             theme::caption(
                 &painter,
-                screen.center() + vec2(0.0, 24.0),
+                screen.lerp_inside(vec2(0.5, if session.game.grip().is_some() { 0.74 } else { 0.54 })),
                 Align2::CENTER_TOP,
-                "Right click to play",
+                &advice,
                 18.0,
                 ACCENT,
             );
         }
-        for (grow, colour) in [(1.0, Color32::from_black_alpha(150)), (0.0, Color32::WHITE)] {
+        let strokes = [(1.0, Color32::from_black_alpha(150)), (0.0, Color32::WHITE)];
+        for (grow, colour) in strokes.into_iter().filter(|_| session.game.form() == Form::Walker) {
             for size in [vec2(18.0, 2.0), vec2(2.0, 18.0)] {
                 painter.rect_filled(
                     egui::Rect::from_center_size(screen.center(), size).expand(grow),
@@ -79,33 +85,40 @@ pub fn show(
             }
         }
     }
-    if session.game.score() > 0 && on_foot {
-        let score = format!("Score {}", session.game.score());
-        theme::caption(
-            &painter,
-            screen.right_top() + vec2(-GAP - 4.0, GAP),
-            Align2::RIGHT_TOP,
-            &score,
-            24.0,
-            TEXT,
-        );
+    let mut corner = screen.right_top() + vec2(-GAP - 4.0, GAP);
+    for (text, size, colour) in status(&session.game, on_foot) {
+        theme::caption(&painter, corner, Align2::RIGHT_TOP, &text, size, colour);
+        corner.y += 1.25 * size;
     }
-    if session.pacer.speed() < SLOW {
-        let text = format!("Busy: time runs at {:.0}%", 100.0 * session.pacer.speed());
-        theme::caption(
-            &painter,
-            screen.center_top() + vec2(0.0, GAP),
-            Align2::CENTER_TOP,
-            &text,
-            18.0,
-            ACCENT,
-        );
+    let (mut middle, race) = (screen.center_top() + vec2(0.0, GAP), session.game.race());
+    hud.since_finish = if session.events.contains(&Event::Finished) {
+        Some(0.0)
+    } else {
+        hud.since_finish.map(|since| since + time.delta_secs())
+    };
+    let finished = race.last().filter(|_| hud.since_finish.is_some_and(|since| since < RESULT_TIME));
+    let clock = race
+        .running()
+        .map(|time| format!("{time:.1}"))
+        .or(finished.map(|time| format!("Finished in {time:.2} s")));
+    let best = race.best().filter(|_| clock.is_some()).map(|best| format!("Best {best:.2} s"));
+    let busy = (session.pacer.speed() < SLOW)
+        .then(|| format!("Busy: time runs at {:.0}%", 100.0 * session.pacer.speed()));
+    for (text, size) in
+        [(clock, 36.0), (best, 18.0), (busy, 18.0)].into_iter().filter_map(|(text, size)| Some((text?, size)))
+    {
+        theme::caption(&painter, middle, Align2::CENTER_TOP, &text, size, ACCENT);
+        middle.y += 1.2 * size;
+    }
+    if mode.is_in_world() && session.game.form() == Form::Ball {
+        theme::hint(context, "W A S D rolls   ·   Space springs   ·   Shift goes slack   ·   G stands up");
     }
 
     if matches!(*mode, Mode::Opening | Mode::Playing)
         && hud.played < HINT_TIME
         && !overlay.0
         && on_foot
+        && session.game.form() == Form::Walker
         && !builder.has_mouse()
     {
         hud.played += time.delta_secs();
@@ -114,4 +127,40 @@ pub fn show(
         });
     }
     Ok(())
+}
+
+/// What can be done with what is in hand or in view.
+fn advice(game: &Game) -> Option<String> {
+    let target = game.target().filter(|_| game.form() == Form::Walker);
+    if game.grip().is_some() {
+        Some("Left click throws   ·   Right click lets go   ·   Wheel moves it   ·   P pins".to_owned())
+    } else if game.hotbar().held() == Item::Hand
+        && game.form() == Form::Walker
+        && game.toy_in_view().is_some()
+    {
+        Some("Right click grabs   ·   Left click deletes".to_owned())
+    } else if game.is_machine(target?.pos) {
+        Some("Right click to play".to_owned())
+    } else {
+        Some(format!("Drops a {} every {} s", target?.block.choice("toy")?, target?.block.choice("every")?))
+    }
+}
+
+/// The lines in the corner, each with its size.
+fn status(game: &Game, on_foot: bool) -> impl Iterator<Item = (String, f32, Color32)> {
+    let (clock, [fruits, softs]) = (game.toy_clock(), game.toy_counts());
+    let count = |name: &str, count: usize, limit: usize| {
+        (count > 0 && on_foot).then(|| {
+            (format!("{name} {count} / {limit}"), 15.0, if count < limit { TEXT } else { theme::ERROR })
+        })
+    };
+    let lines = [
+        (game.score() > 0 && on_foot).then(|| (format!("Score {}", game.score()), 24.0, TEXT)),
+        count("Fruits", fruits, FRUIT_LIMIT),
+        count("Soft toys", softs, SOFT_LIMIT),
+        clock.paused.then(|| ("Toys paused: K goes on, L steps".to_owned(), 18.0, ACCENT)),
+        (clock.slowdown > 1)
+            .then(|| (format!("Toys {} times slower: J ends it", clock.slowdown), 18.0, ACCENT)),
+    ];
+    lines.into_iter().flatten()
 }

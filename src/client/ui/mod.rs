@@ -2,6 +2,7 @@
 
 mod build_panel;
 mod console;
+mod crane;
 mod fruit_box;
 mod hotbar;
 mod hud;
@@ -11,6 +12,7 @@ mod palette;
 mod pause;
 mod theme;
 mod toy_panel;
+mod toy_tools;
 mod worlds;
 
 use bevy::prelude::*;
@@ -33,9 +35,9 @@ pub fn plugin(app: &mut App) {
         (theme::apply, hotbar::load_icons).run_if(run_once),
         hud::show.run_if(|session: Res<Session>| !session.display.bare),
         hotbar::show.run_if(|mode: Res<Mode>, session: Res<Session>| {
-            (!session.display.bare && session.game.fruit_box().is_none()) || *mode == Mode::Palette
+            (!session.display.bare && !session.game.has_no_hands()) || *mode == Mode::Palette
         }),
-        fruit_box::show.run_if(|mode: Res<Mode>, session: Res<Session>| {
+        (fruit_box::show, crane::show).run_if(|mode: Res<Mode>, session: Res<Session>| {
             !session.display.bare && !matches!(*mode, Mode::Paused | Mode::Worlds)
         }),
         overlay::show.run_if(|overlay: Res<OverlayShown>| overlay.0),

@@ -23,6 +23,7 @@ pub fn show(
         Event::Refused(error) => Some(Notice::Problem(error.to_string())),
         Event::NothingToUndo => Some(Notice::News("Nothing to undo".to_owned())),
         Event::NothingToRedo => Some(Notice::News("Nothing to redo".to_owned())),
+        Event::Won(_) => Some(Notice::News("A prize!".to_owned())),
         _ => None,
     });
     shown.2 -= time.delta_secs().min(0.1);

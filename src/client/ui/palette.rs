@@ -6,6 +6,7 @@ use bevy_egui::egui::{self, Align2, Sense};
 
 use super::hotbar::{Icons, SPACING, TILE, title};
 use super::theme::{self, FAINT, PANEL};
+use super::toy_tools;
 use crate::client::mode::Mode;
 use crate::client::session::Session;
 use crate::game::{Command, Item};
@@ -61,7 +62,7 @@ pub fn show(
         if blocks.is_empty() && toys.is_empty() {
             ui.label("Nothing has that in its name.");
         }
-        for (heading, items) in [("Blocks", blocks), ("Toys and machines", toys)] {
+        for (heading, items) in [("Blocks", blocks), ("Toys, machines and the hand", toys)] {
             if !items.is_empty() {
                 ui.colored_label(FAINT, heading);
             }
@@ -79,10 +80,21 @@ pub fn show(
                 });
             }
         }
-        ui.colored_label(FAINT, theme::capitalised(&paint.to_string().replace("colour=", "")));
-        if let Some(picked) = ui.horizontal(|ui| pick_paint(ui, *paint)).inner {
-            *paint = picked;
-            session.order(Command::Stock(chosen, Item::Block(picked)));
+        if let Some(command) = ui.horizontal(|ui| toy_tools::buttons(ui, &session.game)).inner {
+            let closes = matches!(command, Command::Become(_) | Command::Shower(_));
+            if session.attempt(command) && closes {
+                *mode = Mode::Playing;
+            }
+        }
+        let picked = match held {
+            Item::Block(block) if block.kind() == Block::DISPENSER => toy_tools::set_up(ui, &icons, block),
+            _ => {
+                ui.colored_label(FAINT, theme::capitalised(&paint.to_string().replace("colour=", "")));
+                ui.horizontal(|ui| pick_paint(ui, *paint)).inner.inspect(|&picked| *paint = picked)
+            }
+        };
+        if let Some(block) = picked {
+            session.order(Command::Stock(chosen, Item::Block(block)));
         }
         ui.add_space(4.0);
         ui.colored_label(

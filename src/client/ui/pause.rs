@@ -10,7 +10,7 @@ use crate::client::mode::Mode;
 use crate::client::session::{Quit, Session};
 use crate::game::{Command, Day};
 
-const WIDTH: f32 = 330.0;
+const WIDTH: f32 = 640.0;
 
 pub fn show(mut contexts: EguiContexts, mut session: ResMut<Session>, mut mode: ResMut<Mode>) -> Result {
     let context = contexts.ctx_mut()?;
@@ -23,7 +23,11 @@ pub fn show(mut contexts: EguiContexts, mut session: ResMut<Session>, mut mode: 
         ui.set_width(WIDTH);
         ui.vertical_centered(|ui| ui.heading("Paused"));
         ui.add_space(6.0);
-        theme::controls(ui, &CONTROLS);
+        ui.columns(2, |columns| {
+            for (ui, rows) in columns.iter_mut().zip(CONTROLS.chunks(CONTROLS.len() / 2)) {
+                ui.push_id(rows[0].0, |ui| theme::controls(ui, rows));
+            }
+        });
         ui.add_space(6.0);
         ui.horizontal(|ui| time_of_day(ui, &mut session));
         ui.add_space(6.0);
@@ -48,7 +52,7 @@ fn time_of_day(ui: &mut egui::Ui, session: &mut Session) {
     let mut day = session.game.day();
     let minutes = (day.hour * 60.0) as u32;
     ui.monospace(format!("{:02}:{:02}", minutes / 60, minutes % 60));
-    ui.spacing_mut().slider_width = 165.0;
+    ui.spacing_mut().slider_width = 440.0;
     if ui
         .add(egui::Slider::new(&mut day.hour, 0.0..=Day::HOURS - 0.01).show_value(false))
         .on_hover_text("The time of day")

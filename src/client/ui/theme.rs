@@ -68,6 +68,13 @@ pub fn panel<R>(
     .inner
 }
 
+/// One line along the bottom of the window.
+pub fn hint(context: &egui::Context, text: &str) {
+    panel(context, "hint line", Align2::CENTER_BOTTOM, SHEER_PANEL, |ui| {
+        ui.add(egui::Label::new(text).extend())
+    });
+}
+
 /// Text with a dark edge, which reads over sky and grass alike.
 pub fn caption(painter: &egui::Painter, at: Pos2, anchor: Align2, text: &str, size: f32, colour: Color32) {
     let shade = Color32::from_black_alpha((f32::from(colour.a()) * 0.75) as u8);

@@ -3,7 +3,8 @@
 use glam::{DVec2, DVec3, IVec3};
 use serde::{Deserialize, Serialize};
 
-use crate::math::{BlockBox, BlockPos, Look};
+use crate::game::{Facing, Stand};
+use crate::math::{BlockBox, BlockPos};
 use crate::world::Block;
 
 /// The line is this far above the rim, m.
@@ -45,42 +46,7 @@ impl BoxKind {
     }
 }
 
-/// One of the four compass directions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Facing {
-    /// −Z.
-    North,
-    /// +X.
-    East,
-    /// +Z.
-    South,
-    /// −X.
-    West,
-}
-
-impl Facing {
-    /// Clockwise from north.
-    pub const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
-
-    /// Its name in commands.
-    pub fn name(self) -> &'static str {
-        ["north", "east", "south", "west"][self as usize]
-    }
-
-    /// The direction that faces someone who looks this way.
-    pub(crate) fn against(look: Look) -> Self {
-        Self::ALL[((look.yaw / 90.0).round() as usize + 2) % 4]
-    }
-
-    pub(crate) fn step(self) -> IVec3 {
-        [IVec3::NEG_Z, IVec3::X, IVec3::Z, IVec3::NEG_X][self as usize]
-    }
-}
-
-/// A fruit box's place in the world.
-///
-/// Its own coordinates start at the inner corner at the back, on the left, and run to the right, up, and
-/// towards the front.
+/// A fruit box's kind, and its [`Stand`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Layout {
     kind: BoxKind,
@@ -91,8 +57,8 @@ pub struct Layout {
 impl Layout {
     /// `corner` is the lowest block of air inside the box, at the back on the left as seen from the front.
     pub fn new(kind: BoxKind, corner: BlockPos, facing: Facing) -> Self {
-        // Kept well within `i32`, so that a place far outside the world is refused and does not overflow.
-        Self { kind, corner: BlockPos(corner.0.clamp(IVec3::MIN / 2, IVec3::MAX / 2)), facing }
+        let Stand { corner, facing } = Stand::new(corner, facing);
+        Self { kind, corner, facing }
     }
 
     /// The box whose base has a block in the middle of its front edge.
@@ -117,18 +83,12 @@ impl Layout {
 
     /// A point in the box's own coordinates, as a point of the world.
     pub fn to_world(&self, local: DVec3) -> DVec3 {
-        let [right, front] = self.axes().map(|axis| axis.as_dvec3());
-        self.corner.bounds().centre()
-            + right * (local.x - 0.5)
-            + DVec3::Y * (local.y - 0.5)
-            + front * (local.z - 0.5)
+        self.stand().to_world(local)
     }
 
     /// The reverse of [`Self::to_world`].
     pub fn to_local(&self, point: DVec3) -> DVec3 {
-        let ([right, front], offset) =
-            (self.axes().map(|axis| axis.as_dvec3()), point - self.corner.bounds().centre());
-        DVec3::new(offset.dot(right), offset.y, offset.dot(front)) + 0.5
+        self.stand().to_local(point)
     }
 
     /// The height of the line above the floor, m.
@@ -171,13 +131,11 @@ impl Layout {
         self.parts().into_iter().rfind(|(part, _)| part.contains(pos)).map_or(Block::AIR, |(_, block)| block)
     }
 
-    /// To the right as seen from the front, and towards the front.
-    fn axes(&self) -> [IVec3; 2] {
-        [IVec3::Y.cross(self.facing.step()), self.facing.step()]
+    pub(crate) fn stand(&self) -> Stand {
+        Stand { corner: self.corner, facing: self.facing }
     }
 
     fn cell(&self, local: IVec3) -> BlockPos {
-        let [right, front] = self.axes();
-        self.corner.offset(right * local.x + IVec3::Y * local.y + front * local.z)
+        self.stand().cell(local)
     }
 }

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use glam::{DVec2, DVec3, Quat, Vec3A, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-pub use layout::{BoxKind, Facing, Layout};
+pub use layout::{BoxKind, Layout};
 
 use crate::math::{Random, ticks};
 use crate::physics::{Pen, Rail};

@@ -197,13 +197,21 @@ impl Soft {
         }
     }
 
-    /// Finds what water does to it in this tick.
+    /// Finds what water, wind and the floor do to it in this tick.
     pub(super) fn feel_flow(&mut self, blocks: &mut Reader) {
         let bounds = self.bounds();
         let centre = self.body.position.with_y(bounds.centre().y);
-        let is_water = |cell| blocks.block(cell) == Block::WATER;
-        self.body.flow =
-            Flow::of_water(centre, (bounds.max.y - centre.y) as f32, self.body.velocity, is_water);
+        self.body.flow = Flow::on(centre, (bounds.max.y - centre.y) as f32, self.body.velocity, blocks);
+    }
+
+    /// `change` is given each point's offset from the centre.
+    pub(super) fn kick(&mut self, change: impl Fn(Vec3A) -> Vec3A) {
+        self.velocities
+            .iter_mut()
+            .zip(&self.points)
+            .for_each(|(velocity, &point)| *velocity += change(point));
+        let stock = self.stock();
+        (self.body.velocity, self.agitation) = (stock.travel, stock.agitation);
     }
 
     /// Takes up the outcome of a tick.

@@ -158,7 +158,7 @@ impl Soft {
             let middle = (block.bounds().centre() - origin).as_vec3a();
             middle.cmpgt(low).all()
                 && middle.cmplt(high).all()
-                && blocks.is_solid(block)
+                && blocks.block(block).is_cube()
                 && winding(&self.points, &self.shape.triangles, middle) != 0
         };
         let region = Aabb { min: low.as_dvec3(), max: high.as_dvec3() }.moved(origin).blocks();
@@ -169,8 +169,7 @@ impl Soft {
                 && let Some(hit) =
                     blocks.cast_ray(origin + centre.as_dvec3(), sight, sight.length(), Block::is_solid)
             {
-                *point =
-                    centre + (sight.normalize() * hit.distance + hit.normal.as_dvec3() * BACK_OFF).as_vec3a();
+                *point = centre + (sight.normalize() * hit.distance + hit.outward() * BACK_OFF).as_vec3a();
                 *velocity = Vec3A::ZERO;
             }
         }

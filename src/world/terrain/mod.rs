@@ -156,6 +156,6 @@ mod tests {
             (Landform::Wilds, u64::MAX, 40),
             (Landform::WildsWithClearing, 7, 40),
         ];
-        assert_eq!(second.map(digest), [0, 0, 0]);
+        assert_eq!(second.map(digest), [13809654162779044993, 6115162813206110084, 1976470494184877538]);
     }
 }

@@ -1,10 +1,14 @@
 //! The worlds a game can start in. Each is a landform and a list of commands.
 
+mod course;
+mod factory;
+mod playground;
+
 use glam::{DVec3, IVec3, Vec3};
 
-use super::{BoxKind, Command, Facing, Layout};
+use super::{BoxKind, Command, Facing, Layout, Stand};
 use crate::math::{BlockBox, BlockPos};
-use crate::toys::{Jelly, Plush, Tier, Toy};
+use crate::toys::Toy;
 use crate::world::{Block, Landform};
 
 /// A world to start in.
@@ -19,10 +23,16 @@ pub enum Scene {
     Hills,
     /// Level ground, with four flights of stairs up to a gold platform.
     Stairs,
-    /// A clearing in the hills, with the stairs, both fruit boxes and some toys.
+    /// A clearing in the hills, with something of everything.
     Playground,
     /// Level ground, with the player at a fruit box whose inner corner is the origin.
     FruitBox(BoxKind),
+    /// Level ground, with the player at a crane whose inner corner is two blocks over the origin.
+    Crane,
+    /// A timed course, with the player on its start line as a ball.
+    BallCourse,
+    /// Dispensers, conveyors and ramps that feed a vat of merging fruits.
+    Factory,
 }
 
 impl Scene {
@@ -34,6 +44,7 @@ impl Scene {
         [Self::Flat, Self::Void, Self::Hills, Self::Stairs, Self::Playground]
             .into_iter()
             .chain(BoxKind::all().map(Self::FruitBox))
+            .chain([Self::Crane, Self::BallCourse, Self::Factory])
     }
 
     /// Its name in commands.
@@ -45,12 +56,20 @@ impl Scene {
             Self::Stairs => "stairs",
             Self::Playground => "playground",
             Self::FruitBox(kind) => kind.name(),
+            Self::Crane => "crane",
+            Self::BallCourse => "ball-course",
+            Self::Factory => "factory",
         }
     }
 
     pub(super) fn landform(self) -> Landform {
         match self {
-            Self::Flat | Self::Stairs | Self::FruitBox(_) => Landform::Flat,
+            Self::Flat
+            | Self::Stairs
+            | Self::FruitBox(_)
+            | Self::Crane
+            | Self::BallCourse
+            | Self::Factory => Landform::Flat,
             Self::Void => Landform::Void,
             Self::Hills => Landform::Wilds,
             Self::Playground => Landform::WildsWithClearing,
@@ -60,7 +79,9 @@ impl Scene {
     /// The player starts on the highest floor of this column, or here if it has none.
     pub(super) fn spawn(self) -> DVec3 {
         match self {
-            Self::Flat | Self::Void | Self::Hills => DVec3::new(0.5, 0.0, 0.5),
+            Self::Flat | Self::Void | Self::Hills | Self::BallCourse => DVec3::new(0.5, 0.0, 0.5),
+            Self::Crane => DVec3::new(3.0, 0.0, 11.5),
+            Self::Factory => DVec3::new(0.5, 0.0, 13.5),
             Self::Stairs => DVec3::new(0.5, 0.0, 10.5),
             Self::Playground => DVec3::new(0.5, 0.0, 17.5),
             Self::FruitBox(kind) => DVec3::new(f64::from(kind.inside().x) / 2.0, 0.0, 8.5),
@@ -71,7 +92,12 @@ impl Scene {
         match self {
             Self::Flat | Self::Void | Self::Hills => Vec::new(),
             Self::Stairs => stairs().collect(),
-            Self::Playground => stairs().chain(lamp_posts()).chain(fruit_boxes()).chain(toys()).collect(),
+            Self::Playground => stairs().chain(playground::furnishings()).collect(),
+            Self::Crane => {
+                vec![Command::BuildCrane(Stand::new(BlockPos::new(0, 2, 0), Facing::South)), Command::Use]
+            }
+            Self::BallCourse => course::furnishings(),
+            Self::Factory => factory::furnishings(),
             Self::FruitBox(kind) => {
                 vec![Command::Build(Layout::new(kind, BlockPos::new(0, 0, 0), Facing::South)), Command::Use]
             }
@@ -79,8 +105,39 @@ impl Scene {
     }
 }
 
-fn fill(a: IVec3, b: IVec3, block: Block) -> Command {
-    Command::Fill(BlockBox::new(BlockPos(a), BlockPos(b)), block)
+fn fill(a: impl Into<IVec3>, b: impl Into<IVec3>, block: Block) -> Command {
+    Command::Fill(BlockBox::new(BlockPos(a.into()), BlockPos(b.into())), block)
+}
+
+fn faced(block: Block, facing: Facing) -> Block {
+    block.faced(facing.step())
+}
+
+fn dispenser(toy: &str, every: &str) -> Block {
+    Block::DISPENSER
+        .with("toy", toy)
+        .and_then(|block| block.with("every", every))
+        .expect("those are among its choices")
+}
+
+/// A slope of so many steps, on solid blocks. Its lowest row of ramps runs from one block to another.
+fn slope(
+    a: [i32; 3],
+    b: [i32; 3],
+    steps: i32,
+    facing: Facing,
+    support: Block,
+) -> impl Iterator<Item = Command> {
+    (0..steps).flat_map(move |step| {
+        let [a, b] = [a, b].map(|end| IVec3::from(end) - facing.step() * step);
+        let up = IVec3::Y * step;
+        [fill(a, b + up, support), fill(a + up, b + up, faced(Block::RAMP, facing))]
+    })
+}
+
+/// A toy that rests on something at a height.
+fn toy(toy: Toy, [x, height, z]: [f64; 3]) -> Command {
+    Command::Spawn(toy, DVec3::new(x, f64::from(toy.radius()) + height, z), Vec3::ZERO)
 }
 
 fn stairs() -> impl Iterator<Item = Command> {
@@ -95,39 +152,4 @@ fn stairs() -> impl Iterator<Item = Command> {
         })
     });
     steps.chain([fill((-corner).with_y(TOP), corner.with_y(TOP), Block::GOLD)])
-}
-
-fn lamp_posts() -> impl Iterator<Item = Command> {
-    [(-5, -5), (-5, 5), (5, -5), (5, 5)].into_iter().flat_map(|(x, z)| {
-        let at = |y| IVec3::new(x, y, z);
-        [fill(at(0), at(1), Block::WOOD), fill(at(2), at(2), Block::LAMP)]
-    })
-}
-
-fn fruit_boxes() -> [Command; 2] {
-    [
-        Layout::new(BoxKind::Flat, BlockPos::new(10, 1, 0), Facing::South),
-        Layout::new(BoxKind::Deep, BlockPos::new(15, 1, 9), Facing::West),
-    ]
-    .map(Command::Build)
-}
-
-fn toys() -> impl Iterator<Item = Command> {
-    let spawn = |toy: Toy, x: f64, height: f64, z: f64| {
-        Command::Spawn(toy, DVec3::new(x, f64::from(toy.radius()) + height, z), Vec3::ZERO)
-    };
-    // Every fruit once, in a row that leads away to the left.
-    let fruits = Tier::all().scan(0.0, move |along: &mut f64, tier| {
-        let room = f64::from(tier.radius()) + 0.08;
-        *along += 2.0 * room;
-        Some(spawn(Toy::Fruit(tier), 0.4 - 0.83 * (*along - room), 0.0, 13.8 - 0.56 * (*along - room)))
-    });
-    let (jelly, plush) = (Toy::Jelly(Jelly::default()), Toy::Plush(Plush::default()));
-    fruits.chain([
-        spawn(plush, 2.0, 0.0, 13.2),
-        spawn(plush, 4.9, 0.0, 12.6),
-        spawn(jelly, 3.6, 0.0, 10.6),
-        spawn(jelly, 7.4, 0.0, 9.6),
-        spawn(jelly, 0.5, 6.0, 1.5),
-    ])
 }

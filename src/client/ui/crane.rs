@@ -1,0 +1,34 @@
+//! The panels round a crane in use.
+
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{Align2, RichText};
+
+use super::theme::{self, ACCENT, FAINT, SHEER_PANEL, TEXT};
+use crate::client::session::Session;
+
+const WIDTH: f32 = 96.0;
+
+pub fn show(mut contexts: EguiContexts, session: Res<Session>) -> Result {
+    let Some(crane) = session.game.crane() else { return Ok(()) };
+    let context = contexts.ctx_mut()?;
+    theme::panel(context, "crane score", Align2::LEFT_CENTER, SHEER_PANEL, |ui| {
+        ui.set_width(WIDTH);
+        ui.vertical_centered(|ui| {
+            let rows = [
+                ("Prizes", crane.prizes(), 38.0, ACCENT),
+                ("Tries", crane.tries(), 24.0, TEXT),
+                ("Left", crane.stock() as u32, 24.0, TEXT),
+            ];
+            for (name, number, size, colour) in rows {
+                ui.colored_label(FAINT, name);
+                ui.label(RichText::new(number.to_string()).size(size).color(colour));
+            }
+        });
+    });
+    theme::hint(
+        context,
+        "Mouse or W A S D steers   ·   Click or Space drops   ·   Enter refills   ·   Esc walks away",
+    );
+    Ok(())
+}

@@ -1,0 +1,86 @@
+//! Something of everything, round a player who stands south of the stairs and looks north.
+
+use super::{dispenser, faced, fill, slope, toy};
+use crate::game::{BoxKind, Command, Facing, Layout, Stand};
+use crate::math::BlockPos;
+use crate::toys::{Jelly, Plush, Tier, Toy};
+use crate::world::Block;
+
+pub fn furnishings() -> impl Iterator<Item = Command> {
+    lamp_posts().chain(machines()).chain(marble_run()).chain(pond()).chain(sprint()).chain(toys())
+}
+
+fn lamp_posts() -> impl Iterator<Item = Command> {
+    [(-5, -5), (-5, 5), (5, -5), (5, 5)]
+        .into_iter()
+        .flat_map(|(x, z)| [fill([x, 0, z], [x, 1, z], Block::WOOD), fill([x, 2, z], [x, 2, z], Block::LAMP)])
+}
+
+fn machines() -> [Command; 3] {
+    [
+        Command::Build(Layout::new(BoxKind::Flat, BlockPos::new(10, 1, 0), Facing::South)),
+        Command::Build(Layout::new(BoxKind::Deep, BlockPos::new(15, 1, 9), Facing::West)),
+        Command::BuildCrane(Stand::new(BlockPos::new(-15, 2, -4), Facing::South)),
+    ]
+}
+
+/// Cherries go down a slope and along a belt, into a pit where they merge.
+fn marble_run() -> impl Iterator<Item = Command> {
+    slope([-14, 0, 11], [-14, 0, 11], 3, Facing::East, Block::PLANKS).chain([
+        fill([-17, 0, 11], [-17, 5, 11], Block::WOOD),
+        fill([-16, 5, 11], [-16, 5, 11], dispenser("cherry", "3")),
+        fill([-13, -1, 11], [-12, -1, 11], faced(Block::CONVEYOR, Facing::East)),
+        fill([-12, -1, 11], [-12, -1, 11], faced(Block::CONVEYOR, Facing::South)),
+        fill([-11, 0, 11], [-11, 0, 11], Block::GLASS),
+        fill([-14, -3, 12], [-9, -1, 17], Block::STONE_BRICKS),
+        fill([-13, -2, 13], [-10, -1, 16], Block::AIR),
+        fill([-12, -1, 12], [-12, -1, 12], faced(Block::RAMP, Facing::South)),
+        fill([-11, -2, 16], [-10, -2, 16], faced(Block::RAMP, Facing::North)),
+        fill([-11, -1, 17], [-10, -1, 17], faced(Block::RAMP, Facing::North)),
+    ])
+}
+
+fn pond() -> [Command; 7] {
+    [
+        fill([7, -3, 14], [13, -1, 20], Block::SAND),
+        fill([8, -2, 15], [12, -1, 19], Block::WATER),
+        toy(Toy::Fruit(Tier::CHERRY), [9.0, -0.2, 16.0]),
+        toy(Toy::Jelly(Jelly::default()), [11.0, -0.6, 17.0]),
+        fill([4, -1, 15], [5, -1, 16], Block::BOUNCE_PAD),
+        fill([8, -1, 10], [8, -1, 10], Block::FAN),
+        toy(Toy::Jelly(Jelly::default()), [8.5, 3.4, 10.5]),
+    ]
+}
+
+/// A short timed run behind the player: over ice and a hump, and under a bar that only a slack ball passes.
+fn sprint() -> impl Iterator<Item = Command> {
+    let lane = |x: i32, end: i32, block: Block| fill([x, -1, 22], [end, -1, 24], block);
+    let hump = [(0, Facing::West), (1, Facing::East)]
+        .map(|(x, facing)| fill([x, 0, 22], [x, 0, 24], faced(Block::RAMP, facing)));
+    let bar = [fill([5, 0, 21], [5, 1, 25], Block::BRICK), fill([5, 0, 22], [5, 0, 24], Block::AIR)];
+    [
+        lane(-10, 10, Block::CONCRETE),
+        lane(-10, -9, Block::START_LINE),
+        lane(-7, -3, Block::ICE),
+        lane(9, 10, Block::FINISH_LINE),
+    ]
+    .into_iter()
+    .chain(hump)
+    .chain(bar)
+}
+
+fn toys() -> impl Iterator<Item = Command> {
+    // Every fruit once, in a row that leads away to the left.
+    let fruits = Tier::all().scan(0.0, move |along: &mut f64, tier| {
+        let room = f64::from(tier.radius()) + 0.08;
+        *along += 2.0 * room;
+        Some(toy(Toy::Fruit(tier), [1.0 - 0.74 * (*along - room), 0.0, 14.4 - 0.68 * (*along - room)]))
+    });
+    let (jelly, plush) = (Toy::Jelly(Jelly::default()), Toy::Plush(Plush::default()));
+    fruits.chain([
+        toy(plush, [2.0, 0.0, 13.2]),
+        toy(plush, [4.9, 0.0, 12.6]),
+        toy(jelly, [3.6, 0.0, 10.6]),
+        toy(jelly, [0.5, 6.0, 1.5]),
+    ])
+}
