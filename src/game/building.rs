@@ -90,11 +90,8 @@ impl Game {
                     opposite
                 }
                 Step::Spawn(toys) => {
-                    let spawn = |(toy, at, velocity): (Toy, DVec3, Vec3)| {
-                        self.toys.spawn(toy, at, velocity.into(), Quat::IDENTITY, &self.world)
-                    };
                     let (spawned, refused): (Vec<_>, Vec<_>) =
-                        toys.into_iter().map(spawn).partition(Result::is_ok);
+                        toys.into_iter().map(|toy| self.toys.put_back(toy)).partition(Result::is_ok);
                     let ids: Vec<ToyId> = spawned.into_iter().flatten().collect();
                     self.events.extend(ids.iter().copied().map(Event::Spawned));
                     self.events.extend(
@@ -120,9 +117,7 @@ impl Game {
     pub(super) fn respawning(&self, is_chosen: impl Fn(ToyId) -> bool) -> Option<Step> {
         let mut toys: Vec<ToyView> = self.toys().filter(|toy| is_chosen(toy.id())).collect();
         toys.sort_unstable_by_key(ToyView::id);
-        (!toys.is_empty()).then(|| {
-            Step::Spawn(toys.iter().map(|toy| (toy.toy(), toy.position(), toy.velocity())).collect())
-        })
+        (!toys.is_empty()).then(|| Step::Spawn(toys.into_iter().map(|toy| self.toys.keepsake(toy)).collect()))
     }
 
     /// Changes the blocks, moves the player and toys out of their way, and gives the step that takes it back.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::machines::LIVE_DISTANCE;
 use super::{Event, Game};
-use crate::math::{Aabb, BlockPos, ChunkPos, Random, ticks};
+use crate::math::{Aabb, BlockPos, ChunkPos, Random, scramble, ticks};
 use crate::toys::Toy;
 use crate::world::{Block, World};
 
@@ -59,8 +59,14 @@ impl Game {
 
     /// It passes its turn if anything is in the way.
     fn drop_from(&mut self, dispenser: BlockPos, toy: Toy) {
-        let (mut random, radius) =
-            (Random::at(self.play.clock.ticks, dispenser.0.x, dispenser.0.z), f64::from(toy.radius()));
+        let (mut random, radius) = (
+            Random::at(
+                self.play.clock.ticks ^ scramble(self.world.origins().1),
+                dispenser.0.x,
+                dispenser.0.z,
+            ),
+            f64::from(toy.radius()),
+        );
         let [x, z] = [(); 2].map(|()| f64::from(random.between(-SCATTER, SCATTER)));
         let at = dispenser.bounds().centre() + DVec3::new(x, -0.5 - radius, z);
         let (space, is_fruit) = (Aabb::around(at, 0.7 * radius), |toy: Toy| matches!(toy, Toy::Fruit(_)));

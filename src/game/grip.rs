@@ -14,6 +14,8 @@ use crate::world::Block;
 pub(crate) const LONGEST_REACH: f64 = 24.0;
 /// It keeps this far clear of the eye, m.
 const ELBOW_ROOM: f64 = 1.1;
+/// And this far clear of the body, m.
+const CLEARANCE: f64 = 0.25;
 /// The grip slips once the toy is stuck this far from the hand for this many ticks, m.
 const SLIP: f64 = 4.0;
 const SLIP_TICKS: u32 = crate::math::ticks(1.0);
@@ -186,6 +188,13 @@ impl Game {
         let wall = self.world.reader().cast_ray(eye, direction, far + radius, Block::is_solid);
         let target =
             eye + direction * wall.map_or(far, |wall| (wall.distance - radius).max(wall.distance / 2.0));
+
+        // It is held out in front, or it would shove the player along. A soft body hangs well below the hand.
+        let mut body = self.player.bounds().grown(radius + CLEARANCE);
+        body.max.y += if toy.spin().is_some() { 0.0 } else { radius };
+        let ahead = self.player.look().forward();
+        let out = ((DVec3::select(ahead.cmpgt(DVec3::ZERO), body.max, body.min) - target) / ahead).abs();
+        let target = if body.nearest(target) == target { target + ahead * out.x.min(out.z) } else { target };
 
         // Standing on what they hold, the player could lift themselves.
         let Aabb { min, max } = self.player.bounds();

@@ -2,10 +2,8 @@
 
 use std::collections::VecDeque;
 
-use glam::{DVec3, Vec3};
-
 use super::{Layout, Stand};
-use crate::toys::{Merge, Toy, ToyId};
+use crate::toys::{Keepsake, Merge, ToyId};
 use crate::world::Patch;
 
 /// The oldest steps are forgotten beyond either of these. The newest is always kept.
@@ -18,7 +16,7 @@ pub(super) enum Step {
     /// With the fruit boxes and the cranes that stand whole once it is in.
     Swap(Patch, Vec<Layout>, Vec<Stand>),
     Remove(Vec<ToyId>),
-    Spawn(Vec<(Toy, DVec3, Vec3)>),
+    Spawn(Vec<Keepsake>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,7 +47,7 @@ impl History {
         let bytes = match &step {
             Step::Swap(patch, ..) => patch.bytes(),
             Step::Remove(ids) => size_of_val(&**ids),
-            Step::Spawn(toys) => size_of_val(&**toys),
+            Step::Spawn(toys) => toys.iter().map(Keepsake::bytes).sum(),
         };
         stack.steps.push_back((step, bytes));
         stack.bytes += bytes;

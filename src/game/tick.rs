@@ -68,6 +68,7 @@ impl Game {
         if let Some(shove) =
             if toys_move { self.move_toys(&pusher) } else { self.toys.physics.obstruct(&pusher) }
         {
+            stride.shoved = true;
             (stride.displacement, stride.velocity, stride.on_toy) =
                 (shove.displacement, shove.velocity, shove.footing.map(f64::from));
         }

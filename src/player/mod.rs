@@ -76,6 +76,8 @@ pub(crate) struct Stride {
     pub velocity: DVec3,
     /// If a toy carries the player: the share of their landing speed that it gives back.
     pub on_toy: Option<f64>,
+    /// Whether a toy has had a say in it.
+    pub shoved: bool,
     pub jumped: bool,
     sneaking: bool,
 }
@@ -201,10 +203,24 @@ impl Player {
             let acceleration = self.table().acceleration.max(FLY_ACCELERATION);
             let velocity =
                 self.velocity.move_towards(heading.normalize_or_zero() * speed, acceleration * TICK);
-            Stride { displacement: velocity * TICK, velocity, on_toy: None, jumped: false, sneaking }
+            Stride {
+                displacement: velocity * TICK,
+                velocity,
+                on_toy: None,
+                shoved: false,
+                jumped: false,
+                sneaking,
+            }
         } else if self.is_swimming() || self.must_clamber(heading, input, blocks) {
             let velocity = self.swim(heading, input, blocks);
-            Stride { displacement: velocity * TICK, velocity, on_toy: None, jumped: false, sneaking }
+            Stride {
+                displacement: velocity * TICK,
+                velocity,
+                on_toy: None,
+                shoved: false,
+                jumped: false,
+                sneaking,
+            }
         } else {
             let footing = self.footing(blocks);
             let level = self.level_velocity(heading, input, &footing);
@@ -213,7 +229,7 @@ impl Player {
                 if footing.launch > 0.0 && !sneaking { own.max(footing.launch) } else { own + footing.lift };
             let (rise, upward) = fall(start, self.table().gravity);
             let (displacement, velocity) = ((level * TICK).with_y(rise), level.with_y(upward));
-            Stride { displacement, velocity, on_toy: None, jumped, sneaking }
+            Stride { displacement, velocity, on_toy: None, shoved: false, jumped, sneaking }
         };
         self.carried = stride.velocity.with_y(0.0);
         stride
@@ -273,8 +289,7 @@ impl Player {
     /// Moves along each axis in turn, stopping flush against blocks.
     pub(crate) fn advance(&mut self, mut stride: Stride, blocks: &mut Reader) {
         // A toy that barely lifts the player does not take them off the blocks.
-        if !self.flying
-            && !self.is_swimming()
+        if stride.shoved
             && (0.0..JOSTLE).contains(&stride.displacement.y)
             && stands_on_blocks(self.bounds(), blocks)
         {

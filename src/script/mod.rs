@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use grammar::Statement;
 pub(crate) use headless::Stage;
 
-use crate::game::{Command, Crane, CranePhase, Game};
+use crate::game::{Command, Crane, Game};
 use crate::storage::models;
 
 /// The largest script, in bytes.
@@ -225,7 +225,7 @@ impl Playback {
 
     fn go_on_dropping(&mut self, game: &Game) -> Option<Cue> {
         let is_busy = match self.dropping? {
-            Dropping::Aim(..) => game.crane().is_some_and(|crane| crane.phase() != CranePhase::Ready),
+            Dropping::Aim(..) => game.crane().is_some_and(|crane| !crane.is_ready()),
             Dropping::LetGo => {
                 game.fruit_box()
                     .is_some_and(|fruit_box| !fruit_box.is_ready() && fruit_box.ending().is_none())

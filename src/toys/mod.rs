@@ -20,7 +20,7 @@ pub use fruit::Tier;
 pub use jelly::Jelly;
 pub use kind::Toy;
 pub use plush::Plush;
-
+pub(crate) use record::Keepsake;
 pub use settings::{Changes, Setting, SettingError};
 #[cfg(feature = "client")]
 pub(crate) use skin::Skin;

@@ -7,8 +7,8 @@ use glam::{DVec3, Quat, Vec3A};
 use serde::{Deserialize, Serialize};
 
 use super::view::Form;
-use super::{Toy, ToyId, ToyView, Toys, fruit};
-use crate::physics::{BodyId, Pen, Physics, Soft, Tethers};
+use super::{Toy, ToyId, ToyLimit, ToyView, Toys, fruit};
+use crate::physics::{BodyId, Pen, Physics, Soft, Tether, Tethers};
 
 /// World files hold this by these names.
 #[derive(Serialize, Deserialize)]
@@ -23,7 +23,7 @@ pub(crate) struct Roster {
     avatar: Option<ToyId>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 struct Record {
     id: BodyId,
     toy: Toy,
@@ -33,7 +33,7 @@ struct Record {
     motion: Motion,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 enum Motion {
     Ball {
         radius: f32,
@@ -48,38 +48,45 @@ enum Motion {
     },
 }
 
+/// A toy that has been taken out of the world, as it was and with its pin, to be put back under the same id.
+#[derive(Debug)]
+pub(crate) struct Keepsake(Record, Option<Tether>);
+
+impl Keepsake {
+    /// The memory that it holds.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + if let Motion::Skin { points, .. } = &self.0.motion { 2 * size_of_val(&**points) } else { 0 }
+    }
+}
+
 impl Toys {
+    pub fn keepsake(&self, toy: ToyView) -> Keepsake {
+        let mut record = Record::of(toy);
+        // A machine that it is put back in takes it up afresh.
+        if let Motion::Ball { pen, .. } = &mut record.motion {
+            *pen = None;
+        }
+        Keepsake(record, self.physics.tethers().get(&toy.id().0).filter(|tether| tether.pinned).cloned())
+    }
+
+    pub fn put_back(&mut self, Keepsake(record, pin): Keepsake) -> Result<ToyId, ToyLimit> {
+        let (id, toy) = (record.id, record.toy);
+        self.make_room(toy, 1)?;
+        self.softs.extend(toy.make().map(|_| (id, toy)));
+        record.add_to(&mut self.physics);
+        if pin.is_some() {
+            self.physics.tether(id, pin);
+        }
+        Ok(ToyId(id))
+    }
+
     pub fn roster(&self) -> Roster {
-        let record = |view: ToyView| {
-            let (turn, motion) = match view.form {
-                Form::Ball(ball) => (
-                    ball.orientation,
-                    Motion::Ball {
-                        radius: ball.body.radius,
-                        spin: ball.spin,
-                        touched: ball.touched,
-                        pen: ball.pen,
-                    },
-                ),
-                Form::Soft(soft) => (
-                    soft.pose,
-                    Motion::Skin { points: soft.points.clone(), velocities: soft.velocities.clone() },
-                ),
-            };
-            Record {
-                id: view.id().0,
-                toy: view.toy,
-                position: view.position(),
-                velocity: view.velocity().into(),
-                turn,
-                motion,
-            }
-        };
         Roster {
             next_id: self.next_id,
             merging: self.merging,
             sleeping: self.physics.allows_sleep(),
-            toys: self.iter().map(record).collect(),
+            toys: self.iter().map(Record::of).collect(),
             tethers: self.physics.tethers().clone(),
             avatar: self.avatar,
         }
@@ -107,6 +114,31 @@ impl Toys {
 }
 
 impl Record {
+    fn of(view: ToyView) -> Self {
+        let (turn, motion) = match view.form {
+            Form::Ball(ball) => (
+                ball.orientation,
+                Motion::Ball {
+                    radius: ball.body.radius,
+                    spin: ball.spin,
+                    touched: ball.touched,
+                    pen: ball.pen,
+                },
+            ),
+            Form::Soft(soft) => {
+                (soft.pose, Motion::Skin { points: soft.points.clone(), velocities: soft.velocities.clone() })
+            }
+        };
+        Self {
+            id: view.id().0,
+            toy: view.toy,
+            position: view.position(),
+            velocity: view.velocity().into(),
+            turn,
+            motion,
+        }
+    }
+
     fn add_to(self, physics: &mut Physics) {
         let Self { id, toy, position, velocity, turn, motion } = self;
         match (toy, toy.make(), motion) {

@@ -145,6 +145,13 @@ fn a_fan_holds_things_up_at_half_its_reach_until_it_is_covered() {
 }
 
 #[test]
+fn a_fan_lifts_a_standing_player_in_either_movement() {
+    for movement in ["standard", "classic"] {
+        assert!(play(&format!("movement {movement}; set 0 -1 0 fan; wait 3")).position().y > 3.0);
+    }
+}
+
+#[test]
 fn a_fan_wakes_and_blows_along_what_lies_in_front_of_it_and_nothing_behind() {
     let rig = play(
         "tp 0.5 0 4.5; fruit 3 5.5 0.3 0.5; fruit 4 -3 0.4 0.5; wait 3; fill -1 0 0 -1 0 4 fan facing=east; wait 3",

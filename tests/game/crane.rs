@@ -63,9 +63,9 @@ fn a_prize_hangs_in_the_claw_counts_once_and_comes_out_at_the_front() {
 #[test]
 fn keys_steer_the_claw_within_the_walls_and_not_while_it_is_down() {
     let mut rig = play("scene crane; hold right forward; wait 3");
-    assert_eq!(rig.0.crane().unwrap().claw().xz(), DVec2::new(5.2, 0.8));
+    assert_eq!(rig.0.crane().unwrap().claw().xz(), DVec2::new(5.1, 0.9));
     rig.run("release right forward; tap jump; wait 0.5; hold left; wait 1");
-    assert_eq!((rig.0.crane().unwrap().claw().x, rig.0.crane().unwrap().tries()), (5.2, 1));
+    assert_eq!((rig.0.crane().unwrap().claw().x, rig.0.crane().unwrap().tries()), (5.1, 1));
     assert_eq!(rig.position().x, 3.0, "the player stays put");
 }
 
@@ -77,7 +77,7 @@ fn a_crane_is_placed_by_hand_facing_any_way_and_used_with_a_click() {
         ));
         assert_eq!(rig.0.crane().map(|crane| crane.stock()), Some(12), "{yaw}");
         rig.run("drop 3.75 2.3; drop 2.35 2.2; drop 5.1 2.2; wait 14");
-        assert!(rig.0.crane().unwrap().prizes() >= 2, "{yaw}");
+        assert!(rig.0.crane().is_some_and(|crane| crane.tries() == 3 && crane.prizes() >= 2), "{yaw}");
     }
 }
 
@@ -100,4 +100,17 @@ fn a_drop_does_not_wait_for_ever_while_time_stands_still() {
             play(&format!("scene {scene}; drop 1 1; wait 0.1; pause on; drop 2 2; drop 3 3")).0.time() < 2.0
         );
     }
+}
+
+#[test]
+fn the_claw_reaches_the_floor_along_every_wall() {
+    for (x, z) in [(0, 0), (3, 0), (6, 0), (6, 3), (6, 6), (0, 2)] {
+        let mut rig = play(&format!("scene crane; clear; drop {x} {z}"));
+        assert!(-rig.peak(4.0, |rig| -rig.0.crane().unwrap().claw().y) < 1.1, "{x} {z}");
+    }
+}
+
+#[test]
+fn plushes_that_undo_brings_back_can_be_won() {
+    assert_eq!(play("scene crane; wait 1; clear; undo; wait 0.1").0.crane().unwrap().stock(), 12);
 }

@@ -190,3 +190,29 @@ fn no_pile_pushes_the_player_into_blocks() {
         play(&format!("merging off; {} tp 0.4 0 0.4; {melons} look 0 80; shower jelly; hold jump", pit(3)));
     assert!(!rig.trace(5.0, Rig::player_is_in_a_block).contains(&true));
 }
+
+#[test]
+fn a_held_toy_never_shoves_its_holder_along() {
+    for (toy, pitch) in TOYS.into_iter().flat_map(|toy| [-89, -45, 89].map(|pitch| (toy, pitch))) {
+        let mut rig = holding(toy);
+        rig.run(&format!("reach 0; wait 1; look 0 {pitch}; wait 4"));
+        assert!(rig.peak(3.0, |rig| rig.velocity().length()) < 1e-3, "{toy} at {pitch}");
+    }
+}
+
+#[test]
+fn undo_brings_a_toy_back_as_it_was_and_goes_on_to_its_spawn() {
+    for toy in TOYS {
+        for removal in ["delete 1", "clear"] {
+            let mut rig = play(&format!("{toy} 4 6 4; pin 1; wait 1"));
+            let before = rig.show("toys")["toys"][0]["position"].take();
+            rig.run(&format!("{removal}; undo"));
+            let after = rig.show("toys")["toys"][0].take();
+            assert_eq!(
+                (&after["id"], &after["position"], &after["pinned"]),
+                (&1.into(), &before, &true.into())
+            );
+            assert!(rig.run("undo").is_empty() && rig.toys().is_empty());
+        }
+    }
+}

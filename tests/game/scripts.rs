@@ -124,7 +124,7 @@ fn reports_have_their_fields() {
                 && toy["min"][1].as_f64() < toy["max"][1].as_f64()
         );
     }
-    assert_eq!(rig.run("clear; show toys"), [json!({"toys": []})]);
+    assert_eq!(rig.run("clear; show toys"), [json!({"toys": [], "paused": false, "slow": 1})]);
 }
 
 #[test]

@@ -107,8 +107,8 @@ fn undo_takes_back_spawns_merges_hand_edits_and_fruit_boxes() {
     assert_eq!((rig.names().len(), rig.block(0, -1, -1)), (0, Block::GRASS));
     rig.run("redo; redo; redo; redo; redo");
     assert_eq!(
-        (rig.names(), rig.toy(1).toy().radius(), rig.0.fruit_boxes().count()),
-        (vec!["strawberry", "jelly"], 1.0, 1)
+        (rig.names(), rig.toy(0).toy().radius(), rig.0.fruit_boxes().count()),
+        (vec!["jelly", "strawberry"], 1.0, 1)
     );
 
     rig.run("clear; undo");

@@ -3,6 +3,8 @@
 #![cfg(target_os = "linux")]
 
 mod desktop;
+mod scenery;
+mod toys;
 
 use desktop::{Desktop, Picture, SIZE, Window};
 use serde_json::json;

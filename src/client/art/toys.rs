@@ -27,6 +27,8 @@ pub enum Coat {
     Fruit(Tier),
     Jelly,
     Plush,
+    /// The player's jelly. It has spots, so that it is seen to roll.
+    Ball,
 }
 
 impl Coat {
@@ -39,7 +41,7 @@ impl Coat {
     }
 
     pub fn all() -> impl Iterator<Item = Self> {
-        [Self::Plain, Self::Jelly, Self::Plush].into_iter().chain(Tier::all().map(Self::Fruit))
+        [Self::Plain, Self::Jelly, Self::Plush, Self::Ball].into_iter().chain(Tier::all().map(Self::Fruit))
     }
 
     /// Its place in [`Self::all`].
@@ -48,14 +50,15 @@ impl Coat {
             Self::Plain => 0,
             Self::Jelly => 1,
             Self::Plush => 2,
-            Self::Fruit(tier) => 2 + tier.number(),
+            Self::Ball => 3,
+            Self::Fruit(tier) => 3 + tier.number(),
         }
     }
 
     /// Its colours are in the order of the `colour` setting.
     pub fn tint(self, colour: usize) -> Colour {
         let choices: [u32; COLOURS] = match self {
-            Self::Jelly => [0x35d6c0, 0xff5c8a, 0x5aa2ff, 0xa872ff, 0x8fe03c, 0xffa631],
+            Self::Jelly | Self::Ball => [0x35d6c0, 0xff5c8a, 0x5aa2ff, 0xa872ff, 0x8fe03c, 0xffa631],
             Self::Plush => [0x9fe0d0, 0xf6b3c8, 0x9fc6ee, 0xc7aee8, 0xb9dc8c, 0xc98f56],
             _ => return Colour::ONE,
         };
@@ -65,7 +68,7 @@ impl Coat {
     /// From 0 for matte to 1 for wet.
     pub fn gloss(self) -> f32 {
         match self {
-            Self::Jelly => 1.0,
+            Self::Jelly | Self::Ball => 1.0,
             Self::Plush | Self::Plain => 0.0,
             Self::Fruit(tier) => {
                 [0.9, 0.5, 0.7, 0.35, 0.6, 0.7, 0.3, 0.08, 0.15, 0.12, 0.55][usize::from(tier.number() - 1)]
@@ -120,6 +123,16 @@ impl Painter {
             Coat::Plain => self.ground,
             // High enough to show when the jelly slumps.
             Coat::Jelly => self.with_face(self.ground, Quat::from_rotation_x(0.25) * at, Mood::Smiling),
+            Coat::Ball => {
+                // One on each diagonal, and one on each axis but the face's.
+                let nearness =
+                    (at.abs().element_sum() / 3.0_f32.sqrt()).max(at.abs().with_z(-at.z).max_element());
+                self.with_face(
+                    self.ground.lerp(self.marking, smoothstep(0.972, 0.976, nearness)),
+                    at,
+                    Mood::Laughing,
+                )
+            }
             Coat::Plush => self.plush(at),
             Coat::Fruit(tier) => {
                 let mood = [Mood::Smiling, Mood::Laughing, Mood::Content][usize::from(tier.number()) % 3];

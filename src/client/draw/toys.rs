@@ -37,8 +37,8 @@ fn draw(
 ) {
     let (share, stage, xray) =
         (session.toy_share(), Stage { view: &view, terrain: &terrain }, session.display.xray);
-    let mut softs = Vec::new();
-    for toy in session.game.toys().chain(session.game.ball()) {
+    let (mut softs, ball) = (Vec::new(), session.game.ball());
+    for toy in session.game.toys().chain(ball) {
         let position = toy.position_at(share);
         let centre = view.offset_to(position);
         if f64::from(centre.xz().length() - toy.radius()) > quality.view_distance
@@ -86,11 +86,12 @@ fn draw(
     // Far to near, so that jellies show through each other.
     softs.sort_by(|(_, a), (_, b)| b.distance_squared(view.eye).total_cmp(&a.distance_squared(view.eye)));
     for (toy, position) in softs {
-        let coat = Coat::of(toy.toy());
+        let coat =
+            if Some(toy.id()) == ball.map(|ball| ball.id()) { Coat::Ball } else { Coat::of(toy.toy()) };
         let tint = coat.tint(toy.toy().colour(toy.id().number()));
         let (layer, opacity) = match coat {
             _ if xray => (Layer::Ghosts, XRAY_OPACITY),
-            Coat::Jelly => (Layer::Jellies, JELLY_OPACITY),
+            Coat::Jelly | Coat::Ball => (Layer::Jellies, JELLY_OPACITY),
             _ => (Layer::Toys, 1.0),
         };
         let instance = Instance { opacity, ..stage.instance(position, 1.0, Quat::IDENTITY, coat, tint) };

@@ -65,14 +65,13 @@ pub fn show(
                 });
             });
         } else if let Some(advice) = advice(&session.game) {
-            theme::caption(
-                &painter,
-                screen.lerp_inside(vec2(0.5, if session.game.grip().is_some() { 0.74 } else { 0.54 })),
-                Align2::CENTER_TOP,
-                &advice,
-                18.0,
-                ACCENT,
-            );
+            let area = egui::Area::new(egui::Id::new(("advice", &advice))).interactable(false);
+            area.anchor(Align2::CENTER_TOP, [0.0, 0.68 * screen.height()]).show(context, |ui| {
+                let frame = egui::Frame::new().fill(SHEER_PANEL).corner_radius(8).inner_margin(6);
+                frame.show(ui, |ui| {
+                    ui.add(egui::Label::new(egui::RichText::new(advice).color(ACCENT)).extend())
+                });
+            });
         }
         let strokes = [(1.0, Color32::from_black_alpha(150)), (0.0, Color32::WHITE)];
         for (grow, colour) in strokes.into_iter().filter(|_| session.game.form() == Form::Walker) {
@@ -151,7 +150,7 @@ fn status(game: &Game, on_foot: bool) -> impl Iterator<Item = (String, f32, Colo
     let (clock, [fruits, softs]) = (game.toy_clock(), game.toy_counts());
     let count = |name: &str, count: usize, limit: usize| {
         (count > 0 && on_foot).then(|| {
-            (format!("{name} {count} / {limit}"), 15.0, if count < limit { TEXT } else { theme::ERROR })
+            (format!("{name} {count} / {limit}"), 17.0, if count < limit { TEXT } else { theme::ERROR })
         })
     };
     let lines = [

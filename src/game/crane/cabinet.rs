@@ -56,8 +56,11 @@ pub fn has_bed(stand: Stand, world: &World) -> bool {
     world.reader().any_solid(stand.cells([0, -1, 0], [CABINET.x - 1, -1, 2]))
 }
 
+/// Whether a point is inside, and not in or over the chute.
 pub fn holds(local: DVec3) -> bool {
-    local.cmpgt(DVec3::ZERO).all() && local.cmplt(CABINET.as_dvec3()).all()
+    local.cmpgt(DVec3::ZERO).all()
+        && local.cmplt(CABINET.as_dvec3()).all()
+        && !is_down_the_chute(local.with_y(0.0))
 }
 
 pub fn is_down_the_chute(local: DVec3) -> bool {

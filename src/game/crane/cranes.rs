@@ -148,13 +148,19 @@ impl Game {
         for Crane { stand, stock, prizes, .. } in all {
             stock.retain(|&id| self.toys.soft_body(id).is_some());
             for (id, position) in self.toys.awake_soft_bodies() {
-                if let Some(index) = stock
-                    .iter()
-                    .position(|&stocked| stocked == id)
-                    .filter(|_| cabinet::is_down_the_chute(stand.to_local(position)))
-                {
-                    self.events.push(Event::Won(stock.remove(index)));
-                    *prizes += 1;
+                let local = stand.to_local(position);
+                match stock.iter().position(|&stocked| stocked == id) {
+                    Some(index) if cabinet::is_down_the_chute(local) => {
+                        self.events.push(Event::Won(stock.remove(index)));
+                        *prizes += 1;
+                    }
+                    // However a plush came to be inside, it can be won.
+                    None if cabinet::holds(local)
+                        && matches!(self.toys.soft_body(id), Some(Toy::Plush(_))) =>
+                    {
+                        stock.push(id)
+                    }
+                    _ => {}
                 }
             }
         }

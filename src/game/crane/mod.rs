@@ -22,7 +22,7 @@ use crate::world::World;
 
 /// The hub's height while it travels, and how near to a wall it goes, m.
 const TRAVEL_HEIGHT: f64 = 3.25;
-const WALL_GAP: f64 = 0.8;
+const WALL_GAP: f64 = 0.9;
 /// When steered, on its way down and up, and on its way to the chute, m/s.
 const STEER_SPEED: f64 = 3.5;
 const HOIST_SPEED: f64 = 1.1;
@@ -32,7 +32,7 @@ const ACCELERATION: f64 = 3.0;
 /// It goes no farther down once it rests on something by this much, N.
 const WEIGHT: f32 = 150.0;
 /// Each try draws the torque of the fingers' motors from this range, N m.
-const GRIP: [f32; 2] = [3.5, 12.0];
+const GRIP: [f32; 2] = [2.2, 10.0];
 const CLOSING_TICKS: u32 = ticks(1.5);
 const OPENING_TICKS: u32 = ticks(1.2);
 /// Its plushes are firmer than most, and so stand high enough for a finger to get under them.
@@ -40,17 +40,17 @@ const PRIZE: [(&str, f32); 3] = [("radius", 0.5), ("spokes", 9.0), ("rim", 7.5)]
 /// Where they are put: across and from the back, m.
 const BERTHS: [[f64; 2]; 12] = [
     [0.95, 0.95],
-    [2.3, 0.8],
+    [2.3, 0.9],
     [3.7, 0.95],
-    [5.1, 0.8],
+    [5.1, 0.9],
     [0.9, 2.25],
     [2.35, 2.2],
     [3.75, 2.3],
     [5.1, 2.2],
-    [3.95, 3.7],
-    [5.25, 3.6],
-    [3.95, 5.1],
-    [5.25, 5.0],
+    [3.9, 3.7],
+    [5.15, 3.6],
+    [3.9, 5.1],
+    [5.15, 4.9],
 ];
 
 /// What a crane is doing.
@@ -144,6 +144,11 @@ impl Crane {
         self.aim
     }
 
+    /// Whether it can be steered and dropped.
+    pub fn is_ready(&self) -> bool {
+        self.phase == CranePhase::Ready && !self.dropping
+    }
+
     /// Whether the claw is still on its way there.
     pub fn is_travelling(&self) -> bool {
         self.phase == CranePhase::Ready && self.claw().xz() != self.aim
@@ -179,7 +184,7 @@ impl Crane {
     }
 
     fn steer(&mut self, aim: DVec2) {
-        if self.phase == CranePhase::Ready && !self.dropping {
+        if self.is_ready() {
             self.aim = aim.clamp(DVec2::splat(WALL_GAP), CABINET.xz().as_dvec2() - WALL_GAP);
         }
     }

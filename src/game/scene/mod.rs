@@ -92,7 +92,7 @@ impl Scene {
         match self {
             Self::Flat | Self::Void | Self::Hills => Vec::new(),
             Self::Stairs => stairs().collect(),
-            Self::Playground => stairs().chain(playground::furnishings()).collect(),
+            Self::Playground => playground::furnishings().collect(),
             Self::Crane => {
                 vec![Command::BuildCrane(Stand::new(BlockPos::new(0, 2, 0), Facing::South)), Command::Use]
             }

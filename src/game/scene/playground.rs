@@ -1,13 +1,22 @@
 //! Something of everything, round a player who stands south of the stairs and looks north.
 
-use super::{dispenser, faced, fill, slope, toy};
+use super::{dispenser, faced, fill, slope, stairs, toy};
 use crate::game::{BoxKind, Command, Facing, Layout, Stand};
 use crate::math::BlockPos;
 use crate::toys::{Jelly, Plush, Tier, Toy};
 use crate::world::Block;
 
 pub fn furnishings() -> impl Iterator<Item = Command> {
-    lamp_posts().chain(machines()).chain(marble_run()).chain(pond()).chain(sprint()).chain(toys())
+    // The ground is mown first.
+    [fill([-18, 0, -8], [20, 0, 26], Block::AIR)]
+        .into_iter()
+        .chain(stairs())
+        .chain(lamp_posts())
+        .chain(machines())
+        .chain(marble_run())
+        .chain(pond())
+        .chain(sprint())
+        .chain(toys())
 }
 
 fn lamp_posts() -> impl Iterator<Item = Command> {

@@ -1,0 +1,54 @@
+use crate::desktop::Window;
+
+#[test]
+fn a_toy_is_grabbed_moved_pinned_thrown_and_deleted_by_keys_and_mouse() {
+    let mut window =
+        Window::open("scene flat; pause on; fruit 8 0.5 1.62 -3; fruit 9 9.5 1.62 0.5; pin 2", "show toys");
+    let depth = |window: &Window| window.get("toys")[0]["position"][2].as_f64().unwrap();
+    window.send("key f key k click 4 click 4");
+    window.until("the wheel moves it away", |window| depth(window) < -3.8);
+    window.send("key p");
+    window.until("it is pinned", |window| window.get("toys")[0]["pinned"] == true);
+    window.send("key f");
+    window.let_time_pass();
+    window.send("click 1");
+    window.until("it is thrown", |window| depth(window) < -15.0);
+    window.console("look 90 0");
+    window.send("key Delete");
+    window.until("the other is deleted", |window| window.get("toys").as_array().unwrap().len() == 1);
+    window.send("key j key l");
+    window.until("time is slow and paused", |window| window.get("slow") == 5 && window.get("paused") == true);
+}
+
+#[test]
+fn one_key_makes_the_player_a_ball_that_rolls_and_one_makes_them_stand() {
+    let mut window = Window::open("scene flat", "show race");
+    window.send("key g keydown w");
+    window.until("the ball rolls north", |window| window.get("form") == "ball" && window.position(2) < -3.0);
+    window.send("keyup w key g");
+    window.until("the walker is back", |window| window.get("form") == "walker");
+}
+
+#[test]
+fn the_palette_showers_toys_and_clears_them() {
+    let mut window = Window::open("scene flat; merging off", "show toys");
+    for (x, count) in [(190, 100), (402, 0)] {
+        window.send("key e");
+        window.let_time_pass();
+        window.click_at(x, 333);
+        window.until("the button acts", |window| window.get("toys").as_array().unwrap().len() == count);
+    }
+}
+
+#[test]
+fn a_player_walks_up_to_the_crane_steers_it_drops_and_walks_away() {
+    let mut window = Window::open("scene crane; leave", "show crane");
+    window.send("click 3");
+    window.until("the crane is in use", |window| window.get("crane")["phase"] == "ready");
+    window.send("mousemove_relative 400 0");
+    window.until("the claw goes right", |window| window.get("crane")["claw"][0].as_f64() > Some(5.0));
+    window.send("key space");
+    window.until("it goes down", |window| window.get("crane")["tries"] == 1);
+    window.send("key Escape");
+    window.until("the player has left", |window| window.get("crane").is_null());
+}
