@@ -1,6 +1,6 @@
 //! Times the window's frames, for the `frames` command.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 use serde::Serialize;
@@ -13,61 +13,80 @@ use crate::math::Timings;
 const MOST_FRAMES: u32 = 1 << 20;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Record>()
-        .add_systems(First, |mut record: ResMut<Record>| record.frame_began = Instant::now())
-        .add_systems(Last, end_frame);
+    app.add_systems(First, begin_frame.run_if(resource_exists::<Record>)).add_systems(Last, end_frame);
 }
 
+/// There is none until the first `frames`.
 #[derive(Resource)]
 struct Record {
     began: Instant,
-    frame_began: Instant,
+    frame_began: (Instant, Duration),
     frames: u32,
-    /// All of the main thread's frame but the drawing itself.
+    /// All of the main thread's frame but the drawing itself, and the same less its waits for a core.
     work: Timings,
+    running: Timings,
     nearest_gap: f64,
 }
 
-impl Default for Record {
-    fn default() -> Self {
-        Self {
-            began: Instant::now(),
-            frame_began: Instant::now(),
-            frames: 0,
-            work: Timings::default(),
-            nearest_gap: f64::INFINITY,
-        }
-    }
-}
-
+/// Times are those that half of the frames are within, 99% and all.
 #[derive(Serialize)]
 struct Report {
     frames: u32,
     per_second: f64,
-    /// In half of the frames, in 99% and in all.
     work_ms: [f64; 3],
+    running_ms: [f64; 3],
     /// Null if nothing was ever missing.
     ready_within: f64,
     quads: usize,
     mebibytes: usize,
 }
 
-fn end_frame(mut record: ResMut<Record>, mut session: ResMut<Session>, terrain: Res<Terrain>) {
-    let Record { began, frame_began, frames, work, nearest_gap } = &mut *record;
-    if *frames < MOST_FRAMES {
-        work.note(frame_began.elapsed());
+/// How long this thread has been ready to run with no core free, where the system tells.
+fn time_kept_waiting() -> Duration {
+    let figures = std::fs::read_to_string("/proc/thread-self/schedstat").unwrap_or_default();
+    Duration::from_nanos(figures.split(' ').nth(1).and_then(|figure| figure.parse().ok()).unwrap_or(0))
+}
+
+fn begin_frame(mut record: ResMut<Record>) {
+    record.frame_began = (Instant::now(), time_kept_waiting());
+}
+
+fn end_frame(
+    mut record: Option<ResMut<Record>>,
+    mut session: ResMut<Session>,
+    terrain: Res<Terrain>,
+    mut commands: Commands,
+) {
+    if let Some(record) = record.as_deref_mut().filter(|record| record.frames < MOST_FRAMES) {
+        let (waited, spent) =
+            (time_kept_waiting().saturating_sub(record.frame_began.1), record.frame_began.0.elapsed());
+        record.work.note(spent);
+        record.running.note(spent.saturating_sub(waited));
+        (record.frames, record.nearest_gap) =
+            (record.frames + 1, record.nearest_gap.min(terrain.scenery.ready_within()));
     }
-    (*frames, *nearest_gap) = (frames.saturating_add(1), nearest_gap.min(terrain.scenery.ready_within()));
-    if std::mem::take(&mut session.display.wants_frames) {
+    if !std::mem::take(&mut session.display.wants_frames) {
+        return;
+    }
+    if let Some(record) = record {
+        let spread = |timings: &Timings| [50, 99, 100].map(|percent| timings.percentile(percent));
         let report = Report {
-            frames: *frames,
-            per_second: f64::from(*frames) / began.elapsed().as_secs_f64(),
-            work_ms: [50, 99, 100].map(|percent| work.percentile(percent)),
-            ready_within: *nearest_gap,
+            frames: record.frames,
+            per_second: f64::from(record.frames) / record.began.elapsed().as_secs_f64(),
+            work_ms: spread(&record.work),
+            running_ms: spread(&record.running),
+            ready_within: record.nearest_gap,
             quads: terrain.quads_drawn,
             mebibytes: (session.game.world().bytes() + terrain.scenery.bytes()) >> 20,
         };
         session.print(serde_json::to_string(&report).expect("a report is plain data"));
-        *record = Record::default();
     }
+    commands.insert_resource(Record {
+        began: Instant::now(),
+        frame_began: (Instant::now(), Duration::ZERO),
+        frames: 0,
+        work: default(),
+        running: default(),
+        nearest_gap: f64::INFINITY,
+    });
 }

@@ -2,6 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind, set_hook, take_hook};
 
+use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
@@ -76,6 +77,15 @@ pub fn app(size: Option<[u32; 2]>) -> Result<App, PlayError> {
         .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() });
     app.add_plugins(plugins).insert_resource(WinitSettings::game());
     Ok(app)
+}
+
+/// Our systems run in a chain. Handing each to a thread pool only makes a frame wait for cores that are busy.
+pub fn keep_to_one_thread(app: &mut App) {
+    for app in app.sub_apps_mut().iter_mut() {
+        for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        }
+    }
 }
 
 /// Gives the message of a panic instead of printing it.

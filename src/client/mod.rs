@@ -76,6 +76,7 @@ pub(crate) fn play(
             frames::plugin,
         ))
         .add_plugins((builder::plugin, bursts::plugin, draw::plugin, ui::plugin, screenshot::plugin));
+    launch::keep_to_one_thread(&mut app);
     match (app.run(), failure.get()) {
         (_, Some(error)) => Err(PlayError::Failed(error.clone())),
         (AppExit::Success, None) => Ok(()),

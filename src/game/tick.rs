@@ -119,7 +119,7 @@ impl Game {
         self.events.extend(
             self.toys
                 .physics
-                .awake()
+                .near_water()
                 .filter_map(|body| splash(&mut blocks, body.position, body.last_move, body.radius)),
         );
         shove

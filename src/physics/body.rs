@@ -99,7 +99,7 @@ impl Body {
     /// When it touches nothing, m/s².
     #[inline]
     pub(super) fn acceleration(&self) -> Vec3A {
-        Vec3A::NEG_Y * GRAVITY + self.flow.push
+        Vec3A::NEG_Y * GRAVITY + Vec3A::from(self.flow.push)
     }
 
     /// Substeps fall a little farther than the parabola. This puts a body that touches nothing back on it.

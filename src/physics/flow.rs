@@ -1,6 +1,6 @@
 //! What water, wind and the block under it do to a body. They act on it as a whole, and are worked out once a tick.
 
-use glam::{DVec3, IVec3, Vec3A};
+use glam::{DVec3, IVec3, Vec3};
 
 use super::tuning::{
     BELT_DRAG, DT, FLOATING_SHARE, GRAVITY, SKIN_MARGIN, WATER_DRAG, WATER_FORM_DRAG, WIND_DRAG,
@@ -16,7 +16,7 @@ const BOTTOMED: f32 = -0.5;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Flow {
     /// Beside gravity, m/s².
-    pub push: Vec3A,
+    pub push: Vec3,
     /// The rate at which spin dies away, 1/s.
     pub drag: f32,
     /// Nothing sleeps in a wind, which an edit far off may cut.
@@ -26,10 +26,13 @@ pub struct Flow {
 impl Flow {
     /// On a round body that reaches `radius` above and below its centre. Only the column of its centre counts.
     #[inline(never)]
-    pub fn on(centre: DVec3, radius: f32, velocity: Vec3A, blocks: &mut Reader) -> Self {
+    pub fn on(centre: DVec3, radius: f32, velocity: Vec3, blocks: &mut Reader) -> Self {
+        if blocks.is_dull_round(BlockPos::containing(centre)) {
+            return Self::default();
+        }
         let mut flow = Self::of_water(centre, radius, velocity, blocks);
-        let wind = blocks.wind(centre).as_vec3a();
-        if wind != Vec3A::ZERO {
+        let wind = blocks.wind(centre).as_vec3();
+        if wind != Vec3::ZERO {
             (flow.push, flow.is_windy) = (flow.push + wind * GRAVITY - velocity * WIND_DRAG, true);
         }
         let floor = blocks
@@ -48,11 +51,11 @@ impl Flow {
     pub fn reaches(cell: BlockPos, blocks: &mut Reader) -> bool {
         let column =
             BlockBox::new(cell.offset(IVec3::NEG_Y * BALL_REACH), cell.offset(IVec3::Y * BALL_REACH));
-        blocks.any(column, |block| block == Block::WATER || block.acts())
-            || blocks.wind(cell.bounds().centre()) != DVec3::ZERO
+        !blocks.is_dull_round(cell)
+            && (blocks.any(column, Block::is_lively) || blocks.wind(cell.bounds().centre()) != DVec3::ZERO)
     }
 
-    fn of_water(centre: DVec3, radius: f32, velocity: Vec3A, blocks: &mut Reader) -> Self {
+    fn of_water(centre: DVec3, radius: f32, velocity: Vec3, blocks: &mut Reader) -> Self {
         // The share of a sphere that lies below a height.
         let below = |y: i32| {
             let level = ((f64::from(y) - centre.y) as f32 / radius).clamp(-1.0, 1.0);
@@ -64,6 +67,6 @@ impl Flow {
         let share: f32 = wet.map(|y| below(y + 1) - below(y)).sum();
         let drag = (share * (WATER_DRAG / radius.sqrt() + WATER_FORM_DRAG * velocity.length() / radius))
             .min(0.5 / DT);
-        Self { push: Vec3A::Y * (GRAVITY * share / FLOATING_SHARE) - velocity * drag, drag, is_windy: false }
+        Self { push: Vec3::Y * (GRAVITY * share / FLOATING_SHARE) - velocity * drag, drag, is_windy: false }
     }
 }

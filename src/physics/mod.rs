@@ -175,8 +175,14 @@ impl Physics {
         }
     }
 
-    pub fn awake(&self) -> impl Iterator<Item = &Body> {
-        self.awake.iter()
+    pub fn awake_softs(&self) -> impl Iterator<Item = &Body> {
+        self.awake.softs.iter().map(|soft| &soft.body)
+    }
+
+    /// Every body that may have come into water in the last tick.
+    pub fn near_water(&self) -> impl Iterator<Item = &Body> {
+        let balls = if self.solver.has_flow() { &self.awake.balls[..] } else { &[] };
+        balls.iter().map(|ball| &ball.body).chain(self.awake_softs())
     }
 
     /// The balls that are awake.

@@ -65,6 +65,8 @@ struct Share {
     walls: Contacts<0>,
     /// With conveyors, for the main thread to add.
     belts: Vec<(u32, usize, Wall)>,
+    /// Whether any of them is near water or a block that acts.
+    has_flow: bool,
     /// What each ball's velocity gains in a substep, and what rolling resistance takes off its rim.
     changes: Vec<[Vec3A; 2]>,
 }
@@ -103,6 +105,11 @@ impl Solver {
         self.shove()
     }
 
+    /// Whether any ball was near water or a block that acts in the last tick.
+    pub fn has_flow(&self) -> bool {
+        self.work.shares.iter().any(|share| share.has_flow)
+    }
+
     /// Each pair of balls of one family that touched in the last tick.
     pub fn touching_kin(&self) -> impl Iterator<Item = [u32; 2]> {
         let moved = |ball: u32| self.work.nodes[ball as usize].displacement();
@@ -130,10 +137,12 @@ impl Solver {
             let mut blocks = world.reader();
             share.walls.batches.reset(balls.len());
             share.belts.clear();
+            share.has_flow = false;
             share.changes.resize(balls.len(), [Vec3A::ZERO; 2]);
             widest!(_ => for (index, ball) in balls.iter_mut().enumerate() {
                 share.add_walls(index as u32, ball, &mut blocks);
-                ball.body.flow = ball.surroundings.flow(&ball.body, &mut blocks);
+                let flow = ball.surroundings.flow(&ball.body, &mut blocks);
+                (ball.body.flow, share.has_flow) = (flow.unwrap_or_default(), share.has_flow || flow.is_some());
                 tether::steady(&mut ball.body, tethers);
                 let node = Node { drift: plan.drift(region * REGION + index, ball).extend(ball.body.radius), ..ball.node(tethers) };
                 (nodes[index], carries[index]) = (node, Carry::of(&node));

@@ -81,12 +81,14 @@ impl Surroundings {
         }
     }
 
-    /// On the ball that it was last brought up to date for.
+    /// On the ball that it was last brought up to date for, if any can reach it.
     #[inline(always)]
-    pub fn flow(&mut self, body: &Body, blocks: &mut Reader) -> Flow {
-        let has_flow = self.has_flow.unwrap_or_else(|| Flow::reaches(self.cell(), blocks));
-        self.has_flow = Some(has_flow);
-        if has_flow { Flow::on(body.position, body.radius, body.velocity, blocks) } else { Flow::default() }
+    pub fn flow(&mut self, body: &Body, blocks: &mut Reader) -> Option<Flow> {
+        if self.has_flow.is_none() {
+            self.has_flow = Some(Flow::reaches(self.cell(), blocks));
+        }
+        (self.has_flow == Some(true))
+            .then(|| Flow::on(body.position, body.radius, body.velocity.into(), blocks))
     }
 
     #[inline(always)]

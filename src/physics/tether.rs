@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{DVec3, Vec3A};
+use glam::{DVec3, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
 use super::links::Pass;
@@ -68,10 +68,13 @@ impl Tether {
 }
 
 /// Before the nodes are made: steadies what is tethered, and keeps awake what is held.
+#[inline(always)]
 pub(super) fn steady(body: &mut Body, tethers: &Tethers) {
-    if let Some(tether) = tethers.get(&body.id) {
+    if !tethers.is_empty()
+        && let Some(tether) = tethers.get(&body.id)
+    {
         body.flow.drag = body.flow.drag.max(HOLD_SPIN_DRAG);
-        body.flow.push -= body.velocity * HOLD_DRAG;
+        body.flow.push -= Vec3::from(body.velocity) * HOLD_DRAG;
         body.calm *= u32::from(tether.pinned);
     }
 }
@@ -143,7 +146,8 @@ impl Pull {
 }
 
 /// A pinned ball is a peg, which nothing knocks aside.
-#[inline]
+#[inline(always)]
 pub(super) fn inverse_mass(body: &Body, tethers: &Tethers) -> Option<f32> {
-    tethers.get(&body.id).is_some_and(|tether| tether.pinned).then_some(PINNED_MASS.recip())
+    (!tethers.is_empty() && tethers.get(&body.id).is_some_and(|tether| tether.pinned))
+        .then_some(PINNED_MASS.recip())
 }

@@ -281,7 +281,7 @@ const COMMANDS: &[Rule<Statement>] = &[
             args.one_of("camera", ["first", "third"], |name| name)? == "third",
         )))
     }),
-    Rule("frames", "prints the window's frame times since the last `frames`", |_| {
+    Rule("frames", "starts timing frames, and reports on those since the last", |_| {
         Ok(Statement::Window(Display::Frames))
     }),
     Rule("help", "lists the commands", |_| Ok(Statement::Help)),

@@ -218,10 +218,7 @@ impl Toys {
     }
 
     pub fn awake_soft_bodies(&self) -> impl Iterator<Item = (ToyId, DVec3)> {
-        self.physics
-            .awake()
-            .skip(self.physics.awake_balls().len())
-            .map(|body| (ToyId(body.id), body.position))
+        self.physics.awake_softs().map(|body| (ToyId(body.id), body.position))
     }
 
     /// Lays a machine's rules on a fruit, or lifts them.

@@ -19,6 +19,8 @@ pub(crate) struct Chunk {
     bits: usize,
     words: Box<[u64]>,
     masks: OnceLock<Masks>,
+    /// Whether the palette has water or a block that acts.
+    is_lively: bool,
 }
 
 /// A copy is made in order to be changed, so it starts without masks.
@@ -29,6 +31,7 @@ impl Clone for Chunk {
             bits: self.bits,
             words: self.words.clone(),
             masks: OnceLock::new(),
+            is_lively: self.is_lively,
         }
     }
 }
@@ -59,6 +62,12 @@ impl Chunk {
 
     pub fn fresh_masks(&self) -> Masks {
         Masks::new(&self.palette, self.bits, &self.words)
+    }
+
+    /// False only if it has no water and no block that acts.
+    #[inline]
+    pub fn is_lively(&self) -> bool {
+        self.is_lively
     }
 
     /// The one block that fills the chunk, if that is known without a look at each.
@@ -158,7 +167,14 @@ impl Chunk {
 
     /// All of it is the palette's first entry.
     fn blank(palette: Vec<Block>, bits: usize) -> Self {
-        Self { palette, bits, words: vec![0; (VOLUME * bits / 64).max(1)].into(), masks: OnceLock::new() }
+        let is_lively = palette.iter().any(|block| block.is_lively());
+        Self {
+            palette,
+            bits,
+            words: vec![0; (VOLUME * bits / 64).max(1)].into(),
+            masks: OnceLock::new(),
+            is_lively,
+        }
     }
 
     fn packed(palette: Vec<Block>, entries: &[u16]) -> Self {
@@ -195,6 +211,7 @@ impl Chunk {
                 self.widen();
             }
             self.palette.push(block);
+            self.is_lively |= block.is_lively();
             self.palette.len() - 1
         })
     }

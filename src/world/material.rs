@@ -3,7 +3,7 @@
 use glam::{DVec3, IVec3};
 
 use super::{Block, Reader};
-use crate::math::BlockPos;
+use crate::math::{BlockBox, BlockPos, ChunkPos};
 
 /// A fan blows this many blocks far.
 pub(crate) const WIND_REACH: i32 = 8;
@@ -39,6 +39,12 @@ pub(super) const STARTING: Material = Material { line: Some(Line::Start), ..PLAI
 pub(super) const FINISHING: Material = Material { line: Some(Line::Finish), ..PLAIN };
 
 impl Block {
+    /// Whether it is water or acts.
+    #[inline]
+    pub(crate) fn is_lively(self) -> bool {
+        self == Self::WATER || self.acts()
+    }
+
     /// Of its top, m/s.
     pub(crate) fn surface_velocity(self) -> DVec3 {
         self.facing().unwrap_or_default().as_dvec3() * f64::from(self.material().belt)
@@ -46,6 +52,13 @@ impl Block {
 }
 
 impl Reader<'_> {
+    /// A quick look, which is true only if no water and no block that acts is within a fan's reach of a cell.
+    pub fn is_dull_round(&mut self, cell: BlockPos) -> bool {
+        let [low, high] =
+            [-WIND_REACH, WIND_REACH].map(|way| BlockPos(cell.offset(IVec3::splat(way)).chunk().0));
+        BlockBox::new(low, high).iter().all(|BlockPos(pos)| !self.chunk(ChunkPos(pos)).is_lively())
+    }
+
     /// The push of all the fans that blow at a point, in times the weight of what is there. It fades with distance.
     pub fn wind(&mut self, point: DVec3) -> DVec3 {
         let (cell, mut wind) = (BlockPos::containing(point), DVec3::ZERO);

@@ -112,7 +112,7 @@ fn undo_takes_back_spawns_merges_hand_edits_and_fruit_boxes() {
     );
 
     rig.run("clear; undo");
-    assert_eq!(rig.names(), ["strawberry", "jelly"]);
+    assert_eq!(rig.names(), ["jelly", "strawberry"], "they come back under their own ids");
     rig.run("fill 19 0 19 30 9 30 air; undo");
     assert_eq!(rig.0.fruit_boxes().count(), 1, "a box that was broken works again");
     rig.run("undo; set 3 3 3 stone; redo");

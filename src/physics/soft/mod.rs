@@ -201,7 +201,8 @@ impl Soft {
     pub(super) fn feel_flow(&mut self, blocks: &mut Reader) {
         let bounds = self.bounds();
         let centre = self.body.position.with_y(bounds.centre().y);
-        self.body.flow = Flow::on(centre, (bounds.max.y - centre.y) as f32, self.body.velocity, blocks);
+        self.body.flow =
+            Flow::on(centre, (bounds.max.y - centre.y) as f32, self.body.velocity.into(), blocks);
     }
 
     /// `change` is given each point's offset from the centre.
