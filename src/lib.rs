@@ -59,7 +59,7 @@ pub use game::{
 };
 pub use glam;
 pub use math::{Aabb, BlockBox, BlockPos, Look, TICK_RATE};
-pub use player::{Action, Actions, Input, Movement, Player};
+pub use player::{Action, Actions, Input, Movement, Player, Stick};
 pub use script::{Script, ScriptError};
 pub use toys::{
     Changes, Jelly, Merge, Plush, Setting, SettingError, SkinMeasures, Tier, Toy, ToyId, ToyLimit, ToyView,

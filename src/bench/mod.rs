@@ -6,6 +6,7 @@ mod flight;
 mod meshing;
 mod pit;
 mod quality;
+mod soak;
 
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
@@ -15,6 +16,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 pub use meshing::SurfaceChunk;
 pub use pit::Pit;
 pub use quality::{BallPile, Shell, Sphere};
+pub(crate) use soak::soak;
 
 use crate::game::{Command, Game};
 use crate::math::TICK_RATE;
@@ -66,11 +68,15 @@ pub(crate) fn run(chosen: Option<&str>, mut table: impl Write) -> io::Result<()>
     Ok(())
 }
 
-/// Calls `step` for some simulated seconds with a progress bar, and gives the ms that each second took.
-pub fn time(label: &str, seconds: u32, mut step: impl FnMut()) -> f64 {
+fn progress_bar(label: &str, steps: u64) -> ProgressBar {
     let style =
         ProgressStyle::with_template("{msg:<18} {wide_bar} {percent:>3}%").expect("the template is valid");
-    let bar = ProgressBar::new((seconds * TICK_RATE).into()).with_style(style).with_message(label.to_owned());
+    ProgressBar::new(steps).with_style(style).with_message(label.to_owned())
+}
+
+/// Calls `step` for some simulated seconds with a progress bar, and gives the ms that each second took.
+pub fn time(label: &str, seconds: u32, mut step: impl FnMut()) -> f64 {
+    let bar = progress_bar(label, (seconds * TICK_RATE).into());
     let mut spent = Duration::ZERO;
     for _ in 0..seconds * TICK_RATE {
         let start = Instant::now();

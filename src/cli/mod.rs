@@ -1,7 +1,10 @@
 //! The command line.
 
+#[cfg(any(feature = "client", test))]
+mod crash;
+
 use std::fs::File;
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -49,6 +52,15 @@ enum Action {
         #[arg(value_parser = PossibleValuesParser::new(bench::names()))]
         name: Option<String>,
     },
+    /// Play at random, twice, and check that the game stays sound and repeats itself
+    Soak {
+        /// Of simulated time
+        #[arg(long, default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..))]
+        minutes: u32,
+        /// Of the world and of the play
+        #[arg(long, default_value_t = 0)]
+        seed: u64,
+    },
 }
 
 #[derive(Args, Default)]
@@ -72,6 +84,7 @@ pub fn main() -> ExitCode {
         Action::Play(options) => play(options),
         Action::Run { script, world } => run(&script, world.as_deref()),
         Action::Bench { name } => bench::run(name.as_deref(), io::stdout()).map_err(Into::into),
+        Action::Soak { minutes, seed } => soak(seed, minutes),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -80,6 +93,10 @@ pub fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn soak(seed: u64, minutes: u32) -> Outcome {
+    Ok(writeln!(io::stdout(), "{}", bench::soak(seed, minutes)?)?)
 }
 
 fn run(script: &Path, world: Option<&Path>) -> Outcome {
@@ -121,7 +138,9 @@ fn stop_signal() -> io::Result<Arc<AtomicBool>> {
 #[cfg(feature = "client")]
 fn play(options: Play) -> Outcome {
     let script = options.script.as_deref().map(load).transpose()?;
-    Ok(crate::client::play(options.world.as_deref(), script, options.size, stop_signal()?)?)
+    crash::logged(crate::storage::folders::crash_log(), || {
+        Ok(crate::client::play(options.world.as_deref(), script, options.size, stop_signal()?)?)
+    })
 }
 
 #[cfg(not(feature = "client"))]

@@ -1,4 +1,4 @@
-//! Building on a large scale by mouse: selecting a box with two clicks, and aiming a paste.
+//! Building on a large scale: selecting a box with two clicks, and aiming a paste.
 
 use std::path::Path;
 
@@ -6,10 +6,13 @@ use bevy::prelude::*;
 use glam::IVec3;
 
 use super::Phase;
+use super::input::Labels;
 use super::mode::Mode;
 use super::session::{Message, Notice, Session};
+use super::settings::Control;
 use crate::game::{Axis, Command, Event};
 use crate::math::{BlockBox, BlockPos};
+use crate::player::Action;
 use crate::storage::models;
 
 /// How far the builder points, and how far ahead when there is no block that way, m.
@@ -55,52 +58,47 @@ impl Builder {
     }
 
     /// The box's size, and what to do next.
-    pub fn hint(&self, session: &Session) -> Option<[String; 2]> {
+    pub fn hint(&self, session: &Session, labels: &Labels) -> Option<[String; 2]> {
+        let ([first, second], wheel) =
+            ([Action::Remove, Action::Place].map(|action| labels.of(action)), labels.scrolling());
         let advice = match self {
             Self::Idle | Self::Selected(_) => return None,
             Self::Selecting { first: None, .. } => {
-                "Click the first corner. Right click takes the space in front of a block. Esc stops."
+                format!("{first} takes the first corner, or {second} the space in front of it.")
             }
-            Self::Selecting { .. } => "Click the opposite corner. The wheel raises it. Esc stops.",
+            Self::Selecting { .. } => format!("{first} takes the opposite corner. {wheel} raises it."),
             Self::Pasting { .. } => {
-                "Click pastes. R turns, M mirrors, the wheel raises. Right click or Esc stops."
+                let [turn, mirror] = [Control::Turn, Control::Mirror].map(|control| labels.of(control));
+                format!("{first} pastes. {turn} turns, {mirror} mirrors, {wheel} raises.")
             }
         };
-        Some([size_text(self.region(session)?), advice.to_owned()])
+        Some([size_text(self.region(session)?), format!("{advice} {} stops.", labels.back())])
     }
 
-    /// Gives the mode that follows, if the key is the builder's.
-    pub fn key_down(&mut self, key: KeyCode, mode: Mode, session: &mut Session) -> Option<Mode> {
-        if !(mode.is_in_world() || mode == Mode::Building) || session.game.is_at_machine() {
-            return None;
-        }
-        match (key, *self) {
-            (KeyCode::KeyB, Self::Idle | Self::Pasting { .. }) => {
+    pub fn act(&mut self, control: Control, session: &mut Session) {
+        match (control, *self) {
+            (Control::Select, Self::Idle | Self::Pasting { .. }) => {
                 *self = Self::Selecting { first: None, lift: 0 }
             }
-            (KeyCode::Escape, Self::Idle) => return None,
-            (KeyCode::KeyB | KeyCode::Escape, _) => *self = Self::Idle,
-            (KeyCode::KeyV, _) if session.game.clipboard().is_none() => {
-                session.notice = Some(Notice::Problem(
-                    "Nothing is copied. Press B and select a box, or drop a model's file here.".to_owned(),
-                ));
-                return Some(mode);
+            (Control::Select, _) => *self = Self::Idle,
+            (Control::Paste, _) if session.game.clipboard().is_none() => {
+                let advice = "Nothing is copied. Select a box and copy it, or drop a model's file here.";
+                session.notice = Some(Notice::Problem(advice.to_owned()));
             }
-            (KeyCode::KeyV, _) => *self = Self::Pasting { lift: 0 },
-            (KeyCode::KeyR, Self::Pasting { .. }) => session.order(Command::Turn(1)),
-            (KeyCode::KeyM, Self::Pasting { .. }) => {
+            (Control::Paste, _) => *self = Self::Pasting { lift: 0 },
+            (Control::Turn, _) => session.order(Command::Turn(1)),
+            (Control::Mirror, _) => {
                 // Left and right, as the player sees it.
                 let right = session.game.player().look().right().abs();
                 session.order(Command::Mirror(if right.x > right.z { Axis::X } else { Axis::Z }));
             }
-            _ => return None,
+            _ => {}
         }
-        Some(if mode == Mode::Building { Mode::Playing } else { mode })
     }
 
-    pub fn click(&mut self, button: MouseButton, session: &mut Session) -> Mode {
-        let corner =
-            |lift: i32| aim(session)[usize::from(button == MouseButton::Right)].offset(IVec3::Y * lift);
+    /// With the button that removes or the one that places. Gives the mode that follows.
+    pub fn click(&mut self, button: Action, session: &mut Session) -> Mode {
+        let corner = |lift: i32| aim(session)[usize::from(button == Action::Place)].offset(IVec3::Y * lift);
         match (*self, button) {
             (Self::Selecting { first: None, lift }, _) => {
                 *self = Self::Selecting { first: Some(corner(lift)), lift: 0 }
@@ -109,7 +107,7 @@ impl Builder {
                 *self = Self::Selected([first, corner(lift)]);
                 return Mode::Building;
             }
-            (Self::Pasting { .. }, MouseButton::Left) => self
+            (Self::Pasting { .. }, Action::Remove) => self
                 .region(session)
                 .into_iter()
                 .for_each(|region| session.order(Command::Paste(region.min()))),
@@ -135,7 +133,7 @@ impl Builder {
         if let Some(remark) = import.remark() {
             let count = import.guesses.len();
             session.notice = Some(Notice::News(if count > 0 {
-                format!("Guessed {count} of its blocks. T shows which.")
+                format!("Guessed {count} of its blocks. The console says which.")
             } else {
                 remark.clone()
             }));

@@ -8,9 +8,11 @@ pub struct Switches {
     pub xray: bool,
     /// Whether the crosshair, hotbar and score are hidden.
     pub bare: bool,
+    /// Whether the panel of figures is drawn.
+    pub figures: bool,
     /// Whether the camera follows from behind.
     pub third_person: bool,
-    /// These two are in place of what suits the graphics adapter.
+    /// These two are in place of the settings, until those are changed.
     pub grade: Option<Grade>,
     pub view_distance: Option<f64>,
     pub wants_frames: bool,

@@ -10,6 +10,8 @@ use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::window::WindowResolution;
 use bevy::winit::{WinitPlugin, WinitSettings};
 
+use super::settings::Settings;
+use super::window::{present_mode, window_mode};
 use crate::storage::StorageError;
 
 const DEFAULT_SIZE: [u32; 2] = [1280, 720];
@@ -48,8 +50,8 @@ fn display_name() -> String {
     name.map(|name| format!(" at '{name}'")).unwrap_or_default()
 }
 
-/// An app with Bevy's own plugins and a window.
-pub fn app(size: Option<[u32; 2]>) -> Result<App, PlayError> {
+/// An app that has a display and a graphics driver.
+pub fn app() -> Result<App, PlayError> {
     let mut app = App::new();
     without_panic(|| _ = app.add_plugins(WinitPlugin::default())).map_err(|message| {
         let library = message
@@ -59,14 +61,24 @@ pub fn app(size: Option<[u32; 2]>) -> Result<App, PlayError> {
     })?;
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     bevy::tasks::block_on(instance.request_adapter(&default())).map_err(|_| PlayError::NoDriver)?;
+    Ok(app)
+}
 
+/// With Bevy's own plugins.
+pub fn add_window(app: &mut App, size: Option<[u32; 2]>, settings: &Settings) {
     // A size that is asked for is in pixels. The default grows with the desktop's scale.
     let resolution = match size {
         Some([width, height]) => WindowResolution::new(width, height).with_scale_factor_override(1.0),
         None => WindowResolution::new(DEFAULT_SIZE[0], DEFAULT_SIZE[1]),
     };
-    let window =
-        Window { title: "Squishbox".to_owned(), name: Some("squishbox".to_owned()), resolution, ..default() };
+    let window = Window {
+        title: "Squishbox".to_owned(),
+        name: Some("squishbox".to_owned()),
+        resolution,
+        mode: window_mode(settings.full_screen && size.is_none()),
+        present_mode: present_mode(settings.vsync),
+        ..default()
+    };
     let plugins = (DefaultPlugins.build().disable::<WinitPlugin>())
         // Drawing on a second thread would show every click and turn of the head a frame later.
         .disable::<PipelinedRenderingPlugin>()
@@ -76,7 +88,6 @@ pub fn app(size: Option<[u32; 2]>) -> Result<App, PlayError> {
         .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
         .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() });
     app.add_plugins(plugins).insert_resource(WinitSettings::game());
-    Ok(app)
 }
 
 /// Our systems run in a chain. Handing each to a thread pool only makes a frame wait for cores that are busy.

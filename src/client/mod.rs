@@ -14,8 +14,12 @@ mod quality;
 mod saves;
 mod screenshot;
 mod session;
+mod settings;
+#[cfg(feature = "sound")]
+mod sound;
 mod ui;
 mod view;
+mod window;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -24,10 +28,12 @@ use std::sync::atomic::AtomicBool;
 use bevy::prelude::*;
 
 use crate::script::Script;
+use crate::storage::folders;
 use launch::PlayError;
 use mode::Mode;
 use saves::Saves;
 use session::{Notice, Session, StopSignal};
+use settings::SettingsFile;
 
 /// The parts of a frame, in order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,7 +54,9 @@ pub(crate) fn play(
     size: Option<[u32; 2]>,
     stop: Arc<AtomicBool>,
 ) -> Result<(), PlayError> {
-    let mut app = launch::app(size)?;
+    let mut app = launch::app()?;
+    let (file, settings) = SettingsFile::open(folders::settings_file());
+    launch::add_window(&mut app, size, &settings);
     let (saves, game, trouble) = Saves::start(world)?;
     let mode = match (&script, &trouble) {
         (Some(_), _) => Mode::Watching,
@@ -61,6 +69,8 @@ pub(crate) fn play(
     let failure = session.failure.clone();
     app.insert_resource(mode)
         .insert_resource(session)
+        .insert_resource(file)
+        .insert_resource(settings)
         .insert_resource(StopSignal(stop))
         .configure_sets(
             Update,
@@ -69,6 +79,8 @@ pub(crate) fn play(
         .add_plugins((
             input::plugin,
             mode::plugin,
+            settings::plugin,
+            window::plugin,
             session::plugin,
             view::plugin,
             quality::plugin,
@@ -76,6 +88,8 @@ pub(crate) fn play(
             frames::plugin,
         ))
         .add_plugins((builder::plugin, bursts::plugin, draw::plugin, ui::plugin, screenshot::plugin));
+    #[cfg(feature = "sound")]
+    app.add_plugins(sound::plugin);
     launch::keep_to_one_thread(&mut app);
     match (app.run(), failure.get()) {
         (_, Some(error)) => Err(PlayError::Failed(error.clone())),

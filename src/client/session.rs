@@ -142,6 +142,10 @@ impl Session {
         self.scripts.push(Running { playback: Playback::new(script), source, state: State::Ready });
     }
 
+    pub fn has_script(&self) -> bool {
+        !self.scripts.is_empty()
+    }
+
     /// For commands from the controls and the menus. Says whether it was carried out.
     pub fn attempt(&mut self, command: Command) -> bool {
         self.apply(command).map_err(|problem| self.notice = Some(Notice::Problem(problem))).is_ok()
@@ -336,7 +340,7 @@ fn note_drawn(mut session: ResMut<Session>) {
 }
 
 fn advance(mut session: ResMut<Session>, mode: Res<Mode>, time: Res<Time<Real>>) {
-    if matches!(*mode, Mode::Paused | Mode::Worlds) {
+    if mode.is_menu() {
         return;
     }
     session.play_scripts();
@@ -347,7 +351,7 @@ fn advance(mut session: ResMut<Session>, mode: Res<Mode>, time: Res<Time<Real>>)
     session.pacer = pacer;
 }
 
-fn save_and_exit(
+pub fn save_and_exit(
     mut session: ResMut<Session>,
     stop: Res<StopSignal>,
     mut closing: MessageReader<WindowCloseRequested>,

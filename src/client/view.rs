@@ -7,14 +7,13 @@ use glam::DVec3;
 
 use super::Phase;
 use super::session::Session;
+use super::settings::Settings;
 use crate::game::{BoxKind, CABINET, Crane, Layout, Stand};
 use crate::math::{Aabb, BlockPos, Frustum, smoothstep};
 use crate::player::FLY;
 use crate::world::{Block, World};
 
-/// From the bottom of the picture to the top, degrees.
-const FIELD_OF_VIEW: f32 = 70.0;
-/// It widens by this much at a sprint, degrees, and settles at this rate, 1/s.
+/// The field of view widens by this much at a sprint, degrees, and settles at this rate, 1/s.
 const SPRINT_WIDENING: f32 = 7.0;
 const WIDENING_RATE: f32 = 10.0;
 /// The field of view at a fruit box, where a longer lens keeps the pile from looking skewed.
@@ -27,6 +26,8 @@ const BOOM_RATE: f32 = 7.0;
 /// It turns about a point this far over the middle of the ball, m, and rises to that at this speed, m/s.
 const LIFT: f64 = 1.2;
 const LIFT_SPEED: f64 = 2.5;
+/// All easing is over in this time, s.
+const AGES: f32 = 10.0;
 /// As in the block shader, m.
 const WATER_DIP: f64 = 0.1;
 /// Nothing nearer is drawn, m.
@@ -170,7 +171,7 @@ fn clear_of_the_surface(world: &World, eye: DVec3) -> DVec3 {
 }
 
 fn follow_player(
-    session: Res<Session>,
+    (session, settings): (Res<Session>, Res<Settings>),
     window: Single<&Window, With<PrimaryWindow>>,
     time: Res<Time<Real>>,
     mut view: ResMut<View>,
@@ -178,10 +179,13 @@ fn follow_player(
 ) {
     let (game, player) = (&session.game, session.game.player());
     let usual = if player.is_flying() { FLY } else { player.table().walk };
-    let sprinting = game.ball().is_none() && player.velocity().with_y(0.0).length() > 1.15 * usual;
+    let sprinting = settings.motion_effects
+        && game.ball().is_none()
+        && player.velocity().with_y(0.0).length() > 1.15 * usual;
     let used = game.fruit_box().map(|fruit_box| Shot::of_box(fruit_box.layout(), game.world()));
     let used = used.or_else(|| game.crane().map(|crane| Shot::of_crane(crane, game.world())));
-    let seconds = if session.is_cut() { 10.0 } else { time.delta_secs() };
+    let elapsed = if session.is_cut() { AGES } else { time.delta_secs() };
+    let seconds = if settings.motion_effects { elapsed } else { AGES };
     rig.widening.smooth_nudge(&(SPRINT_WIDENING * f32::from(sprinting)), WIDENING_RATE, seconds);
     rig.at_box =
         (rig.at_box + seconds / if used.is_some() { GLIDE_TIME } else { -GLIDE_TIME }).clamp(0.0, 1.0);
@@ -200,7 +204,7 @@ fn follow_player(
             game.world(),
             centre,
             DVec3::Y,
-            (rig.lift + f64::from(seconds) * LIFT_SPEED).min(LIFT),
+            (rig.lift + f64::from(elapsed) * LIFT_SPEED).min(LIFT),
         );
         centre + DVec3::Y * rig.lift
     });
@@ -208,7 +212,7 @@ fn follow_player(
     let own = Shot {
         eye: clear_of_the_surface(game.world(), pivot + back * rig.boom),
         turn,
-        field: (FIELD_OF_VIEW + rig.widening).to_radians(),
+        field: (settings.field_of_view as f32 + rig.widening).to_radians(),
     };
     let Shot { eye, turn, field } =
         if rig.at_box > 0.0 { own.toward(rig.box_shot, smoothstep(0.0, 1.0, rig.at_box)) } else { own };

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Quat, Vec3};
 
-use super::history::{Step, Way};
+use super::history::{History, Step, Way};
 use super::{Command, CommandError, Crane, Event, Form, Game};
 use crate::math::{BlockBox, BlockPos};
 use crate::toys::{Toy, ToyId, ToyView};
@@ -70,6 +70,10 @@ impl Game {
         self.history.record(Step::Remove(vec![id]));
         self.events.push(Event::Spawned(id));
         Ok(())
+    }
+
+    pub(crate) fn forget_history(&mut self) {
+        self.history = History::default();
     }
 
     /// Undoes or redoes one step, passing over those whose toy is gone.

@@ -224,6 +224,8 @@ pub enum Event {
     NewWorld,
     /// The blocks in a box may have changed.
     BlocksChanged(BlockBox),
+    /// The player has placed a block by hand.
+    Placed(BlockPos, Block),
     /// The player has removed a block by hand.
     Broke(BlockPos, Block),
     /// The player or a toy has fallen into water.
@@ -234,6 +236,8 @@ pub enum Event {
     Teleported,
     /// A toy has been added.
     Spawned(ToyId),
+    /// The player has tossed a new toy, or thrown the one in hand.
+    Tossed,
     /// Two fruits have merged.
     Merged(Merge),
     /// The player has crossed a finish line.

@@ -103,6 +103,7 @@ impl Game {
         let (id, change) = (toy.id(), wanted - Vec3A::from(toy.velocity()));
         self.let_go();
         self.toys.kick(id, |_| change);
+        self.events.push(Event::Tossed);
         Ok(())
     }
 

@@ -96,10 +96,11 @@ impl Game {
             self.attempt(Command::Use);
         } else if self.placing.is_due(Action::Place, input) {
             match self.hotbar.held() {
-                Item::Block(block) => match self.place_for(block) {
-                    Some((pos, block)) => self.fill(pos.into(), block),
-                    None => return,
-                },
+                Item::Block(block) => {
+                    let Some((pos, block)) = self.place_for(block) else { return };
+                    self.fill(pos.into(), block);
+                    self.events.push(Event::Placed(pos, block));
+                }
                 Item::Toy(toy) => self.toss(toy),
                 machine if clicked => self.place_machine(machine),
                 _ => {}
@@ -201,7 +202,7 @@ impl Game {
         let velocity = self.player.velocity() + direction * TOSS_SPEED + DVec3::Y * TOSS_LOFT;
         let facing_player = Quat::from_rotation_y(-look.yaw.to_radians() as f32);
         let spawned = self.spawn(toy, start, velocity.as_vec3(), facing_player);
-        self.events.extend(spawned.err().map(Event::Refused));
+        self.events.push(spawned.map_or_else(Event::Refused, |()| Event::Tossed));
     }
 }
 

@@ -210,8 +210,7 @@ impl Game {
             (_, Some(crane)) => crane.aim(),
             _ => return false,
         };
-        let way =
-            DVec2::new(input.axis(Action::Right, Action::Left), input.axis(Action::Back, Action::Forward));
+        let way = input.way() * DVec2::new(1.0, -1.0);
         let aim = aim + way * TICK * if input.is_down(Action::Sneak) { STEER_FINELY } else { STEER };
         // The button that starts the use of a machine is the one that places, so holding that drops nothing.
         let drops = input.is_down(Action::Remove)

@@ -102,7 +102,7 @@ impl Game {
         for command in scene.furnishings() {
             game.apply(command).expect("scenes keep within the limits");
         }
-        game.history = History::default();
+        game.forget_history();
         game
     }
 

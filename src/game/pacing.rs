@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use crate::math::TICK;
-use crate::player::{Action, Actions, Input};
+use crate::player::{Action, Actions, Input, Stick};
 
 /// Time beyond this is not caught up on: the game was stalled, not slow.
 const LONGEST_FRAME: Duration = Duration::from_millis(250);
@@ -54,6 +54,7 @@ impl Pacer {
 #[derive(Clone, Debug, Default)]
 pub struct Controls {
     held: Actions,
+    stick: Stick,
     /// The presses for each coming tick. A second press of one action waits for the tick after the first.
     presses: VecDeque<Actions>,
 }
@@ -73,13 +74,23 @@ impl Controls {
         self.held = self.held - action.into();
     }
 
+    /// The stick has moved.
+    pub fn steer(&mut self, stick: Stick) {
+        self.stick = stick;
+    }
+
+    /// Whether an action is down.
+    pub fn is_held(&self, action: Action) -> bool {
+        self.held.contains(action)
+    }
+
     /// Lets go of everything, as when the window loses the keyboard.
     pub fn release_all(&mut self) {
-        self.held = Actions::default();
+        (self.held, self.stick) = Default::default();
     }
 
     /// The input for the next tick.
     pub fn next_tick(&mut self) -> Input {
-        Input { held: self.held, pressed: self.presses.pop_front().unwrap_or_default() }
+        Input { held: self.held, pressed: self.presses.pop_front().unwrap_or_default(), stick: self.stick }
     }
 }

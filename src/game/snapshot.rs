@@ -92,7 +92,7 @@ impl Game {
             score,
             day,
             play,
-            scripted: Input { held, pressed: tapped },
+            scripted: Input { held, pressed: tapped, ..Input::default() },
             scripted_before: held_before,
             double_tap,
             placing,

@@ -56,10 +56,10 @@ impl Game {
     }
 
     fn with_scripted_actions(&mut self, input: &Input) -> Input {
-        let Input { held, pressed } = self.scripted;
+        let Input { held, pressed, .. } = self.scripted;
         let pressed = pressed | (held - self.scripted_before);
         (self.scripted.pressed, self.scripted_before) = (Actions::default(), held);
-        Input { held: input.held | held, pressed: input.pressed | pressed }
+        Input { held: input.held | held, pressed: input.pressed | pressed, ..*input }
     }
 
     fn walk(&mut self, input: &Input, toys_move: bool) {

@@ -44,7 +44,7 @@ impl Player {
     }
 
     /// Of the blocks that the player stands on, the one nearest their middle; or air.
-    fn floor(&self, blocks: &mut Reader) -> Block {
+    pub(crate) fn floor(&self, blocks: &mut Reader) -> Block {
         let Aabb { min, max } = self.bounds();
         let under = Aabb { min: min.with_y(min.y - 2.0 * CONTACT), max: max.with_y(min.y) }.blocks();
         let away = |cell: &BlockPos| cell.bounds().centre().distance_squared(self.position);

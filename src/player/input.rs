@@ -2,6 +2,7 @@
 
 use std::ops::{BitOr, Sub};
 
+use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 /// Something the player can hold down.
@@ -90,6 +91,24 @@ impl Sub for Actions {
     }
 }
 
+/// How far a gamepad's stick is pushed, in whole steps so that input can be compared and recorded.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stick([i8; 2]);
+
+impl Stick {
+    const STEPS: f64 = i8::MAX as f64;
+
+    /// To the right and forward, as far as a length of 1.
+    pub fn new(push: DVec2) -> Self {
+        Self((push.clamp_length_max(1.0) * Self::STEPS).round().as_i8vec2().to_array())
+    }
+
+    /// To the right and forward.
+    pub fn push(self) -> DVec2 {
+        (DVec2::from(self.0.map(f64::from)) / Self::STEPS).clamp_length_max(1.0)
+    }
+}
+
 /// The controls during one tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -98,11 +117,20 @@ pub struct Input {
     pub held: Actions,
     /// What went down since the tick before. It counts as down even if it has come up again.
     pub pressed: Actions,
+    /// It steers while no action does, at a share of the full speed.
+    pub stick: Stick,
 }
 
 impl Input {
     pub(crate) fn is_down(&self, action: Action) -> bool {
         (self.held | self.pressed).contains(action)
+    }
+
+    /// To the right and forward, of length 1 at most.
+    pub(crate) fn way(&self) -> DVec2 {
+        let keys =
+            DVec2::new(self.axis(Action::Right, Action::Left), self.axis(Action::Forward, Action::Back));
+        keys.normalize_or(self.stick.push())
     }
 
     /// 1, −1, or 0 when both or neither is down.

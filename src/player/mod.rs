@@ -12,7 +12,7 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use footing::{Footing, step_down};
-pub use input::{Action, Actions, Input};
+pub use input::{Action, Actions, Input, Stick};
 pub(crate) use movement::FLY;
 pub use movement::Movement;
 use movement::{FASTEST_FALL, FLY_ACCELERATION, FLY_SPRINT, MovementTable};
@@ -186,11 +186,10 @@ impl Player {
         self.sound_depth(blocks);
     }
 
-    /// The level way that the controls ask for, of unit length or zero.
+    /// The level way that the controls ask for, of length 1 at most.
     pub(crate) fn heading(&self, input: &Input) -> DVec3 {
-        let (ahead, aside) =
-            (input.axis(Action::Forward, Action::Back), input.axis(Action::Right, Action::Left));
-        (self.look.forward() * ahead + self.look.right() * aside).normalize_or_zero()
+        let way = input.way();
+        self.look.right() * way.x + self.look.forward() * way.y
     }
 
     /// Decides on this tick's move.
@@ -202,7 +201,7 @@ impl Player {
             let speed = if input.is_down(Action::Sprint) { FLY_SPRINT } else { FLY };
             let acceleration = self.table().acceleration.max(FLY_ACCELERATION);
             let velocity =
-                self.velocity.move_towards(heading.normalize_or_zero() * speed, acceleration * TICK);
+                self.velocity.move_towards(heading.clamp_length_max(1.0) * speed, acceleration * TICK);
             Stride {
                 displacement: velocity * TICK,
                 velocity,

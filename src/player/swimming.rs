@@ -29,7 +29,7 @@ impl Player {
         !self.flying && !self.climbing && self.depth > SWIMMING * self.table().height
     }
 
-    pub(super) fn is_wading(&self) -> bool {
+    pub(crate) fn is_wading(&self) -> bool {
         !self.climbing && self.depth > WADING * self.table().height
     }
 
@@ -49,7 +49,7 @@ impl Player {
         self.depth = highest.map_or(0.0, |y| (f64::from(y + 1) - self.position.y).min(self.table().height));
     }
 
-    /// The velocity for this tick. `heading` is level, and of unit length or zero.
+    /// The velocity for this tick. `heading` is level, and of length 1 at most.
     pub(super) fn swim(&mut self, heading: DVec3, input: &Input, blocks: &mut Reader) -> DVec3 {
         let table = self.table();
         (self.grace, self.eager, self.rebound) = (0, 0, None);

@@ -130,7 +130,7 @@ pub(super) fn number(word: &str, what: &str) -> Result<f64, Problem> {
 }
 
 /// The thing that a word names, or an error with the nearest name.
-pub(super) fn choose<T>(
+pub(crate) fn choose<T>(
     word: &str,
     what: &str,
     all: impl IntoIterator<Item = T>,
@@ -160,7 +160,7 @@ fn shortened(word: &str) -> &str {
 }
 
 /// A user's word, made safe and short enough to show.
-pub(super) fn quoted(word: &str) -> String {
+pub(crate) fn quoted(word: &str) -> String {
     let short = shortened(word);
     format!(
         "'{}{}'",

@@ -11,8 +11,12 @@ use std::fmt;
 use std::io::Read;
 use std::path::PathBuf;
 
+#[cfg(feature = "client")]
+pub(crate) use arguments::{choose, quoted};
 use grammar::Statement;
 pub(crate) use headless::Stage;
+#[cfg(feature = "client")]
+pub(crate) use source::decode;
 
 use crate::game::{Command, Crane, Game};
 use crate::storage::models;

@@ -2,7 +2,7 @@
 
 /// UTF-8 or UTF-16 of either byte order, with or without a byte-order mark. What cannot be decoded becomes
 /// U+FFFD, which is harmless in a comment and an error anywhere else.
-pub(super) fn decode(bytes: &[u8]) -> String {
+pub(crate) fn decode(bytes: &[u8]) -> String {
     let utf16 = |unit: fn([u8; 2]) -> u16| {
         let (pairs, odd) = bytes.as_chunks();
         let cut_short = odd.iter().map(|_| char::REPLACEMENT_CHARACTER as u16);

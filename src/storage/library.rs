@@ -38,13 +38,8 @@ pub struct Entry {
 pub type InPlay<'a> = Option<(&'a mut Keeper, &'a mut Game)>;
 
 impl Library {
-    /// In `SQUISHBOX_HOME`, or else the platform's folder for a program's data.
     pub fn locate() -> Self {
-        let chosen = std::env::var_os("SQUISHBOX_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
-        let usual = || {
-            directories::ProjectDirs::from("", "", "Squishbox").map(|folders| folders.data_dir().to_owned())
-        };
-        Self { home: chosen.or_else(usual).unwrap_or_else(|| "squishbox".into()) }
+        Self { home: super::folders::home() }
     }
 
     /// The world that was played last, if it is still there.

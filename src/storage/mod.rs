@@ -3,6 +3,7 @@
 
 mod chunk_blob;
 mod database;
+pub mod folders;
 mod keeper;
 mod library;
 pub mod models;

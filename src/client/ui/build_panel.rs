@@ -10,6 +10,7 @@ use bevy_egui::egui::{self, Align2, Sense};
 use super::hotbar::{Icons, title};
 use super::theme::{self, FAINT, PANEL};
 use crate::client::builder::{Builder, size_text};
+use crate::client::input::Labels;
 use crate::client::mode::Mode;
 use crate::client::session::{Notice, Session};
 use crate::game::{Command, Event, Game, Item, Slot};
@@ -34,7 +35,7 @@ pub struct Panel {
 pub fn show(
     mut contexts: EguiContexts,
     (mut session, mut builder, mut mode): (ResMut<Session>, ResMut<Builder>, ResMut<Mode>),
-    icons: Res<Icons>,
+    (icons, labels): (Res<Icons>, Labels),
     mut panel: Local<Option<Panel>>,
 ) -> Result {
     let (Builder::Selected(corners), Mode::Building) = (&mut *builder, *mode) else {
@@ -53,8 +54,7 @@ pub fn show(
     let edited = session.events.iter().any(|event| matches!(event, Event::BlocksChanged(_)));
     let copied = theme::panel(context, "build panel", Align2::RIGHT_TOP, PANEL, |ui| {
         ui.set_width(WIDTH);
-        ui.style_mut().override_text_style = Some(egui::TextStyle::Body);
-        ui.spacing_mut().button_padding = egui::vec2(8.0, 4.0);
+        theme::compact(ui);
         ui.spacing_mut().item_spacing = egui::vec2(4.0, 6.0);
         let region = corner_fields(ui, corners);
         panel.contents.take_if(|(of, _)| *of != region || edited);
@@ -84,7 +84,7 @@ pub fn show(
         });
         chosen.into_iter().for_each(|command| session.order(command));
         ui.horizontal(|ui| panel.export_row(ui, &mut session, region));
-        ui.colored_label(FAINT, "B or Esc closes.");
+        ui.colored_label(FAINT, format!("{} closes.", labels.back()));
         copied.inner
     });
     if copied {

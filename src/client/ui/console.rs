@@ -8,9 +8,10 @@ use bevy_egui::egui::text::{CCursor, CCursorRange};
 use bevy_egui::egui::{self, Align2, Event, Key, RichText, TextEdit};
 
 use super::hotbar;
-use super::theme::{ACCENT, ERROR, GAP, PANEL, TEXT};
+use super::theme::{self, ACCENT, ERROR, GAP, PANEL, TEXT};
 use crate::client::mode::Mode;
 use crate::client::session::{Message, Session, Source};
+use crate::client::settings::{Bindings, Control, Device, Settings, Trigger};
 use crate::script::Script;
 
 /// Messages kept, and characters shown of each. All of a report is on standard output.
@@ -36,6 +37,7 @@ pub fn show(
     mut contexts: EguiContexts,
     mut session: ResMut<Session>,
     mut mode: ResMut<Mode>,
+    settings: Res<Settings>,
     mut console: Local<Console>,
 ) -> Result {
     console.log.extend(session.messages.drain(..));
@@ -49,7 +51,7 @@ pub fn show(
     }
 
     let context = contexts.ctx_mut()?;
-    let key = console.feed_typing(context);
+    let key = console.feed_typing(context, &settings.bindings);
     console.draw(context);
     match key {
         Some(Key::Enter) if console.line.trim().is_empty() => *mode = Mode::Playing,
@@ -67,19 +69,19 @@ fn line_id() -> egui::Id {
 
 impl Console {
     /// Gives egui the typing up to the next key that the console handles itself, and returns that key.
-    fn feed_typing(&mut self, context: &egui::Context) -> Option<Key> {
+    fn feed_typing(&mut self, context: &egui::Context, bindings: &Bindings) -> Option<Key> {
         let is_typing =
             |event: &mut Event| matches!(event, Event::Key { .. } | Event::Text(_) | Event::Paste(_));
         context.input_mut(|input| self.typing.extend(input.events.extract_if(.., is_typing)));
         if !std::mem::replace(&mut self.open, true) {
             // The key that opened the console is not for the line, and nor is anything before it.
-            let is_opener = |event: &Event| {
-                matches!(
-                    event,
-                    Event::Key { physical_key: Some(Key::T), pressed: true, .. }
-                        | Event::Key { key: Key::Slash, pressed: true, .. }
-                )
-            };
+            let openers =
+                bindings.triggers(Control::Console, Device::Keyboard).filter_map(|trigger| match trigger {
+                    Trigger::Key(key) => bevy_egui::helpers::bevy_to_egui_physical_key(&key),
+                    _ => None,
+                });
+            let openers: Vec<Key> = openers.collect();
+            let is_opener = |event: &Event| matches!(event, Event::Key { physical_key: Some(key), pressed: true, .. } if openers.contains(key));
             let opener = self.typing.iter().position(is_opener);
             self.typing.drain(..opener.map_or(self.typing.len(), |at| at + 1));
         }
@@ -101,7 +103,7 @@ impl Console {
         let screen = context.viewport_rect();
         let area = egui::Area::new("console".into()).anchor(Align2::CENTER_BOTTOM, [0.0, -hotbar::HEIGHT]);
         area.order(egui::Order::Foreground).show(context, |ui| {
-            egui::Frame::new().fill(PANEL).corner_radius(10).inner_margin(12).show(ui, |ui| {
+            theme::frame(PANEL).show(ui, |ui| {
                 ui.set_width((screen.width() - 4.0 * GAP).min(780.0));
                 let height = 0.45 * screen.height();
                 egui::ScrollArea::vertical()

@@ -5,11 +5,13 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{Align2, RichText};
 
 use super::theme::{self, ACCENT, FAINT, SHEER_PANEL, TEXT};
+use crate::client::input::Labels;
 use crate::client::session::Session;
+use crate::client::settings::Control;
 
 const WIDTH: f32 = 96.0;
 
-pub fn show(mut contexts: EguiContexts, session: Res<Session>) -> Result {
+pub fn show(mut contexts: EguiContexts, session: Res<Session>, labels: Labels) -> Result {
     let Some(crane) = session.game.crane() else { return Ok(()) };
     let context = contexts.ctx_mut()?;
     theme::panel(context, "crane score", Align2::LEFT_CENTER, SHEER_PANEL, |ui| {
@@ -28,7 +30,12 @@ pub fn show(mut contexts: EguiContexts, session: Res<Session>) -> Result {
     });
     theme::hint(
         context,
-        "Mouse or W A S D steers   ·   Click or Space drops   ·   Enter refills   ·   Esc walks away",
+        &[
+            (&labels.steering(true), "steers"),
+            (&labels.dropping(), "drops"),
+            (&labels.of(Control::Restart), "refills"),
+            (labels.back(), "walks away"),
+        ],
     );
     Ok(())
 }

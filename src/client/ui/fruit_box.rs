@@ -6,7 +6,9 @@ use bevy_egui::egui::{self, Align2, RichText, Sense, vec2};
 
 use super::hotbar::Icons;
 use super::theme::{self, ACCENT, ERROR, FAINT, GAP, PANEL, SHEER_PANEL, TEXT};
+use crate::client::input::Labels;
 use crate::client::session::Session;
+use crate::client::settings::Control;
 use crate::game::{BoxKind, Ending, Item};
 use crate::toys::{Tier, Toy};
 
@@ -14,7 +16,7 @@ const WIDTH: f32 = 136.0;
 /// A fruit that only brushes the line on its way down is not worth a warning.
 const WORTH_WARNING: f32 = 0.2;
 
-pub fn show(mut contexts: EguiContexts, session: Res<Session>, icons: Res<Icons>) -> Result {
+pub fn show(mut contexts: EguiContexts, session: Res<Session>, icons: Res<Icons>, labels: Labels) -> Result {
     let Some(fruit_box) = session.game.fruit_box() else { return Ok(()) };
     let context = contexts.ctx_mut()?;
     let (kind, score) = (fruit_box.layout().kind(), fruit_box.score());
@@ -67,10 +69,12 @@ pub fn show(mut contexts: EguiContexts, session: Res<Session>, icons: Res<Icons>
     });
 
     let (screen, painter) = (context.viewport_rect(), context.layer_painter(egui::LayerId::background()));
+    let leaving = (labels.back(), "walks away");
     let Some(ending) = fruit_box.ending() else {
-        let keys = if kind == BoxKind::Flat { "A D" } else { "W A S D" };
-        let hint = format!("Mouse or {keys} aims   ·   Click or Space drops   ·   Esc walks away");
-        theme::hint(context, &hint);
+        theme::hint(
+            context,
+            &[(&labels.steering(kind != BoxKind::Flat), "aims"), (&labels.dropping(), "drops"), leaving],
+        );
         if fruit_box.danger() > WORTH_WARNING {
             theme::caption(
                 &painter,
@@ -96,7 +100,8 @@ pub fn show(mut contexts: EguiContexts, session: Res<Session>, icons: Res<Icons>
             let praise = if score == best && score > 0 { ": your best!" } else { "" };
             ui.label(RichText::new(format!("{score} points{praise}")).size(24.0).color(ACCENT));
             ui.add_space(6.0);
-            ui.label(if again { "Enter starts again   ·   Esc walks away" } else { "Esc walks away" });
+            let steps = [(&*labels.of(Control::Restart), "starts again"), leaving];
+            ui.label(theme::in_a_row(&steps[usize::from(!again)..]));
         });
     });
     Ok(())

@@ -4,15 +4,16 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32, vec2};
 
-use super::OverlayShown;
 use super::theme::{self, ACCENT, GAP, SHEER_PANEL, TEXT};
 use crate::client::builder::Builder;
 use crate::client::bursts::Bursts;
-use crate::client::input::CONTROLS;
+use crate::client::input::{Held, Labels};
 use crate::client::mode::Mode;
 use crate::client::session::Session;
+use crate::client::settings::Control;
 use crate::client::view::View;
 use crate::game::{Event, Form, Game, Item};
+use crate::player::Action;
 use crate::toys::{FRUIT_LIMIT, SOFT_LIMIT};
 
 /// The hint is the first few controls, for the first seconds of play.
@@ -34,8 +35,8 @@ pub struct Hud {
 pub fn show(
     mut contexts: EguiContexts,
     (session, bursts, view): (Res<Session>, Res<Bursts>, Res<View>),
-    (mode, overlay, time): (Res<Mode>, Res<OverlayShown>, Res<Time<Real>>),
-    builder: Res<Builder>,
+    (mode, builder, time): (Res<Mode>, Res<Builder>, Res<Time<Real>>),
+    (labels, held): (Labels, Res<Held>),
     mut hud: Local<Hud>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
@@ -56,7 +57,7 @@ pub fn show(
     }
     let on_foot = !session.game.is_at_machine();
     if mode.is_in_world() && on_foot {
-        if let Some([size, advice]) = builder.hint(&session) {
+        if let Some([size, advice]) = builder.hint(&session, &labels) {
             theme::panel(context, "builder", Align2::CENTER_TOP, SHEER_PANEL, |ui| {
                 ui.set_width(560.0);
                 ui.vertical_centered(|ui| {
@@ -64,7 +65,7 @@ pub fn show(
                     ui.label(advice);
                 });
             });
-        } else if let Some(advice) = advice(&session.game) {
+        } else if let Some(advice) = advice(&session.game, &labels) {
             let area = egui::Area::new(egui::Id::new(("advice", &advice))).interactable(false);
             area.anchor(Align2::CENTER_TOP, [0.0, 0.68 * screen.height()]).show(context, |ui| {
                 let frame = egui::Frame::new().fill(SHEER_PANEL).corner_radius(8).inner_margin(6);
@@ -85,7 +86,7 @@ pub fn show(
         }
     }
     let mut corner = screen.right_top() + vec2(-GAP - 4.0, GAP);
-    for (text, size, colour) in status(&session.game, on_foot) {
+    for (text, size, colour) in status(&session.game, &labels, &held) {
         theme::caption(&painter, corner, Align2::RIGHT_TOP, &text, size, colour);
         corner.y += 1.25 * size;
     }
@@ -110,43 +111,65 @@ pub fn show(
         middle.y += 1.2 * size;
     }
     if mode.is_in_world() && session.game.form() == Form::Ball {
-        theme::hint(context, "W A S D rolls   ·   Space springs   ·   Shift goes slack   ·   G stands up");
+        let [jump, sneak, stand] =
+            [Action::Jump.into(), Action::Sneak.into(), Control::Become].map(|control| labels.of(control));
+        theme::hint(
+            context,
+            &[
+                (&labels.walking(), "rolls"),
+                (&jump, "springs"),
+                (&sneak, "goes slack"),
+                (&stand, "stands up"),
+            ],
+        );
     }
 
     if matches!(*mode, Mode::Opening | Mode::Playing)
         && hud.played < HINT_TIME
-        && !overlay.0
+        && !session.display.figures
         && on_foot
         && session.game.form() == Form::Walker
         && !builder.has_mouse()
     {
         hud.played += time.delta_secs();
         theme::panel(context, "hint", Align2::LEFT_TOP, SHEER_PANEL, |ui| {
-            theme::controls(ui, &CONTROLS[..HINT_ROWS])
+            theme::controls(ui, &labels.summary()[..HINT_ROWS])
         });
     }
     Ok(())
 }
 
 /// What can be done with what is in hand or in view.
-fn advice(game: &Game) -> Option<String> {
+fn advice(game: &Game, labels: &Labels) -> Option<String> {
     let target = game.target().filter(|_| game.form() == Form::Walker);
+    let [remove, place] = [Action::Remove, Action::Place].map(|action| labels.of(action));
     if game.grip().is_some() {
-        Some("Left click throws   ·   Right click lets go   ·   Wheel moves it   ·   P pins".to_owned())
+        let (wheel, pin) = (labels.scrolling(), labels.of(Control::Pin));
+        Some(theme::in_a_row(&[
+            (&remove, "throws"),
+            (&place, "lets go"),
+            (&wheel, "moves it"),
+            (&pin, "pins"),
+        ]))
     } else if game.hotbar().held() == Item::Hand
         && game.form() == Form::Walker
         && game.toy_in_view().is_some()
     {
-        Some("Right click grabs   ·   Left click deletes".to_owned())
+        Some(theme::in_a_row(&[(&place, "grabs"), (&remove, "deletes")]))
     } else if game.is_machine(target?.pos) {
-        Some("Right click to play".to_owned())
+        Some(format!("{place} to play"))
     } else {
         Some(format!("Drops a {} every {} s", target?.block.choice("toy")?, target?.block.choice("every")?))
     }
 }
 
 /// The lines in the corner, each with its size.
-fn status(game: &Game, on_foot: bool) -> impl Iterator<Item = (String, f32, Color32)> {
+fn status(game: &Game, labels: &Labels, held: &Held) -> impl Iterator<Item = (String, f32, Color32)> {
+    let on_foot = !game.is_at_machine();
+    let note = |text: String| (text, 18.0, ACCENT);
+    let toggled = |action, name| {
+        held.is_toggled(action).then(|| note(format!("{name}: {} ends it", labels.of(action))))
+    };
     let (clock, [fruits, softs]) = (game.toy_clock(), game.toy_counts());
     let count = |name: &str, count: usize, limit: usize| {
         (count > 0 && on_foot).then(|| {
@@ -157,9 +180,18 @@ fn status(game: &Game, on_foot: bool) -> impl Iterator<Item = (String, f32, Colo
         (game.score() > 0 && on_foot).then(|| (format!("Score {}", game.score()), 24.0, TEXT)),
         count("Fruits", fruits, FRUIT_LIMIT),
         count("Soft toys", softs, SOFT_LIMIT),
-        clock.paused.then(|| ("Toys paused: K goes on, L steps".to_owned(), 18.0, ACCENT)),
-        (clock.slowdown > 1)
-            .then(|| (format!("Toys {} times slower: J ends it", clock.slowdown), 18.0, ACCENT)),
+        clock.paused.then(|| {
+            note(format!(
+                "Toys paused: {} goes on, {} steps",
+                labels.of(Control::Pause),
+                labels.of(Control::Step)
+            ))
+        }),
+        (clock.slowdown > 1).then(|| {
+            note(format!("Toys {} times slower: {} ends it", clock.slowdown, labels.of(Control::Slow)))
+        }),
+        toggled(Action::Sprint, "Sprinting"),
+        toggled(Action::Sneak, "Sneaking"),
     ];
     lines.into_iter().flatten()
 }

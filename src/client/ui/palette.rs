@@ -7,6 +7,7 @@ use bevy_egui::egui::{self, Align2, Sense};
 use super::hotbar::{Icons, SPACING, TILE, title};
 use super::theme::{self, FAINT, PANEL};
 use super::toy_tools;
+use crate::client::input::Labels;
 use crate::client::mode::Mode;
 use crate::client::session::Session;
 use crate::game::{Command, Item};
@@ -30,7 +31,7 @@ impl Default for Palette {
 pub fn show(
     mut contexts: EguiContexts,
     mut session: ResMut<Session>,
-    icons: Res<Icons>,
+    (icons, labels): (Res<Icons>, Labels),
     mut mode: ResMut<Mode>,
     mut palette: Local<Palette>,
 ) -> Result {
@@ -80,7 +81,7 @@ pub fn show(
                 });
             }
         }
-        if let Some(command) = ui.horizontal(|ui| toy_tools::buttons(ui, &session.game)).inner {
+        if let Some(command) = ui.horizontal(|ui| toy_tools::buttons(ui, &session.game, &labels)).inner {
             let closes = matches!(command, Command::Become(_) | Command::Shower(_));
             if session.attempt(command) && closes {
                 *mode = Mode::Playing;
@@ -99,7 +100,11 @@ pub fn show(
         ui.add_space(4.0);
         ui.colored_label(
             FAINT,
-            format!("Click to put it in slot {}, or drag it to any slot. E or Esc closes.", chosen.number()),
+            format!(
+                "Click to put it in slot {}, or drag it to any slot. {} closes.",
+                chosen.number(),
+                labels.back()
+            ),
         );
     });
 

@@ -14,6 +14,8 @@ pub const PANEL: Color32 = Color32::from_rgba_premultiplied(24, 28, 42, 253);
 /// For what stays on screen during play.
 pub const SHEER_PANEL: Color32 = Color32::from_rgba_premultiplied(18, 22, 33, 222);
 pub const WELL: Color32 = Color32::from_rgba_premultiplied(40, 46, 62, 190);
+/// Behind what is chosen, and along a slider.
+const CHOSEN: Color32 = Color32::from_rgb(58, 104, 178);
 /// The gap between a panel and the edge of the window.
 pub const GAP: f32 = 12.0;
 
@@ -39,6 +41,9 @@ pub fn apply(mut contexts: EguiContexts) -> Result {
         style.visuals.override_text_color = Some(TEXT);
         style.visuals.window_fill = PANEL;
         style.visuals.selection.stroke = Stroke::new(1.0, ACCENT);
+        style.visuals.selection.bg_fill = CHOSEN;
+        style.visuals.extreme_bg_color = Color32::from_rgb(14, 17, 27);
+        style.spacing.scroll = egui::style::ScrollStyle::solid();
         let widgets = &mut style.visuals.widgets;
         for (look, fill) in [
             (&mut widgets.inactive, [52, 60, 84]),
@@ -62,16 +67,35 @@ pub fn panel<R>(
     contents: impl FnOnce(&mut egui::Ui) -> R,
 ) -> R {
     let area = egui::Area::new(egui::Id::new(name)).anchor(anchor, -anchor.to_sign() * GAP);
-    area.show(context, |ui| {
-        egui::Frame::new().fill(fill).corner_radius(10).inner_margin(12).show(ui, contents).inner
-    })
-    .inner
+    area.show(context, |ui| frame(fill).show(ui, contents).inner).inner
+}
+
+pub fn frame(fill: Color32) -> egui::Frame {
+    egui::Frame::new().fill(fill).corner_radius(10).inner_margin(12)
+}
+
+/// For a panel with many buttons.
+pub fn compact(ui: &mut egui::Ui) {
+    ui.style_mut().override_text_style = Some(TextStyle::Body);
+    ui.spacing_mut().button_padding = Vec2::new(8.0, 4.0);
+    ui.spacing_mut().interact_size.y = 25.0;
+}
+
+/// One of a few buttons of which one is chosen. Says whether it was clicked.
+pub fn option(ui: &mut egui::Ui, name: &str, chosen: bool) -> bool {
+    ui.add(egui::Button::new(name).selected(chosen).min_size(Vec2::new(64.0, 0.0))).clicked()
+}
+
+/// Keys and what they do, on one line.
+pub fn in_a_row(steps: &[(&str, &str)]) -> String {
+    steps.iter().map(|(key, effect)| format!("{key} {effect}")).collect::<Vec<String>>().join("   ·   ")
 }
 
 /// One line along the bottom of the window.
-pub fn hint(context: &egui::Context, text: &str) {
+pub fn hint(context: &egui::Context, steps: &[(&str, &str)]) {
     panel(context, "hint line", Align2::CENTER_BOTTOM, SHEER_PANEL, |ui| {
-        ui.add(egui::Label::new(text).extend())
+        ui.set_max_width(context.viewport_rect().width() - 4.0 * GAP);
+        ui.add(egui::Label::new(in_a_row(steps)).wrap())
     });
 }
 
@@ -88,11 +112,11 @@ pub fn caption(painter: &egui::Painter, at: Pos2, anchor: Align2, text: &str, si
 }
 
 /// Keys and what they do, in two columns.
-pub fn controls(ui: &mut egui::Ui, rows: &[(&str, &str)]) {
+pub fn controls(ui: &mut egui::Ui, rows: &[(String, &str)]) {
     egui::Grid::new("controls").spacing([14.0, 2.0]).show(ui, |ui| {
-        for &(keys, effect) in rows {
+        for (keys, effect) in rows {
             ui.colored_label(ACCENT, keys);
-            ui.label(effect);
+            ui.label(*effect);
             ui.end_row();
         }
     });

@@ -6,8 +6,10 @@ use bevy_egui::egui::{self, Align2, Color32, Sense, Stroke};
 
 use super::theme::{self, ACCENT, FAINT, PANEL, WELL};
 use crate::client::art::toys::Coat;
+use crate::client::input::Labels;
 use crate::client::mode::Mode;
 use crate::client::session::Session;
+use crate::client::settings::Control;
 use crate::game::{Command, Game, Item, Slot};
 use crate::toys::{Changes, Setting, Toy, ToyId};
 
@@ -61,6 +63,7 @@ pub fn show(
     mut contexts: EguiContexts,
     mut session: ResMut<Session>,
     mut mode: ResMut<Mode>,
+    labels: Labels,
     mut panel: Local<Option<Panel>>,
 ) -> Result {
     panel.take_if(|panel| *mode != Mode::Tuning || panel.subject.toy(&session.game).is_none());
@@ -95,9 +98,9 @@ pub fn show(
         ui.visuals_mut().widgets.inactive.bg_stroke = Stroke::new(1.0, FAINT);
         ui.checkbox(&mut session.display.xray, "X-ray: points, springs and contacts");
         let hint = if panel.in_view.is_some() {
-            "C closes."
+            format!("{} closes.", labels.back())
         } else {
-            "To change a toy live, look at it and press C."
+            format!("To change a toy live, look at it and press {}.", labels.of(Control::Tune))
         };
         ui.colored_label(FAINT, hint);
     });

@@ -4,24 +4,36 @@ use bevy_egui::egui::{self, Sense};
 
 use super::hotbar::{Icons, title};
 use super::theme::FAINT;
-use crate::client::input::SLOW_MOTION;
+use crate::client::input::{Labels, SLOW_MOTION};
+use crate::client::settings::Control;
 use crate::game::{Command, Form, Game, Item};
 use crate::toys::Toy;
 use crate::world::Block;
 
 /// Gives the command of any button that was clicked.
-pub fn buttons(ui: &mut egui::Ui, game: &Game) -> Option<Command> {
+pub fn buttons(ui: &mut egui::Ui, game: &Game, labels: &Labels) -> Option<Command> {
+    let tip = |control: Control, text: &str| format!("{} {text}", labels.of(control));
     let (clock, is_slow) = (game.toy_clock(), game.toy_clock().slowdown > 1);
     let rain = if let Item::Toy(toy) = game.hotbar().held() { Some(toy) } else { None };
     let form = if game.form() == Form::Ball { "Stand up" } else { "Be the ball" };
     let buttons = [
-        (form, false, Command::Become(game.form().other()), "Also on G"),
-        ("Shower", false, Command::Shower(rain), "A hundred of the toy in hand, or else of small fruits"),
-        ("Unpin all", false, Command::UnpinAll, "P pins a toy"),
-        ("Clear toys", false, Command::Clear, "Ctrl Z brings them back"),
-        ("Slow toys", is_slow, Command::Slow(if is_slow { 1 } else { SLOW_MOTION }), "Also on J"),
-        ("Pause toys", clock.paused, Command::Pause(!clock.paused), "Also on K"),
-        ("Step", false, Command::Step(1), "One tick of the toys; also on L"),
+        (form, false, Command::Become(game.form().other()), tip(Control::Become, "does this too")),
+        (
+            "Shower",
+            false,
+            Command::Shower(rain),
+            "A hundred of the toy in hand, or else of small fruits".to_owned(),
+        ),
+        ("Unpin all", false, Command::UnpinAll, tip(Control::Pin, "pins a toy")),
+        ("Clear toys", false, Command::Clear, tip(Control::Undo, "brings them back")),
+        (
+            "Slow toys",
+            is_slow,
+            Command::Slow(if is_slow { 1 } else { SLOW_MOTION }),
+            tip(Control::Slow, "does this too"),
+        ),
+        ("Pause toys", clock.paused, Command::Pause(!clock.paused), tip(Control::Pause, "does this too")),
+        ("Step", false, Command::Step(1), tip(Control::Step, "also plays one tick of the toys")),
     ];
     let mut chosen = None;
     for (name, is_on, command, tip) in buttons {

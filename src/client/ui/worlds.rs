@@ -65,8 +65,7 @@ pub fn show(
     theme::panel(context, "worlds", Align2::CENTER_TOP, PANEL, |ui| {
         ui.set_width(WIDTH);
         ui.heading("Worlds");
-        ui.style_mut().override_text_style = Some(egui::TextStyle::Body);
-        ui.spacing_mut().button_padding = egui::vec2(8.0, 4.0);
+        theme::compact(ui);
         create = ui.horizontal(|ui| list.new_world_row(ui)).inner;
         ui.separator();
         let height = context.viewport_rect().height() - 200.0;

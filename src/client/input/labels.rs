@@ -1,0 +1,88 @@
+//! The names of the player's own keys, or of the gamepad's buttons while that is in use, for hints.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use super::{Attention, Layout};
+use crate::client::settings::{Control, Device, Settings, Trigger};
+use crate::player::Action;
+
+#[derive(SystemParam)]
+pub struct Labels<'w> {
+    settings: Res<'w, Settings>,
+    layout: Res<'w, Layout>,
+    attention: Res<'w, Attention>,
+}
+
+impl Labels<'_> {
+    pub fn has_gamepad(&self) -> bool {
+        self.attention.device == Device::Gamepad
+    }
+
+    /// Its first trigger on the device in use, or else on the keyboard.
+    pub fn of(&self, control: impl Into<Control>) -> String {
+        let (control, bindings) = (control.into(), &self.settings.bindings);
+        match bindings
+            .triggers(control, self.attention.device)
+            .chain(bindings.triggers(control, Device::Keyboard))
+            .next()
+        {
+            Some(trigger) => self.layout.label(trigger, bindings),
+            None if control == Control::Menu => "Esc".to_owned(),
+            None => "(no key)".to_owned(),
+        }
+    }
+
+    /// What closes a panel, or walks away from a machine.
+    pub fn back(&self) -> &'static str {
+        if self.has_gamepad() { "B" } else { "Esc" }
+    }
+
+    pub fn walking(&self) -> String {
+        self.stick_or(&[Action::Forward, Action::Left, Action::Back, Action::Right])
+    }
+
+    /// What moves a dropper or a claw, from side to side or also in depth.
+    pub fn steering(&self, in_depth: bool) -> String {
+        let keys = if in_depth { self.walking() } else { self.stick_or(&[Action::Left, Action::Right]) };
+        if self.has_gamepad() { keys } else { format!("Mouse or {keys}") }
+    }
+
+    pub fn dropping(&self) -> String {
+        format!("{} or {}", self.of(Action::Remove), self.of(Action::Jump))
+    }
+
+    /// What steps along the hotbar.
+    pub fn scrolling(&self) -> String {
+        let both = [Control::Previous, Control::Next].map(|control| self.of(control));
+        let is_wheel = [Trigger::WheelUp, Trigger::WheelDown]
+            .iter()
+            .flat_map(|way| way.name())
+            .all(|way| both.contains(&way));
+        if is_wheel { "Wheel".to_owned() } else { both.join(", ") }
+    }
+
+    /// The controls and what they do, with those that a new player needs first.
+    pub fn summary(&self) -> Vec<(String, &'static str)> {
+        use Control::*;
+        let row = |control: Control| (self.of(control), control.row().title);
+        let is_at_hand =
+            |&control: &Control| self.settings.bindings.triggers(control, self.attention.device).count() > 0;
+        let later =
+            [Action::Sprint.into(), Action::Sneak.into(), Pick, Pin, Delete, Undo, Redo, Select, Paste]
+                .into_iter()
+                .chain([Tune, XRay, Slow, Pause, Step, Console, Camera, Hud, Figures, FullScreen]);
+        [(self.walking(), "Walk")]
+            .into_iter()
+            .chain([Action::Jump, Action::Remove, Action::Place].map(|action| row(action.into())))
+            .chain([(self.scrolling(), "Choose from the hotbar"), row(Palette), row(Grab), row(Become)])
+            .chain([(self.of(Menu), "Menu, settings, all controls")])
+            .chain(later.filter(is_at_hand).map(row))
+            .collect()
+    }
+
+    fn stick_or(&self, actions: &[Action]) -> String {
+        let keys: Vec<String> = actions.iter().map(|&action| self.of(action)).collect();
+        if self.has_gamepad() { "Left stick".to_owned() } else { keys.join(" ") }
+    }
+}

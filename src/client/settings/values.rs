@@ -1,0 +1,177 @@
+//! The settings, and the one table of them that both the file and the menu go by.
+
+use std::ops::RangeInclusive;
+
+use bevy::prelude::Resource;
+
+use super::bindings::Bindings;
+use crate::player::Movement;
+use crate::scenery::VIEW_DISTANCES;
+use crate::script::Grade;
+
+#[derive(Resource, Clone, Debug, PartialEq)]
+pub struct Settings {
+    /// These four are in percent.
+    pub sensitivity: u32,
+    pub stick_sensitivity: u32,
+    pub interface_scale: u32,
+    pub volume: u32,
+    pub invert_y: bool,
+    pub sprint: Latch,
+    pub sneak: Latch,
+    /// None leaves each world its own.
+    pub movement: Option<Movement>,
+    /// From the bottom of the picture to the top, degrees.
+    pub field_of_view: u32,
+    /// These two are left to suit the graphics adapter by None.
+    pub view_distance: Option<u32>,
+    pub quality: Option<Grade>,
+    pub full_screen: bool,
+    pub vsync: bool,
+    pub frame_cap: Option<u32>,
+    pub motion_effects: bool,
+    pub bindings: Bindings,
+}
+
+/// How a key keeps its action going.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Latch {
+    Hold,
+    Toggle,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            sensitivity: 100,
+            stick_sensitivity: 100,
+            interface_scale: 100,
+            volume: 70,
+            invert_y: false,
+            sprint: Latch::Hold,
+            sneak: Latch::Hold,
+            movement: None,
+            field_of_view: 70,
+            view_distance: None,
+            quality: None,
+            full_screen: false,
+            vsync: true,
+            frame_cap: None,
+            motion_effects: true,
+            bindings: Bindings::default(),
+        }
+    }
+}
+
+/// One setting, to show or to change.
+pub struct Field<'s> {
+    /// In the file.
+    pub name: &'static str,
+    pub title: &'static str,
+    pub meaning: &'static str,
+    pub value: Value<'s>,
+}
+
+pub enum Value<'s> {
+    Switch(&'s mut bool),
+    Number(&'s mut u32, Scale),
+    /// Or else this word.
+    NumberOr(&'s mut Option<u32>, Scale, &'static str),
+    Choice(&'s mut dyn Choice),
+}
+
+pub struct Scale {
+    pub range: RangeInclusive<u32>,
+    /// As it follows a number.
+    pub unit: &'static str,
+}
+
+/// One of a few values that have names.
+pub trait Choice {
+    fn names(&self) -> Vec<&'static str>;
+    fn name(&self) -> &'static str;
+    /// By one of its names.
+    fn choose(&mut self, name: &str);
+}
+
+trait Named: Copy + PartialEq + 'static {
+    const ALL: &[(Self, &str)];
+}
+
+impl<T: Named> Choice for T {
+    fn names(&self) -> Vec<&'static str> {
+        T::ALL.iter().map(|&(_, name)| name).collect()
+    }
+
+    fn name(&self) -> &'static str {
+        T::ALL.iter().find(|(value, _)| value == self).map_or("", |&(_, name)| name)
+    }
+
+    fn choose(&mut self, name: &str) {
+        *self = T::ALL.iter().find(|&&(_, other)| other == name).map_or(*self, |&(value, _)| value);
+    }
+}
+
+impl Named for Latch {
+    const ALL: &[(Self, &str)] = &[(Self::Hold, "hold"), (Self::Toggle, "toggle")];
+}
+
+impl Named for Option<Grade> {
+    const ALL: &[(Self, &str)] = &[(None, "auto"), (Some(Grade::Low), "low"), (Some(Grade::High), "high")];
+}
+
+impl Named for Option<Movement> {
+    const ALL: &[(Self, &str)] =
+        &[(None, "auto"), (Some(Movement::Standard), "standard"), (Some(Movement::Classic), "classic")];
+}
+
+impl Settings {
+    /// Those of playing, and those of the picture and the sound.
+    #[rustfmt::skip]
+    pub fn pages(&mut self) -> [Vec<Field<'_>>; 2] {
+        use Value::*;
+        let field = |name, title, value, meaning| Field { name, title, meaning, value };
+        let scale = |range, unit| Scale { range, unit };
+        let distances = *VIEW_DISTANCES.start() as u32..=*VIEW_DISTANCES.end() as u32;
+        [
+            vec![
+                field("sensitivity", "Mouse sensitivity", Number(&mut self.sensitivity, scale(10..=500, "%")),
+                    "How fast the mouse turns the view"),
+                field("stick_sensitivity", "Stick sensitivity", Number(&mut self.stick_sensitivity, scale(10..=300, "%")),
+                    "How fast a gamepad turns the view"),
+                field("invert_y", "Invert Y", Switch(&mut self.invert_y),
+                    "Pushing forward looks down"),
+                field("sprint_mode", "Sprint", Choice(&mut self.sprint),
+                    "Hold the key, or press it once to start and again to stop"),
+                field("sneak_mode", "Sneak", Choice(&mut self.sneak),
+                    "Hold the key, or press it once to start and again to stop"),
+                field("movement", "Movement", Choice(&mut self.movement),
+                    "Classic is fast and floaty, with no steering in the air; auto leaves each world as it is"),
+                field("motion_effects", "Motion effects", Switch(&mut self.motion_effects),
+                    "The view widens at a sprint, and the camera glides from place to place"),
+            ],
+            vec![
+                field("field_of_view", "Field of view", Number(&mut self.field_of_view, scale(30..=110, "°")),
+                    "From the bottom of the picture to the top"),
+                field("view_distance", "View distance", NumberOr(&mut self.view_distance, scale(distances, " m"), "auto"),
+                    "How far the land is drawn; auto suits the graphics card"),
+                field("quality", "Quality", Choice(&mut self.quality),
+                    "High has smooth edges and detail far away; auto suits the graphics card"),
+                field("full_screen", "Full screen", Switch(&mut self.full_screen),
+                    "The window covers its monitor"),
+                field("vsync", "Vsync", Switch(&mut self.vsync),
+                    "Each frame waits for the monitor, so that none tears"),
+                field("frame_cap", "Frame cap", NumberOr(&mut self.frame_cap, scale(10..=360, " a second"), "none"),
+                    "Fewer frames spare the battery"),
+                field("interface_scale", "Interface scale", Number(&mut self.interface_scale, scale(50..=200, "%")),
+                    "Panels and text grow only as far as the window has room for them"),
+                field("volume", "Volume", Number(&mut self.volume, scale(0..=100, "%")),
+                    "Of all sounds"),
+            ],
+        ]
+    }
+
+    pub fn fields(&mut self) -> impl Iterator<Item = Field<'_>> {
+        self.pages().into_iter().flatten()
+    }
+}

@@ -1,0 +1,125 @@
+//! Places sounds between the ears and adds them up. However much happens, only a few of each kind sound at once.
+
+use std::collections::HashMap;
+use std::f32::consts::{FRAC_PI_4, TAU};
+use std::mem::discriminant;
+use std::sync::Arc;
+
+use glam::{DVec3, Quat, Vec2, Vec3};
+
+use super::cues::Cue;
+use super::synth::{RATE, Sound};
+use crate::math::Random;
+
+/// Nothing is heard beyond this, and a sound is half as strong at that distance, m.
+pub const EARSHOT: f32 = 48.0;
+const HALVING: f32 = 9.0;
+/// Of one kind, this many sound at once, each quieter than the one before, and they start this far apart, s.
+const MOST_ALIKE: usize = 4;
+const SPACING: f32 = 0.05;
+const TAKES: u32 = 3;
+/// The sum is turned down at once to stay under this, and comes back up over this time, s.
+const CEILING: f32 = 0.9;
+const RECOVERY: f32 = 0.3;
+/// Under water, little is heard above this, Hz.
+const MUFFLING: f32 = 500.0;
+
+/// Distance counts from the player, and direction from the camera, which may be well behind them.
+#[derive(Clone, Copy, Default)]
+pub struct Ears {
+    pub position: DVec3,
+    pub camera: DVec3,
+    pub turn: Quat,
+}
+
+impl Ears {
+    /// Left and right.
+    fn gains(self, cue: &Cue) -> Vec2 {
+        let (distance, way) = cue.place.map_or((0.0, Vec3::ZERO), |place| {
+            let offset = self.turn.inverse() * (place - self.camera).as_vec3();
+            (place.distance(self.position) as f32, offset / offset.length().max(1.0))
+        });
+        let fading = (1.0 - distance / EARSHOT).max(0.0).sqrt() / (1.0 + distance / HALVING);
+        Vec2::from_angle(FRAC_PI_4 * (1.0 + 0.8 * way.x))
+            * cue.loudness
+            * fading
+            * (1.0 - 0.25 * way.z.max(0.0))
+    }
+}
+
+struct Voice {
+    sound: Sound,
+    samples: Arc<[f32]>,
+    /// In samples, and how far that moves on for each that is played.
+    at: f32,
+    step: f32,
+    gains: Vec2,
+}
+
+pub struct Mixer {
+    pub volume: f32,
+    pub muffled: bool,
+    /// The device's samples a second.
+    rate: f32,
+    bank: HashMap<Sound, Vec<Arc<[f32]>>>,
+    voices: Vec<Voice>,
+    random: Random,
+    /// The sum's recent peak.
+    level: f32,
+    /// The last that was played.
+    last: Vec2,
+}
+
+impl Mixer {
+    pub fn new(rate: u32) -> Self {
+        let takes = |sound: Sound| (0..TAKES).map(|take| sound.render(take.into()).into()).collect();
+        Self {
+            volume: 1.0,
+            muffled: false,
+            rate: rate as f32,
+            bank: Sound::all().map(|sound| (sound, takes(sound))).collect(),
+            voices: Vec::new(),
+            random: Random::new(0),
+            level: 0.0,
+            last: Vec2::ZERO,
+        }
+    }
+
+    /// The loudest have the first claim.
+    pub fn play(&mut self, cues: &[Cue], ears: Ears) {
+        let mut heard: Vec<(&Cue, Vec2)> = cues.iter().map(|cue| (cue, ears.gains(cue))).collect();
+        heard.sort_by(|a, b| b.1.length().total_cmp(&a.1.length()));
+        for (&Cue { sound, pitch, .. }, gains) in heard.into_iter().filter(|(_, gains)| gains.length() > 1e-3)
+        {
+            let alike =
+                || self.voices.iter().filter(|voice| discriminant(&voice.sound) == discriminant(&sound));
+            let (count, is_early) =
+                (alike().count(), alike().any(|voice| voice.at / voice.step < SPACING * self.rate));
+            // One that stands out is let in all the same, so that a crowd far away masks nothing close by.
+            if (count < MOST_ALIKE && !is_early)
+                || alike().all(|voice| 2.0 * voice.gains.length() < gains.length())
+            {
+                let samples = self.bank[&sound][self.random.below(TAKES) as usize].clone();
+                let gains = gains / (1.0 + count as f32).sqrt();
+                self.voices.push(Voice { sound, samples, at: 0.0, step: pitch * RATE / self.rate, gains });
+            }
+        }
+    }
+
+    /// The next sample, left and right.
+    pub fn next_frame(&mut self) -> Vec2 {
+        let mut sum = Vec2::ZERO;
+        self.voices.retain_mut(|voice| {
+            let index = voice.at as usize;
+            let Some(&[before, after]) = voice.samples.get(index..index + 2) else { return false };
+            sum += voice.gains * (before + (after - before) * voice.at.fract());
+            voice.at += voice.step;
+            true
+        });
+        self.level =
+            sum.abs().max_element().max(self.level * (1.0 - 1.0 / (RECOVERY * self.rate))).max(CEILING);
+        let passed = if self.muffled { (TAU * MUFFLING / self.rate).min(1.0) } else { 1.0 };
+        self.last = self.last.lerp(sum * (self.volume * CEILING / self.level), passed);
+        self.last
+    }
+}

@@ -1,0 +1,229 @@
+//! Every sound, as a few gliding tones and bands of noise that each strike and die away.
+
+use std::f32::consts::{PI, TAU};
+
+use crate::math::Random;
+use crate::world::{Block, Finish};
+
+/// Samples a second.
+pub const RATE: f32 = 44_100.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Sound {
+    Step(Stuff),
+    Place(Stuff),
+    Break(Stuff),
+    Splash,
+    /// A jelly, a plush or a fruit hits something.
+    Squish,
+    Thump,
+    Knock,
+    /// A merge.
+    Pop,
+    Toss,
+    /// A prize or a finish.
+    Chime,
+    GameOver,
+}
+
+/// What a block sounds like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Stuff {
+    Stone,
+    Wood,
+    Soil,
+    Sand,
+    Snow,
+    Leaves,
+    Cloth,
+    Metal,
+    Glass,
+    Water,
+}
+
+impl Stuff {
+    const ALL: [Self; 10] = {
+        use Stuff::*;
+        [Stone, Wood, Soil, Sand, Snow, Leaves, Cloth, Metal, Glass, Water]
+    };
+
+    pub fn of(block: Block) -> Self {
+        match block.kind() {
+            Block::WOOD
+            | Block::BIRCH_WOOD
+            | Block::DARK_WOOD
+            | Block::CRATE
+            | Block::BOOKSHELF
+            | Block::RAMP => Self::Wood,
+            Block::PLANKS | Block::BIRCH_PLANKS | Block::DARK_PLANKS | Block::RED_PLANKS => Self::Wood,
+            Block::DIRT | Block::GRASS | Block::MOSS | Block::MUD | Block::CLAY => Self::Soil,
+            Block::SAND | Block::RED_SAND | Block::GRAVEL | Block::EMBERS => Self::Sand,
+            Block::SNOW => Self::Snow,
+            Block::WOOL | Block::HAY | Block::CACTUS | Block::BOUNCE_PAD => Self::Cloth,
+            Block::IRON | Block::COPPER | Block::GOLD | Block::CONVEYOR | Block::FAN | Block::DISPENSER => {
+                Self::Metal
+            }
+            Block::GLASS | Block::ICE | Block::CRYSTAL | Block::LAMP => Self::Glass,
+            Block::WATER => Self::Water,
+            _ if matches!(block.finish(), Finish::Leafy | Finish::Plant) => Self::Leaves,
+            _ => Self::Stone,
+        }
+    }
+
+    /// One blow on it. `pitch` and `length` are 1 for a footstep.
+    fn blow(self, at: f32, pitch: f32, length: f32, random: &mut Random) -> Vec<Part> {
+        // Its body's note, Hz, ring, s, and strength; its surface's band, Hz, sharpness, and time, s; and its grains.
+        let ((note, ring, strength), (band, sharpness, time), grains) = match self {
+            Self::Stone => ((190.0, 0.06, 0.6), (1700.0, 1.4, 0.07), 1),
+            Self::Wood => ((250.0, 0.15, 1.0), (850.0, 2.0, 0.06), 1),
+            Self::Soil => ((110.0, 0.09, 0.6), (1200.0, 0.7, 0.11), 3),
+            Self::Sand => ((90.0, 0.05, 0.25), (2600.0, 0.6, 0.12), 5),
+            Self::Snow => ((120.0, 0.06, 0.3), (1300.0, 2.6, 0.05), 8),
+            Self::Leaves => ((100.0, 0.03, 0.1), (4200.0, 0.9, 0.12), 6),
+            Self::Cloth => ((105.0, 0.12, 0.7), (420.0, 0.6, 0.13), 1),
+            Self::Metal => ((540.0, 0.3, 0.6), (3000.0, 2.0, 0.04), 1),
+            Self::Glass => ((1500.0, 0.13, 0.5), (4800.0, 2.5, 0.03), 1),
+            Self::Water => {
+                return bubbles(at, 4, 0.16, random)
+                    .chain([noise(at, 0.28, 0.5, [900.0, 1700.0], 0.8)])
+                    .collect();
+            }
+        };
+        let (note, band) = (note * pitch * random.between(0.92, 1.08), band * pitch);
+        // The second mode of a struck bar.
+        let body = [
+            tone(at, ring * length, strength, [note, 0.94 * note]),
+            tone(at, ring * length / 2.0, strength / 3.0, [2.76 * note; 2]),
+        ];
+        let surface = (0..grains).map(|grain| {
+            let (late, band) =
+                (grain as f32 * random.between(0.012, 0.02) * length, band * random.between(0.8, 1.25));
+            noise(at + late, time * length, 0.9 / (1.0 + 0.5 * grain as f32), [band, 0.8 * band], sharpness)
+        });
+        body.into_iter().chain(surface).collect()
+    }
+}
+
+impl Sound {
+    pub fn all() -> impl Iterator<Item = Self> {
+        use Sound::*;
+        let of_blocks = Stuff::ALL.into_iter().flat_map(|stuff| [Step(stuff), Place(stuff), Break(stuff)]);
+        of_blocks.chain([Splash, Squish, Thump, Knock, Pop, Toss, Chime, GameOver])
+    }
+
+    /// Its samples, which peak at 1. Each take is a little different.
+    pub fn render(self, take: u64) -> Vec<f32> {
+        let random = &mut Random::new(take);
+        let parts = self.parts(random);
+        let end = parts.iter().map(|part| part.at + part.length).fold(0.0, f32::max);
+        let mut samples = vec![0.0; (end * RATE) as usize + 2];
+        parts.iter().for_each(|part| part.add_to(&mut samples, random));
+        let peak = samples.iter().fold(0.0, |peak, sample| sample.abs().max(peak));
+        samples.into_iter().map(|sample| sample / peak).collect()
+    }
+
+    fn parts(self, random: &mut Random) -> Vec<Part> {
+        let tune = |notes: &[f32], beat: f32, ring: f32| -> Vec<Part> {
+            let timed = (0..).map(|count| count as f32 * beat).zip(notes);
+            timed
+                .flat_map(|(at, &note)| {
+                    [tone(at, ring, 1.0, [note; 2]), tone(at, ring / 2.0, 0.25, [2.0 * note; 2])]
+                })
+                .collect()
+        };
+        match self {
+            Self::Step(stuff) => stuff.blow(0.0, 1.0, 1.0, random),
+            Self::Place(stuff) => {
+                [stuff.blow(0.0, 0.85, 1.2, random), vec![tone(0.0, 0.12, 0.8, [170.0, 85.0])]].concat()
+            }
+            Self::Break(stuff) => (0..6)
+                .flat_map(|bit| {
+                    let (at, pitch) = (bit as f32 * random.between(0.025, 0.04), random.between(0.75, 1.5));
+                    let fading = move |part: Part| Part { gain: part.gain * 0.75f32.powi(bit), ..part };
+                    stuff.blow(at, pitch, 1.1, random).into_iter().map(fading)
+                })
+                .collect(),
+            Self::Splash => [noise(0.0, 0.7, 1.0, [2400.0, 900.0], 0.6), tone(0.0, 0.22, 0.7, [210.0, 80.0])]
+                .into_iter()
+                .chain(bubbles(0.05, 9, 0.4, random))
+                .collect(),
+            Self::Squish => vec![
+                tone(0.0, 0.16, 1.0, [260.0, 110.0]),
+                Part { attack: 0.03, ..tone(0.05, 0.3, 0.6, [130.0, random.between(300.0, 380.0)]) },
+                Part { attack: 0.012, ..noise(0.0, 0.2, 0.55, [1900.0, 500.0], 5.0) },
+            ],
+            Self::Thump => vec![
+                tone(0.0, 0.16, 1.0, [150.0, 80.0]),
+                Part { attack: 0.008, ..noise(0.0, 0.18, 0.7, [600.0, 250.0], 0.6) },
+            ],
+            Self::Knock => {
+                vec![tone(0.0, 0.09, 1.0, [330.0, 230.0]), noise(0.0, 0.03, 0.4, [1300.0, 900.0], 1.2)]
+            }
+            Self::Pop => vec![
+                tone(0.0, 0.05, 1.0, [300.0, 600.0]),
+                tone(0.012, 0.22, 0.9, [523.0; 2]),
+                tone(0.012, 0.1, 0.25, [1046.0; 2]),
+                noise(0.0, 0.02, 0.4, [2200.0; 2], 1.0),
+            ],
+            Self::Toss => vec![Part { attack: 0.06, ..noise(0.0, 0.3, 1.0, [500.0, 1800.0], 1.8) }],
+            Self::Chime => tune(&[523.3, 659.3, 784.0, 1046.5], 0.09, 0.8),
+            Self::GameOver => tune(&[392.0, 349.2, 311.1, 261.6], 0.17, 0.7),
+        }
+    }
+}
+
+/// Times are in seconds.
+#[derive(Clone, Copy)]
+struct Part {
+    at: f32,
+    attack: f32,
+    length: f32,
+    gain: f32,
+    /// At its start and at its end, Hz.
+    pitch: [f32; 2],
+    /// For noise, its pitch over the width of its band.
+    sharpness: Option<f32>,
+}
+
+fn tone(at: f32, length: f32, gain: f32, pitch: [f32; 2]) -> Part {
+    Part { at, attack: 0.002, length, gain, pitch, sharpness: None }
+}
+
+fn noise(at: f32, length: f32, gain: f32, pitch: [f32; 2], sharpness: f32) -> Part {
+    Part { sharpness: Some(sharpness), ..tone(at, length, gain, pitch) }
+}
+
+/// A bubble's note rises as it nears the surface.
+fn bubbles(at: f32, count: u32, within: f32, random: &mut Random) -> impl Iterator<Item = Part> {
+    (0..count).map(move |_| {
+        let note = random.between(380.0, 1100.0);
+        tone(at + random.between(0.0, within), 0.09, 0.3, [note, 1.7 * note])
+    })
+}
+
+impl Part {
+    fn add_to(&self, samples: &mut [f32], random: &mut Random) {
+        let (count, [from, to]) = ((self.length * RATE) as usize, self.pitch);
+        let (mut phase, mut low, mut band) = (0.0, 0.0, 0.0);
+        for (index, sample) in samples[(self.at * RATE) as usize..].iter_mut().take(count).enumerate() {
+            let share = index as f32 / count as f32;
+            let cycles = (from + (to - from) * share) / RATE;
+            let wave = match self.sharpness {
+                None => {
+                    phase += cycles;
+                    (TAU * phase).sin()
+                }
+                // A state-variable filter in Simper's form, scaled so that any band is about as loud as a tone.
+                Some(sharpness) => {
+                    let step = (PI * cycles).tan();
+                    let passed = (band + step * (random.between(-1.0, 1.0) - low))
+                        / (1.0 + step * (step + 1.0 / sharpness));
+                    (band, low) = (2.0 * passed - band, low + 2.0 * step * passed);
+                    passed * 0.5 / (sharpness * step).sqrt()
+                }
+            };
+            let swell = (share * self.length / self.attack).min(1.0);
+            *sample += self.gain * swell * (1.0 - share) * (-4.0 * share).exp() * wave;
+        }
+    }
+}

@@ -1,0 +1,131 @@
+use glam::{DVec3, Quat, Vec2};
+
+use super::cues::{Cue, Listener};
+use super::mixer::{EARSHOT, Ears, Mixer};
+use super::synth::{Sound, Stuff};
+use crate::game::{Game, Scene};
+use crate::math::TICK_RATE;
+use crate::player::Input;
+use crate::script::Script;
+
+const RATE: u32 = 48_000;
+
+/// The cues of each tick that follows a script.
+fn cues_after(script: &str, seconds: u32) -> Vec<Vec<Cue>> {
+    let (mut game, mut listener) = (Game::new(Scene::Flat, 0), Listener::default());
+    Script::parse("test", &script.replace(';', "\n")).unwrap().run(&mut game, std::io::sink()).unwrap();
+    let tick = |_| {
+        let events = game.step(&Input::default()).to_vec();
+        listener.hear(&game, &events)
+    };
+    (0..seconds * TICK_RATE).map(tick).collect()
+}
+
+fn sounds_after(script: &str, seconds: u32) -> Vec<Sound> {
+    cues_after(script, seconds).concat().iter().map(|cue| cue.sound).collect()
+}
+
+fn mixed(ticks: &[Vec<Cue>], ears: Ears) -> Vec<Vec2> {
+    let mut mixer = Mixer::new(RATE);
+    let tick = |cues: &Vec<Cue>| {
+        mixer.play(cues, ears);
+        (0..RATE / TICK_RATE).map(|_| mixer.next_frame()).collect::<Vec<Vec2>>()
+    };
+    ticks.iter().chain(&vec![Vec::new(); 30]).flat_map(tick).collect()
+}
+
+/// The root of the mean square, over the loudest quarter of a second.
+fn loudness(frames: &[Vec2]) -> Vec2 {
+    let mean =
+        |part: &[Vec2]| (part.iter().map(|frame| frame * frame).sum::<Vec2>() / part.len() as f32).powf(0.5);
+    frames.chunks_exact(RATE as usize / 4).map(mean).fold(Vec2::ZERO, Vec2::max)
+}
+
+#[test]
+fn every_sound_starts_and_ends_in_silence_and_has_no_offset() {
+    for sound in Sound::all() {
+        let samples = sound.render(0);
+        let mean = samples.iter().sum::<f32>() / samples.len() as f32;
+        assert!(samples.iter().all(|sample| sample.abs() <= 1.0) && mean.abs() < 0.02, "{sound:?}: {mean}");
+        assert!(samples[0] == 0.0 && samples[samples.len() - 3].abs() < 1e-3, "{sound:?} clicks");
+    }
+}
+
+#[test]
+fn steps_follow_the_pace_and_the_floor() {
+    let walk = sounds_after("fill -3 -1 -30 3 -1 -7 planks; hold forward", 4);
+    assert_eq!(
+        walk,
+        [[Sound::Step(Stuff::Soil); 3].as_slice(), &[Sound::Step(Stuff::Wood); 7]].concat(),
+        "17 m, with planks from 6.5"
+    );
+    assert_eq!(sounds_after("tap jump", 2), [Sound::Step(Stuff::Soil)], "the landing");
+    for silent in ["", "fly on; hold forward", "fill 0 -1 -30 0 -1 0 conveyor"] {
+        assert_eq!(sounds_after(silent, 2), [], "{silent}");
+    }
+}
+
+#[test]
+fn placing_breaking_tossing_splashing_and_losing_are_heard_once() {
+    for (script, sound) in [
+        ("look 0 -40; select glass; tap place", Sound::Place(Stuff::Glass)),
+        ("look 0 -40; tap remove", Sound::Break(Stuff::Soil)),
+        ("select cherry; tap place", Sound::Toss),
+        ("fill 2 -9 2 8 -1 8 water; fruit 5 5 2 5", Sound::Splash),
+        ("scene fruit-box; fruit 1 3 4 1.5 2 9 0", Sound::GameOver),
+    ] {
+        assert_eq!(sounds_after(script, 3).iter().filter(|&&heard| heard == sound).count(), 1, "{script}");
+    }
+}
+
+#[test]
+fn a_toy_lands_as_loudly_as_it_is_fast_and_flies_and_rolls_in_silence() {
+    for (toy, sound) in [("jelly", Sound::Squish), ("plush", Sound::Thump), ("fruit 6", Sound::Knock)] {
+        let [low, high] = [1.6, 4.6].map(|height| cues_after(&format!("{toy} 3 {height} 0"), 2).concat()[0]);
+        let ratio = high.loudness / low.loudness;
+        assert!(
+            low.sound == sound && (1.7..2.4).contains(&ratio),
+            "four times the drop, twice the speed: {toy} {ratio}"
+        );
+    }
+    assert_eq!(sounds_after("fruit 6 3 0.478 0 3 0 0; jelly -3 2 0 0 12 0", 2), []);
+}
+
+#[test]
+fn the_pop_of_a_merge_is_lower_for_each_tier() {
+    let crossings = |tier: u8| {
+        let mut pop = cues_after(&format!("fruit {tier} 3 9 0; fruit {tier} 3.2 9 0"), 1).concat();
+        pop.retain(|cue| cue.sound == Sound::Pop);
+        let frames = mixed(&[pop], Ears::default());
+        frames[3000..5400].windows(2).filter(|pair| pair[0].x < 0.0 && pair[1].x >= 0.0).count()
+    };
+    let notes: Vec<usize> = [1, 2, 4, 7, 11].map(crossings).into();
+    assert!(notes.is_sorted_by(|high, low| high > low) && notes[4] > 0, "{notes:?}");
+}
+
+#[test]
+fn a_sound_comes_from_its_side_and_fades_with_distance() {
+    let heard = |x: f32, turn: Quat| {
+        let cue = Cue { sound: Sound::Pop, place: Some(DVec3::X * f64::from(x)), loudness: 1.0, pitch: 1.0 };
+        loudness(&mixed(&[vec![cue]], Ears { turn, ..Ears::default() }))
+    };
+    let [near, far, turned] =
+        [heard(3.0, Quat::IDENTITY), heard(30.0, Quat::IDENTITY), heard(3.0, Quat::from_rotation_y(3.1))];
+    assert!(near.y > 4.0 * near.x && turned.x > 4.0 * turned.y && far.y > 0.0 && near.y > 4.0 * far.y);
+    assert_eq!(heard(EARSHOT, Quat::IDENTITY), Vec2::ZERO);
+}
+
+#[test]
+fn an_avalanche_is_less_than_twice_as_loud_as_one_large_merge() {
+    let one = cues_after("fruit 10 0 3 -3; fruit 10 0.2 3 -3", 1);
+    let avalanche = cues_after(&format!("look 0 -30; {} shower jelly", "shower;".repeat(8)), 4);
+    assert!(avalanche.concat().len() > 500);
+    let [one, avalanche] = [one, avalanche].map(|ticks| mixed(&ticks, Ears::default()));
+    assert!(avalanche.iter().all(|frame| frame.abs().max_element() < 1.0));
+    assert!(
+        loudness(&avalanche).length() < 2.0 * loudness(&one).length(),
+        "{} {}",
+        loudness(&avalanche),
+        loudness(&one)
+    );
+}

@@ -1,0 +1,87 @@
+//! The page of the settings on which controls are bound.
+
+use bevy_egui::egui::{self, RichText};
+
+use super::theme::{self, ACCENT, ERROR, FAINT, PANEL, TEXT};
+use crate::client::input::{Attention, Layout};
+use crate::client::settings::{Binding, Bindings, Device, GROUPS};
+
+const SPOT: egui::Vec2 = egui::vec2(116.0, 26.0);
+
+pub fn table(ui: &mut egui::Ui, bindings: &mut Bindings, layout: &Layout, attention: &mut Attention) {
+    let is_offered = |binding: &Binding| binding.device == Device::Keyboard || cfg!(feature = "gamepad");
+    egui::Grid::new("bindings").spacing([8.0, 4.0]).show(ui, |ui| {
+        for (heading, rows) in GROUPS {
+            ui.add_sized([240.0, SPOT.y], |ui: &mut egui::Ui| {
+                ui.horizontal(|ui| ui.colored_label(ACCENT, heading)).response
+            });
+            let columns = ["Key", "Or", if cfg!(feature = "gamepad") { "Gamepad" } else { "" }];
+            columns.into_iter().for_each(|column| drop(ui.colored_label(FAINT, column)));
+            ui.end_row();
+            for row in rows {
+                ui.label(row.title);
+                for index in 0..bindings.0.len() {
+                    if bindings.0[index].control == row.control && is_offered(&bindings.0[index]) {
+                        spot(ui, index, bindings, layout, attention);
+                    }
+                }
+                ui.end_row();
+            }
+        }
+    });
+}
+
+fn spot(
+    ui: &mut egui::Ui,
+    index: usize,
+    bindings: &mut Bindings,
+    layout: &Layout,
+    attention: &mut Attention,
+) {
+    let (binding, rivals) = (bindings.0[index], bindings.rivals(bindings.0[index]));
+    let label = binding.trigger.map_or(String::new(), |trigger| layout.label(trigger, bindings));
+    let mut button =
+        egui::Button::new(RichText::new(label).color(if rivals.is_empty() { TEXT } else { ERROR }));
+    if !rivals.is_empty() {
+        button = button.stroke(egui::Stroke::new(1.5, ERROR));
+    }
+    let mut response = ui.add_sized(SPOT, button.selected(attention.rebinding == Some(index)));
+    for rival in rivals {
+        response = response.on_hover_text(format!("Also: {}", rival.row().title));
+    }
+    if response.clicked() {
+        response.surrender_focus();
+        attention.rebinding = Some(index);
+    } else if response.secondary_clicked() {
+        bindings.0[index].trigger = None;
+    }
+}
+
+/// Names the first conflict, which may be scrolled out of sight.
+pub fn status(ui: &mut egui::Ui, bindings: &Bindings) {
+    let conflict =
+        bindings.0.iter().find_map(|&binding| Some([binding.control, *bindings.rivals(binding).first()?]));
+    let text = match conflict.map(|both| both.map(|control| control.row().title)) {
+        Some([one, other]) => RichText::new(format!("One key for both “{one}” and “{other}”")).color(ERROR),
+        None => RichText::new("Click a key to change it, or right click to clear it.").color(FAINT),
+    };
+    ui.add(egui::Label::new(text).truncate());
+}
+
+/// It covers all else, so that a click that is being bound presses no button.
+pub fn prompt(context: &egui::Context, bindings: &Bindings, attention: &Attention) {
+    let Some(Binding { control, device, .. }) = attention.rebinding.map(|index| bindings.0[index]) else {
+        return;
+    };
+    egui::Modal::new("rebinding".into()).frame(theme::frame(PANEL).inner_margin(20)).show(context, |ui| {
+        ui.set_width(420.0);
+        ui.vertical_centered(|ui| {
+            ui.heading(RichText::new(control.row().title).color(ACCENT));
+            ui.label(match device {
+                Device::Keyboard => "Press a key or a mouse button, or turn the wheel.",
+                Device::Gamepad => "Press a button on the gamepad.",
+            });
+            ui.colored_label(FAINT, "Esc leaves it as it is.");
+        });
+    });
+}

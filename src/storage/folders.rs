@@ -1,0 +1,25 @@
+//! Where the player's files are.
+
+use std::path::{Path, PathBuf};
+
+use directories::ProjectDirs;
+
+/// The folder of worlds and exported models.
+pub fn home() -> PathBuf {
+    chosen_or(ProjectDirs::data_dir)
+}
+
+pub fn crash_log() -> PathBuf {
+    home().join("crash.log")
+}
+
+pub fn settings_file() -> PathBuf {
+    chosen_or(ProjectDirs::config_dir).join("settings.toml")
+}
+
+/// `SQUISHBOX_HOME` stands in for each of the platform's folders.
+fn chosen_or(usual: fn(&ProjectDirs) -> &Path) -> PathBuf {
+    let chosen = std::env::var_os("SQUISHBOX_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
+    let usual = || ProjectDirs::from("", "", "Squishbox").map(|folders| usual(&folders).to_owned());
+    chosen.or_else(usual).unwrap_or_else(|| "squishbox".into())
+}
