@@ -17,6 +17,7 @@ use super::saves::{Errand, Saves};
 use super::ui::capitalised;
 use crate::game::{Command, Controls, Event, Game, Pacer, Scene};
 use crate::math::TICK;
+use crate::player::Movement;
 use crate::script::{Cue, Playback, Script, ScriptError};
 
 pub fn plugin(app: &mut App) {
@@ -100,13 +101,15 @@ pub struct Session {
     pub display: Switches,
     /// How far the player came in the last tick.
     last_move: DVec3,
+    /// For each world that is entered.
+    movement: Option<Movement>,
     scripts: Vec<Running>,
 }
 
 /// The record of a jump.
 #[derive(Default)]
 pub struct Jump {
-    pub movement: crate::player::Movement,
+    pub movement: Movement,
     /// Above the take-off, after each tick.
     pub heights: Vec<f64>,
     /// The height of the take-off, while the player is still in the air.
@@ -132,6 +135,7 @@ impl Session {
             quitting: None,
             display: default(),
             last_move: DVec3::ZERO,
+            movement: None,
             scripts: default(),
         };
         script.into_iter().for_each(|script| session.start(script, Source::File));
@@ -158,15 +162,31 @@ impl Session {
     /// Saves this world, and starts another.
     pub fn new_world(&mut self, name: &str, scene: Scene, seed: u64) -> Result<(), String> {
         self.saves.make_way(&mut self.game, name)?;
-        self.carry_out(Command::Scene(scene, seed))
+        self.carry_out(Command::Scene(scene, seed))?;
+        self.apply_movement();
+        Ok(())
+    }
+
+    /// A way of moving for this world and any that follow.
+    pub fn prefer(&mut self, movement: Option<Movement>) {
+        if std::mem::replace(&mut self.movement, movement) != movement {
+            self.apply_movement();
+        }
+    }
+
+    fn apply_movement(&mut self) {
+        if let Some(movement) = self.movement.filter(|&movement| movement != self.game.player().movement()) {
+            self.order(Command::Movement(movement));
+        }
     }
 
     /// Does something to a world in the list.
     pub fn run(&mut self, errand: Errand, path: &Path) -> Result<(), String> {
-        if matches!(
+        let enters = matches!(
             (&errand, self.saves.is_in_play(path)),
             (Errand::Open, false) | (Errand::RestoreBackup(_), true)
-        ) {
+        );
+        if enters {
             self.events.push(Event::NewWorld);
             (self.last_move, self.jump) = default();
             self.scripts.clear();
@@ -175,6 +195,9 @@ impl Session {
         let outcome = self.saves.run(errand, path, &mut self.game);
         // What is copied in one world can be pasted in the next.
         clipboard.map(|model| self.game.apply(Command::Carry(model)));
+        if enters {
+            self.apply_movement();
+        }
         outcome
     }
 

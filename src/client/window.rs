@@ -61,7 +61,8 @@ fn pace(
             .with_borrow(|all| all.get_window(entity).and_then(|window| window.is_minimized()) == Some(true))
     };
     // A script is not held up for want of an audience.
-    let is_hidden = !window.focused && !session.has_script() && (*is_covered || is_minimised());
+    let is_hidden =
+        !window.focused && (mode.is_menu() || !session.has_script()) && (*is_covered || is_minimised());
     if is_hidden && !mode.is_menu() && *mode != Mode::Opening {
         *mode = Mode::Paused;
     }

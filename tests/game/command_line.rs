@@ -54,3 +54,18 @@ fn with_no_display_the_game_says_what_to_do() {
     assert_eq!((status, errors.lines().count()), (1, 1), "{errors}");
     assert!(errors.contains("squishbox run"));
 }
+
+#[test]
+fn help_has_examples_and_the_version_is_told() {
+    assert!(squishbox(&["--help"], "").1.contains("Examples:"));
+    assert_eq!(
+        squishbox(&["--version"], ""),
+        (0, format!("squishbox {}\n", env!("CARGO_PKG_VERSION")), String::new())
+    );
+}
+
+#[test]
+fn a_short_soak_stays_sound_and_repeats_itself() {
+    let (status, findings, errors) = squishbox(&["soak", "--minutes", "6"], "");
+    assert!(status == 0 && findings.contains("both times"), "{errors}");
+}

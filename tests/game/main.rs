@@ -11,6 +11,7 @@ mod fruits;
 mod hands;
 mod land;
 mod light;
+mod limits;
 mod manual;
 mod models;
 mod pacing;

@@ -11,7 +11,7 @@ use squishbox::{Block, Script};
 use crate::rig::{Rig, play, seeded};
 
 /// Imports a file into an empty world. If it is refused, that must change nothing.
-fn import(bytes: &[u8]) -> Result<Rig, String> {
+pub fn import(bytes: &[u8]) -> Result<Rig, String> {
     let (file, mut rig) =
         (tempfile::Builder::new().suffix(" model.TXT").tempfile().unwrap(), play("scene void; tp 0 400 0"));
     std::fs::write(&file, bytes).unwrap();
@@ -28,7 +28,7 @@ fn import(bytes: &[u8]) -> Result<Rig, String> {
     }
 }
 
-fn gzip(bytes: &[u8]) -> Vec<u8> {
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
     encoder.write_all(bytes).and_then(|()| encoder.finish()).unwrap()
 }
@@ -47,6 +47,11 @@ fn compound(name: &str, fields: &[Vec<u8>]) -> Vec<u8> {
 
 /// Not yet packed. It is 2 wide, 1 high and 2 long: gold, air, then wool and an unknown block.
 fn schem(version: i32) -> Vec<u8> {
+    schem_of(version, [2, 1, 2], &[0, 1, 2, 0xac, 0x02])
+}
+
+/// In its cells, 0 is gold and 1 is air.
+pub fn schem_of(version: i32, [width, height, length]: [u16; 3], cells: &[u8]) -> Vec<u8> {
     let names = [
         ("minecraft:gold_block", 0),
         ("minecraft:cave_air", 1),
@@ -54,12 +59,12 @@ fn schem(version: i32) -> Vec<u8> {
         ("mod:oak_gizmo[on=true]", 300),
     ];
     let palette = compound("Palette", &names.map(|(name, number)| tag(3, name, &i32::to_be_bytes(number))));
-    let data = |name| tag(7, name, &[0, 0, 0, 5, 0, 1, 2, 0xac, 0x02]);
+    let data = |name| tag(7, name, &[&(cells.len() as u32).to_be_bytes(), cells].concat());
     let mut fields = vec![
         tag(3, "Version", &version.to_be_bytes()),
-        tag(2, "Width", &[0, 2]),
-        tag(2, "Height", &[0, 1]),
-        tag(2, "Length", &[0, 2]),
+        tag(2, "Width", &width.to_be_bytes()),
+        tag(2, "Height", &height.to_be_bytes()),
+        tag(2, "Length", &length.to_be_bytes()),
     ];
     if version == 2 {
         fields.extend([palette, data("BlockData")]);

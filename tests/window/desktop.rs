@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader};
-use std::path::PathBuf;
 use std::process::{Child, Command, Output, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -10,13 +9,19 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tempfile::TempDir;
+use x11rb::connection::Connection;
+use x11rb::protocol::xproto::{ConnectionExt, EventMask, GrabMode, GrabStatus, ImageFormat, InputFocus};
+use x11rb::rust_connection::RustConnection;
+use x11rb::{CURRENT_TIME, NONE};
+
+use crate::picture::Picture;
 
 /// Nothing takes this long unless it is never going to happen.
-const PATIENCE: Duration = Duration::from_secs(90);
+pub const PATIENCE: Duration = Duration::from_secs(90);
 pub const SIZE: [usize; 2] = [800, 600];
 
 /// Ends its process when dropped.
-struct Process(Child);
+pub struct Process(pub Child);
 
 impl Drop for Process {
     fn drop(&mut self) {
@@ -28,17 +33,25 @@ impl Drop for Process {
 pub struct Desktop {
     display: String,
     pub folder: TempDir,
-    _server: Process,
+    connection: RustConnection,
+    /// The server, and any window manager.
+    programs: Vec<Process>,
     /// One software renderer at a time leaves each a playable frame rate.
     _turn: MutexGuard<'static, ()>,
 }
 
 impl Desktop {
+    pub const SCREEN: [usize; 2] = [1728, 1216];
+
     pub fn new() -> Self {
         static TURN: Mutex<()> = Mutex::new(());
         let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
         let mut xvfb = Command::new("Xvfb");
-        xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1024x768x24"]);
+        xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0"]).arg(format!(
+            "{}x{}x24",
+            Self::SCREEN[0],
+            Self::SCREEN[1]
+        ));
         let mut server = Process(
             xvfb.stdout(Stdio::piped())
                 .stderr(Stdio::null())
@@ -49,9 +62,41 @@ impl Desktop {
         Self {
             display: format!(":{number}"),
             folder: tempfile::tempdir().unwrap(),
-            _server: server,
+            connection: x11rb::connect(Some(&format!(":{number}"))).unwrap().0,
+            programs: vec![server],
             _turn: turn,
         }
+    }
+
+    pub fn start_window_manager(&mut self) {
+        let mut openbox = Command::new("openbox");
+        openbox
+            .args(["--sm-disable", "--startup", "touch managed"])
+            .current_dir(&self.folder)
+            .stderr(Stdio::null())
+            .stdout(Stdio::null());
+        openbox.env("DISPLAY", &self.display).env("HOME", self.folder.path());
+        self.programs.push(Process(openbox.spawn().expect("scripts/setup test installs Openbox")));
+        eventually("Openbox is ready", || self.folder.path().join("managed").exists());
+    }
+
+    /// Whether some program holds it, so that no other can.
+    pub fn is_pointer_grabbed(&self) -> bool {
+        let (root, mode) = (self.connection.setup().roots[0].root, GrabMode::ASYNC);
+        let grab = self.connection.grab_pointer(
+            false,
+            root,
+            EventMask::NO_EVENT,
+            mode,
+            mode,
+            NONE,
+            NONE,
+            CURRENT_TIME,
+        );
+        let undone = self.connection.ungrab_pointer(CURRENT_TIME).unwrap();
+        let status = grab.unwrap().reply().unwrap().status;
+        undone.check().unwrap();
+        status == GrabStatus::ALREADY_GRABBED
     }
 
     /// The command that plays a script on this display, with Mesa's software Vulkan.
@@ -66,14 +111,20 @@ impl Desktop {
             .env_remove("WAYLAND_DISPLAY")
             .env("WGPU_ADAPTER_NAME", "llvmpipe");
         command.env("XDG_RUNTIME_DIR", self.folder.path()).env("SQUISHBOX_HOME", self.folder.path());
+        // No sound device, whatever the machine has.
+        command.env("ALSA_CONFIG_PATH", "/dev/null");
         command
     }
 
     /// Runs `xdotool`.
     pub fn send(&self, arguments: &[&str]) -> String {
+        self.run("xdotool", arguments)
+    }
+
+    pub fn run(&self, program: &str, arguments: &[&str]) -> String {
         let Output { status, stdout, .. } =
-            Command::new("xdotool").args(arguments).env("DISPLAY", &self.display).output().unwrap();
-        assert!(status.success(), "xdotool {arguments:?}");
+            Command::new(program).args(arguments).env("DISPLAY", &self.display).output().unwrap();
+        assert!(status.success(), "{program} {arguments:?}");
         String::from_utf8(stdout).unwrap().trim().to_owned()
     }
 }
@@ -84,14 +135,17 @@ pub struct Window {
     reports: Receiver<Value>,
     /// The latest value of every field of every report.
     state: HashMap<String, Value>,
-    id: String,
+    pub id: String,
     pub desktop: Desktop,
 }
 
 impl Window {
     /// Starts the game, and clicks in its window to take the controls.
     pub fn open(setup: &str, reports: &str) -> Self {
-        let desktop = Desktop::new();
+        Self::on(Desktop::new(), setup, reports)
+    }
+
+    pub fn on(desktop: Desktop, setup: &str, reports: &str) -> Self {
         let script = format!("{setup};{}", format!("{reports}; show player; wait 0.05;").repeat(12_000));
         let mut process = Process(desktop.squishbox(&script).stdout(Stdio::piped()).spawn().unwrap());
         let (sender, reports) = channel();
@@ -113,6 +167,39 @@ impl Window {
 
     pub fn focus(&self) {
         self.desktop.send(&["windowfocus", "--sync", &self.id]);
+    }
+
+    pub fn unfocus(&self) {
+        self.desktop
+            .connection
+            .set_input_focus(InputFocus::NONE, NONE, CURRENT_TIME)
+            .unwrap()
+            .check()
+            .unwrap();
+    }
+
+    pub fn size(&self) -> [usize; 2] {
+        let shape = self.desktop.connection.get_geometry(self.id.parse().unwrap()).unwrap().reply().unwrap();
+        [shape.width, shape.height].map(usize::from)
+    }
+
+    /// What is on the screen now, or black while it is not there. Unlike a screenshot, it can be had under a menu.
+    pub fn capture(&self) -> Picture {
+        let (size, id) = (self.size(), self.id.parse().unwrap());
+        let image = self.desktop.connection.get_image(
+            ImageFormat::Z_PIXMAP,
+            id,
+            0,
+            0,
+            size[0] as u16,
+            size[1] as u16,
+            !0,
+        );
+        let pixels = image.unwrap().reply().map_or(vec![0; 4 * size[0] * size[1]], |image| image.data);
+        Picture {
+            size,
+            rgb: pixels.as_chunks().0.iter().flat_map(|&[blue, green, red, _]| [red, green, blue]).collect(),
+        }
     }
 
     /// Sends words to `xdotool`.
@@ -186,7 +273,6 @@ impl Window {
         Picture::load(path)
     }
 
-    /// Waits for the game to end, and gives its exit status.
     pub fn terminate(&self) {
         assert!(
             Command::new("sh")
@@ -197,6 +283,7 @@ impl Window {
         );
     }
 
+    /// Waits for the game to end.
     pub fn exit_status(&mut self) -> Option<i32> {
         let deadline = Instant::now() + PATIENCE;
         while self.reports.recv_timeout(deadline.saturating_duration_since(Instant::now())).is_ok()
@@ -207,27 +294,12 @@ impl Window {
     }
 }
 
-#[derive(PartialEq)]
-pub struct Picture(Vec<u8>);
-
-impl Picture {
-    pub fn load(path: PathBuf) -> Self {
-        let mut reader =
-            png::Decoder::new(BufReader::new(std::fs::File::open(path).unwrap())).read_info().unwrap();
-        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
-        let frame = reader.next_frame(&mut bytes).unwrap();
-        assert_eq!([frame.width as usize, frame.height as usize], SIZE);
-        Self(bytes)
-    }
-
-    pub fn pixels(&self) -> impl Iterator<Item = [i32; 3]> {
-        self.0.as_chunks::<3>().0.iter().map(|pixel| pixel.map(i32::from))
-    }
-
-    /// The share of the pixels in some rows that are of a colour.
-    pub fn share(&self, rows: std::ops::Range<usize>, is_colour: fn([i32; 3]) -> bool) -> f64 {
-        let count = rows.len() * SIZE[0];
-        self.pixels().skip(rows.start * SIZE[0]).take(count).filter(|&pixel| is_colour(pixel)).count() as f64
-            / count as f64
+/// Asks again and again until a condition holds.
+#[track_caller]
+pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+    let deadline = Instant::now() + PATIENCE;
+    while !holds() {
+        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(100));
     }
 }

@@ -3,23 +3,15 @@
 #![cfg(target_os = "linux")]
 
 mod desktop;
+mod menus;
+mod picture;
 mod scenery;
 mod toys;
+mod windowing;
 
-use desktop::{Desktop, Picture, SIZE, Window};
+use desktop::{Desktop, SIZE, Window};
+use picture::{Picture, is_grass, is_red, is_sky};
 use serde_json::json;
-
-fn is_sky([red, green, blue]: [i32; 3]) -> bool {
-    blue > 200 && blue >= green && green >= red
-}
-
-fn is_grass([red, green, blue]: [i32; 3]) -> bool {
-    green > red + 20 && green > blue + 30
-}
-
-fn is_red([red, green, blue]: [i32; 3]) -> bool {
-    red > green + 50 && red > blue + 50
-}
 
 #[test]
 fn a_player_walks_jumps_builds_and_tosses_each_toy() {

@@ -1,5 +1,5 @@
-use crate::desktop::{Desktop, Picture};
-use crate::{is_grass, is_red, is_sky};
+use crate::desktop::Desktop;
+use crate::picture::{Picture, is_grass, is_red, is_sky};
 
 fn pictures<const N: usize>(views: [&str; N]) -> [Picture; N] {
     let desktop = Desktop::new();

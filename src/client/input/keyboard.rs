@@ -99,8 +99,8 @@ impl Desk<'_> {
             .map(|letter| Trigger::Shortcut { letter, shift });
         let bound = shortcuts.clone().find(|&shortcut| !bindings.controls(shortcut).is_empty());
         let shortcut = bound.or(shortcuts.next().filter(|_| self.attention.rebinding.is_some()));
-        let is_for_text = (self.attention.typing || *self.mode == Mode::Console)
-            && !(KeyCode::F1..=KeyCode::F12).contains(&code);
+        let is_typing = *self.mode == Mode::Console || (self.attention.typing && !self.mode.is_in_world());
+        let is_for_text = is_typing && !(KeyCode::F1..=KeyCode::F12).contains(&code);
         match shortcut.or(Trigger::of_key(code)) {
             _ if code == KeyCode::Escape => self.go_back(),
             // It may be the start of a shortcut.

@@ -13,7 +13,7 @@ pub struct Statement {
     pub line: usize,
     /// The tables that it is in, and its name: in lower case, with `_` for `-`.
     pub path: Vec<String>,
-    /// Or why it is not TOML.
+    /// Or why there is none.
     pub value: Result<Value, String>,
     /// Where its value is in the text.
     pub span: Range<usize>,
@@ -64,7 +64,7 @@ impl Outline {
         }
     }
 
-    /// Makes what it can of a line that is not TOML.
+    /// Makes what it can of a line that is not TOML. Its value is taken for a word that lacks its quotes.
     fn salvage(&mut self, written: &str, table: Vec<String>, line: usize, start: usize) {
         let Some((name, rest)) = written.split_once('=').filter(|(name, _)| !name.contains('#')) else {
             let header = written
@@ -83,24 +83,10 @@ impl Outline {
         };
         let value = rest.split('#').next().unwrap_or(rest).trim();
         let from = start + name.len() + 1 + rest.find(value).unwrap_or(0);
-        let advice = match value.chars().next() {
-            None => "the value is missing",
-            Some(_) if matches!(&*value.to_lowercase(), "true" | "false") => {
-                "write true and false in lower case"
-            }
-            Some(first) if first.is_alphabetic() || "“‘".contains(first) => {
-                "put a word in straight quotes, like \"auto\""
-            }
-            Some('0'..='9' | '.') => "write a number with nothing but its digits",
-            Some(_) => "a quote or a bracket is missing or out of place",
-        };
+        let (span, word) = (from..from + value.len(), value.trim_matches(['“', '”', '‘', '’']));
         let path = table.into_iter().chain(name.split('.').map(plain)).collect();
-        self.statements.push(Statement {
-            line,
-            path,
-            value: Err(advice.to_owned()),
-            span: from..from + value.len(),
-        });
+        let value = if word.is_empty() { Err("the value is missing".to_owned()) } else { Ok(word.into()) };
+        self.statements.push(Statement { line, path, value, span });
     }
 
     /// Where a new statement of a table can go, if the table has a header. With no table, that is the top.

@@ -19,12 +19,10 @@ use bevy::time::common_conditions::on_real_timer;
 pub use bindings::{Binding, Bindings, Control, GROUPS, Occasion};
 pub use file::SettingsFile;
 pub use trigger::{Device, PadButton, TYPING_ROWS, Trigger, typing_keys};
-pub use values::{Field, Latch, Scale, Settings, Value};
+pub use values::{Field, Latch, Page, Scale, Settings, Value};
 
 use super::Phase;
 use super::session::{Notice, Session, save_and_exit};
-use crate::game::{Command, Event};
-use crate::player::Movement;
 
 const CHECK_PERIOD: Duration = Duration::from_secs(1);
 
@@ -63,15 +61,10 @@ fn keep_in_step(
 fn complain(file: &SettingsFile, session: &mut Session) {
     let Some(first) = file.faults.first() else { return };
     writeln!(std::io::stderr(), "{}", file.faults.join("\n")).ok();
-    let more = if file.faults.len() > 1 { " Settings lists the other faults." } else { "" };
-    session.notice = Some(Notice::Problem(format!("in {}.{more}", file.brief(first))));
+    let more = if file.faults.len() > 1 { "\nThe menu of settings lists the other faults." } else { "" };
+    session.notice = Some(Notice::Problem(format!("in {}{more}", file.brief(first))));
 }
 
-/// When it is chosen, and in each world that is entered.
-fn set_movement(settings: Res<Settings>, mut session: ResMut<Session>, mut last: Local<Option<Movement>>) {
-    let is_new = std::mem::replace(&mut *last, settings.movement) != settings.movement;
-    if let Some(movement) = settings.movement.filter(|_| is_new || session.events.contains(&Event::NewWorld))
-    {
-        session.order(Command::Movement(movement));
-    }
+fn set_movement(settings: Res<Settings>, mut session: ResMut<Session>) {
+    session.prefer(settings.movement);
 }

@@ -44,22 +44,30 @@ fn every_setting_comes_back_from_a_whole_file_and_from_an_amended_one() {
 }
 
 #[test]
+fn each_page_resets_its_own_settings() {
+    let mut settings = unusual();
+    settings.reset(Page::Picture);
+    assert!(settings.frame_cap.is_none() && settings.invert_y && settings.bindings == unusual().bindings);
+    [Page::Playing, Page::Controls].into_iter().for_each(|page| settings.reset(page));
+    assert_eq!(settings, default());
+}
+
+#[test]
 fn a_bad_line_is_reported_by_its_number_and_spoils_no_other() {
     for (bad, problem) in [
         ("volume = 101", "volume: it must be a whole number from 0 to 100%, not '101'"),
         ("volume = 0.5", "not '0.5'"),
         ("volume = nan", "not 'nan'"),
         ("volume = -1", "not '-1'"),
-        ("volume = 50%", "nothing but its digits"),
+        ("volume = loud", "not 'loud'"),
         ("volume =", "the value is missing"),
         ("volume: 50", "write name = value"),
         ("volme = 50", "did you mean 'volume'?"),
-        ("vsync = False", "in lower case"),
-        ("quality = high", "straight quotes"),
-        ("quality = \"high", "a quote or a bracket"),
+        ("vsync = 0", "true or false"),
+        ("quality = \"high", "not '\"high'"),
         ("quality = \"ultra\"", "\"auto\" or \"low\" or \"high\""),
         ("jump = \"J\"", "belongs under [keys]"),
-        ("keys.jump = [\"J\"", "a quote or a bracket"),
+        ("keys.jump = [\"J\"", "every quote and bracket"),
         ("keys.jump = \"Spcae\"", "did you mean 'Space'?"),
         ("keys.jump = [\"H\", \"J\", \"K\"]", "at most 2"),
         ("keys.jump = \"Escape\"", "cannot be bound"),
@@ -79,9 +87,16 @@ fn a_bad_line_is_reported_by_its_number_and_spoils_no_other() {
 #[test]
 fn settings_are_read_as_people_write_them() {
     let (settings, faults) = read(
-        "Field-Of-View = 90.0\nquality = 'LOW'\n[Keys]\njump = [\n  'page up', # mine\n  5,\n]\ngrab = ''\nvolume = \"20\"",
+        "Field-Of-View = 90.0\nquality = LOW\nvsync = False\nsneak_mode = “toggle”\n[Keys]\njump = [\n  'page up', # mine\n  5,\n]\ngrab = ''\nvolume = 20%",
     );
-    let mut expected = Settings { field_of_view: 90, quality: Some(Grade::Low), volume: 20, ..default() };
+    let mut expected = Settings {
+        field_of_view: 90,
+        quality: Some(Grade::Low),
+        volume: 20,
+        vsync: false,
+        sneak: Latch::Toggle,
+        ..default()
+    };
     expected
         .bindings
         .bind(JUMP, Device::Keyboard, &[KeyCode::PageUp, KeyCode::Digit5].map(Trigger::Key))
@@ -93,7 +108,7 @@ fn settings_are_read_as_people_write_them() {
 #[test]
 fn saving_changes_one_value_and_no_other_byte_however_the_file_is_encoded() {
     let text = |volume: &str| {
-        format!("# café\r\nvolume = {volume} # soft\r\nquality = high\r\nfrom_a_later_version = 1\r\n")
+        format!("# café\r\nvolume = {volume} # soft\r\nquality = best\r\nfrom_a_later_version = 1\r\n")
     };
     let encodings: [fn(&str) -> Vec<u8>; 5] = [
         |text| text.into(),

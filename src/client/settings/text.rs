@@ -142,6 +142,9 @@ impl Subject {
             return assign(&mut value, given)
                 .ok_or_else(|| format!("it must be {}, not {}", expected(&value), quoted(&word(given))));
         };
+        if given.as_str().is_some_and(|word| word.len() > 1 && word.starts_with(['[', '"', '\''])) {
+            return Err("write it like \"W\" or [\"W\", \"Up\"], with every quote and bracket".to_owned());
+        }
         let names = given.as_array().map_or(vec![word(given)], |names| names.iter().map(word).collect());
         let triggers = names.iter().filter(|name| !name.is_empty()).map(|name| Trigger::named(name, device));
         settings.bindings.bind(control, device, &triggers.collect::<Result<Vec<Trigger>, String>>()?)
@@ -155,8 +158,12 @@ fn word(value: &Toml) -> String {
 
 fn assign(value: &mut Value, given: &Toml) -> Option<()> {
     let word = word(given).to_lowercase();
-    let number = |Scale { range, .. }: &Scale| {
-        let number = given.as_integer().map(|whole| whole as f64).or(word.parse().ok())?;
+    let number = |Scale { range, unit }: &Scale| {
+        let number = given.as_integer().map(|whole| whole as f64).or(word
+            .trim_end_matches(unit)
+            .trim()
+            .parse()
+            .ok())?;
         Some(number as u32).filter(|whole| f64::from(*whole) == number && range.contains(whole))
     };
     match value {

@@ -125,10 +125,19 @@ impl Named for Option<Movement> {
         &[(None, "auto"), (Some(Movement::Standard), "standard"), (Some(Movement::Classic), "classic")];
 }
 
+/// Of the menu.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Page {
+    #[default]
+    Playing,
+    Picture,
+    /// It has the bindings, and no fields.
+    Controls,
+}
+
 impl Settings {
-    /// Those of playing, and those of the picture and the sound.
     #[rustfmt::skip]
-    pub fn pages(&mut self) -> [Vec<Field<'_>>; 2] {
+    fn pages(&mut self) -> [Vec<Field<'_>>; 2] {
         use Value::*;
         let field = |name, title, value, meaning| Field { name, title, meaning, value };
         let scale = |range, unit| Scale { range, unit };
@@ -169,6 +178,26 @@ impl Settings {
                     "Of all sounds"),
             ],
         ]
+    }
+
+    pub fn page(&mut self, page: Page) -> Vec<Field<'_>> {
+        self.pages().into_iter().nth(page as usize).unwrap_or_default()
+    }
+
+    pub fn reset(&mut self, page: Page) {
+        let mut usual = Self::default();
+        for (field, usual) in self.page(page).into_iter().zip(usual.page(page)) {
+            match (field.value, usual.value) {
+                (Value::Switch(value), Value::Switch(usual)) => *value = *usual,
+                (Value::Number(value, _), Value::Number(usual, _)) => *value = *usual,
+                (Value::NumberOr(value, ..), Value::NumberOr(usual, ..)) => *value = *usual,
+                (Value::Choice(value), Value::Choice(usual)) => value.choose(usual.name()),
+                _ => {}
+            }
+        }
+        if page == Page::Controls {
+            self.bindings = usual.bindings;
+        }
     }
 
     pub fn fields(&mut self) -> impl Iterator<Item = Field<'_>> {

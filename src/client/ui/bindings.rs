@@ -6,15 +6,13 @@ use super::theme::{self, ACCENT, ERROR, FAINT, PANEL, TEXT};
 use crate::client::input::{Attention, Layout};
 use crate::client::settings::{Binding, Bindings, Device, GROUPS};
 
-const SPOT: egui::Vec2 = egui::vec2(116.0, 26.0);
+const SPOT: egui::Vec2 = egui::vec2(126.0, 26.0);
 
 pub fn table(ui: &mut egui::Ui, bindings: &mut Bindings, layout: &Layout, attention: &mut Attention) {
     let is_offered = |binding: &Binding| binding.device == Device::Keyboard || cfg!(feature = "gamepad");
     egui::Grid::new("bindings").spacing([8.0, 4.0]).show(ui, |ui| {
         for (heading, rows) in GROUPS {
-            ui.add_sized([240.0, SPOT.y], |ui: &mut egui::Ui| {
-                ui.horizontal(|ui| ui.colored_label(ACCENT, heading)).response
-            });
+            ui.colored_label(ACCENT, heading);
             let columns = ["Key", "Or", if cfg!(feature = "gamepad") { "Gamepad" } else { "" }];
             columns.into_iter().for_each(|column| drop(ui.colored_label(FAINT, column)));
             ui.end_row();
@@ -73,15 +71,17 @@ pub fn prompt(context: &egui::Context, bindings: &Bindings, attention: &Attentio
     let Some(Binding { control, device, .. }) = attention.rebinding.map(|index| bindings.0[index]) else {
         return;
     };
-    egui::Modal::new("rebinding".into()).frame(theme::frame(PANEL).inner_margin(20)).show(context, |ui| {
-        ui.set_width(420.0);
-        ui.vertical_centered(|ui| {
-            ui.heading(RichText::new(control.row().title).color(ACCENT));
-            ui.label(match device {
-                Device::Keyboard => "Press a key or a mouse button, or turn the wheel.",
-                Device::Gamepad => "Press a button on the gamepad.",
+    egui::Modal::new("rebinding".into())
+        .frame(theme::frame(PANEL).inner_margin(20).stroke((1.5, ACCENT)))
+        .show(context, |ui| {
+            ui.set_width(420.0);
+            ui.vertical_centered(|ui| {
+                ui.heading(RichText::new(control.row().title).color(ACCENT));
+                ui.label(match device {
+                    Device::Keyboard => "Press a key or a mouse button, or turn the wheel.",
+                    Device::Gamepad => "Press a button on the gamepad.",
+                });
+                ui.colored_label(FAINT, "Esc leaves it as it is.");
             });
-            ui.colored_label(FAINT, "Esc leaves it as it is.");
         });
-    });
 }

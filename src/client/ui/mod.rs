@@ -44,6 +44,8 @@ pub fn plugin(app: &mut App) {
         palette::show.run_if(resource_equals(Mode::Palette)),
         toy_panel::show,
         build_panel::show,
+        // The picture is judged by eye while its settings are changed.
+        theme::shade.run_if(|mode: Res<Mode>| mode.is_menu() && *mode != Mode::Settings),
         worlds::show,
         pause::show.run_if(resource_equals(Mode::Paused)),
         settings::show.run_if(resource_equals(Mode::Settings)),
@@ -60,8 +62,7 @@ pub fn plugin(app: &mut App) {
     app.add_plugins(pointer::plugin);
 }
 
-fn note_typing(mut contexts: EguiContexts, mode: Res<Mode>, mut attention: ResMut<Attention>) -> Result {
-    attention.typing =
-        !mode.is_in_world() && *mode != Mode::Console && contexts.ctx_mut()?.text_edit_focused();
+fn note_typing(mut contexts: EguiContexts, mut attention: ResMut<Attention>) -> Result {
+    attention.typing = contexts.ctx_mut()?.text_edit_focused();
     Ok(())
 }

@@ -6,6 +6,7 @@ use bevy_egui::egui::{self, Align2, Color32};
 
 use super::hotbar;
 use super::theme::{self, ACCENT, ERROR, GAP, PANEL};
+use crate::client::mode::Mode;
 use crate::client::session::{Notice, Session};
 use crate::game::Event;
 
@@ -16,7 +17,7 @@ const READING_TIME: f32 = 0.06;
 pub fn show(
     mut contexts: EguiContexts,
     mut session: ResMut<Session>,
-    time: Res<Time<Real>>,
+    (mode, time): (Res<Mode>, Res<Time<Real>>),
     mut shown: Local<(String, Color32, f32)>,
 ) -> Result {
     let from_game = session.events.iter().rev().find_map(|event| match event {
@@ -39,19 +40,21 @@ pub fn show(
     let lasting = session.saves.warning(&session.game).map(|warning| (warning, ERROR));
     let lines: Vec<(String, Color32)> =
         lasting.into_iter().chain((shown.2 > 0.0).then(|| (shown.0.clone(), shown.1))).collect();
+    let lowest = if mode.is_menu() { 4.0 } else { hotbar::HEIGHT };
     for (index, (text, colour)) in lines.iter().enumerate() {
         let area =
             egui::Area::new(egui::Id::new(("notice", text))).order(egui::Order::Tooltip).interactable(false);
         let width = context.viewport_rect().width() - 6.0 * GAP;
-        area.default_width(width)
-            .anchor(Align2::CENTER_BOTTOM, [0.0, -hotbar::HEIGHT - 56.0 * index as f32])
-            .show(context, |ui| {
+        area.default_width(width).anchor(Align2::CENTER_BOTTOM, [0.0, -lowest - 56.0 * index as f32]).show(
+            context,
+            |ui| {
                 egui::Frame::new()
                     .fill(PANEL)
                     .corner_radius(8)
                     .inner_margin(8)
                     .show(ui, |ui| ui.colored_label(*colour, text));
-            });
+            },
+        );
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{self, Align2, Color32};
+use bevy_egui::egui::{self, Align2};
 
 use super::theme::{self, PANEL};
 use crate::client::input::Labels;
@@ -19,11 +19,6 @@ pub fn show(
     labels: Labels,
 ) -> Result {
     let context = contexts.ctx_mut()?;
-    context.layer_painter(egui::LayerId::background()).rect_filled(
-        context.viewport_rect(),
-        0,
-        Color32::from_black_alpha(110),
-    );
     let resume = theme::panel(context, "pause", Align2::CENTER_CENTER, PANEL, |ui| {
         ui.set_width(WIDTH);
         ui.vertical_centered(|ui| ui.heading("Paused"));

@@ -9,18 +9,10 @@ use super::theme::{self, ERROR, FAINT, PANEL};
 use crate::client::input::{Attention, Layout};
 use crate::client::mode::Mode;
 use crate::client::quality::Quality;
-use crate::client::settings::{Field, Scale, Settings, SettingsFile, Value};
+use crate::client::settings::{Field, Page, Scale, Settings, SettingsFile, Value};
 
 const WIDTH: f32 = 640.0;
-const HEIGHT: f32 = 410.0;
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Page {
-    #[default]
-    Playing,
-    Picture,
-    Controls,
-}
+const HEIGHT: f32 = 430.0;
 
 pub fn show(
     mut contexts: EguiContexts,
@@ -51,15 +43,9 @@ pub fn show(
             if *page == Page::Controls {
                 return bindings::table(ui, &mut settings.bindings, &layout, &mut attention);
             }
-            let [playing, picture] = settings.pages();
-            egui::Grid::new("fields").min_col_width(170.0).min_row_height(32.0).spacing([12.0, 8.0]).show(
-                ui,
-                |ui| {
-                    for field in if *page == Page::Playing { playing } else { picture } {
-                        row(ui, field, quality.view_distance as u32);
-                    }
-                },
-            );
+            for field in settings.page(*page) {
+                row(ui, field, quality.view_distance as u32);
+            }
         });
         ui.separator();
         ui.horizontal(|ui| {
@@ -67,7 +53,7 @@ pub fn show(
                 *mode = Mode::Paused;
             }
             if ui.button("Reset this page").clicked() {
-                reset(&mut settings, *page);
+                settings.reset(*page);
             }
             if *page == Page::Controls {
                 bindings::status(ui, &settings.bindings);
@@ -83,14 +69,24 @@ pub fn show(
     Ok(())
 }
 
+fn row(ui: &mut egui::Ui, Field { title, meaning, value, .. }: Field, view_distance: u32) {
+    egui::Grid::new(title).min_col_width(140.0).min_row_height(0.0).spacing([12.0, 2.0]).show(ui, |ui| {
+        ui.label(title);
+        ui.horizontal(|ui| edit(ui, value, view_distance));
+        ui.end_row();
+        ui.allocate_space(egui::Vec2::ZERO);
+        ui.label(egui::RichText::new(meaning).size(13.0).color(FAINT));
+    });
+    ui.add_space(7.0);
+}
+
 /// A number that is left to the game shows as `meanwhile`.
-fn row(ui: &mut egui::Ui, Field { title, meaning, value, .. }: Field, meanwhile: u32) {
+fn edit(ui: &mut egui::Ui, value: Value, meanwhile: u32) {
     let slider = |ui: &mut egui::Ui, number: &mut u32, Scale { range, unit }| {
         ui.spacing_mut().slider_width = 250.0;
         ui.add(Slider::new(number, range).suffix(unit).trailing_fill(true)).changed()
     };
-    ui.label(title).on_hover_text(meaning);
-    let controls = ui.horizontal(|ui| match value {
+    match value {
         Value::Switch(on) => [(false, "Off"), (true, "On")].into_iter().for_each(|(each, name)| {
             *on = if theme::option(ui, name, *on == each) { each } else { *on };
         }),
@@ -112,26 +108,6 @@ fn row(ui: &mut egui::Ui, Field { title, meaning, value, .. }: Field, meanwhile:
                     choice.choose(name);
                 }
             }
-        }
-    });
-    controls.response.on_hover_text(meaning);
-    ui.end_row();
-}
-
-fn reset(settings: &mut Settings, page: Page) {
-    let mut usual = Settings::default();
-    if page == Page::Controls {
-        return settings.bindings = usual.bindings;
-    }
-    let (ours, theirs) =
-        (settings.pages().into_iter().nth(page as usize), usual.pages().into_iter().nth(page as usize));
-    for (field, usual) in ours.into_iter().flatten().zip(theirs.into_iter().flatten()) {
-        match (field.value, usual.value) {
-            (Value::Switch(value), Value::Switch(usual)) => *value = *usual,
-            (Value::Number(value, _), Value::Number(usual, _)) => *value = *usual,
-            (Value::NumberOr(value, ..), Value::NumberOr(usual, ..)) => *value = *usual,
-            (Value::Choice(value), Value::Choice(usual)) => value.choose(usual.name()),
-            _ => {}
         }
     }
 }

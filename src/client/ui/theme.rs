@@ -10,7 +10,7 @@ pub const TEXT: Color32 = Color32::from_rgb(240, 240, 235);
 pub const FAINT: Color32 = Color32::from_rgb(178, 186, 200);
 pub const ACCENT: Color32 = Color32::from_rgb(255, 209, 84);
 pub const ERROR: Color32 = Color32::from_rgb(255, 138, 128);
-pub const PANEL: Color32 = Color32::from_rgba_premultiplied(24, 28, 42, 253);
+pub const PANEL: Color32 = Color32::from_rgb(24, 28, 42);
 /// For what stays on screen during play.
 pub const SHEER_PANEL: Color32 = Color32::from_rgba_premultiplied(18, 22, 33, 222);
 pub const WELL: Color32 = Color32::from_rgba_premultiplied(40, 46, 62, 190);
@@ -48,6 +48,7 @@ pub fn apply(mut contexts: EguiContexts) -> Result {
         for (look, fill) in [
             (&mut widgets.inactive, [52, 60, 84]),
             (&mut widgets.hovered, [72, 84, 116]),
+            (&mut widgets.open, [72, 84, 116]),
             (&mut widgets.active, [92, 106, 144]),
         ] {
             look.weak_bg_fill = Color32::from_rgb(fill[0], fill[1], fill[2]);
@@ -55,6 +56,14 @@ pub fn apply(mut contexts: EguiContexts) -> Result {
             look.corner_radius = 6.into();
         }
     });
+    Ok(())
+}
+
+/// Dims the world behind a menu.
+pub fn shade(mut contexts: EguiContexts) -> Result {
+    let context = contexts.ctx_mut()?;
+    let painter = context.layer_painter(egui::LayerId::background());
+    painter.rect_filled(context.viewport_rect(), 0, Color32::from_black_alpha(110));
     Ok(())
 }
 

@@ -127,13 +127,14 @@ impl List {
                 .desired_width(230.0)
                 .margin(4),
         );
-        egui::ComboBox::from_id_salt("scene").width(130.0).selected_text(scene_title(self.scene)).show_ui(
-            ui,
-            |ui| {
+        egui::ComboBox::from_id_salt("scene")
+            .width(130.0)
+            .height(400.0)
+            .selected_text(scene_title(self.scene))
+            .show_ui(ui, |ui| {
                 Scene::all()
                     .for_each(|scene| drop(ui.selectable_value(&mut self.scene, scene, scene_title(scene))));
-            },
-        );
+            });
         ui.add(
             TextEdit::singleline(&mut self.seed).hint_text("Seed, or random").desired_width(140.0).margin(4),
         );

@@ -1,0 +1,109 @@
+//! What a desktop does to a window: taking the keyboard, resizing, minimising and closing it.
+
+use crate::desktop::{Desktop, Window, eventually};
+use crate::picture::{is_grass, is_sky};
+
+#[test]
+fn losing_the_keyboard_frees_the_cursor_and_the_keys_and_the_click_back_breaks_nothing() {
+    let mut window = Window::open("scene flat; look 0 -60", "show region -9 -9 -99 9 9 9");
+    let count = window.number("count");
+    window.send("keydown w");
+    window.until("the player walks", |window| window.position(2) < -1.0);
+    assert!(window.desktop.is_pointer_grabbed());
+
+    window.unfocus();
+    eventually("the cursor is free", || !window.desktop.is_pointer_grabbed());
+    eventually("the menu is open", || window.capture().panel().is_some());
+    window.send("keyup w");
+    window.focus();
+    window.click_at(20, 20);
+    eventually("the cursor is held again", || window.desktop.is_pointer_grabbed());
+    window.let_time_pass();
+    assert_eq!((window.number("count"), window.get("velocity")[2].as_f64()), (count, Some(0.0)));
+}
+
+#[test]
+fn the_picture_and_every_panel_fit_a_window_of_any_size() {
+    let mut window = Window::open("scene flat; view 32", "show day");
+    for [width, height] in [[1, 1], [1700, 1200], [500, 700], [800, 600]] {
+        window.send(&format!("windowsize {} {width} {height}", window.id));
+        window.let_time_pass();
+        for key in ["e", "c", "t", "Escape"].into_iter().filter(|_| width > 1) {
+            eventually("the land fills the window", || {
+                let picture = window.capture();
+                let rows = |from: usize, to: usize| from * height / 100..to * height / 100;
+                picture.panel().is_none()
+                    && picture.share(rows(40, 45), is_sky) > 0.9
+                    && picture.share(rows(65, 70), is_grass) > 0.9
+            });
+            window.send(&format!("key {key}"));
+            eventually(&format!("the panel on {key} is whole at {width}"), || {
+                let Some([[left, right], [top, bottom]]) = window.capture().panel() else { return false };
+                left > 0 && top > 0 && right < width - 1 && bottom < height - 1 && right - left > width / 4
+            });
+            window.send("key Escape");
+        }
+    }
+}
+
+#[test]
+fn a_window_goes_full_screen_waits_while_minimised_and_saves_when_closed_in_mid_play() {
+    let mut desktop = Desktop::new();
+    desktop.start_window_manager();
+    let mut window = Window::on(desktop, "scene flat; view 32; look 0 -60", "show block 0 0 -1");
+    for size in [Desktop::SCREEN, [800, 600]] {
+        window.send("key F11");
+        eventually("F11 acts", || window.size() == size);
+        window.let_time_pass();
+    }
+
+    window.send(&format!("windowminimize --sync {}", window.id));
+    eventually("the cursor is free", || !window.desktop.is_pointer_grabbed());
+    window.send(&format!("windowactivate --sync {}", window.id));
+    eventually("it comes back paused", || window.capture().panel().is_some());
+    window.send("key Escape");
+    window.let_time_pass();
+
+    window.send("key 4 click 3");
+    window.until("a brick is placed", |window| window.get("block") == "brick");
+    window.send("keydown s key alt+F4 keyup s");
+    assert_eq!(window.exit_status(), Some(0));
+    let output = window.desktop.squishbox("show block 0 0 -1; quit").output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stdout), "{\"block\":\"brick\"}\n");
+}
+
+/// ALSA can write what it is given to a file, in place of a device.
+#[cfg(feature = "sound")]
+#[test]
+fn a_merge_to_the_right_reaches_the_sound_device() {
+    use std::io::Read;
+
+    let desktop = Desktop::new();
+    let (config, pipe) = (desktop.folder.path().join("alsa.conf"), desktop.folder.path().join("sound"));
+    let device =
+        format!("pcm.!default {{ type file; slave.pcm {{ type null }}; file \"{}\" }}", pipe.display());
+    std::fs::write(&config, device).unwrap();
+    desktop.run("mkfifo", &[pipe.to_str().unwrap()]);
+    let script = format!("scene flat; {}", "fruit 5 4 1 0; fruit 5 4.1 1 0; wait 0.5; clear;".repeat(200));
+    let _game = crate::desktop::Process(
+        desktop
+            .squishbox(&script)
+            .env("ALSA_CONFIG_PATH", config)
+            .stderr(std::process::Stdio::null())
+            .spawn()
+            .unwrap(),
+    );
+
+    let (sender, heard) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        let (mut pipe, mut frame) = (std::io::BufReader::new(std::fs::File::open(pipe).unwrap()), [0; 8]);
+        while pipe.read_exact(&mut frame).is_ok() {
+            let [left, right] = [0, 1].map(|side| f32::from_le_bytes(frame.as_chunks().0[side]).abs());
+            if left.max(right) > 0.05 {
+                return sender.send([left, right]).unwrap();
+            }
+        }
+    });
+    let [left, right] = heard.recv_timeout(crate::desktop::PATIENCE).unwrap();
+    assert!(right > 2.0 * left && right < 1.0, "{left} {right}");
+}
