@@ -18,7 +18,9 @@ use bevy::time::common_conditions::on_real_timer;
 
 pub use bindings::{Binding, Bindings, Control, GROUPS, Occasion};
 pub use file::SettingsFile;
-pub use trigger::{Device, PadButton, TYPING_ROWS, Trigger, typing_keys};
+#[cfg(feature = "gamepad")]
+pub use trigger::PadButton;
+pub use trigger::{Device, TYPING_ROWS, Trigger, typing_keys};
 pub use values::{Field, Latch, Page, Scale, Settings, Value};
 
 use super::Phase;
