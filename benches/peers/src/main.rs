@@ -15,7 +15,9 @@ fn main() -> ExitCode {
         "jelly" => jelly::compare(),
         "mesh" => mesh::compare(),
         _ => {
-            eprintln!("usage: cargo run --release --manifest-path benches/peers/Cargo.toml -- fruit|jelly|mesh");
+            eprintln!(
+                "usage: cargo run --release --manifest-path benches/peers/Cargo.toml -- fruit|jelly|mesh"
+            );
             return ExitCode::from(2);
         }
     };

@@ -9,7 +9,9 @@ use std::time::{Duration, Instant};
 
 use binary_greedy_meshing as binary;
 use block_mesh::ndshape::ConstShape3u32;
-use block_mesh::{GreedyQuadsBuffer, MergeVoxel, RIGHT_HANDED_Y_UP_CONFIG, Voxel, VoxelVisibility, greedy_quads};
+use block_mesh::{
+    GreedyQuadsBuffer, MergeVoxel, RIGHT_HANDED_Y_UP_CONFIG, Voxel, VoxelVisibility, greedy_quads,
+};
 use squishbox::bench::SurfaceChunk;
 
 const SIZE: usize = 32;
@@ -41,10 +43,13 @@ type Contender<'a> = (&'static str, Box<dyn FnMut(usize) -> usize + 'a>);
 
 pub fn compare() -> Vec<(&'static str, f64)> {
     let chunks = SurfaceChunk::samples();
-    let cells: Vec<Vec<Cell>> = chunks.iter().map(|chunk| chunk.padded.iter().copied().map(Cell).collect()).collect();
+    let cells: Vec<Vec<Cell>> =
+        chunks.iter().map(|chunk| chunk.padded.iter().copied().map(Cell).collect()).collect();
     // It looks every block up in this set, so each chunk's has only what that chunk holds.
     let clear: Vec<BTreeSet<u16>> = (chunks.iter())
-        .map(|chunk| chunk.padded.iter().copied().filter(|number| (1..SurfaceChunk::OPAQUE).contains(number)).collect())
+        .map(|chunk| {
+            chunk.padded.iter().copied().filter(|number| (1..SurfaceChunk::OPAQUE).contains(number)).collect()
+        })
         .collect();
     let (mut mesher, mut buffer) = (binary::Mesher::<SIZE>::new(), GreedyQuadsBuffer::new(cells[0].len()));
 
