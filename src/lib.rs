@@ -19,6 +19,8 @@
 //! assert_eq!(names, ["strawberry"]);
 //! # Ok::<(), squishbox::CommandError>(())
 //! ```
+//!
+//! Types implement `serde`'s traits for the world file. What they serialise to is not part of the stable interface.
 
 // What only the window uses is judged in the build that has one.
 #![cfg_attr(not(feature = "client"), allow(dead_code))]
@@ -54,14 +56,15 @@ pub mod bench;
 pub mod cli;
 
 pub use game::{
-    Axis, BoxKind, Command, CommandError, Controls, Crane, CranePhase, Day, Ending, Event, Facing, Form,
-    FruitBox, Game, Grip, Hotbar, Item, Layout, Pacer, Race, Scene, Slot, Splash, Stand, ToyClock,
+    Axis, BoxKind, BoxLayout, Command, CommandError, Controls, Crane, CranePhase, Day, Ending, Event, Facing,
+    Form, FruitBox, Game, Grip, Hotbar, Item, Pacer, Race, Scene, Slot, Splash, Stand, ToyClock,
 };
 pub use glam;
 pub use math::{Aabb, BlockBox, BlockPos, Look, TICK_RATE};
 pub use player::{Action, Actions, Input, Movement, Player, Stick};
 pub use script::{Script, ScriptError};
 pub use toys::{
-    Changes, Jelly, Merge, Plush, Setting, SettingError, SkinMeasures, Tier, Toy, ToyId, ToyLimit, ToyView,
+    Changes, Jelly, Merge, Plush, Setting, SettingError, SkinMeasures, Tier, Toy, ToyCounts, ToyId, ToyLimit,
+    ToyView,
 };
 pub use world::{Block, Figure, Light, Model, ModelLimit, Property, RayHit, Survey, WORLD, World};

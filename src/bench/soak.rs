@@ -17,7 +17,8 @@ use crate::world::Block;
 const MINUTE: u32 = 60 * TICK_RATE;
 /// Play keeps within this of the spawn, m, and to so many fruits and soft bodies, so that memory has no cause to grow.
 const RANGE: f32 = 24.0;
-const MOST_TOYS: [usize; 2] = [500, 40];
+const MOST_FRUITS: usize = 500;
+const MOST_SOFT_BODIES: usize = 40;
 /// The most that the process may hold in the second half, beyond the most that it did in the first.
 const MOST_GROWTH: usize = 24 << 20;
 /// Something that is this deep in blocks, m, has this many ticks to get out.
@@ -121,7 +122,7 @@ impl Monkey {
         let home = [RANGE, 1.0, RANGE].map(|reach| self.random.between(-reach, reach).to_string()).join(" ");
         if game.player().position().abs().max_element() > f64::from(2.0 * RANGE) {
             return format!("tp {home}");
-        } else if game.toy_counts().into_iter().zip(MOST_TOYS).any(|(count, most)| count > most) {
+        } else if game.toy_counts().fruits > MOST_FRUITS || game.toy_counts().soft_bodies > MOST_SOFT_BODIES {
             return "clear".to_owned();
         }
         let [here, there] = [(); 2].map(|()| self.vector("~", 5.0));

@@ -139,7 +139,7 @@ impl Builder {
             }));
             session.messages.push(Message::Report(format!("{name}: {remark}")));
         }
-        import.model.count() > 0 && session.attempt(Command::Carry(import.model))
+        import.model.count() > 0 && session.attempt(Command::SetClipboard(import.model))
     }
 }
 

@@ -16,6 +16,8 @@ pub struct Switches {
     pub grade: Option<Grade>,
     pub view_distance: Option<f64>,
     pub wants_frames: bool,
+    /// Whether `--size` keeps it in a window, in spite of the setting.
+    pub windowed: bool,
 }
 
 impl Switches {

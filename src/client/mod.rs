@@ -66,6 +66,7 @@ pub(crate) fn play(
     let mut session = Session::new(game, saves, script);
     session.notice =
         trouble.map(|error| Notice::Problem(format!("The last world cannot be opened: {}", error.fault)));
+    session.display.windowed = size.is_some();
     let failure = session.failure.clone();
     app.insert_resource(mode)
         .insert_resource(session)

@@ -11,7 +11,7 @@ pub fn plugin(app: &mut App) {
 
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
-    /// The window has not had the keyboard yet. Play begins when it does.
+    /// The window has not had the keyboard yet. The cursor is taken when it does.
     Opening,
     /// Keys and mouse move the player, and the cursor is held.
     Playing,

@@ -14,7 +14,7 @@ use super::Phase;
 use super::display::Switches;
 use super::mode::Mode;
 use super::saves::{Errand, Saves};
-use super::ui::capitalised;
+use super::ui::scene_title;
 use crate::game::{Command, Controls, Event, Game, Pacer, Scene};
 use crate::math::TICK;
 use crate::player::Movement;
@@ -159,8 +159,17 @@ impl Session {
         self.attempt(command);
     }
 
-    /// Saves this world, and starts another.
-    pub fn new_world(&mut self, name: &str, scene: Scene, seed: u64) -> Result<(), String> {
+    /// From the menu: saves this world, and starts another.
+    pub fn create_world(&mut self, name: &str, scene: Scene, seed: u64) -> Result<(), String> {
+        self.new_world(name, scene, seed).map(|()| self.end_scripts())
+    }
+
+    /// What they began in one world must not go on in another.
+    fn end_scripts(&mut self) {
+        self.scripts.clear();
+    }
+
+    fn new_world(&mut self, name: &str, scene: Scene, seed: u64) -> Result<(), String> {
         self.saves.make_way(&mut self.game, name)?;
         self.carry_out(Command::Scene(scene, seed))?;
         self.apply_movement();
@@ -186,16 +195,15 @@ impl Session {
             (&errand, self.saves.is_in_play(path)),
             (Errand::Open, false) | (Errand::RestoreBackup(_), true)
         );
-        if enters {
-            self.events.push(Event::NewWorld);
-            (self.last_move, self.jump) = default();
-            self.scripts.clear();
-        }
         let clipboard = self.game.clipboard().cloned();
         let outcome = self.saves.run(errand, path, &mut self.game);
         // What is copied in one world can be pasted in the next.
-        clipboard.map(|model| self.game.apply(Command::Carry(model)));
-        if enters {
+        clipboard.map(|model| self.game.apply(Command::SetClipboard(model)));
+        // A backup that cannot be restored still has the world opened afresh.
+        if enters && self.saves.is_in_play(path) {
+            self.events.push(Event::NewWorld);
+            (self.last_move, self.jump) = default();
+            self.end_scripts();
             self.apply_movement();
         }
         outcome
@@ -259,7 +267,7 @@ impl Session {
 
     fn apply(&mut self, command: Command) -> Result<(), String> {
         match command {
-            Command::Scene(scene, seed) => self.new_world(&capitalised(scene.name()), scene, seed),
+            Command::Scene(scene, seed) => self.new_world(&scene_title(scene), scene, seed),
             command => self.carry_out(command),
         }
     }
@@ -267,7 +275,7 @@ impl Session {
     fn carry_out(&mut self, command: Command) -> Result<(), String> {
         let before = self.game.player().position();
         self.changed = true;
-        self.imported |= matches!(command, Command::Carry(_));
+        self.imported |= matches!(command, Command::SetClipboard(_));
         self.events.extend_from_slice(self.game.apply(command).map_err(|error| error.to_string())?);
         if self.game.player().position() != before {
             (self.last_move, self.jump.base) = (DVec3::ZERO, None);
@@ -349,6 +357,15 @@ impl Session {
                 self.saves.close();
                 self.quitting = Some(Quit::Ordered);
             }
+        }
+    }
+}
+
+/// The system can end the game with no request to close its window, as Cmd+Q does on macOS.
+impl Drop for Session {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            self.saves.save(&mut self.game).ok();
         }
     }
 }

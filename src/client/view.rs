@@ -1,5 +1,5 @@
 //! The camera: at the player's eye, between the last two ticks, turned as the mouse is now; or
-//! behind them; or in front of the fruit box in use.
+//! behind them; or in front of the machine in use.
 
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
@@ -8,7 +8,7 @@ use glam::DVec3;
 use super::Phase;
 use super::session::Session;
 use super::settings::Settings;
-use crate::game::{BoxKind, CABINET, Crane, Layout, Stand};
+use crate::game::{BoxKind, BoxLayout, CABINET, Crane, Stand};
 use crate::math::{Aabb, BlockPos, Frustum, smoothstep};
 use crate::player::FLY;
 use crate::world::{Block, World};
@@ -18,7 +18,7 @@ const SPRINT_WIDENING: f32 = 7.0;
 const WIDENING_RATE: f32 = 10.0;
 /// The field of view at a fruit box, where a longer lens keeps the pile from looking skewed.
 const BOX_FIELD_OF_VIEW: f64 = 46.0;
-/// The camera takes this long to go to a fruit box or to come back, s.
+/// The camera takes this long to go to a machine or to come back, s.
 const GLIDE_TIME: f32 = 0.45;
 /// From behind, the camera keeps this far off, m, and gets there at this rate, 1/s.
 const BOOM: f64 = 4.2;
@@ -90,7 +90,7 @@ struct Shot {
 }
 
 impl Shot {
-    fn of_box(layout: &Layout, world: &World) -> Self {
+    fn of_box(layout: &BoxLayout, world: &World) -> Self {
         let top = layout.line() + 1.7;
         let (tilt, half_height) = match layout.kind() {
             BoxKind::Flat => (0.06, top / 2.0 + 0.75),
@@ -136,9 +136,9 @@ impl Shot {
 struct Rig {
     /// Of the field of view, at a sprint, degrees.
     widening: f32,
-    /// The view of the fruit box last used, and how far the camera has gone to it, from 0 to 1.
-    box_shot: Shot,
-    at_box: f32,
+    /// The view of the machine last used, and how far the camera has gone to it, from 0 to 1.
+    machine_shot: Shot,
+    at_machine: f32,
     boom: f64,
     lift: f64,
 }
@@ -187,9 +187,9 @@ fn follow_player(
     let elapsed = if session.is_cut() { AGES } else { time.delta_secs() };
     let seconds = if settings.motion_effects { elapsed } else { AGES };
     rig.widening.smooth_nudge(&(SPRINT_WIDENING * f32::from(sprinting)), WIDENING_RATE, seconds);
-    rig.at_box =
-        (rig.at_box + seconds / if used.is_some() { GLIDE_TIME } else { -GLIDE_TIME }).clamp(0.0, 1.0);
-    rig.box_shot = used.unwrap_or(rig.box_shot);
+    rig.at_machine =
+        (rig.at_machine + seconds / if used.is_some() { GLIDE_TIME } else { -GLIDE_TIME }).clamp(0.0, 1.0);
+    rig.machine_shot = used.unwrap_or(rig.machine_shot);
 
     let look = player.look();
     let turn =
@@ -214,8 +214,11 @@ fn follow_player(
         turn,
         field: (settings.field_of_view as f32 + rig.widening).to_radians(),
     };
-    let Shot { eye, turn, field } =
-        if rig.at_box > 0.0 { own.toward(rig.box_shot, smoothstep(0.0, 1.0, rig.at_box)) } else { own };
+    let Shot { eye, turn, field } = if rig.at_machine > 0.0 {
+        own.toward(rig.machine_shot, smoothstep(0.0, 1.0, rig.at_machine))
+    } else {
+        own
+    };
 
     let size = window.physical_size().max(UVec2::ONE).as_vec2();
     let aspect = size.x / size.y;

@@ -32,14 +32,15 @@ pub fn present_mode(vsync: bool) -> PresentMode {
     if vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync }
 }
 
-/// Only a change is passed on, since `--size` overrules the setting that the game starts with.
 fn obey(
     settings: Res<Settings>,
+    mut session: ResMut<Session>,
     mut window: Single<&mut Window, With<PrimaryWindow>>,
-    mut full_screen: Local<Option<bool>>,
 ) {
-    if full_screen.replace(settings.full_screen) == Some(!settings.full_screen) {
-        window.mode = window_mode(settings.full_screen);
+    session.display.windowed &= settings.full_screen;
+    let mode = window_mode(settings.full_screen && !session.display.windowed);
+    if window.mode != mode {
+        window.mode = mode;
     }
     if window.present_mode != present_mode(settings.vsync) {
         window.present_mode = present_mode(settings.vsync);

@@ -1,6 +1,6 @@
 //! The player as a jelly. It is a toy like any other, and the controls only push on its skin.
 
-use glam::{DVec3, Quat, Vec3A};
+use glam::{DVec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
 use super::{CommandError, Event, Game};
@@ -112,7 +112,7 @@ impl Game {
             Block::is_solid,
         );
         let centre = foot + DVec3::Y * roof.map_or(RADIUS.into(), |roof| roof.distance / 2.0);
-        let facing_camera = Quat::from_rotation_y(-self.player.look().yaw.to_radians() as f32);
+        let facing_camera = self.player.look().heading();
         self.toys.don(jelly(false), centre, velocity.as_vec3a(), facing_camera, &self.world);
         self.play.spring = Spring::default();
         self.follow_ball(self.player.on_ground());

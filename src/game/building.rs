@@ -87,7 +87,7 @@ impl Game {
                     opposite
                 }
                 Step::Remove(ids) => {
-                    let Some(opposite) = self.respawning(|id| ids.binary_search(&id).is_ok()) else {
+                    let Some(opposite) = self.step_to_restore(|id| ids.binary_search(&id).is_ok()) else {
                         continue;
                     };
                     self.toys.remove(ids);
@@ -111,14 +111,14 @@ impl Game {
     }
 
     pub(super) fn clear_toys(&mut self) {
-        self.respawning(|_| true).into_iter().for_each(|step| self.history.record(step));
+        self.step_to_restore(|_| true).into_iter().for_each(|step| self.history.record(step));
         self.toys.clear();
         self.reset_boxes();
         self.play.cranes.forget_stock();
     }
 
     /// The step that brings the chosen toys back as they are now, if there are any.
-    pub(super) fn respawning(&self, is_chosen: impl Fn(ToyId) -> bool) -> Option<Step> {
+    pub(super) fn step_to_restore(&self, is_chosen: impl Fn(ToyId) -> bool) -> Option<Step> {
         let mut toys: Vec<ToyView> = self.toys().filter(|toy| is_chosen(toy.id())).collect();
         toys.sort_unstable_by_key(ToyView::id);
         (!toys.is_empty()).then(|| Step::Spawn(toys.into_iter().map(|toy| self.toys.keepsake(toy)).collect()))

@@ -3,10 +3,10 @@
 use glam::{DVec3, Vec3};
 
 use super::crane::{CABINET, CRANE_LIMIT};
+use super::fruit_box::BOX_LIMIT;
 use super::grip::LONGEST_REACH;
-use super::machines::BOX_LIMIT;
 use super::toy_clock::SLOWEST;
-use super::{BoxKind, Crane, Day, Form, Item, Layout, Scene, Slot, Stand};
+use super::{BoxKind, BoxLayout, Crane, Day, Form, Item, Scene, Slot, Stand};
 use crate::math::{BlockBox, BlockPos, Look};
 use crate::physics::TOP_SPEED;
 use crate::player::{Actions, Movement};
@@ -44,7 +44,7 @@ pub enum Command {
     /// Puts a box of the world on the clipboard.
     Copy(BlockBox),
     /// Puts a model on the clipboard.
-    Carry(Model),
+    SetClipboard(Model),
     /// Turns the clipboard by some quarter turns, clockwise as seen from above.
     Turn(u8),
     /// Flips the clipboard along an axis.
@@ -92,7 +92,7 @@ pub enum Command {
     /// Removes all toys. Each fruit box starts a new game, and each crane stands empty until it is next used.
     Clear,
     /// Builds a fruit box, over whatever blocks are there.
-    Build(Layout),
+    BuildFruitBox(BoxLayout),
     /// Builds a crane full of plushes, over whatever blocks are there.
     BuildCrane(Stand),
     /// Starts using the fruit box or the crane in view, or else the nearest.
@@ -210,7 +210,7 @@ pub enum CommandError {
     #[error(
         "the player is not at a fruit box or a crane: walk up to one and `use` it, or start `scene fruit-box`"
     )]
-    NoFruitBox,
+    NoMachine,
     /// The fruit box cannot start again.
     #[error("this box is broken: put its blocks back, or place a new one")]
     BoxBroken,
@@ -282,7 +282,7 @@ impl Command {
             Self::Draw(line, _) => check_inside(line.extent()),
             Self::Place(ref model, corner) => check_inside(model.placed_at(corner)),
             Self::Paste(corner) => check_inside(corner.into()),
-            Self::Build(layout) => Self::Fill(layout.blocks(), Block::AIR).check(),
+            Self::BuildFruitBox(layout) => Self::Fill(layout.blocks(), Block::AIR).check(),
             Self::Aim(x, z) if !(x.is_finite() && z.is_none_or(f64::is_finite)) => {
                 Err(CommandError::NotFinite)
             }

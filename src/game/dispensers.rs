@@ -13,7 +13,7 @@ use crate::world::{Block, World};
 
 /// Every dispenser's period is a multiple of this many ticks.
 const BEAT: u64 = ticks(0.25) as u64;
-/// On one beat no more than this many try.
+/// On one beat no more than this many try, and on the next others may.
 const MOST_AT_ONCE: usize = 64;
 /// One holds off while there are so many fruits, or soft bodies, within this distance, m.
 const CROWD: [usize; 2] = [300, 40];
@@ -49,12 +49,13 @@ impl Game {
             let chunk = self.world.chunk(pos);
             let open = chunk.find(Block::DISPENSER).map(|(local, block)| (pos.origin().offset(local), block));
             let open = open.filter(|(at, _)| !blocks.is_solid(at.offset(IVec3::NEG_Y)));
-            due.extend(
-                open.filter_map(|(at, block)| Some((at, toy_due(block, now)?)))
-                    .take(MOST_AT_ONCE - due.len()),
-            );
+            due.extend(open.filter_map(|(at, block)| Some((at, toy_due(block, now)?))));
         }
-        due.into_iter().for_each(|(at, toy)| self.drop_from(at, toy));
+        if due.len() > MOST_AT_ONCE {
+            let first = scramble(now) as usize % due.len();
+            due.rotate_left(first);
+        }
+        due.into_iter().take(MOST_AT_ONCE).for_each(|(at, toy)| self.drop_from(at, toy));
     }
 
     /// It passes its turn if anything is in the way.

@@ -1,6 +1,6 @@
 //! Taking hold of toys: carrying, throwing, pinning and deleting them, and showers.
 
-use glam::{DVec3, Quat, Vec3A};
+use glam::{DVec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
 use super::history::Step;
@@ -51,7 +51,7 @@ impl Game {
 
     /// Where a toy is pinned, if it is.
     pub(crate) fn pin_of(&self, toy: ToyId) -> Option<DVec3> {
-        self.toys.pin(toy)
+        self.toys.pinned_at(toy)
     }
 
     /// The toy that a command means, and the place on it: the one that it names, or else the one in hand or in view.
@@ -131,7 +131,7 @@ impl Game {
 
     pub(super) fn delete(&mut self, named: Option<ToyId>) -> Result<(), CommandError> {
         let (toy, _) = self.meant(named)?;
-        self.respawning(|id| id == toy).into_iter().for_each(|step| self.history.record(step));
+        self.step_to_restore(|id| id == toy).into_iter().for_each(|step| self.history.record(step));
         self.toys.remove(vec![toy]);
         Ok(())
     }
@@ -141,7 +141,7 @@ impl Game {
         let [layers, side] = SHOWER;
         let fruits: Vec<Toy> = Tier::all().take(5).map(Toy::Fruit).collect();
         let choices = toy.as_ref().map_or(&fruits[..], std::slice::from_ref);
-        self.toys.make_room(choices[0], layers * side * side)?;
+        self.toys.check_room(choices[0], layers * side * side)?;
 
         let (eye, direction, mut blocks) =
             (self.player.eye(), self.player.look().direction(), self.world.reader());
@@ -154,7 +154,7 @@ impl Game {
         let stack = spacing * layers as f64;
         let roof = blocks.cast_ray(spot, DVec3::Y, SHOWER_HEIGHT + stack, Block::is_solid);
         let base = spot + DVec3::Y * roof.map_or(SHOWER_HEIGHT, |roof| (roof.distance - stack).max(0.0));
-        let (mut random, mut ids) = (Random::at(self.ticks, self.toys.counts()[0] as i32, 0), Vec::new());
+        let (mut random, mut ids) = (Random::at(self.ticks, self.toys.counts().fruits as i32, 0), Vec::new());
         for index in 0..layers * side * side {
             let cell = DVec3::new(
                 (index % side) as f64,
@@ -170,7 +170,7 @@ impl Game {
                     wall.map_or(f64::INFINITY, |wall| (wall.distance - spacing / 2.0).max(0.0)),
                 );
             let toy = choices[random.below(choices.len() as u32) as usize];
-            let facing_player = Quat::from_rotation_y(-self.player.look().yaw.to_radians() as f32);
+            let facing_player = self.player.look().heading();
             ids.push(self.toys.spawn(toy, at, Vec3A::ZERO, facing_player, &self.world)?);
         }
         self.events.extend(ids.iter().copied().map(Event::Spawned));

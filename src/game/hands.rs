@@ -1,10 +1,10 @@
 //! What the player does by hand: placing, removing and tossing.
 
-use glam::{DVec3, IVec3, Quat};
+use glam::{DVec3, IVec3};
 use serde::{Deserialize, Serialize};
 
 use super::grip::{LONGEST_REACH, THROW_SPEED};
-use super::{Command, CommandError, Crane, Event, Facing, Game, Item, Layout};
+use super::{BoxLayout, Command, CommandError, Crane, Event, Facing, Game, Item};
 use crate::math::{BlockBox, BlockPos, ticks};
 use crate::player::{Action, Actions, Input};
 use crate::toys::{Toy, ToyView};
@@ -74,7 +74,8 @@ impl Game {
 
     pub(super) fn pick(&mut self) {
         let toy = self.toy_in_view().map(|toy| Item::Toy(toy.toy()));
-        if let Some(item) = toy.or_else(|| self.target().map(|hit| Item::Block(hit.block.in_hand()))) {
+        let block = self.target().map(|hit| hit.block.in_hand()).filter(|&block| block != Block::DAMAGED);
+        if let Some(item) = toy.or(block.map(Item::Block)) {
             self.hotbar.take_up(item);
         }
     }
@@ -158,7 +159,10 @@ impl Game {
             _ => towards_player,
         });
         let pos = if hit.block == block { hit.pos.offset(hit.normal) } else { room_at(hit) };
-        if block.finish() == Finish::Plant && !self.world.block(pos.offset(IVec3::NEG_Y)).is_solid() {
+        let lacks_soil =
+            block.finish() == Finish::Plant && !self.world.block(pos.offset(IVec3::NEG_Y)).is_solid();
+        // A slope can be seen under a ceiling, where there is no room over it.
+        if lacks_soil || self.world.block(pos).is_solid() {
             return None;
         }
         let is_taken =
@@ -173,8 +177,8 @@ impl Game {
         };
         let (command, blocks, no_room) = match machine {
             Item::FruitBox(kind) => {
-                let layout = Layout::fronted_at(kind, front, facing);
-                (Command::Build(layout), layout.blocks(), CommandError::NoRoom(kind))
+                let layout = BoxLayout::fronted_at(kind, front, facing);
+                (Command::BuildFruitBox(layout), layout.blocks(), CommandError::NoRoom(kind))
             }
             Item::Crane => {
                 let stand = Crane::fronted_at(front, facing);
@@ -200,8 +204,7 @@ impl Game {
         let start = eye + direction * wall.map_or(distance, |wall| (wall.distance - TOSS_CLEARANCE).max(0.0));
 
         let velocity = self.player.velocity() + direction * TOSS_SPEED + DVec3::Y * TOSS_LOFT;
-        let facing_player = Quat::from_rotation_y(-look.yaw.to_radians() as f32);
-        let spawned = self.spawn(toy, start, velocity.as_vec3(), facing_player);
+        let spawned = self.spawn(toy, start, velocity.as_vec3(), look.heading());
         self.events.push(spawned.map_or_else(Event::Refused, |()| Event::Tossed));
     }
 }

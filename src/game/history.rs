@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Layout, Stand};
+use super::{BoxLayout, Stand};
 use crate::toys::{Keepsake, Merge, ToyId};
 use crate::world::Patch;
 
@@ -14,7 +14,7 @@ const MOST_BYTES: usize = 128 << 20;
 #[derive(Debug)]
 pub(super) enum Step {
     /// With the fruit boxes and the cranes that stand whole once it is in.
-    Swap(Patch, Vec<Layout>, Vec<Stand>),
+    Swap(Patch, Vec<BoxLayout>, Vec<Stand>),
     Remove(Vec<ToyId>),
     Spawn(Vec<Keepsake>),
 }

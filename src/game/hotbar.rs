@@ -1,6 +1,6 @@
 //! What the player has at hand.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::BoxKind;
 use crate::toys::{Jelly, Plush, Tier, Toy};
@@ -47,16 +47,11 @@ impl Item {
 
 /// One of the hotbar's nine places.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "u8")]
-pub struct Slot(u8);
+pub struct Slot(#[serde(deserialize_with = "index")] u8);
 
-/// From its place in the hotbar, counted from zero.
-impl TryFrom<u8> for Slot {
-    type Error = &'static str;
-
-    fn try_from(index: u8) -> Result<Self, Self::Error> {
-        Self::new(index.wrapping_add(1)).ok_or("there are nine slots")
-    }
+fn index<'de, D: Deserializer<'de>>(from: D) -> Result<u8, D::Error> {
+    let index = u8::deserialize(from)?;
+    if index < Slot::COUNT { Ok(index) } else { Err(de::Error::custom("there are nine slots")) }
 }
 
 impl Slot {

@@ -29,13 +29,13 @@ pub use command::{Axis, Command, CommandError, Event, Splash};
 pub(crate) use crane::{CABINET, FINGER, FINGER_RADIUS, HUB_RADIUS};
 pub use crane::{Crane, CranePhase};
 pub use day::Day;
-pub use fruit_box::{BoxKind, Ending, FruitBox, Layout};
+use fruit_box::FruitBoxes;
+pub use fruit_box::{BoxKind, BoxLayout, Ending, FruitBox};
 pub use grip::Grip;
 pub(crate) use grip::THROW_SPEED;
 use hands::Repeater;
 use history::{History, Way};
 pub use hotbar::{Hotbar, Item, Slot};
-use machines::Machines;
 pub use pacing::{Controls, Pacer};
 pub use race::Race;
 pub use scene::Scene;
@@ -46,7 +46,7 @@ pub use toy_clock::ToyClock;
 
 use crate::math::TICK_RATE;
 use crate::player::{Actions, Input, Player};
-use crate::toys::{ToyView, Toys};
+use crate::toys::{ToyCounts, ToyView, Toys};
 use crate::world::{Model, WORLD, World};
 
 /// A world with a player and toys in it. The same calls always give the same state, bit for bit.
@@ -57,7 +57,7 @@ pub struct Game {
     player: Player,
     hotbar: Hotbar,
     toys: Toys,
-    machines: Machines,
+    fruit_boxes: FruitBoxes,
     score: u64,
     day: Day,
     play: Play,
@@ -86,7 +86,7 @@ impl Game {
             player,
             hotbar: Hotbar::default(),
             toys: Toys::default(),
-            machines: Machines::new(seed),
+            fruit_boxes: FruitBoxes::new(seed),
             score: 0,
             day: Day::default(),
             play: Play::default(),
@@ -134,7 +134,7 @@ impl Game {
             Command::Draw(figure, block) => self.edit(|draft, _| figure.draw(block, draft)),
             Command::Replace(region, old, new) => self.replace(region, old, new),
             Command::Copy(region) => self.clipboard = Some(Model::copy(&self.world, region)?),
-            Command::Carry(model) => self.clipboard = Some(model),
+            Command::SetClipboard(model) => self.clipboard = Some(model),
             Command::Turn(quarters) => self.rework_clipboard(|model| model.turned(quarters))?,
             Command::Mirror(axis) => self.rework_clipboard(|model| model.mirrored(axis as usize))?,
             Command::Paste(corner) => self.paste(corner)?,
@@ -169,7 +169,7 @@ impl Game {
             Command::Time(hour) => self.day.hour = hour % Day::HOURS,
             Command::Cycle(cycle) => self.day.cycle = cycle,
             Command::Clear => self.clear_toys(),
-            Command::Build(layout) => self.build_box(layout)?,
+            Command::BuildFruitBox(layout) => self.build_box(layout)?,
             Command::BuildCrane(stand) => self.build_crane(stand)?,
             Command::Use => self.use_machine()?,
             Command::Leave => self.leave_machine(),
@@ -233,7 +233,7 @@ impl Game {
     }
 
     /// The number of fruits, and of soft bodies.
-    pub fn toy_counts(&self) -> [usize; 2] {
+    pub fn toy_counts(&self) -> ToyCounts {
         self.toys.counts()
     }
 

@@ -7,8 +7,8 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::ball::Spring;
 use super::crane::Cranes;
 use super::dispensers::Dispensers;
+use super::fruit_box::FruitBoxes;
 use super::hands::Repeater;
-use super::machines::Machines;
 use super::{Day, Game, Grip, Hotbar, Race, ToyClock};
 use crate::player::{Actions, Input, Player};
 use crate::toys::Toys;
@@ -28,7 +28,8 @@ pub(crate) struct Progress {
     spawn: DVec3,
     pub player: Player,
     hotbar: Hotbar,
-    machines: Machines,
+    #[serde(rename = "machines")]
+    fruit_boxes: FruitBoxes,
     score: u64,
     #[serde(default)]
     day: Day,
@@ -70,7 +71,7 @@ impl Game {
             spawn,
             player,
             hotbar,
-            machines,
+            fruit_boxes,
             score,
             day,
             play,
@@ -88,7 +89,7 @@ impl Game {
             player,
             hotbar,
             toys,
-            machines,
+            fruit_boxes,
             score,
             day,
             play,
@@ -114,7 +115,7 @@ impl Game {
             spawn: self.spawn,
             player: self.player.clone(),
             hotbar: self.hotbar.clone(),
-            machines: self.machines.clone(),
+            fruit_boxes: self.fruit_boxes.clone(),
             score: self.score,
             day: self.day,
             play: self.play.clone(),

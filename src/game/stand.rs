@@ -19,8 +19,12 @@ pub enum Facing {
 }
 
 impl Facing {
+    const CLOCKWISE: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
+
     /// Clockwise from north.
-    pub const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::CLOCKWISE.into_iter()
+    }
 
     /// Its name in commands.
     pub fn name(self) -> &'static str {
@@ -29,7 +33,7 @@ impl Facing {
 
     /// The direction that faces someone who looks this way.
     pub(crate) fn against(look: Look) -> Self {
-        Self::ALL[((look.yaw / 90.0).round() as usize + 2) % 4]
+        Self::CLOCKWISE[((look.yaw / 90.0).round() as usize + 2) % 4]
     }
 
     pub(crate) fn step(self) -> IVec3 {

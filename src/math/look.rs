@@ -1,6 +1,6 @@
 //! A direction of view.
 
-use glam::DVec3;
+use glam::{DVec3, Quat};
 use serde::{Deserialize, Serialize};
 
 /// Where the player looks, in degrees.
@@ -24,6 +24,11 @@ impl Look {
         let exact = |part: f64| if part.abs() < 1e-15 { 0.0 } else { part };
         let (east, north) = self.yaw.to_radians().sin_cos();
         DVec3::new(exact(east), 0.0, exact(-north))
+    }
+
+    /// The turn about Y that takes north to straight ahead. It makes a toy face whoever looks this way.
+    pub(crate) fn heading(self) -> Quat {
+        Quat::from_rotation_y(-self.yaw.to_radians() as f32)
     }
 
     /// The level unit vector to the right.

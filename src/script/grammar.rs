@@ -10,7 +10,9 @@ use super::nouns::{actions, block, changes, dressed, set_up, surveyable, toy_id}
 use super::report::Query;
 use super::source::words;
 use super::{Display, Grade};
-use crate::game::{Axis, BoxKind, Command, Day, Facing, Form, Item, Layout, Scene, Slot, Stand, THROW_SPEED};
+use crate::game::{
+    Axis, BoxKind, BoxLayout, Command, Day, Facing, Form, Item, Scene, Slot, Stand, THROW_SPEED,
+};
 use crate::math::{BlockBox, BlockPos, Look, ticks};
 use crate::player::Movement;
 use crate::scenery::VIEW_DISTANCES;
@@ -234,10 +236,10 @@ const COMMANDS: &[Rule<Statement>] = &[
         let (machine, corner) =
             (args.one_of("machine", machines, |machine| machine.name())?, args.block_pos()?);
         let facing = args
-            .optional(|args| args.one_of("facing", Facing::ALL, |facing| facing.name()))?
+            .optional(|args| args.one_of("facing", Facing::all(), |facing| facing.name()))?
             .unwrap_or(Facing::South);
         command(match machine {
-            Item::FruitBox(kind) => Command::Build(Layout::new(kind, corner, facing)),
+            Item::FruitBox(kind) => Command::BuildFruitBox(BoxLayout::new(kind, corner, facing)),
             _ => Command::BuildCrane(Stand::new(corner, facing)),
         })
     }),

@@ -18,7 +18,7 @@ pub(crate) use headless::Stage;
 #[cfg(feature = "client")]
 pub(crate) use source::decode;
 
-use crate::game::{Command, Crane, Game};
+use crate::game::{Command, Crane, FruitBox, Game};
 use crate::storage::models;
 
 /// The largest script, in bytes.
@@ -181,7 +181,7 @@ impl Playback {
         if let Some(remark) = self.remark.take() {
             return Ok(Some(Cue::Remark(remark)));
         }
-        if let Some(cue) = self.go_on_dropping(game) {
+        if let Some(cue) = self.go_on_dropping(game)? {
             return Ok(Some(cue));
         }
         while self.ticks_to_wait == 0 {
@@ -197,7 +197,7 @@ impl Playback {
                 }
                 Some(Statement::Drop { x, z }) => {
                     self.dropping = Some(Dropping::Aim(x, z));
-                    return Ok(self.go_on_dropping(game));
+                    return self.go_on_dropping(game);
                 }
                 Some(Statement::Do(command)) => Cue::Apply(command),
                 Some(Statement::Import(path, corner)) => {
@@ -206,7 +206,7 @@ impl Playback {
                     self.remark = import.remark();
                     Cue::Apply(match corner {
                         Some(corner) => Command::Place(import.model, corner),
-                        None => Command::Carry(import.model),
+                        None => Command::SetClipboard(import.model),
                     })
                 }
                 Some(Statement::Export { path, region, overwrite }) => {
@@ -227,26 +227,30 @@ impl Playback {
         Ok(Some(Cue::Tick))
     }
 
-    fn go_on_dropping(&mut self, game: &Game) -> Option<Cue> {
-        let is_busy = match self.dropping? {
-            Dropping::Aim(..) => game.crane().is_some_and(|crane| !crane.is_ready()),
+    fn go_on_dropping(&mut self, game: &Game) -> Result<Option<Cue>, ScriptError> {
+        let Some(dropping) = self.dropping else { return Ok(None) };
+        let (is_busy, command, then) = match dropping {
+            Dropping::Aim(x, z) => (
+                game.crane().is_some_and(|crane| !crane.is_ready()),
+                Command::Aim(x, z),
+                Some(Dropping::LetGo),
+            ),
             Dropping::LetGo => {
-                game.fruit_box()
-                    .is_some_and(|fruit_box| !fruit_box.is_ready() && fruit_box.ending().is_none())
-                    || game.crane().is_some_and(Crane::is_travelling)
+                let is_reloading =
+                    |fruit_box: &FruitBox| !fruit_box.is_ready() && fruit_box.ending().is_none();
+                let is_busy = game.fruit_box().is_some_and(is_reloading)
+                    || game.crane().is_some_and(Crane::is_travelling);
+                (is_busy, Command::Drop, None)
             }
         };
-        // A machine whose time stands still would never be ready.
-        if is_busy && !game.toy_clock().paused {
-            return Some(Cue::Tick);
+        if !is_busy {
+            self.dropping = then;
+            Ok(Some(Cue::Apply(command)))
+        } else if game.toy_clock().paused {
+            Err(self.fail("the machine is not ready, and its time stands still: `pause off` first"))
+        } else {
+            Ok(Some(Cue::Tick))
         }
-        Some(Cue::Apply(match self.dropping.take()? {
-            Dropping::Aim(x, z) => {
-                self.dropping = Some(Dropping::LetGo);
-                Command::Aim(x, z)
-            }
-            Dropping::LetGo => Command::Drop,
-        }))
     }
 
     /// An error at the line that the last cue came from.

@@ -5,27 +5,35 @@ use glam::{DVec3, Vec3A};
 use super::{FRUIT_LIMIT, SOFT_LIMIT, Toy, ToyId, ToyLimit, ToyView, Toys};
 use crate::physics::Tether;
 
+/// How many toys a world has, without the player's ball.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ToyCounts {
+    /// Of every tier.
+    pub fruits: usize,
+    /// Jellies and plushes.
+    pub soft_bodies: usize,
+}
+
 impl Toys {
     pub fn get(&self, id: ToyId) -> Option<ToyView<'_>> {
         self.iter().find(|toy| toy.id() == id)
     }
 
-    /// The number of fruits, and of soft bodies.
-    pub fn counts(&self) -> [usize; 2] {
-        [
-            self.physics.sets().map(|(bodies, _)| bodies.balls.len()).sum(),
-            self.softs.len()
-                - usize::from(self.avatar.is_some_and(|avatar| self.softs.contains_key(&avatar.0))),
-        ]
+    pub fn counts(&self) -> ToyCounts {
+        let has_ball = self.avatar.is_some_and(|avatar| self.softs.contains_key(&avatar.0));
+        ToyCounts {
+            fruits: self.physics.sets().map(|(bodies, _)| bodies.balls.len()).sum(),
+            soft_bodies: self.softs.len() - usize::from(has_ball),
+        }
     }
 
     /// Whether the world can take so many more of a toy.
-    pub fn make_room(&self, toy: Toy, count: usize) -> Result<(), ToyLimit> {
-        match (toy, self.counts()) {
-            (Toy::Fruit(_), [fruits, _]) if fruits + count > FRUIT_LIMIT => Err(ToyLimit::Fruits),
-            (Toy::Jelly(_) | Toy::Plush(_), [_, softs]) if softs + count > SOFT_LIMIT => {
-                Err(ToyLimit::SoftBodies)
-            }
+    pub fn check_room(&self, toy: Toy, count: usize) -> Result<(), ToyLimit> {
+        let ToyCounts { fruits, soft_bodies } = self.counts();
+        match toy {
+            Toy::Fruit(_) if fruits + count > FRUIT_LIMIT => Err(ToyLimit::Fruits),
+            Toy::Jelly(_) | Toy::Plush(_) if soft_bodies + count > SOFT_LIMIT => Err(ToyLimit::SoftBodies),
             _ => Ok(()),
         }
     }
@@ -65,7 +73,7 @@ impl Toys {
     }
 
     /// Where a toy is pinned, if it is.
-    pub fn pin(&self, id: ToyId) -> Option<DVec3> {
+    pub fn pinned_at(&self, id: ToyId) -> Option<DVec3> {
         self.physics.tethers().get(&id.0).filter(|tether| tether.pinned).map(|tether| tether.target)
     }
 

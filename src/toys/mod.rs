@@ -17,6 +17,7 @@ use glam::{DVec3, Quat, Vec3A};
 use serde::{Deserialize, Serialize};
 
 pub use fruit::Tier;
+pub use handling::ToyCounts;
 pub use jelly::Jelly;
 pub use kind::Toy;
 pub use plush::Plush;
@@ -113,7 +114,7 @@ impl Toys {
         turn: Quat,
         world: &World,
     ) -> Result<ToyId, ToyLimit> {
-        self.make_room(toy, 1).map(|()| self.add(toy, at, velocity, turn, world))
+        self.check_room(toy, 1).map(|()| self.add(toy, at, velocity, turn, world))
     }
 
     /// Gives the player a body, in place of any that they had.

@@ -72,7 +72,7 @@ impl Toys {
 
     pub fn put_back(&mut self, Keepsake(record, pin): Keepsake) -> Result<ToyId, ToyLimit> {
         let (id, toy) = (record.id, record.toy);
-        self.make_room(toy, 1)?;
+        self.check_room(toy, 1)?;
         self.softs.extend(toy.make().map(|_| (id, toy)));
         record.add_to(&mut self.physics);
         if pin.is_some() {

@@ -7,6 +7,9 @@ use rustc_hash::FxHashMap;
 use super::{Block, Chunk, Terrain, locked};
 use crate::math::ChunkPos;
 
+/// Play needs far fewer chunks than this. A survey of a vast box, or a very long ray, must not keep all that it reads.
+const MOST_KEPT: usize = 16_384;
+
 /// The untouched world. Whoever first needs a chunk generates it, so no result depends on who was first.
 pub(crate) struct Land {
     pub terrain: Terrain,
@@ -30,6 +33,9 @@ impl Land {
         }
         // Generated with the lock released: two threads may do the same work, but none waits for another.
         let (chunks, mut generated) = (self.terrain.generate(pos), locked(&self.generated));
+        if generated.len() >= MOST_KEPT {
+            generated.clear();
+        }
         for (pos, chunk) in chunks {
             generated.entry(pos).or_insert_with(|| Arc::new(chunk));
         }

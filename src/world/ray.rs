@@ -38,7 +38,7 @@ impl Reader<'_> {
         reach: f64,
         stops: impl Fn(Block) -> bool,
     ) -> Option<RayHit> {
-        let direction = direction.try_normalize().filter(|_| origin.is_finite())?;
+        let direction = direction.try_normalize().filter(|_| origin.is_finite() && !reach.is_nan())?;
         let step = direction.signum().as_ivec3();
         let mut pos = BlockPos::containing(origin);
         let mut block = self.block(pos);

@@ -214,7 +214,7 @@ fn the_factory_makes_watermelons_for_ten_minutes_and_never_fills_up() {
     for tick in 0..36_000 {
         let made = |event: &&Event| matches!(event, Event::Merged(merge) if merge.tier.number() == 10);
         watermelons.extend(rig.0.step(&Input::default()).iter().filter(made).map(|_| tick));
-        most = most.max(rig.0.toy_counts()[0]);
+        most = most.max(rig.counts()[0]);
     }
     assert!(
         watermelons.len() >= 10 && watermelons.last() > Some(&30_000) && most < 80,
@@ -243,5 +243,26 @@ proptest! {
         });
         prop_assert!(deepest < 1e-6, "{deepest}");
         prop_assert!(rig.toys().len() == 4 && rig.0.toys().all(|toy| toy.position().with_y(0.0).abs().max_element() < 4.0));
+    }
+}
+
+#[test]
+fn every_dispenser_of_a_crowd_gets_a_turn() {
+    let mut rig = play("merging off; fill 0 9 5 9 9 14 dispenser every=0.5");
+    let mut fed = std::collections::HashSet::new();
+    rig.trace(2.2, |rig| {
+        let new = rig.0.toys().filter(|toy| toy.position().y > 8.5);
+        fed.extend(new.map(|toy| toy.position().floor().with_y(0.0).as_ivec3()));
+    });
+    assert_eq!(fed.len(), 100);
+}
+
+#[test]
+fn a_block_placed_on_a_slope_under_a_ceiling_replaces_nothing() {
+    for (over, after) in [("air", "stone"), ("gold", "gold")] {
+        let rig = play(&format!(
+            "set 0 0 -2 ramp facing=south; set 0 1 -2 {over}; look 0 -30; tap place; wait 0.1"
+        ));
+        assert_eq!(rig.block(0, 1, -2).name(), after);
     }
 }

@@ -96,9 +96,8 @@ fn breaking_a_crane_frees_its_plushes_and_undo_mends_it() {
 #[test]
 fn a_drop_does_not_wait_for_ever_while_time_stands_still() {
     for scene in ["crane", "fruit-box"] {
-        assert!(
-            play(&format!("scene {scene}; drop 1 1; wait 0.1; pause on; drop 2 2; drop 3 3")).0.time() < 2.0
-        );
+        let mut rig = play(&format!("scene {scene}; drop 1 1; wait 0.1; pause on"));
+        assert!(rig.refusal("drop 2 2").contains("`pause off` first"));
     }
 }
 
@@ -113,4 +112,14 @@ fn the_claw_reaches_the_floor_along_every_wall() {
 #[test]
 fn plushes_that_undo_brings_back_can_be_won() {
     assert_eq!(play("scene crane; wait 1; clear; undo; wait 0.1").0.crane().unwrap().stock(), 12);
+}
+
+#[test]
+fn undoing_a_crane_takes_its_plushes_away_even_if_it_was_sunk_in_the_ground() {
+    for height in [0, 2] {
+        let mut rig = play(&format!("build crane 10 {height} 10; undo"));
+        assert_eq!(rig.counts(), [0, 0]);
+        rig.run("redo");
+        assert_eq!(rig.counts(), [0, 12]);
+    }
 }

@@ -137,7 +137,7 @@ fn the_controls_steer_and_drop_and_leave_the_player_standing() {
     assert_near(rig.toy(0).position().x, 2.75, 1e-6);
     rig.run("leave; hold back; wait 1");
     assert!(rig.position().z > 12.0 && rig.show("score")["next"].is_null());
-    assert_eq!(rig.0.apply(Command::Drop), Err(CommandError::NoFruitBox));
+    assert_eq!(rig.0.apply(Command::Drop), Err(CommandError::NoMachine));
 }
 
 #[test]
@@ -234,4 +234,21 @@ fn a_box_placed_by_hand_faces_the_player_and_replaces_nothing() {
         0
     );
     assert_eq!(play("scene playground").0.fruit_boxes().count(), 2);
+}
+
+#[test]
+fn a_fruit_that_is_deleted_from_over_the_line_does_not_end_the_game() {
+    let pile =
+        "scene fruit-box; merging off; fruit 11 2 1.2 1.5; fruit 11 2 3.6 1.5; fruit 9 2 5.6 1.5; wait 0.6";
+    for (then, over) in [("", true), ("delete 3", false)] {
+        assert_eq!(play(&format!("{pile}; {then}; wait 2")).show("score")["over"], over);
+    }
+}
+
+#[test]
+fn undoing_a_break_keeps_the_fruits_whether_or_not_the_player_is_at_the_box() {
+    for then in ["", "leave"] {
+        let rig = play(&format!("scene fruit-box; drop 1; wait 2; {then}; set -1 2 1 air; undo; use"));
+        assert!(rig.toys().len() == 1 && rig.0.fruit_box().unwrap().is_ready(), "{then}");
+    }
 }

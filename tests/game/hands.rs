@@ -116,11 +116,11 @@ fn deleting_and_a_shower_are_each_one_step_of_undo() {
     let mut rig = play("jelly 0.5 1.62 -3; plush 9 1 9; delete");
     assert_eq!(rig.names(), ["plush"]);
     rig.run("undo; shower");
-    assert_eq!(rig.0.toy_counts(), [100, 2]);
+    assert_eq!(rig.counts(), [100, 2]);
     rig.run("wait 4; undo");
-    assert_eq!(rig.0.toy_counts(), [0, 2]);
+    assert_eq!(rig.counts(), [0, 2]);
     rig.run("shower plush; shower plush; shower plush; shower plush");
-    assert!(rig.refusal("shower plush").contains("500") && rig.0.toy_counts() == [0, 402]);
+    assert!(rig.refusal("shower plush").contains("500") && rig.counts() == [0, 402]);
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn a_world_holds_20000_fruits_and_500_soft_bodies_however_they_come() {
     try_limit(&mut rig, "", "plush 0 9 0", "500 soft bodies");
     try_limit(&mut rig, "", "build crane 9 2 9", "500 soft bodies");
     rig.run("pause on; select cherry; tap place; wait 0.02; select jelly; tap place; wait 0.02");
-    assert_eq!(rig.0.toy_counts(), [20_000, 500]);
+    assert_eq!(rig.counts(), [20_000, 500]);
 }
 
 #[test]

@@ -107,6 +107,11 @@ impl Rig {
         self.toys()[index]
     }
 
+    /// Of fruits, and of soft bodies.
+    pub fn counts(&self) -> [usize; 2] {
+        [self.0.toy_counts().fruits, self.0.toy_counts().soft_bodies]
+    }
+
     pub fn names(&self) -> Vec<&'static str> {
         self.toys().iter().map(|toy| toy.toy().name()).collect()
     }

@@ -122,3 +122,16 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_vast_survey_does_not_keep_every_chunk_that_it_reads() {
+    let rig = play("");
+    let row = squishbox::BlockBox::new(BlockPos::new(0, -1, 0), BlockPos::new(639_999, -1, 0));
+    assert_eq!(rig.0.world().survey(row).count, 640_000);
+    assert!(rig.0.world().loaded_chunks() < 17_000, "of 20,000");
+}
+
+#[test]
+fn a_ray_whose_reach_is_not_a_number_hits_nothing() {
+    assert_eq!(play("").0.world().cast_ray(DVec3::Y, DVec3::NEG_Y, f64::NAN), None);
+}

@@ -39,7 +39,7 @@ pub enum Layer {
     Sky,
     Heavens,
     /// Skins that hide nothing, for the X-ray.
-    Ghosts,
+    XRay,
     Marks,
     Jellies,
     Water,
@@ -52,8 +52,8 @@ impl Layer {
     pub const ALL: [Self; 15] = {
         use Layer::*;
         [
-            Toys, Blocks, Leaves, Plants, Distance, Clouds, Sky, Heavens, Ghosts, Marks, Jellies, Water,
-            Glass, Preview, Interface,
+            Toys, Blocks, Leaves, Plants, Distance, Clouds, Sky, Heavens, XRay, Marks, Jellies, Water, Glass,
+            Preview, Interface,
         ]
     };
 }

@@ -29,7 +29,7 @@ pub fn add_dropper(fruit_box: &FruitBox, stage: Stage, models: &mut Models) {
         models.add_round(
             stage.view,
             Some(tier),
-            stage.fruit(tier, place(centre), tier.radius(), fruit_box.turn()),
+            stage.fruit(tier, place(centre), tier.radius(), fruit_box.layout().stand().turn()),
         );
     }
     for (puff, radius) in PUFFS {

@@ -93,27 +93,23 @@ impl<'a> Marks<'a> {
     }
 
     /// The edges of the faces that are turned to the eye.
-    fn outline(&mut self, Aabb { min, max }: Aabb) {
-        for (axis, corner) in (0..3).flat_map(|axis| (0..4).map(move |corner| (axis, corner))) {
-            let (mut from, mut seen) = (min, false);
-            for (other, far) in [((axis + 1) % 3, corner & 1 != 0), ((axis + 2) % 3, corner & 2 != 0)] {
-                from[other] = if far { max[other] } else { min[other] };
-                seen |= far == (self.view.eye[other] > from[other]);
-            }
-            if seen {
-                self.line([from, from + DVec3::AXES[axis] * (max - min)], OUTLINE_PIXELS, OUTLINE_COLOUR);
+    fn outline(&mut self, bounds: Aabb) {
+        let eye = self.view.eye;
+        for ends in edges(bounds) {
+            // An edge lies in two faces, one across each axis along which its ends agree.
+            let in_seen_face = |axis: usize| {
+                ends[0][axis] == ends[1][axis]
+                    && (ends[0][axis] == bounds.max[axis]) == (eye[axis] > ends[0][axis])
+            };
+            if (0..3).any(in_seen_face) {
+                self.line(ends, OUTLINE_PIXELS, OUTLINE_COLOUR);
             }
         }
     }
 
     /// All twelve edges of a box. They are drawn as if just in front of the eye, so that they show through the ground.
-    fn cage(&mut self, Aabb { min, max }: Aabb) {
-        for (axis, corner) in (0..3).flat_map(|axis| (0..4).map(move |corner| (axis, corner))) {
-            let mut from = min;
-            for (other, far) in [((axis + 1) % 3, corner & 1 != 0), ((axis + 2) % 3, corner & 2 != 0)] {
-                from[other] = if far { max[other] } else { min[other] };
-            }
-            let ends = [from, from + DVec3::AXES[axis] * (max - min)];
+    fn cage(&mut self, bounds: Aabb) {
+        for ends in edges(bounds) {
             self.line(ends, 3.5, SELECTION);
             let near = |end: DVec3| self.view.eye + (end - self.view.eye).normalize_or_zero() * 0.3;
             self.line(ends.map(near), 1.5, [SELECTION[0], SELECTION[1], SELECTION[2], 0.5]);
@@ -262,4 +258,10 @@ fn draw(
     }
 
     marks.flush(Layer::Marks, &gpu, &mut stream, &mut frame);
+}
+
+fn edges(Aabb { min, max }: Aabb) -> impl Iterator<Item = [DVec3; 2]> {
+    let corner = move |bits: usize| DVec3::select([1, 2, 4].map(|bit| bits & bit != 0).into(), max, min);
+    let pairs = (0..8).flat_map(|from| [1, 2, 4].map(|bit| [from, from | bit]));
+    pairs.filter(|[from, to]| from != to).map(move |ends| ends.map(corner))
 }

@@ -54,7 +54,7 @@ pub fn pipeline(gpu: &Gpu, layer: Layer, format: wgpu::TextureFormat) -> wgpu::R
         Layer::Clouds => (CLOUDS, ["vertex", "tinted"], Cover::Solid, both_sides),
         Layer::Sky => (SKY, ["vertex", "tinted"], Cover::Solid, one_side),
         Layer::Heavens | Layer::Marks => (MARKS, usual, Cover::Sheer, both_sides),
-        Layer::Ghosts => (TOYS, usual, Cover::Sheer, one_side),
+        Layer::XRay => (TOYS, usual, Cover::Sheer, one_side),
         Layer::Jellies => (TOYS, usual, Cover::Veil, one_side),
         Layer::Water => (BLOCKS, ["water_face", "water"], Cover::Sheer, both_sides),
         Layer::Glass => (BLOCKS, ["face", "clear"], Cover::Sheer, one_side),

@@ -90,7 +90,7 @@ fn draw(
             if Some(toy.id()) == ball.map(|ball| ball.id()) { Coat::Ball } else { Coat::of(toy.toy()) };
         let tint = coat.tint(toy.toy().colour(toy.id().number()));
         let (layer, opacity) = match coat {
-            _ if xray => (Layer::Ghosts, XRAY_OPACITY),
+            _ if xray => (Layer::XRay, XRAY_OPACITY),
             Coat::Jelly | Coat::Ball => (Layer::Jellies, JELLY_OPACITY),
             _ => (Layer::Toys, 1.0),
         };

@@ -32,7 +32,10 @@ impl Desk<'_> {
             Control::Hud => session.display.bare ^= true,
             Control::Camera => session.display.third_person ^= true,
             Control::Figures => session.display.figures ^= true,
-            Control::FullScreen => self.settings.full_screen ^= true,
+            Control::FullScreen => {
+                self.settings.full_screen =
+                    std::mem::take(&mut session.display.windowed) || !self.settings.full_screen
+            }
             Control::XRay if in_world || mode == Mode::Tuning => session.display.xray ^= true,
             Control::Console if in_world => *self.mode = Mode::Console,
             Control::Palette if in_world && on_foot => *self.mode = Mode::Palette,
@@ -41,7 +44,8 @@ impl Desk<'_> {
             Control::Tune if mode == Mode::Tuning => *self.mode = Mode::Playing,
             Control::Undo if building => session.order(Command::Undo),
             Control::Redo if building => session.order(Command::Redo),
-            Control::Select | Control::Paste | Control::Turn | Control::Mirror if building && on_foot => {
+            Control::Turn | Control::Mirror => self.builder.act(control, session),
+            Control::Select | Control::Paste if building && on_foot => {
                 self.builder.act(control, session);
                 if mode == Mode::Building && !matches!(*self.builder, Builder::Selected(_)) {
                     *self.mode = Mode::Playing;

@@ -49,6 +49,11 @@ impl Held {
         self.down.retain(|&(other, ..)| other != source);
     }
 
+    #[cfg(feature = "gamepad")]
+    pub(super) fn release_device(&mut self, device: Device) {
+        self.down.retain(|&(source, ..)| source.device() != device);
+    }
+
     /// What is toggled on stays so.
     pub(super) fn release_all(&mut self) {
         self.down.clear();

@@ -8,6 +8,7 @@ use glam::DVec2;
 
 use super::{Desk, Layout};
 use crate::client::mode::Mode;
+use crate::client::session::Notice;
 use crate::client::settings::{Device, Trigger};
 use crate::game::{Command, Crane};
 
@@ -98,13 +99,18 @@ impl Desk<'_> {
             .filter(|&letter| ctrl && layout.shortcut_key(letter, bindings) == Some(code))
             .map(|letter| Trigger::Shortcut { letter, shift });
         let bound = shortcuts.clone().find(|&shortcut| !bindings.controls(shortcut).is_empty());
-        let shortcut = bound.or(shortcuts.next().filter(|_| self.attention.rebinding.is_some()));
+        let is_rebinding = self.attention.rebinding.is_some();
+        let shortcut = bound.or(shortcuts.next().filter(|_| is_rebinding));
         let is_typing = *self.mode == Mode::Console || (self.attention.typing && !self.mode.is_in_world());
         let is_for_text = is_typing && !(KeyCode::F1..=KeyCode::F12).contains(&code);
         match shortcut.or(Trigger::of_key(code)) {
             _ if code == KeyCode::Escape => self.go_back(),
             // It may be the start of a shortcut.
-            _ if self.attention.rebinding.is_some() && ctrl && shortcut.is_none() => {}
+            _ if is_rebinding && ctrl && (CTRL.contains(&code) || SHIFT.contains(&code)) => {}
+            _ if is_rebinding && ctrl && shortcut.is_none() => {
+                self.attention.rebinding = None;
+                self.session.notice = Some(Notice::Problem("That key cannot go with Ctrl.".to_owned()));
+            }
             Some(trigger) if !is_for_text => {
                 if shortcut.is_some() {
                     self.held.take_back_toggles();

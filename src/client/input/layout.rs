@@ -2,9 +2,8 @@
 //! keyboard, and only their labels follow the layout.
 
 use bevy::prelude::*;
-use x11rb::protocol::xproto::ConnectionExt;
 
-use crate::client::settings::{Bindings, Control, TYPING_ROWS, Trigger, typing_keys};
+use crate::client::settings::{Binding, Bindings, Control, Trigger, typing_keys};
 
 /// The keys that type, each with its sign in lower case. It starts as a US keyboard.
 #[derive(Resource)]
@@ -18,7 +17,12 @@ impl Default for Layout {
 
 impl Layout {
     /// Only X11 tells a whole layout. Elsewhere it is learnt from the keys that are pressed.
+    #[cfg(target_os = "linux")]
     pub(super) fn ask_the_system(&mut self) {
+        use x11rb::protocol::xproto::ConnectionExt;
+
+        use crate::client::settings::TYPING_ROWS;
+
         /// X11's number for the first key of each of the rows.
         const FIRSTS: [u8; 5] = [10, 24, 38, 51, 94];
         let Ok((server, _)) = x11rb::connect(None) else { return };
@@ -33,6 +37,9 @@ impl Layout {
             }
         }
     }
+
+    #[cfg(not(target_os = "linux"))]
+    pub(super) fn ask_the_system(&mut self) {}
 
     /// A key has typed a sign. Keyboards for other alphabets also show the Latin one, and all show the digits.
     pub(super) fn learn(&mut self, key: KeyCode, sign: char) {
@@ -56,17 +63,23 @@ impl Layout {
         self.0.iter().find(|&&(other, _)| other == key).map(|&(_, sign)| sign)
     }
 
-    /// The key that types the letter. Ctrl also sprints, so if that key moves the player, or there is none, it is the
-    /// key that has the letter on a US keyboard.
+    /// The key that types the letter. Ctrl also sprints, so if that key is one to hold in play, or there is none, it is
+    /// the key that has the letter on a US keyboard, unless that is no better.
     pub(super) fn shortcut_key(&self, letter: char, bindings: &Bindings) -> Option<KeyCode> {
-        let is_free = |&key: &KeyCode| {
-            !bindings.controls(Trigger::Key(key)).iter().any(|control| matches!(control, Control::Hold(_)))
-        };
         let own = self.0.iter().find(|&&(_, sign)| sign == letter).map(|&(key, _)| key);
-        let usual = || {
-            typing_keys().find(|(_, sign)| sign.starts_with(letter.to_ascii_uppercase())).map(|(key, _)| key)
-        };
-        own.filter(is_free).or_else(|| usual().filter(is_free))
+        let usual =
+            typing_keys().find(|(_, sign)| sign.starts_with(letter.to_ascii_uppercase())).map(|(key, _)| key);
+        [own, usual].into_iter().flatten().min_by_key(|&key| holds(key, bindings).next().is_some())
+    }
+
+    /// The other controls that a binding gets in the way of.
+    pub fn rivals(&self, binding: Binding, bindings: &Bindings) -> Vec<Control> {
+        let mut rivals = bindings.rivals(binding);
+        if let Some(Trigger::Shortcut { letter, .. }) = binding.trigger {
+            rivals
+                .extend(self.shortcut_key(letter, bindings).into_iter().flat_map(|key| holds(key, bindings)));
+        }
+        rivals
     }
 
     pub fn label(&self, trigger: Trigger, bindings: &Bindings) -> String {
@@ -81,4 +94,8 @@ impl Layout {
         };
         printed.or_else(|| trigger.name()).unwrap_or_default()
     }
+}
+
+fn holds(key: KeyCode, bindings: &Bindings) -> impl Iterator<Item = Control> + use<> {
+    bindings.controls(Trigger::Key(key)).into_iter().filter(|control| matches!(control, Control::Hold(_)))
 }

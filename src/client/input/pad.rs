@@ -1,8 +1,9 @@
-//! Gamepads. Any number act as one. The sticks, and A and B in a panel, are not for rebinding.
+//! Gamepads. Any number act as one. The sticks, and A, B and X in a panel, are not for rebinding.
 
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
-use gilrs::{Axis, Button, EventType, Gilrs};
+use bevy_egui::egui::PointerButton;
+use gilrs::{Axis, Button, EventType, GamepadId, Gilrs};
 use glam::DVec2;
 
 use super::{Desk, finish, keyboard};
@@ -35,8 +36,8 @@ pub(super) enum PadEvent {
 #[derive(Resource, Default)]
 pub struct Pad {
     sticks: [Vec2; 2],
-    /// Each time that A went down or up over a panel in this frame.
-    pub clicks: Vec<bool>,
+    /// The mouse buttons that it has pressed or let go over a panel in this frame.
+    pub clicks: Vec<(PointerButton, bool)>,
 }
 
 impl Pad {
@@ -53,9 +54,23 @@ fn connect(world: &mut World) {
     Gilrs::new().into_iter().for_each(|pads| world.insert_non_send(pads));
 }
 
-fn poll(pads: Option<NonSendMut<Gilrs>>, mut events: MessageWriter<PadEvent>) {
+fn poll(
+    pads: Option<NonSendMut<Gilrs>>,
+    mut events: MessageWriter<PadEvent>,
+    mut in_hand: Local<Option<GamepadId>>,
+) {
     let Some(mut pads) = pads else { return };
-    events.write_batch(std::iter::from_fn(|| pads.next_event()).filter_map(|event| translate(event.event)));
+    while let Some(gilrs::Event { id, event, .. }) = pads.next_event() {
+        match translate(event) {
+            // A spare one has gone to sleep.
+            Some(PadEvent::Unplugged) if *in_hand != Some(id) => {}
+            Some(event) => {
+                *in_hand = Some(id);
+                events.write(event);
+            }
+            None => {}
+        }
+    }
 }
 
 fn translate(event: EventType) -> Option<PadEvent> {
@@ -93,6 +108,14 @@ fn pad_button(button: Button) -> Option<PadButton> {
     })
 }
 
+fn as_click(button: PadButton) -> Option<PointerButton> {
+    match button {
+        PadButton::A => Some(PointerButton::Primary),
+        PadButton::X => Some(PointerButton::Secondary),
+        _ => None,
+    }
+}
+
 fn read(
     mut events: MessageReader<PadEvent>,
     (mut desk, mut pad): (Desk, ResMut<Pad>),
@@ -106,7 +129,7 @@ fn read(
             PadEvent::Pressed(button) if window.focused => desk.button_down(button, &mut pad),
             PadEvent::Pressed(_) => {}
             PadEvent::Released(button) => {
-                pad.clicks.extend((button == PadButton::A).then_some(false));
+                pad.clicks.extend(as_click(button).map(|click| (click, false)));
                 desk.release(Trigger::Pad(button));
             }
             PadEvent::Moved(stick, axis, push) => {
@@ -117,6 +140,7 @@ fn read(
             }
             PadEvent::Unplugged => {
                 pad.sticks = default();
+                desk.held.release_device(Device::Gamepad);
                 if std::mem::take(&mut desk.attention.device) == Device::Gamepad {
                     desk.interrupt();
                 }
@@ -141,7 +165,7 @@ impl Desk<'_> {
         match button {
             _ if self.attention.rebinding.is_some() => self.press(Trigger::Pad(button), Trigger::Pad(button)),
             _ if matches!(*self.mode, Mode::Opening | Mode::Watching) => *self.mode = Mode::Playing,
-            PadButton::A if in_panel => pad.clicks.push(true),
+            _ if in_panel && let Some(click) = as_click(button) => pad.clicks.push((click, true)),
             PadButton::B if in_panel || self.session.game.is_at_machine() || self.builder.has_mouse() => {
                 self.go_back()
             }

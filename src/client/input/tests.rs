@@ -18,7 +18,7 @@ use crate::world::Block;
 
 struct Rig {
     app: App,
-    _folder: tempfile::TempDir,
+    folder: tempfile::TempDir,
 }
 
 impl Rig {
@@ -37,7 +37,7 @@ impl Rig {
             .init_resource::<Settings>()
             .add_plugins(plugin);
         app.world_mut().spawn((Window::default(), PrimaryWindow));
-        Self { app, _folder: folder }
+        Self { app, folder }
     }
 
     fn wait(&mut self, seconds: f32) {
@@ -149,6 +149,7 @@ fn a_control_is_rebound_to_a_key_a_shortcut_or_a_button_and_esc_leaves_it() {
         (&[KeyCode::ControlLeft, KeyCode::ShiftLeft, KeyCode::KeyH], "Ctrl+Shift+H"),
         (&[KeyCode::KeyN], "N"),
         (&[KeyCode::Escape], "N"),
+        (&[KeyCode::ControlLeft, KeyCode::Digit1], "N"),
     ] {
         rig.await_binding(jump, Device::Keyboard);
         rig.chord(keys, "");
@@ -180,6 +181,37 @@ fn keys_keep_their_places_and_undo_keeps_its_letter_on_other_layouts() {
     assert_eq!(undoes(KeyCode::KeyZ, "я"), (true, "W A S D Ctrl+Z".into()), "Russian");
     assert_eq!(undoes(KeyCode::KeyW, "z"), (false, "Z A S D Ctrl+W".into()), "French: that is a sprint");
     assert_eq!(undoes(KeyCode::KeyZ, "w"), (true, "Z A S D Ctrl+W".into()), "French");
+}
+
+#[test]
+fn a_shortcut_on_a_key_that_moves_still_works_and_shows_as_a_conflict() {
+    let (mut rig, sneak) = (Rig::new("set 5 5 5 gold"), Control::Hold(Action::Sneak));
+    rig.await_binding(sneak, Device::Keyboard);
+    rig.chord(&[KeyCode::KeyZ, KeyCode::Escape, KeyCode::Escape], "");
+    rig.chord(&[KeyCode::ControlLeft, KeyCode::KeyZ], "z");
+    assert_eq!(rig.game().world().block(BlockPos::new(5, 5, 5)), Block::AIR);
+
+    let bindings = &rig.get::<Settings>().bindings;
+    let undo = bindings.0.iter().find(|binding| binding.control == Control::Undo).unwrap();
+    assert_eq!(Layout::default().rivals(*undo, bindings), [sneak]);
+}
+
+#[test]
+fn full_screen_is_one_press_away_from_a_window_of_a_given_size() {
+    let mut rig = Rig::new("");
+    (rig.get::<Settings>().full_screen, rig.get::<Session>().display.windowed) = (true, true);
+    for full_screen in [true, false] {
+        rig.chord(&[KeyCode::F11], "");
+        assert!(rig.get::<Settings>().full_screen == full_screen && !rig.get::<Session>().display.windowed);
+    }
+}
+
+#[test]
+fn a_game_that_the_system_ends_without_asking_is_saved() {
+    let Rig { app, folder } = Rig::new("set 5 5 5 gold");
+    drop(app);
+    let (_saves, game, _) = Saves::start(Some(&folder.path().join("world"))).unwrap();
+    assert_eq!(game.world().block(BlockPos::new(5, 5, 5)), Block::GOLD);
 }
 
 #[cfg(feature = "gamepad")]
@@ -225,6 +257,15 @@ mod gamepad {
         rig.send(Unplugged);
         rig.wait(0.5);
         assert_eq!((*rig.get::<Mode>(), rig.speed()), (Mode::Paused, 0.0));
+    }
+
+    #[test]
+    fn unplugging_it_lets_go_of_its_buttons_even_if_a_key_was_used_since() {
+        let mut rig = Rig::new("");
+        rig.send(Pressed(A));
+        rig.chord(&[KeyCode::Digit2], "2");
+        rig.send(Unplugged);
+        assert!(!rig.get::<Session>().controls.is_held(Action::Jump));
     }
 
     #[test]

@@ -176,21 +176,34 @@ impl Default for Bindings {
 }
 
 impl Bindings {
-    pub fn triggers(&self, control: Control, device: Device) -> impl Iterator<Item = Trigger> {
+    /// What is in each of a control's spots.
+    pub fn spots(&self, control: Control, device: Device) -> impl Iterator<Item = Option<Trigger>> {
         self.0
             .iter()
             .filter(move |spot| (spot.control, spot.device) == (control, device))
-            .filter_map(|spot| spot.trigger)
+            .map(|spot| spot.trigger)
+    }
+
+    pub fn triggers(&self, control: Control, device: Device) -> impl Iterator<Item = Trigger> {
+        self.spots(control, device).flatten()
     }
 
     /// Fails, changing nothing, if they are too many.
-    pub fn bind(&mut self, control: Control, device: Device, triggers: &[Trigger]) -> Result<(), String> {
+    pub fn bind(
+        &mut self,
+        control: Control,
+        device: Device,
+        triggers: &[Option<Trigger>],
+    ) -> Result<(), String> {
         let spots: Vec<&mut Binding> =
             self.0.iter_mut().filter(|spot| (spot.control, spot.device) == (control, device)).collect();
         if triggers.len() > spots.len() {
             return Err(format!("it takes at most {}, not {}", spots.len(), triggers.len()));
         }
-        spots.into_iter().enumerate().for_each(|(at, spot)| spot.trigger = triggers.get(at).copied());
+        spots
+            .into_iter()
+            .enumerate()
+            .for_each(|(at, spot)| spot.trigger = triggers.get(at).copied().flatten());
         Ok(())
     }
 
@@ -224,7 +237,7 @@ mod tests {
         assert!(bindings.0.iter().all(|&binding| bindings.rivals(binding).is_empty()));
 
         bindings
-            .bind(Control::Grab, Device::Keyboard, &[Trigger::named("W", Device::Keyboard).unwrap()])
+            .bind(Control::Grab, Device::Keyboard, &[Trigger::named("W", Device::Keyboard).ok()])
             .unwrap();
         assert_eq!(bindings.rivals(bindings.0[0]), [Control::Grab]);
     }

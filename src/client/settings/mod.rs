@@ -20,7 +20,9 @@ pub use bindings::{Binding, Bindings, Control, GROUPS, Occasion};
 pub use file::SettingsFile;
 #[cfg(feature = "gamepad")]
 pub use trigger::PadButton;
-pub use trigger::{Device, TYPING_ROWS, Trigger, typing_keys};
+#[cfg(target_os = "linux")]
+pub use trigger::TYPING_ROWS;
+pub use trigger::{Device, Trigger, typing_keys};
 pub use values::{Field, Latch, Page, Scale, Settings, Value};
 
 use super::Phase;
@@ -30,7 +32,7 @@ const CHECK_PERIOD: Duration = Duration::from_secs(1);
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Startup, |file: Res<SettingsFile>, mut session: ResMut<Session>| {
-        complain(&file, &mut session)
+        complain(&file, &[], &mut session)
     })
     .add_systems(Update, set_movement.after(Phase::Input).before(Phase::Tick))
     .add_systems(
@@ -53,15 +55,13 @@ fn keep_in_step(
     if file.has_changed() {
         let old_faults = file.faults.clone();
         settings.set_if_neq(file.load());
-        if file.faults.iter().any(|fault| !old_faults.contains(fault)) {
-            complain(&file, &mut session);
-        }
+        complain(&file, &old_faults, &mut session);
     }
 }
 
-/// The menu of settings lists the faults for as long as they last.
-fn complain(file: &SettingsFile, session: &mut Session) {
-    let Some(first) = file.faults.first() else { return };
+/// Of a fault that is not `known`. The menu of settings lists them all for as long as they last.
+fn complain(file: &SettingsFile, known: &[String], session: &mut Session) {
+    let Some(first) = file.faults.iter().find(|fault| !known.contains(fault)) else { return };
     writeln!(std::io::stderr(), "{}", file.faults.join("\n")).ok();
     let more = if file.faults.len() > 1 { "\nThe menu of settings lists the other faults." } else { "" };
     session.notice = Some(Notice::Problem(format!("in {}{more}", file.brief(first))));

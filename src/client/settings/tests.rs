@@ -24,9 +24,10 @@ fn unusual() -> Settings {
     }
     settings
         .bindings
-        .bind(JUMP, Device::Keyboard, &[KeyCode::Backslash, KeyCode::Quote].map(Trigger::Key))
+        .bind(JUMP, Device::Keyboard, &[KeyCode::Backslash, KeyCode::Quote].map(Trigger::Key).map(Some))
         .unwrap();
     settings.bindings.bind(Control::Grab, Device::Gamepad, &[]).unwrap();
+    settings.bindings.bind(Control::Pin, Device::Keyboard, &[None, Some(Trigger::WheelUp)]).unwrap();
     settings
 }
 
@@ -99,7 +100,7 @@ fn settings_are_read_as_people_write_them() {
     };
     expected
         .bindings
-        .bind(JUMP, Device::Keyboard, &[KeyCode::PageUp, KeyCode::Digit5].map(Trigger::Key))
+        .bind(JUMP, Device::Keyboard, &[KeyCode::PageUp, KeyCode::Digit5].map(Trigger::Key).map(Some))
         .unwrap();
     expected.bindings.bind(Control::Grab, Device::Keyboard, &[]).unwrap();
     assert_eq!((settings, faults), (expected, vec![]));
@@ -178,7 +179,7 @@ proptest! {
         let text = pieces.concat();
         let old = read(&text).0;
         let mut new = Settings { volume: 33, ..old.clone() };
-        new.bindings.bind(JUMP, Device::Keyboard, &[Trigger::WheelUp]).unwrap();
+        new.bindings.bind(JUMP, Device::Keyboard, &[None, Some(Trigger::WheelUp)]).unwrap();
         prop_assert_eq!(read(&amend(&text, &old, &new)).0, new);
     }
 }

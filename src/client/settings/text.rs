@@ -93,9 +93,12 @@ fn written(settings: &Settings) -> Vec<(Subject, String)> {
         .collect();
     for (table, device) in TABLES {
         all.extend(bindings::rows().map(|row| {
-            let names: Toml =
-                settings.bindings.triggers(row.control, device).filter_map(Trigger::name).collect();
-            (Subject::Binding(row.control, table, device), names.to_string())
+            // An empty spot before a full one is written, so that a key stays in its column of the menu.
+            let spots = settings.bindings.spots(row.control, device);
+            let mut names: Vec<String> =
+                spots.map(|spot| spot.and_then(Trigger::name).unwrap_or_default()).collect();
+            while names.pop_if(|name| name.is_empty()).is_some() {}
+            (Subject::Binding(row.control, table, device), Toml::from_iter(names).to_string())
         }));
     }
     all
@@ -146,8 +149,9 @@ impl Subject {
             return Err("write it like \"W\" or [\"W\", \"Up\"], with every quote and bracket".to_owned());
         }
         let names = given.as_array().map_or(vec![word(given)], |names| names.iter().map(word).collect());
-        let triggers = names.iter().filter(|name| !name.is_empty()).map(|name| Trigger::named(name, device));
-        settings.bindings.bind(control, device, &triggers.collect::<Result<Vec<Trigger>, String>>()?)
+        let spots =
+            names.iter().map(|name| (!name.is_empty()).then(|| Trigger::named(name, device)).transpose());
+        settings.bindings.bind(control, device, &spots.collect::<Result<Vec<Option<Trigger>>, String>>()?)
     }
 }
 

@@ -7,6 +7,8 @@ use crate::client::input::{Attention, Layout};
 use crate::client::settings::{Binding, Bindings, Device, GROUPS};
 
 const SPOT: egui::Vec2 = egui::vec2(126.0, 26.0);
+/// Every button of a gamepad can be bound, so its prompt is cancelled by waiting this long, s.
+const PAD_PATIENCE: f64 = 5.0;
 
 pub fn table(ui: &mut egui::Ui, bindings: &mut Bindings, layout: &Layout, attention: &mut Attention) {
     let is_offered = |binding: &Binding| binding.device == Device::Keyboard || cfg!(feature = "gamepad");
@@ -36,7 +38,7 @@ fn spot(
     layout: &Layout,
     attention: &mut Attention,
 ) {
-    let (binding, rivals) = (bindings.0[index], bindings.rivals(bindings.0[index]));
+    let (binding, rivals) = (bindings.0[index], layout.rivals(bindings.0[index], bindings));
     let label = binding.trigger.map_or(String::new(), |trigger| layout.label(trigger, bindings));
     let mut button =
         egui::Button::new(RichText::new(label).color(if rivals.is_empty() { TEXT } else { ERROR }));
@@ -56,24 +58,32 @@ fn spot(
 }
 
 /// Names the first conflict, which may be scrolled out of sight.
-pub fn status(ui: &mut egui::Ui, bindings: &Bindings) {
-    let conflict =
-        bindings.0.iter().find_map(|&binding| Some([binding.control, *bindings.rivals(binding).first()?]));
+pub fn status(ui: &mut egui::Ui, bindings: &Bindings, layout: &Layout, device: Device) {
+    let conflict = bindings
+        .0
+        .iter()
+        .find_map(|&binding| Some([binding.control, *layout.rivals(binding, bindings).first()?]));
     let text = match conflict.map(|both| both.map(|control| control.row().title)) {
         Some([one, other]) => RichText::new(format!("One key for both “{one}” and “{other}”")).color(ERROR),
+        None if device == Device::Gamepad => {
+            RichText::new("A changes a button, and X clears it.").color(FAINT)
+        }
         None => RichText::new("Click a key to change it, or right click to clear it.").color(FAINT),
     };
     ui.add(egui::Label::new(text).truncate());
 }
 
 /// It covers all else, so that a click that is being bound presses no button.
-pub fn prompt(context: &egui::Context, bindings: &Bindings, attention: &Attention) {
+pub fn prompt(context: &egui::Context, bindings: &Bindings, attention: &mut Attention) {
+    let (id, now) = (egui::Id::new("rebinding"), context.time());
     let Some(Binding { control, device, .. }) = attention.rebinding.map(|index| bindings.0[index]) else {
-        return;
+        return context.data_mut(|data| data.remove::<f64>(id));
     };
-    egui::Modal::new("rebinding".into())
-        .frame(theme::frame(PANEL).inner_margin(20).stroke((1.5, ACCENT)))
-        .show(context, |ui| {
+    let left = context.data_mut(|data| *data.get_temp_mut_or(id, now + PAD_PATIENCE)) - now;
+    attention.rebinding.take_if(|_| device == Device::Gamepad && left < 0.0);
+    egui::Modal::new(id).frame(theme::frame(PANEL).inner_margin(20).stroke((1.5, ACCENT))).show(
+        context,
+        |ui| {
             ui.set_width(420.0);
             ui.vertical_centered(|ui| {
                 ui.heading(RichText::new(control.row().title).color(ACCENT));
@@ -81,7 +91,16 @@ pub fn prompt(context: &egui::Context, bindings: &Bindings, attention: &Attentio
                     Device::Keyboard => "Press a key or a mouse button, or turn the wheel.",
                     Device::Gamepad => "Press a button on the gamepad.",
                 });
-                ui.colored_label(FAINT, "Esc leaves it as it is.");
+                ui.colored_label(
+                    FAINT,
+                    match device {
+                        Device::Keyboard => "Esc leaves it as it is.".to_owned(),
+                        Device::Gamepad => {
+                            format!("Or wait {:.0} s to leave it as it is.", left.ceil().max(1.0))
+                        }
+                    },
+                );
             });
-        });
+        },
+    );
 }

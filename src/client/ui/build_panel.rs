@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::path::Path;
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
@@ -20,8 +21,9 @@ use crate::world::{Block, Figure, WORLD};
 
 const WIDTH: f32 = 340.0;
 const TILE: f32 = 34.0;
-/// What a box holds is judged from this many of its blocks at most.
+/// What a box holds is judged from this many of its blocks at most, and of its chunks, which may need generating.
 const SURVEYED: usize = 200_000;
+const SURVEYED_CHUNKS: usize = 32;
 
 pub struct Panel {
     block: Block,
@@ -99,7 +101,8 @@ impl Panel {
     fn export_row(&mut self, ui: &mut egui::Ui, session: &mut Session, region: BlockBox) {
         self.asked_to_overwrite &=
             !ui.add(egui::TextEdit::singleline(&mut self.file).desired_width(200.0).margin(4)).changed();
-        if !ui.button(if self.asked_to_overwrite { "Overwrite it" } else { "Export" }).clicked() {
+        let button = egui::Button::new(if self.asked_to_overwrite { "Overwrite it" } else { "Export" });
+        if !ui.add_enabled(Path::new(self.file.trim()).file_name().is_some(), button).clicked() {
             return;
         }
         let folder = session.saves.library().exports();
@@ -172,7 +175,7 @@ fn at_hand(game: &Game) -> Vec<Block> {
 
 fn commonest(game: &Game, region: BlockBox) -> Vec<Block> {
     let (mut counts, mut blocks) = (HashMap::<Block, usize>::new(), game.world().reader());
-    let cells = region.by_chunk().flat_map(|(_, part)| part.iter()).take(SURVEYED);
+    let cells = region.by_chunk().take(SURVEYED_CHUNKS).flat_map(|(_, part)| part.iter()).take(SURVEYED);
     cells
         .map(|pos| blocks.block(pos))
         .filter(|&block| block != Block::AIR)

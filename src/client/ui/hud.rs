@@ -14,7 +14,7 @@ use crate::client::settings::Control;
 use crate::client::view::View;
 use crate::game::{Event, Form, Game, Item};
 use crate::player::Action;
-use crate::toys::{FRUIT_LIMIT, SOFT_LIMIT};
+use crate::toys::{FRUIT_LIMIT, SOFT_LIMIT, ToyCounts};
 
 /// The hint is the first few controls, for the first seconds of play.
 const HINT_ROWS: usize = 9;
@@ -170,7 +170,7 @@ fn status(game: &Game, labels: &Labels, held: &Held) -> impl Iterator<Item = (St
     let toggled = |action, name| {
         held.is_toggled(action).then(|| note(format!("{name}: {} ends it", labels.of(action))))
     };
-    let (clock, [fruits, softs]) = (game.toy_clock(), game.toy_counts());
+    let (clock, ToyCounts { fruits, soft_bodies: softs }) = (game.toy_clock(), game.toy_counts());
     let count = |name: &str, count: usize, limit: usize| {
         (count > 0 && on_foot).then(|| {
             (format!("{name} {count} / {limit}"), 17.0, if count < limit { TEXT } else { theme::ERROR })

@@ -27,7 +27,7 @@ use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
 use super::input::Attention;
 use super::mode::Mode;
 use super::session::Session;
-pub use theme::capitalised;
+pub use worlds::scene_title;
 
 pub fn plugin(app: &mut App) {
     let panels = (

@@ -10,7 +10,7 @@ use super::theme::{self, ACCENT, FAINT, SHEER_PANEL, TEXT};
 use crate::client::draw::Terrain;
 use crate::client::session::{Jump, Session};
 use crate::math::TICK;
-use crate::toys::Toy;
+use crate::toys::ToyCounts;
 
 const WIDTH: f32 = 350.0;
 const THEORY: Color32 = Color32::from_rgb(120, 190, 255);
@@ -25,11 +25,8 @@ pub fn show(
     *frame_time = frame_time.lerp(time.delta_secs(), if *frame_time == 0.0 { 1.0 } else { 0.1 });
     let (game, player) = (&session.game, session.game.player());
     let vector = |v: DVec3| format!("{:.3} {:.3} {:.3}", v.x + 0.0, v.y + 0.0, v.z + 0.0);
-    let (mut fruits, mut softs, mut awake) = (0, 0, 0);
-    for toy in game.toys() {
-        *if matches!(toy.toy(), Toy::Fruit(_)) { &mut fruits } else { &mut softs } += 1;
-        awake += usize::from(!toy.is_asleep());
-    }
+    let ToyCounts { fruits, soft_bodies: softs } = game.toy_counts();
+    let awake = game.toys().filter(|toy| !toy.is_asleep()).count();
     let light = terrain.scenery.light_at(player.eye());
     let rows = [
         ("position", vector(player.position())),

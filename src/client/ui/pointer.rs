@@ -1,6 +1,7 @@
 //! A gamepad works the panels with a pointer of its own: the left stick moves it, A clicks, the right stick scrolls.
 
 use bevy::prelude::*;
+use bevy_egui::egui::PointerButton::{Primary, Secondary};
 use bevy_egui::egui::{self, Color32, Event, Pos2, Stroke, vec2};
 use bevy_egui::{EguiContext, EguiContexts, EguiInput, EguiPrimaryContextPass};
 
@@ -29,13 +30,13 @@ fn steer(
 ) {
     let (mut context, mut input) = egui.into_inner();
     let (screen, modifiers) = (context.get_mut().viewport_rect(), default());
-    let click =
-        |pos, pressed| Event::PointerButton { pos, button: egui::PointerButton::Primary, pressed, modifiers };
+    let click = |pos, (button, pressed)| Event::PointerButton { pos, button, pressed, modifiers };
     if !labels.has_gamepad() || mode.is_in_world() {
         // The press that closed the panel must not last.
-        input.events.extend(
-            pointer.0.take().map(|_| [click(screen.min, false), Event::PointerGone]).into_iter().flatten(),
-        );
+        if pointer.0.take().is_some() {
+            input.events.extend([Primary, Secondary].map(|button| click(screen.min, (button, false))));
+            input.events.push(Event::PointerGone);
+        }
         return;
     }
     let [moved, scrolled] = pad
@@ -44,7 +45,7 @@ fn steer(
     let at = screen.clamp(pointer.0.unwrap_or(screen.center()) + moved);
     pointer.0 = Some(at);
     input.events.push(Event::PointerMoved(at));
-    input.events.extend(pad.clicks.iter().map(|&pressed| click(at, pressed)));
+    input.events.extend(pad.clicks.iter().map(|&change| click(at, change)));
     if scrolled != egui::Vec2::ZERO {
         let (unit, phase) = (egui::MouseWheelUnit::Point, egui::TouchPhase::Move);
         input.events.push(Event::MouseWheel { unit, delta: -scrolled, phase, modifiers });

@@ -56,7 +56,7 @@ pub fn show(
                 settings.reset(*page);
             }
             if *page == Page::Controls {
-                bindings::status(ui, &settings.bindings);
+                bindings::status(ui, &settings.bindings, &layout, attention.device);
             } else {
                 ui.add(
                     egui::Label::new(egui::RichText::new(file.path().display().to_string()).color(FAINT))
@@ -65,7 +65,7 @@ pub fn show(
             }
         });
     });
-    bindings::prompt(context, &settings.bindings, &attention);
+    bindings::prompt(context, &settings.bindings, &mut attention);
     Ok(())
 }
 

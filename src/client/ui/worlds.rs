@@ -101,7 +101,7 @@ pub fn show(
             let name = Some(list.name.trim())
                 .filter(|name| !name.is_empty())
                 .map_or_else(|| scene_title(list.scene), str::to_owned);
-            (session.new_world(&name, list.scene, seed_of(&list.seed)), true)
+            (session.create_world(&name, list.scene, seed_of(&list.seed)), true)
         }
         None => {
             list.worlds = Some(worlds);
@@ -230,7 +230,7 @@ fn with_picture(context: &egui::Context, mut entry: Entry) -> (Entry, Option<egu
     (entry, image.map(|image| context.load_texture("thumbnail", image, egui::TextureOptions::LINEAR)))
 }
 
-fn scene_title(scene: Scene) -> String {
+pub fn scene_title(scene: Scene) -> String {
     theme::capitalised(&scene.name().replace('-', " ").replace("3d", "3D"))
 }
 

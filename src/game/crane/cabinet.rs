@@ -12,6 +12,8 @@ pub(crate) const CABINET: IVec3 = IVec3::new(6, 4, 6);
 pub const CHUTE: DVec2 = DVec2::new(1.0, 5.0);
 /// The base is this many blocks deep.
 pub const BASE: i32 = 2;
+/// The colour of the floor.
+const CREAM: [u8; 3] = [255, 238, 221];
 
 pub fn blocks(stand: Stand) -> BlockBox {
     stand.cells([-1, -BASE, -1], CABINET.into())
@@ -20,7 +22,7 @@ pub fn blocks(stand: Stand) -> BlockBox {
 /// The fills that build it, in order.
 pub fn parts(stand: Stand) -> Vec<(BlockBox, Block)> {
     let IVec3 { x: wide, y: high, z: deep } = CABINET;
-    let [pink, cream, night] = [[238, 85, 136], [255, 238, 221], [68, 51, 119]].map(Block::paint);
+    let [pink, cream, night] = [[238, 85, 136], CREAM, [68, 51, 119]].map(Block::paint);
     let ramp = Block::RAMP.faced(stand.facing.step());
     let mut parts = vec![
         ([-1, 0, -1], [wide, high, deep], Block::GLASS),
@@ -51,9 +53,11 @@ pub fn is_whole(stand: Stand, world: &World) -> bool {
         .all(|pos| built(pos).is_none_or(|block| !block.is_solid() || reader.block(pos) == block))
 }
 
-/// Whether the floor under the plushes is still there.
+/// Whether any of its own floor is left under the plushes.
 pub fn has_bed(stand: Stand, world: &World) -> bool {
-    world.reader().any_solid(stand.cells([0, -1, 0], [CABINET.x - 1, -1, 2]))
+    world
+        .blocks_in(stand.cells([0, -1, 0], [CABINET.x - 1, -1, 2]))
+        .any(|(_, block)| block == Block::paint(CREAM))
 }
 
 /// Whether a point is inside, and not in or over the chute.

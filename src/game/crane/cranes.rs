@@ -52,7 +52,7 @@ impl Game {
         if self.meets_machine(cabinet::blocks(stand)) {
             return Err(CommandError::NoRoomForCrane);
         }
-        self.toys.make_room(Toy::Plush(Plush::default()), BERTHS.len())?;
+        self.toys.check_room(Toy::Plush(Plush::default()), BERTHS.len())?;
         self.edit(|draft, _| {
             cabinet::parts(stand).into_iter().for_each(|(part, block)| draft.fill(part, block))
         });
@@ -63,7 +63,7 @@ impl Game {
     /// Starts a crane whose blocks are in place, unless it is running. It takes over any plushes that are inside.
     pub(in crate::game) fn restore_crane(&mut self, stand: Stand) {
         if self.cranes().all(|crane| crane.stand != stand) {
-            let mut crane = Crane::new(stand, Random::new(self.machines.random.bits()));
+            let mut crane = Crane::new(stand, Random::new(self.fruit_boxes.random.bits()));
             let inside = self.toys().filter(|toy| {
                 matches!(toy.toy(), Toy::Plush(_)) && cabinet::holds(stand.to_local(toy.position()))
             });

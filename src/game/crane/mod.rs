@@ -192,7 +192,7 @@ impl Crane {
     /// Replaces its plushes with a full set.
     fn restock(&mut self, toys: &mut Toys, world: &World) -> Result<(), ToyLimit> {
         let plush = Toy::Plush(Plush::default()).with(&PRIZE).expect("the settings are in their ranges");
-        toys.make_room(plush, BERTHS.len().saturating_sub(self.stock.len()))?;
+        toys.check_room(plush, BERTHS.len().saturating_sub(self.stock.len()))?;
         toys.remove(std::mem::take(&mut self.stock));
         let facing_front = self.stand.turn();
         for berth in BERTHS {

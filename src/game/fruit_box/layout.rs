@@ -48,13 +48,13 @@ impl BoxKind {
 
 /// A fruit box's kind, and its [`Stand`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Layout {
+pub struct BoxLayout {
     kind: BoxKind,
     corner: BlockPos,
     facing: Facing,
 }
 
-impl Layout {
+impl BoxLayout {
     /// `corner` is the lowest block of air inside the box, at the back on the left as seen from the front.
     pub fn new(kind: BoxKind, corner: BlockPos, facing: Facing) -> Self {
         let Stand { corner, facing } = Stand::new(corner, facing);

@@ -3,14 +3,16 @@
 //! A box is ordinary blocks, and its fruits are ordinary toys in the one solver. The machine only keeps the
 //! rules: which fruits are in play, what is dropped next, the score, and when the game is over.
 
+mod boxes;
 mod layout;
 
 use std::collections::BTreeMap;
 
-use glam::{DVec2, DVec3, Quat, Vec3A, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3A, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-pub use layout::{BoxKind, Layout};
+pub(super) use boxes::{BOX_LIMIT, FruitBoxes};
+pub use layout::{BoxKind, BoxLayout};
 
 use crate::math::{Random, ticks};
 use crate::physics::{Pen, Rail};
@@ -45,7 +47,7 @@ pub enum Ending {
 /// A fruit box, and the game in it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FruitBox {
-    layout: Layout,
+    layout: BoxLayout,
     random: Random,
     held: Tier,
     next: Tier,
@@ -60,7 +62,7 @@ pub struct FruitBox {
 }
 
 impl FruitBox {
-    pub(super) fn new(layout: Layout, mut random: Random) -> Self {
+    pub(super) fn new(layout: BoxLayout, mut random: Random) -> Self {
         let [held, next] = [(); 2].map(|()| draw(&mut random));
         Self {
             layout,
@@ -76,7 +78,7 @@ impl FruitBox {
     }
 
     /// Where it stands.
-    pub fn layout(&self) -> &Layout {
+    pub fn layout(&self) -> &BoxLayout {
         &self.layout
     }
 
@@ -107,7 +109,7 @@ impl FruitBox {
 
     /// How near the game is to ending at the line: 0 when no fruit is over it, and 1 at the end.
     pub fn danger(&self) -> f32 {
-        self.fruits.values().max().map_or(0.0, |&ticks| ticks as f32 / PATIENCE as f32)
+        self.fruits.values().max().map_or(0.0, |&ticks| ticks.min(PATIENCE) as f32 / PATIENCE as f32)
     }
 
     /// The centre of the held fruit, in the box's own coordinates.
@@ -145,17 +147,11 @@ impl FruitBox {
             let inward = (self.layout.size() / 2.0 - under).xz().normalize_or(DVec2::X);
             at = self.layout.dropper(under.xz() + inward * OFF_CENTRE, self.held.radius().into());
         }
-        let id =
-            toys.spawn(Toy::Fruit(self.held), self.layout.to_world(at), Vec3A::ZERO, self.turn(), world)?;
+        let stand = self.layout.stand();
+        let id = toys.spawn(Toy::Fruit(self.held), stand.to_world(at), Vec3A::ZERO, stand.turn(), world)?;
         self.admit(id, toys);
         (self.held, self.next, self.reload) = (self.next, draw(&mut self.random), RELOAD);
         Ok(Some(id))
-    }
-
-    /// The turn that makes a fruit face the front.
-    pub(crate) fn turn(&self) -> Quat {
-        let front = self.layout.facing().step().as_vec3();
-        Quat::from_rotation_y(front.x.atan2(front.z))
     }
 
     /// Takes up a merge if a fruit in play was part of it, and says whether one was.
@@ -199,7 +195,8 @@ impl FruitBox {
             toys.pen(id, None);
             self.ending.get_or_insert(Ending::Spilled);
         }
-        // A sleeper's clock runs on.
+        // A sleeper's clock runs on, but not that of a fruit that has been deleted.
+        self.fruits.retain(|&id, over| *over == 0 || toys.get(id).is_some());
         for over in self.fruits.values_mut().filter(|over| (1..=PATIENCE).contains(*over)) {
             *over += 1;
             if *over > PATIENCE {

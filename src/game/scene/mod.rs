@@ -6,7 +6,7 @@ mod playground;
 
 use glam::{DVec3, IVec3, Vec3};
 
-use super::{BoxKind, Command, Facing, Layout, Stand};
+use super::{BoxKind, BoxLayout, Command, Facing, Stand};
 use crate::math::{BlockBox, BlockPos};
 use crate::toys::Toy;
 use crate::world::{Block, Landform};
@@ -99,7 +99,10 @@ impl Scene {
             Self::BallCourse => course::furnishings(),
             Self::Factory => factory::furnishings(),
             Self::FruitBox(kind) => {
-                vec![Command::Build(Layout::new(kind, BlockPos::new(0, 0, 0), Facing::South)), Command::Use]
+                vec![
+                    Command::BuildFruitBox(BoxLayout::new(kind, BlockPos::new(0, 0, 0), Facing::South)),
+                    Command::Use,
+                ]
             }
         }
     }

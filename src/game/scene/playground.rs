@@ -1,7 +1,7 @@
 //! Something of everything, round a player who stands south of the stairs and looks north.
 
 use super::{dispenser, faced, fill, slope, stairs, toy};
-use crate::game::{BoxKind, Command, Facing, Layout, Stand};
+use crate::game::{BoxKind, BoxLayout, Command, Facing, Stand};
 use crate::math::BlockPos;
 use crate::toys::{Jelly, Plush, Tier, Toy};
 use crate::world::Block;
@@ -27,8 +27,8 @@ fn lamp_posts() -> impl Iterator<Item = Command> {
 
 fn machines() -> [Command; 3] {
     [
-        Command::Build(Layout::new(BoxKind::Flat, BlockPos::new(10, 1, 0), Facing::South)),
-        Command::Build(Layout::new(BoxKind::Deep, BlockPos::new(15, 1, 9), Facing::West)),
+        Command::BuildFruitBox(BoxLayout::new(BoxKind::Flat, BlockPos::new(10, 1, 0), Facing::South)),
+        Command::BuildFruitBox(BoxLayout::new(BoxKind::Deep, BlockPos::new(15, 1, 9), Facing::West)),
         Command::BuildCrane(Stand::new(BlockPos::new(-15, 2, -4), Facing::South)),
     ]
 }
