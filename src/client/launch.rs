@@ -15,6 +15,8 @@ use super::window::{present_mode, window_mode};
 use crate::storage::StorageError;
 
 const DEFAULT_SIZE: [u32; 2] = [1280, 720];
+/// The title bar on Wayland reports a desktop that has no colour scheme as an error.
+const QUIET: &str = "sctk_adwaita=off";
 
 #[derive(Debug, thiserror::Error)]
 pub enum PlayError {
@@ -84,7 +86,7 @@ pub fn add_window(app: &mut App, size: Option<[u32; 2]>, settings: &Settings) {
         .disable::<PipelinedRenderingPlugin>()
         // Ctrl-C and closing the window both wait for the world to be saved.
         .disable::<bevy::app::TerminalCtrlCHandlerPlugin>()
-        .set(LogPlugin { level: Level::ERROR, ..default() })
+        .set(LogPlugin { level: Level::ERROR, filter: QUIET.to_owned(), ..default() })
         .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
         .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() });
     app.add_plugins(plugins).insert_resource(WinitSettings::game());

@@ -71,17 +71,19 @@ fn pace(
         camera.is_active = !is_hidden;
     }
 
-    let at_most = |rate: u32, react_to_window_events| UpdateMode::Reactive {
+    // No event brings a frame early, since the interface's own requests for one would count, and never let it rest.
+    let at_most = |rate: u32| UpdateMode::Reactive {
         wait: Duration::from_secs(1) / rate.min(settings.frame_cap.unwrap_or(rate)),
-        react_to_window_events,
+        react_to_window_events: false,
         react_to_device_events: false,
         react_to_user_events: false,
     };
     *winit = WinitSettings {
-        focused_mode: settings.frame_cap.map_or(UpdateMode::Continuous, |cap| at_most(cap, false)),
-        unfocused_mode: match (is_hidden, mode.is_menu()) {
-            (true, _) => at_most(HIDDEN_RATE, true),
-            (false, in_menu) => at_most(UNFOCUSED_RATES[usize::from(!in_menu)], in_menu),
-        },
+        focused_mode: settings.frame_cap.map_or(UpdateMode::Continuous, at_most),
+        unfocused_mode: at_most(if is_hidden {
+            HIDDEN_RATE
+        } else {
+            UNFOCUSED_RATES[usize::from(!mode.is_menu())]
+        }),
     };
 }

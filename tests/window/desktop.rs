@@ -178,6 +178,17 @@ impl Window {
             .unwrap();
     }
 
+    /// Whether the game leaves its core free for nine tenths of the next second.
+    pub fn is_idle(&self) -> bool {
+        let hundredths = || -> u64 {
+            let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.process.0.id())).unwrap();
+            stat.split(' ').skip(13).take(2).map(|time| time.parse::<u64>().unwrap()).sum()
+        };
+        let before = hundredths();
+        std::thread::sleep(Duration::from_secs(1));
+        hundredths() - before < 10
+    }
+
     pub fn size(&self) -> [usize; 2] {
         let shape = self.desktop.connection.get_geometry(self.id.parse().unwrap()).unwrap().reply().unwrap();
         [shape.width, shape.height].map(usize::from)

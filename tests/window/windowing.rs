@@ -47,7 +47,7 @@ fn the_picture_and_every_panel_fit_a_window_of_any_size() {
 }
 
 #[test]
-fn a_window_goes_full_screen_waits_while_minimised_and_saves_when_closed_in_mid_play() {
+fn a_window_goes_full_screen_idles_while_minimised_and_saves_when_closed_in_mid_play() {
     let mut desktop = Desktop::new();
     desktop.start_window_manager();
     let mut window = Window::on(desktop, "scene flat; view 32; look 0 -60", "show block 0 0 -1");
@@ -59,6 +59,7 @@ fn a_window_goes_full_screen_waits_while_minimised_and_saves_when_closed_in_mid_
 
     window.send(&format!("windowminimize --sync {}", window.id));
     eventually("the cursor is free", || !window.desktop.is_pointer_grabbed());
+    eventually("it idles", || window.is_idle());
     window.send(&format!("windowactivate --sync {}", window.id));
     eventually("it comes back paused", || window.capture().panel().is_some());
     window.send("key Escape");

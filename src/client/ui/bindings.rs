@@ -64,7 +64,7 @@ pub fn status(ui: &mut egui::Ui, bindings: &Bindings, layout: &Layout, device: D
         .iter()
         .find_map(|&binding| Some([binding.control, *layout.rivals(binding, bindings).first()?]));
     let text = match conflict.map(|both| both.map(|control| control.row().title)) {
-        Some([one, other]) => RichText::new(format!("One key for both “{one}” and “{other}”")).color(ERROR),
+        Some([one, other]) => RichText::new(format!("“{one}” clashes with “{other}”")).color(ERROR),
         None if device == Device::Gamepad => {
             RichText::new("A changes a button, and X clears it.").color(FAINT)
         }
