@@ -64,9 +64,9 @@ impl Builder {
         let advice = match self {
             Self::Idle | Self::Selected(_) => return None,
             Self::Selecting { first: None, .. } => {
-                format!("{first} takes the first corner, or {second} the space in front of it.")
+                format!("First corner: {first} a block, or {second} for the air next to it.")
             }
-            Self::Selecting { .. } => format!("{first} takes the opposite corner. {wheel} raises it."),
+            Self::Selecting { .. } => format!("Opposite corner: {first} sets it. {wheel} raises it."),
             Self::Pasting { .. } => {
                 let [turn, mirror] = [Control::Turn, Control::Mirror].map(|control| labels.of(control));
                 format!("{first} pastes. {turn} turns, {mirror} mirrors, {wheel} raises.")

@@ -53,9 +53,11 @@ impl Saves {
     /// Why the player's work is not safe, if it is not.
     pub fn warning(&self, game: &Game) -> Option<String> {
         match (&self.keeper, game.world().damage()) {
-            (None, _) => Some("This world is not being saved. Press Esc and choose Worlds.".to_owned()),
+            (None, _) => {
+                Some("This world is not being saved. Open or create one in the list of worlds.".to_owned())
+            }
             (_, Some(damage)) => {
-                Some(format!("In this world {damage}. Press Esc and choose Worlds to restore a backup."))
+                Some(format!("In this world {damage}. The list of worlds can restore a backup."))
             }
             (Some(keeper), None) => keeper
                 .trouble()

@@ -211,6 +211,9 @@ pub enum CommandError {
         "the player is not at a fruit box or a crane: walk up to one and `use` it, or start `scene fruit-box`"
     )]
     NoMachine,
+    /// The player has tried to remove a block of a machine by hand, without sneaking.
+    #[error("that is part of a machine: sneak to take it apart")]
+    PartOfMachine,
     /// The fruit box cannot start again.
     #[error("this box is broken: put its blocks back, or place a new one")]
     BoxBroken,

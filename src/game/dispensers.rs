@@ -48,7 +48,7 @@ impl Game {
         for pos in self.play.dispensers.0.iter().map(|&pos| ChunkPos(pos.into())).filter(is_live) {
             let chunk = self.world.chunk(pos);
             let open = chunk.find(Block::DISPENSER).map(|(local, block)| (pos.origin().offset(local), block));
-            let open = open.filter(|(at, _)| !blocks.is_solid(at.offset(IVec3::NEG_Y)));
+            let open = open.filter(|(at, _)| !blocks.block(at.offset(IVec3::NEG_Y)).is_cube());
             due.extend(open.filter_map(|(at, block)| Some((at, toy_due(block, now)?))));
         }
         if due.len() > MOST_AT_ONCE {
@@ -58,19 +58,18 @@ impl Game {
         due.into_iter().take(MOST_AT_ONCE).for_each(|(at, toy)| self.drop_from(at, toy));
     }
 
+    /// Whether blocks leave a dispenser no room for its toy.
+    pub(crate) fn is_dispenser_blocked(&self, pos: BlockPos) -> bool {
+        toy_of(self.world.block(pos)).is_some_and(|toy| self.world.reader().overlaps(outlet(pos, toy)))
+    }
+
     /// It passes its turn if anything is in the way.
     fn drop_from(&mut self, dispenser: BlockPos, toy: Toy) {
-        let (mut random, radius) = (
-            Random::at(
-                self.play.clock.ticks ^ scramble(self.world.origins().1),
-                dispenser.0.x,
-                dispenser.0.z,
-            ),
-            f64::from(toy.radius()),
-        );
+        let seed = self.play.clock.ticks ^ scramble(self.world.origins().1);
+        let (mut random, space) = (Random::at(seed, dispenser.0.x, dispenser.0.z), outlet(dispenser, toy));
         let [x, z] = [(); 2].map(|()| f64::from(random.between(-SCATTER, SCATTER)));
-        let at = dispenser.bounds().centre() + DVec3::new(x, -0.5 - radius, z);
-        let (space, is_fruit) = (Aabb::around(at, 0.7 * radius), |toy: Toy| matches!(toy, Toy::Fruit(_)));
+        let (at, is_fruit) =
+            (space.centre() + DVec3::new(x, 0.0, z), |toy: Toy| matches!(toy, Toy::Fruit(_)));
         let alike = self.toys().filter(|other| {
             is_fruit(other.toy()) == is_fruit(toy) && other.position().distance(at) < CROWD_DISTANCE
         });
@@ -87,8 +86,17 @@ impl Game {
     }
 }
 
+/// What must be clear under a dispenser.
+fn outlet(dispenser: BlockPos, toy: Toy) -> Aabb {
+    let radius = f64::from(toy.radius());
+    Aabb::around(dispenser.bounds().centre() - DVec3::Y * (0.5 + radius), 0.7 * radius)
+}
+
+fn toy_of(dispenser: Block) -> Option<Toy> {
+    Toy::all().find(|toy| Some(toy.name()) == dispenser.choice("toy"))
+}
+
 fn toy_due(dispenser: Block, now: u64) -> Option<Toy> {
     let period = ticks(dispenser.choice("every")?.parse().ok()?);
-    now.is_multiple_of(period.into())
-        .then(|| Toy::all().find(|toy| Some(toy.name()) == dispenser.choice("toy")))?
+    now.is_multiple_of(period.into()).then(|| toy_of(dispenser))?
 }

@@ -86,13 +86,18 @@ impl Game {
         if self.handle_toy(input) {
             return;
         }
+        let (clicked, sneaking) = (input.pressed.contains(Action::Place), input.is_down(Action::Sneak));
         if self.removing.is_due(Action::Remove, input)
             && let Some(hit) = self.target()
         {
-            self.remove(hit);
+            // The same button drops a fruit or the claw, so one click too many must not wreck the machine.
+            if self.is_machine(hit.pos) && !sneaking {
+                self.events.push(Event::Refused(CommandError::PartOfMachine));
+            } else {
+                self.remove(hit);
+            }
             self.removing.ticks_left = REMOVE_REPEAT;
         }
-        let (clicked, sneaking) = (input.pressed.contains(Action::Place), input.is_down(Action::Sneak));
         if clicked && !sneaking && self.target().is_some_and(|hit| self.is_machine(hit.pos)) {
             self.attempt(Command::Use);
         } else if self.placing.is_due(Action::Place, input) {

@@ -283,7 +283,7 @@ const COMMANDS: &[Rule<Statement>] = &[
             args.one_of("camera", ["first", "third"], |name| name)? == "third",
         )))
     }),
-    Rule("frames", "starts timing frames, and reports on those since the last", |_| {
+    Rule("frames", "times the frames, and reports on the last lot", |_| {
         Ok(Statement::Window(Display::Frames))
     }),
     Rule("help", "lists the commands", |_| Ok(Statement::Help)),

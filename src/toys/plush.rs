@@ -27,9 +27,9 @@ const STUFFING: Stuffing = Stuffing { play: 0.25, rate: 130.0 };
 
 static SETTINGS: [Setting; 5] = [
     Setting::new("radius", 0.3..=1.0, RADIUS, "outer radius at rest, m"),
-    Setting::new("damping", 0.0..=1.0, 0.5, "damping ratio of the springs"),
-    Setting::new("spokes", 1.0..=30.0, 6.0, "frequency of the springs from hub to bead, Hz"),
-    Setting::new("rim", 1.0..=30.0, 5.0, "frequency of the springs from bead to bead, Hz"),
+    Setting::new("damping", 0.0..=1.0, 0.5, "how soon a wobble dies away"),
+    Setting::new("spokes", 1.0..=30.0, 6.0, "how firm its stuffing is: the springs from hub to bead, Hz"),
+    Setting::new("rim", 1.0..=30.0, 5.0, "how tight its cover is: the springs from bead to bead, Hz"),
     COLOUR,
 ];
 

@@ -266,3 +266,11 @@ fn a_block_placed_on_a_slope_under_a_ceiling_replaces_nothing() {
         assert_eq!(rig.block(0, 1, -2).name(), after);
     }
 }
+
+#[test]
+fn a_dispenser_right_over_a_ramp_drops_what_fits() {
+    for (toy, fruits) in [("cherry", 2), ("melon", 0)] {
+        let rig = play(&format!("merging off; set 5 0 5 ramp; set 5 1 5 dispenser toy={toy}; wait 4.5"));
+        assert_eq!(rig.counts(), [fruits, 0], "{toy}");
+    }
+}

@@ -252,3 +252,11 @@ fn undoing_a_break_keeps_the_fruits_whether_or_not_the_player_is_at_the_box() {
         assert!(rig.toys().len() == 1 && rig.0.fruit_box().unwrap().is_ready(), "{then}");
     }
 }
+
+#[test]
+fn only_a_sneaking_player_takes_a_machine_apart() {
+    for (keys, boxes) in [("remove", 1), ("remove sneak", 0)] {
+        let rig = play(&format!("scene fruit-box; leave; tp 2 0 7; tap {keys}; wait 0.1"));
+        assert_eq!(rig.0.fruit_boxes().count(), boxes, "{keys}");
+    }
+}

@@ -35,8 +35,10 @@ fn a_player_walks_jumps_builds_and_tosses_each_toy() {
     });
 
     window.console("tp 0.5 1 -6.5");
+    let before = window.number("pitch");
     window.send("mousemove_relative 0 120");
     window.until("the mouse turns the view down", |window| window.number("pitch") < -10.0);
+    assert!((window.number("pitch") - before + 14.4).abs() < 0.01, "0.12° a count, as on any other system");
     window.send("click 2");
     window.until("the block is picked", |window| window.get("holding") == "planks");
     window.send("click 1");

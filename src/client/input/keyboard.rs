@@ -3,8 +3,9 @@
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::input::mouse::{MouseButtonInput, MouseScrollUnit, MouseWheel};
 use bevy::prelude::*;
-use bevy::window::WindowEvent;
+use bevy::window::{RawHandleWrapper, WindowEvent};
 use glam::DVec2;
+use wgpu::rwh::RawWindowHandle;
 
 use super::{Desk, Layout};
 use crate::client::mode::Mode;
@@ -45,8 +46,13 @@ pub(super) fn read(
     mut events: MessageReader<WindowEvent>,
     mut desk: Desk,
     mut layout: ResMut<Layout>,
+    window: Option<Single<&RawHandleWrapper>>,
     (mut wheel, mut keys): (Local<Wheel>, Local<Keys>),
 ) {
+    // While the cursor is held, X11 tells winit of each movement twice.
+    let handle = window.map(|window| window.get_window_handle());
+    let copies =
+        if matches!(handle, Some(RawWindowHandle::Xlib(_) | RawWindowHandle::Xcb(_))) { 2.0 } else { 1.0 };
     let mut focused = false;
     for event in events.read() {
         match event {
@@ -64,7 +70,7 @@ pub(super) fn read(
             }
             WindowEvent::MouseButtonInput(click) => desk.release(Trigger::Mouse(click.button)),
             &WindowEvent::MouseWheel(MouseWheel { unit, y, .. }) => desk.wheel_turned(wheel.notches(unit, y)),
-            WindowEvent::MouseMotion(motion) => desk.mouse_moved(motion.delta.as_dvec2()),
+            WindowEvent::MouseMotion(motion) => desk.mouse_moved(motion.delta.as_dvec2() / copies),
             WindowEvent::FileDragAndDrop(FileDragAndDrop::DroppedFile { path_buf, .. }) => {
                 let is_model = desk.builder.take_file(path_buf, &mut desk.session);
                 if is_model && !desk.mode.is_in_world() {

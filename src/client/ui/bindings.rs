@@ -64,13 +64,13 @@ pub fn status(ui: &mut egui::Ui, bindings: &Bindings, layout: &Layout, device: D
         .iter()
         .find_map(|&binding| Some([binding.control, *layout.rivals(binding, bindings).first()?]));
     let text = match conflict.map(|both| both.map(|control| control.row().title)) {
-        Some([one, other]) => RichText::new(format!("“{one}” clashes with “{other}”")).color(ERROR),
+        Some([one, other]) => RichText::new(format!("“{one}” clashes with “{other}”")).color(ERROR).small(),
         None if device == Device::Gamepad => {
             RichText::new("A changes a button, and X clears it.").color(FAINT)
         }
         None => RichText::new("Click a key to change it, or right click to clear it.").color(FAINT),
     };
-    ui.add(egui::Label::new(text).truncate());
+    ui.add(egui::Label::new(text).wrap());
 }
 
 /// It covers all else, so that a click that is being bound presses no button.

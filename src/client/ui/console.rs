@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
+use bevy_egui::egui::style::ScrollAnimation;
 use bevy_egui::egui::text::{CCursor, CCursorRange};
-use bevy_egui::egui::{self, Align2, Event, Key, RichText, TextEdit};
+use bevy_egui::egui::{self, Align, Align2, Event, Key, RichText, TextEdit};
 
 use super::hotbar;
 use super::theme::{self, ACCENT, ERROR, GAP, PANEL, TEXT};
@@ -14,7 +15,7 @@ use crate::client::session::{Message, Session, Source};
 use crate::client::settings::{Bindings, Control, Device, Settings, Trigger};
 use crate::script::Script;
 
-/// Messages kept, and characters shown of each. All of a report is on standard output.
+/// Messages kept, and characters shown of each of their lines. All of a report is on standard output.
 const SCROLLBACK: usize = 200;
 const LONGEST: usize = 4000;
 
@@ -22,6 +23,8 @@ const LONGEST: usize = 4000;
 pub struct Console {
     line: String,
     log: VecDeque<Message>,
+    /// Whether the log has grown since it was last shown, so that its end must come into view.
+    has_news: bool,
     history: Vec<String>,
     /// How many lines back in the history the line is; 0 is the new one, kept meanwhile in `draft`.
     recalled: usize,
@@ -40,6 +43,7 @@ pub fn show(
     settings: Res<Settings>,
     mut console: Local<Console>,
 ) -> Result {
+    console.has_news |= !session.messages.is_empty();
     console.log.extend(session.messages.drain(..));
     let excess = console.log.len().saturating_sub(SCROLLBACK);
     console.log.drain(..excess);
@@ -61,6 +65,11 @@ pub fn show(
         _ => {}
     }
     Ok(())
+}
+
+fn shortened(line: &str) -> String {
+    let end = line.floor_char_boundary(LONGEST);
+    format!("{}{}", &line[..end], if end < line.len() { " …" } else { "" })
 }
 
 fn line_id() -> egui::Id {
@@ -118,13 +127,15 @@ impl Console {
                                 Message::Report(text) => ("", text, TEXT),
                                 Message::Error(text) => ("", text, ERROR),
                             };
-                            let end = text.floor_char_boundary(LONGEST);
-                            let text = format!(
-                                "{prompt}{}{}",
-                                &text[..end],
-                                if end < text.len() { " …" } else { "" }
+                            let lines: Vec<String> = text.lines().map(shortened).collect();
+                            ui.label(
+                                RichText::new(format!("{prompt}{}", lines.join("\n")))
+                                    .monospace()
+                                    .color(colour),
                             );
-                            ui.label(RichText::new(text).monospace().color(colour));
+                        }
+                        if std::mem::take(&mut self.has_news) {
+                            ui.scroll_to_cursor_animation(Some(Align::BOTTOM), ScrollAnimation::none());
                         }
                     });
                 ui.memory_mut(|memory| memory.request_focus(line_id()));
@@ -150,7 +161,7 @@ impl Console {
         if self.history.last() != Some(&line) {
             self.history.push(line);
         }
-        self.recalled = 0;
+        (self.recalled, self.has_news) = (0, true);
     }
 
     fn recall(&mut self, context: &egui::Context, back: isize) {

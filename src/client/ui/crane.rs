@@ -20,7 +20,7 @@ pub fn show(mut contexts: EguiContexts, session: Res<Session>, labels: Labels) -
             let rows = [
                 ("Prizes", crane.prizes(), 38.0, ACCENT),
                 ("Tries", crane.tries(), 24.0, TEXT),
-                ("Left", crane.stock() as u32, 24.0, TEXT),
+                ("Plushes", crane.stock() as u32, 24.0, TEXT),
             ];
             for (name, number, size, colour) in rows {
                 ui.colored_label(FAINT, name);

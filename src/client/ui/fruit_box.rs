@@ -92,7 +92,8 @@ pub fn show(mut contexts: EguiContexts, session: Res<Session>, icons: Res<Icons>
         Ending::Spilled => ("A fruit left the box.", true),
         Ending::Broken => ("The box is broken.", false),
     };
-    theme::panel(context, "game over", Align2::CENTER_CENTER, PANEL, |ui| {
+    // Low down, so that the line and what crossed it stay in view.
+    theme::panel(context, "game over", Align2::CENTER_BOTTOM, PANEL, |ui| {
         ui.set_width(280.0);
         ui.vertical_centered(|ui| {
             ui.label(RichText::new("Game over").size(32.0));

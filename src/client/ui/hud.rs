@@ -85,10 +85,9 @@ pub fn show(
             }
         }
     }
-    let mut corner = screen.right_top() + vec2(-GAP - 4.0, GAP);
-    for (text, size, colour) in status(&session.game, &labels, &held) {
-        theme::caption(&painter, corner, Align2::RIGHT_TOP, &text, size, colour);
-        corner.y += 1.25 * size;
+    // In a narrow window the builder's banner reaches the corner.
+    if !builder.has_mouse() {
+        corner(&painter, screen, status(&session.game, &labels, &held));
     }
     let (mut middle, race) = (screen.center_top() + vec2(0.0, GAP), session.game.race());
     hud.since_finish = if session.events.contains(&Event::Finished) {
@@ -158,8 +157,25 @@ fn advice(game: &Game, labels: &Labels) -> Option<String> {
         Some(theme::in_a_row(&[(&place, "grabs"), (&remove, "deletes")]))
     } else if game.is_machine(target?.pos) {
         Some(format!("{place} to play"))
+    } else if game.is_dispenser_blocked(target?.pos) {
+        Some("Blocked: it needs more room underneath".to_owned())
     } else {
         Some(format!("Drops a {} every {} s", target?.block.choice("toy")?, target?.block.choice("every")?))
+    }
+}
+
+/// On a backing, since white text is lost against the clouds.
+fn corner(painter: &egui::Painter, screen: egui::Rect, lines: impl Iterator<Item = (String, f32, Color32)>) {
+    const MARGIN: egui::Vec2 = vec2(10.0, 6.0);
+    let (backing, mut at) =
+        (painter.add(egui::Shape::Noop), screen.right_top() + vec2(-GAP - MARGIN.x, GAP + MARGIN.y));
+    let covered = lines.map(|(text, size, colour)| {
+        let line = painter.text(at, Align2::RIGHT_TOP, text, egui::FontId::proportional(size), colour);
+        at.y = line.bottom();
+        line
+    });
+    if let Some(covered) = covered.reduce(egui::Rect::union) {
+        painter.set(backing, egui::Shape::rect_filled(covered.expand2(MARGIN), 10, SHEER_PANEL));
     }
 }
 

@@ -72,7 +72,10 @@ pub fn show(
                     for &item in row {
                         let tile = icons
                             .tile(ui, item, SMALL_TILE, item == held, Sense::CLICK | Sense::DRAG)
-                            .on_hover_text(title(item));
+                            .on_hover_text(
+                                purpose(item)
+                                    .map_or(title(item), |purpose| format!("{}: {purpose}", title(item))),
+                            );
                         tile.dnd_set_drag_payload(item);
                         if tile.clicked() {
                             session.order(Command::Stock(chosen, item));
@@ -153,4 +156,26 @@ fn pick_paint(ui: &mut egui::Ui, paint: Block) -> Option<Block> {
         }
     });
     picked.or(Some(Block::paint(digits.map(|digit| digit * 17))).filter(|&slid| slid != paint))
+}
+
+/// Of an item that is more than it looks.
+fn purpose(item: Item) -> Option<&'static str> {
+    Some(match item {
+        Item::Block(block) => match block.kind() {
+            Block::RAMP => "toys roll down it",
+            Block::ICE => "slippery",
+            Block::BOUNCE_PAD => "throws you and toys up",
+            Block::CONVEYOR => "carries you and toys along",
+            Block::FAN => "blows away from what it is put on",
+            Block::DISPENSER => "drops toys from its underside",
+            Block::START_LINE => "leaving it starts a clock",
+            Block::FINISH_LINE => "stops the clock",
+            Block::LAMP | Block::EMBERS => "gives light",
+            _ => return None,
+        },
+        Item::Toy(_) => return None,
+        Item::FruitBox(_) => "a game of merging fruits",
+        Item::Crane => "a game of fishing for plushes",
+        Item::Hand => "grabs or deletes toys with a click",
+    })
 }

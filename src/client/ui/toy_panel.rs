@@ -126,13 +126,12 @@ fn controls(ui: &mut egui::Ui, toy: Toy) -> Changes {
     egui::Grid::new("settings").spacing([12.0, 8.0]).show(ui, |ui| {
         for (setting, old) in toy.settings() {
             let mut value = old;
-            ui.label(theme::capitalised(setting.name)).on_hover_text(theme::capitalised(setting.meaning));
+            let meaning = theme::capitalised(setting.meaning);
+            ui.label(theme::capitalised(setting.name)).on_hover_text(&meaning);
             if setting.choices.is_empty() {
                 let slider = egui::Slider::new(&mut value, setting.range.clone()).trailing_fill(true);
-                ui.add(
-                    if setting.whole { slider.integer() } else { slider.fixed_decimals(2) }
-                        .clamping(egui::SliderClamping::Edits),
-                );
+                let slider = if setting.whole { slider.integer() } else { slider.fixed_decimals(2) };
+                ui.add(slider.clamping(egui::SliderClamping::Edits)).on_hover_text(&meaning);
             } else {
                 ui.horizontal(|ui| swatches(ui, toy, setting, &mut value));
             }

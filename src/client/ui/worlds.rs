@@ -5,18 +5,30 @@ use std::time::SystemTime;
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{self, Align2, RichText, TextEdit};
+use bevy_egui::egui::{self, Align2, Atom, RichText, TextEdit};
 
 use super::theme::{self, ACCENT, ERROR, FAINT, PANEL, WELL};
 use crate::client::mode::Mode;
 use crate::client::saves::Errand;
 use crate::client::session::{Notice, Session};
-use crate::game::Scene;
+use crate::game::{BoxKind, Scene};
 use crate::storage::{Entry, Fault, THUMBNAIL};
 
 const WIDTH: f32 = 620.0;
 const PICTURE: egui::Vec2 = egui::vec2(128.0, 72.0);
 const LONGEST_NAME: usize = 200;
+/// `void` is for scripts: it has nothing to stand on or to build against.
+const SCENES: [(Scene, &str); 9] = [
+    (Scene::Playground, "a bit of everything, in the hills"),
+    (Scene::Hills, "endless, untouched land"),
+    (Scene::Flat, "an endless lawn to build on"),
+    (Scene::FruitBox(BoxKind::Flat), "drop fruits and merge them"),
+    (Scene::FruitBox(BoxKind::Deep), "the same, in depth"),
+    (Scene::Crane, "fish for plushes"),
+    (Scene::BallCourse, "roll against the clock"),
+    (Scene::Factory, "belts and ramps that make melons"),
+    (Scene::Stairs, "a gold pyramid on a lawn"),
+];
 
 /// It lasts while the list is shown.
 pub struct List {
@@ -64,8 +76,12 @@ pub fn show(
     let (mut errand, mut create) = (None, false);
     theme::panel(context, "worlds", Align2::CENTER_TOP, PANEL, |ui| {
         ui.set_width(WIDTH);
-        ui.heading("Worlds");
         theme::compact(ui);
+        // Notices show at the bottom, and would cover a button there.
+        let heading = |ui: &mut egui::Ui| ui.label(RichText::new("Worlds").heading());
+        if egui::Sides::new().show(ui, heading, |ui| ui.button("Back")).1.clicked() {
+            *mode = Mode::Paused;
+        }
         create = ui.horizontal(|ui| list.new_world_row(ui)).inner;
         ui.separator();
         let height = context.viewport_rect().height() - 200.0;
@@ -86,10 +102,6 @@ pub fn show(
                     ui.collapsing("Deleted worlds", |ui| rows(ui, true));
                 }
             });
-        ui.separator();
-        if ui.button("Back").clicked() {
-            *mode = Mode::Paused;
-        }
     });
 
     let (outcome, enters) = match errand {
@@ -100,7 +112,7 @@ pub fn show(
         None if create => {
             let name = Some(list.name.trim())
                 .filter(|name| !name.is_empty())
-                .map_or_else(|| scene_title(list.scene), str::to_owned);
+                .map_or_else(|| unused_name(&scene_title(list.scene), &worlds), str::to_owned);
             (session.create_world(&name, list.scene, seed_of(&list.seed)), true)
         }
         None => {
@@ -132,8 +144,15 @@ impl List {
             .height(400.0)
             .selected_text(scene_title(self.scene))
             .show_ui(ui, |ui| {
-                Scene::all()
-                    .for_each(|scene| drop(ui.selectable_value(&mut self.scene, scene, scene_title(scene))));
+                for (scene, about) in SCENES {
+                    let choice = (scene_title(scene), Atom::grow(), RichText::new(about).color(FAINT));
+                    ui.add(
+                        egui::Button::selectable(self.scene == scene, choice)
+                            .min_size(egui::vec2(400.0, 0.0)),
+                    )
+                    .clicked()
+                    .then(|| self.scene = scene);
+                }
             });
         ui.add(
             TextEdit::singleline(&mut self.seed).hint_text("Seed, or random").desired_width(140.0).margin(4),
@@ -182,7 +201,7 @@ impl List {
         let questions = [
             (rename, Question::Name(entry.name.clone())),
             (button("Restore backup", is_free && !entry.backups.is_empty()), Question::RestoreBackup),
-            (button("Delete", !in_play), Question::Delete),
+            (button("Delete", !in_play && !matches!(entry.fault, Some(Fault::InUse))), Question::Delete),
         ];
         if let Some((_, question)) = questions.into_iter().find(|(clicked, _)| *clicked) {
             self.question = Some((entry.path.clone(), question));
@@ -228,6 +247,12 @@ impl List {
 fn with_picture(context: &egui::Context, mut entry: Entry) -> (Entry, Option<egui::TextureHandle>) {
     let image = entry.thumbnail.take().map(|pixels| egui::ColorImage::from_rgb(THUMBNAIL, &pixels));
     (entry, image.map(|image| context.load_texture("thumbnail", image, egui::TextureOptions::LINEAR)))
+}
+
+/// With a number after it, if a world has it already.
+fn unused_name(name: &str, worlds: &[(Entry, Option<egui::TextureHandle>)]) -> String {
+    let mut names = [name.to_owned()].into_iter().chain((2_u64..).map(|number| format!("{name} {number}")));
+    names.find(|name| worlds.iter().all(|(entry, _)| entry.name != *name)).unwrap_or_default()
 }
 
 pub fn scene_title(scene: Scene) -> String {

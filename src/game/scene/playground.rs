@@ -28,7 +28,7 @@ fn lamp_posts() -> impl Iterator<Item = Command> {
 fn machines() -> [Command; 3] {
     [
         Command::BuildFruitBox(BoxLayout::new(BoxKind::Flat, BlockPos::new(10, 1, 0), Facing::South)),
-        Command::BuildFruitBox(BoxLayout::new(BoxKind::Deep, BlockPos::new(15, 1, 9), Facing::West)),
+        Command::BuildFruitBox(BoxLayout::new(BoxKind::Deep, BlockPos::new(17, 1, 0), Facing::South)),
         Command::BuildCrane(Stand::new(BlockPos::new(-15, 2, -4), Facing::South)),
     ]
 }
