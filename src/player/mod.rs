@@ -196,30 +196,21 @@ impl Player {
     pub(crate) fn plan(&mut self, input: &Input, blocks: &mut Reader) -> Stride {
         let heading = self.heading(input);
         let sneaking = input.is_down(Action::Sneak);
+        let glide = |velocity: DVec3| Stride {
+            displacement: velocity * TICK,
+            velocity,
+            on_toy: None,
+            shoved: false,
+            jumped: false,
+            sneaking,
+        };
         let stride = if self.flying {
             let heading = heading.with_y(input.axis(Action::Jump, Action::Sneak));
             let speed = if input.is_down(Action::Sprint) { FLY_SPRINT } else { FLY };
             let acceleration = self.table().acceleration.max(FLY_ACCELERATION);
-            let velocity =
-                self.velocity.move_towards(heading.clamp_length_max(1.0) * speed, acceleration * TICK);
-            Stride {
-                displacement: velocity * TICK,
-                velocity,
-                on_toy: None,
-                shoved: false,
-                jumped: false,
-                sneaking,
-            }
+            glide(self.velocity.move_towards(heading.clamp_length_max(1.0) * speed, acceleration * TICK))
         } else if self.is_swimming() || self.must_clamber(heading, input, blocks) {
-            let velocity = self.swim(heading, input, blocks);
-            Stride {
-                displacement: velocity * TICK,
-                velocity,
-                on_toy: None,
-                shoved: false,
-                jumped: false,
-                sneaking,
-            }
+            glide(self.swim(heading, input, blocks))
         } else {
             let footing = self.footing(blocks);
             let level = self.level_velocity(heading, input, &footing);
