@@ -1,4 +1,4 @@
-//! A first-person voxel sandbox with merging fruits, jellies and plushes.
+//! A first-person voxel sandbox with merging fruits, jellies, plushes and props made of blocks.
 //!
 //! A [`Game`] needs no window. [`Game::step`] plays one tick, a [`Command`] does everything else, and a
 //! [`Script`] is a list of commands in words.
@@ -28,6 +28,8 @@
 // Each module uses only those before it in this list.
 mod math;
 
+mod task;
+
 mod world;
 
 mod meshing;
@@ -47,6 +49,7 @@ mod storage;
 mod script;
 
 #[cfg(feature = "client")]
+#[allow(clippy::disallowed_methods, reason = "pictures and sounds need not have the same bits everywhere")]
 mod client;
 
 #[doc(hidden)]
@@ -56,15 +59,17 @@ pub mod bench;
 pub mod cli;
 
 pub use game::{
-    Axis, BoxKind, BoxLayout, Command, CommandError, Controls, Crane, CranePhase, Day, Ending, Event, Facing,
-    Form, FruitBox, Game, Grip, Hotbar, Item, Pacer, Race, Scene, Slot, Splash, Stand, ToyClock,
+    Axis, Blast, BoxKind, BoxLayout, Command, CommandError, Controls, Crane, CranePhase, Day, Ending, Event,
+    Facing, Form, FruitBox, Game, Grip, Hotbar, Item, Pacer, Race, Scene, Slot, Splash, Stand, ToyClock,
 };
 pub use glam;
 pub use math::{Aabb, BlockBox, BlockPos, Look, TICK_RATE};
 pub use player::{Action, Actions, Input, Movement, Player, Stick};
 pub use script::{Script, ScriptError};
 pub use toys::{
-    Changes, Jelly, Merge, Plush, Setting, SettingError, SkinMeasures, Tier, Toy, ToyCounts, ToyId, ToyLimit,
-    ToyView,
+    Changes, Jelly, Merge, Plush, Prop, PropMeasures, Setting, SettingError, SkinMeasures, Tier, Toy,
+    ToyCounts, ToyId, ToyLimit, ToyView,
 };
-pub use world::{Block, Figure, Light, Model, ModelLimit, Property, RayHit, Survey, WORLD, World};
+pub use world::{
+    Block, BlockShape, Figure, Light, Model, ModelLimit, Property, RayHit, Survey, WORLD, World,
+};

@@ -2,22 +2,23 @@
 //! folder of them, named by `SQUISHBOX_SAMPLES`, and otherwise they are reported as ignored.
 
 use std::path::PathBuf;
+use std::process::Command;
 
 use squishbox::glam::IVec3;
 use squishbox::{Block, BlockBox, BlockPos, Game, Scene, Script};
 
-const AROUND: BlockBox = BlockBox::new(BlockPos::new(-9, -9, -9), BlockPos::new(140, 60, 140));
+const AROUND: BlockBox = BlockBox::new(BlockPos::new(-9, -9, -9), BlockPos::new(140, 60, 210));
 
 fn folder() -> PathBuf {
     std::env::var_os("SQUISHBOX_SAMPLES").expect("SQUISHBOX_SAMPLES names the folder").into()
 }
 
-/// Each row's file, its three numbers, and the column after them.
+/// Reads a table of the samples. Each row gives a file, three numbers, and the column after them.
 fn table(name: &str) -> Vec<(PathBuf, IVec3, String)> {
     let row = |line: &str| {
         let cells: Vec<&str> = line.split('\t').collect();
         (
-            folder().join(cells[0]),
+            folder().join(name).with_file_name(cells[0]),
             [1, 2, 3].map(|cell| cells[cell].parse().unwrap()).into(),
             cells[4].to_owned(),
         )
@@ -26,6 +27,10 @@ fn table(name: &str) -> Vec<(PathBuf, IVec3, String)> {
         std::fs::read_to_string(folder().join(name)).unwrap().lines().skip(1).map(row).collect();
     assert!(!rows.is_empty());
     rows
+}
+
+fn samples() -> Vec<(PathBuf, IVec3, String)> {
+    [table("expected.tsv"), table("minecraft/expected.tsv")].concat()
 }
 
 fn play(script: String) -> Game {
@@ -38,10 +43,10 @@ fn play(script: String) -> Game {
 #[ignore = "needs the folder of samples"]
 fn each_sample_has_its_size_and_count_and_survives_export_and_import() {
     let scratch = tempfile::tempdir().unwrap();
-    for (file, size, count) in table("expected.tsv") {
+    for (file, size, count) in samples() {
         let copy = scratch.path().join("copy.vox");
         let game = play(format!(
-            "import \"{}\" 0 0 0\nexport \"{}\" -9 -9 -9 140 60 140 overwrite",
+            "import \"{}\" 0 0 0\nexport \"{}\" -9 -9 -9 140 60 210 overwrite",
             file.display(),
             copy.display()
         ));
@@ -65,4 +70,40 @@ fn no_sample_is_mirrored_or_turned() {
         let block = play(format!("import \"{}\" 0 0 0", file.display())).world().block(BlockPos(cell));
         assert_eq!(if block == Block::AIR { "empty" } else { "filled" }, expected, "{file:?} at {cell}");
     }
+}
+
+#[test]
+#[ignore = "needs the folder of samples"]
+fn minecrafts_blocks_keep_their_shapes_through_import_and_export() {
+    let scratch = tempfile::tempdir().unwrap();
+    let rows = table("minecraft/shapes.tsv");
+    for cells in rows.chunk_by(|a, b| a.0 == b.0) {
+        let mut file = cells[0].0.clone();
+        for copy in ["a.schem", "b.squish", "c.vox"].map(|name| scratch.path().join(name)) {
+            let game = play(format!(
+                "import \"{}\" 0 0 0\nexport \"{}\" 0 0 0 40 30 210 overwrite",
+                file.display(),
+                copy.display()
+            ));
+            for (source, cell, settings) in cells {
+                let block = game.world().block(BlockPos(*cell)).to_string();
+                let has = |setting: &str| block.split(' ').any(|word| word == setting);
+                assert!(settings.split(' ').all(has), "{source:?} as {file:?} has {block} at {cell}");
+            }
+            file = copy;
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the folder of samples"]
+fn no_name_in_a_sample_is_guessed() {
+    let script = tempfile::NamedTempFile::new().unwrap();
+    let lines: String =
+        samples().iter().map(|(file, ..)| format!("import \"{}\"\n", file.display())).collect();
+    std::fs::write(&script, lines).unwrap();
+    let output =
+        Command::new(env!("CARGO_BIN_EXE_squishbox")).arg("run").arg(script.path()).output().unwrap();
+    let remarks = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && !remarks.contains("guessed"), "{remarks}");
 }

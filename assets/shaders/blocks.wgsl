@@ -1,4 +1,4 @@
-// Chunk meshes. The packing of a vertex is described at `meshing::vertex::Vertex`.
+// Draws the meshes of chunks. `src/meshing/vertex.rs` describes how a vertex is packed.
 //
 // Light and fog are worked out for each vertex, which is close enough as no face is longer than 8 m. That leaves a
 // pixel one texel to fetch, and a software driver little to do.
@@ -8,19 +8,22 @@ struct BlockVertex {
     @location(1) origin_and_opacity: vec4<f32>,
 }
 
-// A pixel is its texel times `gain`, plus `fog`.
+// A pixel's colour is its texel times `gain`, plus `fog`. With multisampling, a face may cover part of a pixel but
+// not its centre. Both values are sampled at the centroid, since they extrapolate wildly beyond a face that is seen
+// edge-on.
 struct BlockPixel {
     @builtin(position) clip: vec4<f32>,
-    @location(0) gain_and_u: vec4<f32>,
-    @location(1) fog_and_v: vec4<f32>,
-    @location(2) @interpolate(flat) layer_and_opacity: vec2<f32>,
+    @location(0) @interpolate(perspective, centroid) gain: vec3<f32>,
+    @location(1) @interpolate(perspective, centroid) fog: vec3<f32>,
+    @location(2) uv: vec2<f32>,
+    @location(3) @interpolate(flat) layer_and_opacity: vec2<f32>,
 }
 
 struct Corner {
     at: vec3<f32>,
     normal: vec3<f32>,
     uv: vec2<f32>,
-    // From the middle of the face towards this corner.
+    // The direction from the middle of the face towards this corner.
     outwards: vec3<f32>,
     layer: u32,
     shade: f32,
@@ -28,19 +31,17 @@ struct Corner {
 
 // The surface of water is this far below the top of its cell, m.
 const WATER_DIP = 0.1;
-// As in the block table, m/s.
-const BELT_SPEED = 2.5;
 
 fn cell_of(in: BlockVertex) -> vec3<f32> {
     return vec3<f32>((vec3(in.packed.x) >> vec3(0u, 6u, 12u)) & vec3(63u));
 }
 
-// Whether it is at the far end along the rows, and across them.
+// Says whether a vertex is at the far end of its face along the rows, and across them, as 0 or 1.
 fn ends_of(in: BlockVertex) -> vec2<f32> {
     return vec2<f32>((vec2(in.packed.x) >> vec2(21u, 22u)) & vec2(1u));
 }
 
-fn has_facing(in: BlockVertex) -> bool {
+fn has_layout(in: BlockVertex) -> bool {
     return in.packed.x >= 0x80000000u;
 }
 
@@ -48,9 +49,13 @@ fn open_cells(in: BlockVertex) -> f32 {
     return f32((in.packed.y >> 12u) & 7u);
 }
 
-// The texture has 16 layers for glass in its frames, then three for each block: sides, top and bottom.
+// The texture has 16 layers for clear glass in its frames and 16 for stained glass, and then three for each kind of
+// block: sides, top and bottom.
+const GLASS_LAYERS = 32u;
+
 fn first_layer(in: BlockVertex) -> u32 {
-    return 16u + ((in.packed.x >> 24u) & 127u) * 3u;
+    let number = (in.packed.x >> 24u) & 127u;
+    return min(16u * number, GLASS_LAYERS - 6u + 3u * number);
 }
 
 fn of_face(in: BlockVertex) -> Corner {
@@ -65,62 +70,80 @@ fn of_face(in: BlockVertex) -> Corner {
         corner.normal = vec3(facing, 0.0, 0.0);
         corner.uv.x = -facing * cell.z;
         corner.outwards = vec3(0.0, outwards.yx);
-    } else if side < 4u || side == 6u {
+    } else if side < 4u {
         corner.normal = vec3(0.0, facing, 0.0);
         corner.uv = cell.xz;
         corner.outwards = vec3(outwards.x, 0.0, outwards.y);
         corner.layer += side - 1u;
     }
-    if has_facing(in) {
+    if has_layout(in) {
         let dressing = in.packed.y >> 16u;
-        let quarters = (dressing >> 2u) + ((dressing >> 5u) & 1u) * u32(scene.time * 14.0);
+        let quarters = (dressing >> 2u) + ((dressing >> 4u) & 1u) * u32(scene.time * 14.0);
         let right = vec2(1.0, 0.0) - vec2(1.0, -1.0) * f32(quarters & 1u);
         let turn = right * (1.0 - f32(quarters & 2u));
         let ahead = vec2(turn.y, -turn.x);
         corner.layer = first_layer(in) + (dressing & 3u);
-        corner.uv = vec2(dot(corner.uv, turn), f32((dressing >> 4u) & 1u) * fract(BELT_SPEED * scene.time) - dot(corner.uv, ahead));
-        corner.normal = select(corner.normal, vec3(ahead.x, 1.0, ahead.y) * 0.7071, side == 6u);
+        corner.uv = vec2(dot(corner.uv, turn), fract(f32(dressing >> 5u) * 0.25 * scene.time) - dot(corner.uv, ahead));
     }
-    corner.layer = select(corner.layer, in.packed.y >> 28u, in.packed.y >= 0x10000000u);
+    corner.layer = select(corner.layer, first_layer(in) + (in.packed.y >> 28u), first_layer(in) < GLASS_LAYERS);
     return corner;
 }
 
-// Of one of a plant's two sprigs. Each plant stands a little differently, and sways.
-fn of_sprig(in: BlockVertex) -> Corner {
+// Gives a corner of one of a plant's two crossed quads. Each plant stands a little differently, and sways. It
+// shrinks away as its distance nears the limit of sight.
+fn of_sprig(in: BlockVertex, distance: f32) -> Corner {
     let cell = cell_of(in);
     let ends = ends_of(in);
     let foot = in.origin_and_opacity.xyz + cell;
     let luck = fract(fract(vec3(0.618, 0.754, 0.569) * dot(cell, vec3(7.0, 3.0, 17.0))) * (cell.x + 2.0 * cell.z + 11.0));
-    let size = (0.8 + 0.3 * luck.y) * saturate((scene.plant_sight - length(foot + 0.5)) / 8.0);
+    let size = (0.8 + 0.3 * luck.y) * saturate((scene.plant_sight - distance) / 8.0);
     let way = normalize(vec2(1.0, 0.4 + 1.5 * luck.x));
     let across = select(way, vec2(-way.y, way.x), (in.packed.x & 0x40000u) != 0u) * (ends.x - 0.5);
     let gust = sin(TAU * (scene.time * 0.3125 + (3.0 * cell.x + 2.0 * cell.z) / 32.0));
     let level = 0.32 + 0.36 * luck.xz + (across + vec2(0.06, 0.04) * gust * ends.y) * size;
-    // Inset, so that the far edge of the texture does not wrap round into it.
+    // The coordinates are inset, so that the texture's far edge does not wrap round.
     let uv = vec2(0.03 + 0.94 * ends.x, 0.98 - 0.93 * ends.y);
     return Corner(foot + vec3(level.x, ends.y * size, level.y), vec3(0.0, 1.0, 0.0), uv, vec3(0.0), first_layer(in), 0.7 + 0.35 * ends.y);
 }
 
+// The code of a tint counts down from white, so a block that has none is left as it is.
+fn tint_of(in: BlockVertex) -> vec3<f32> {
+    return linear(1.0 - vec3<f32>((vec3(select(in.packed.y, 0u, has_layout(in))) >> vec3(24u, 20u, 16u)) & vec3(15u)) / 15.0);
+}
+
+fn levels_of(in: BlockVertex) -> vec2<f32> {
+    return vec2<f32>((vec2(in.packed.y) >> vec2(0u, 6u)) & vec2(63u)) / max(open_cells(in), 1.0);
+}
+
+fn glows(in: BlockVertex) -> bool {
+    return (in.packed.y & 0x8000u) != 0u;
+}
+
 fn lit(in: BlockVertex, corner: Corner) -> BlockPixel {
-    let levels = vec2<f32>((vec2(in.packed.y) >> vec2(0u, 6u)) & vec2(63u)) / max(open_cells(in), 1.0);
+    return lit_corner(corner, levels_of(in), tint_of(in), glows(in), in.origin_and_opacity.w);
+}
+
+fn lit_corner(corner: Corner, levels: vec2<f32>, tint: vec3<f32>, is_glowing: bool, opacity: f32) -> BlockPixel {
     let faint = glimmer(corner.at) * (0.75 + 0.25 * corner.normal.y + 0.1 * abs(corner.normal.z));
-    let light = select((light_on(corner.normal, levels) + faint) * corner.shade, vec3(1.1), (in.packed.y & 0x8000u) != 0u);
-    // Paint's state counts down from white, and that of every other block without a facing is zero.
-    let tint = linear(1.0 - vec3<f32>((vec3(select(in.packed.y, 0u, has_facing(in))) >> vec3(24u, 20u, 16u)) & vec3(15u)) / 15.0);
+    let light = select((light_on(corner.normal, levels) + faint) * corner.shade, vec3(1.1), is_glowing);
     let fogged = fog(corner.at);
     // Merged faces meet in T-junctions. Growing each by a sliver of a pixel seals the cracks there.
     let grown = corner.at + corner.outwards * (0.04 * scene.pixel * length(corner.at));
     return BlockPixel(
         scene.to_clip * vec4(grown, 1.0),
-        vec4(tint * light * (1.0 - fogged), corner.uv.x),
-        vec4(fog_colour(corner.at) * fogged, corner.uv.y),
-        vec2(f32(corner.layer), in.origin_and_opacity.w),
+        tint * light * (1.0 - fogged),
+        fog_colour(corner.at) * fogged,
+        corner.uv,
+        vec2(f32(corner.layer), opacity),
     );
 }
 
+fn shaded(in: BlockPixel, texel: vec4<f32>) -> vec4<f32> {
+    return vec4(linear(texel.rgb) * in.gain + in.fog, texel.a);
+}
+
 fn painted(in: BlockPixel) -> vec4<f32> {
-    let texel = textureSample(block_textures, block_sampler, vec2(in.gain_and_u.w, in.fog_and_v.w), u32(in.layer_and_opacity.x));
-    return vec4(linear(texel.rgb) * in.gain_and_u.rgb + in.fog_and_v.rgb, texel.a);
+    return shaded(in, textureSample(block_textures, block_sampler, in.uv, u32(in.layer_and_opacity.x)));
 }
 
 @vertex
@@ -130,7 +153,7 @@ fn face(in: BlockVertex) -> BlockPixel {
 
 @vertex
 fn sprig(in: BlockVertex) -> BlockPixel {
-    return lit(in, of_sprig(in));
+    return lit(in, of_sprig(in, length(in.origin_and_opacity.xyz + cell_of(in) + 0.5)));
 }
 
 @fragment
@@ -152,7 +175,48 @@ fn clear(in: BlockPixel) -> @location(0) vec4<f32> {
     return painted(in) * vec4(1.0, 1.0, 1.0, in.layer_and_opacity.y);
 }
 
-// A face that is far off has the colours of its texture's upper and lower halves, and no more of it.
+@fragment
+fn clear_cutout(in: BlockPixel) -> @location(0) vec4<f32> {
+    let colour = painted(in);
+    if colour.a < 0.35 {
+        discard;
+    }
+    return vec4(colour.rgb, in.layer_and_opacity.y);
+}
+
+// Glass faces are merged only in directions in which the texture does not change, so one copy is stretched over the
+// face. If it repeated, the frame on one edge would show as a dotted line on the opposite one.
+fn of_glass(in: BlockVertex) -> Corner {
+    var corner = of_face(in);
+    let right = vec3(corner.normal.z, 0.0, -corner.normal.x);
+    let upright = vec2(dot(corner.outwards, right), -corner.outwards.y);
+    corner.uv = 0.5 + 0.5 * select(upright, corner.outwards.xz, corner.normal.y != 0.0);
+    // Glass is not grown, since the overlaps would show as dotted lines.
+    corner.outwards = vec3(0.0);
+    return corner;
+}
+
+@vertex
+fn glass_face(in: BlockVertex) -> BlockPixel {
+    return as_glass(lit(in, of_glass(in)), tint_of(in));
+}
+
+// Blending adds light, so over a dark room a pale tint would hide far more than a deep one. In place of an opacity,
+// glass is given the paleness of its stain, and is thinned by that.
+fn as_glass(lit_pixel: BlockPixel, tint: vec3<f32>) -> BlockPixel {
+    var pixel = lit_pixel;
+    let is_stained = u32(pixel.layer_and_opacity.x) >= GLASS_LAYERS / 2u;
+    pixel.layer_and_opacity.y = select(0.0, dot(tint, vec3(0.3, 0.55, 0.15)), is_stained);
+    return pixel;
+}
+
+@fragment
+fn glass(in: BlockPixel) -> @location(0) vec4<f32> {
+    let texel = textureSample(block_textures, glass_sampler, in.uv, u32(in.layer_and_opacity.x));
+    return shaded(in, vec4(texel.rgb, mix(texel.a, texel.a * texel.a * texel.a, in.layer_and_opacity.y)));
+}
+
+// A distant face takes only the average colours of its texture's upper and lower halves.
 @vertex
 fn distant_face(in: BlockVertex) -> Tinted {
     var corner = of_face(in);
@@ -160,7 +224,7 @@ fn distant_face(in: BlockVertex) -> Tinted {
     corner.shade -= 0.34 * f32(corner.outwards.y < 0.0);
     let pixel = lit(in, corner);
     let texel = textureLoad(block_textures, vec2(0, i32(corner.outwards.y < 0.0)), corner.layer, 3);
-    return Tinted(pixel.clip, linear(texel.rgb) * pixel.gain_and_u.rgb + pixel.fog_and_v.rgb);
+    return Tinted(pixel.clip, shaded(pixel, texel).rgb);
 }
 
 struct WaterPixel {
@@ -176,12 +240,13 @@ struct WaterPixel {
 fn water_face(in: BlockVertex) -> WaterPixel {
     let corner = of_face(in);
     let pixel = lit(in, corner);
-    // Only a level face under the open sky mirrors it.
+    // Only a level face under the open sky reflects the sky.
     let open = abs(corner.normal.y) * saturate(f32(in.packed.y & 63u) / 48.0);
-    return WaterPixel(pixel.clip, pixel.gain_and_u, vec4(fog_colour(corner.at), corner.uv.y), vec4(corner.at, fog(corner.at)), corner.layer, open);
+    return WaterPixel(pixel.clip, vec4(pixel.gain, corner.uv.x), vec4(fog_colour(corner.at), corner.uv.y), vec4(corner.at, fog(corner.at)), corner.layer, open);
 }
 
-// It is clear from above, and mirrors the sky and the sun at a grazing angle. A texel's alpha is how it is tilted.
+// Water is clear from above, and reflects the sky and the sun at a grazing angle. A texel's alpha holds the tilt of
+// its ripple.
 @fragment
 fn water(in: WaterPixel) -> @location(0) vec4<f32> {
     let drift = floor(scene.time * 2.0 + floor(in.sky_and_v.w * 4.0) * 0.25) / 16.0;

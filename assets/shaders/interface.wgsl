@@ -1,4 +1,4 @@
-// egui's meshes. Its colours and textures are sRGB, with the alpha multiplied in.
+// Draws egui's meshes. Their colours and textures are sRGB, with premultiplied alpha.
 
 @group(1) @binding(0) var picture: texture_2d<f32>;
 @group(1) @binding(1) var picture_sampler: sampler;

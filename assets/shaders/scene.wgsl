@@ -5,7 +5,7 @@ struct Scene {
     to_clip: mat4x4<f32>,
     // The ray through the middle of the picture, and the steps from there to its right and top edges.
     ahead: vec3<f32>,
-    // Seconds. It wraps round, so whatever moves by it repeats a whole number of times in 64 s.
+    // The time, in seconds. It wraps round after 64 s, so an animation must repeat a whole number of times in that.
     time: f32,
     right: vec3<f32>,
     // The width of a pixel, one metre from the eye.
@@ -13,18 +13,18 @@ struct Scene {
     up: vec3<f32>,
     // Plants shrink away before this distance.
     plant_sight: f32,
-    // The fog is full where the sum of these times the squares of a position reaches 1.
+    // The fog is full where the dot product of this with a position's squared components reaches 1.
     fog_scale: vec3<f32>,
-    // How thick it is close by.
+    // The thickness of the fog close to the eye.
     haze: f32,
-    // Towards the sun, or at night the moon.
+    // The direction to the sun, or at night to the moon.
     sun: vec3<f32>,
     sunlight: vec3<f32>,
     skylight: vec3<f32>,
     lamplight: vec3<f32>,
     zenith: vec3<f32>,
     horizon: vec3<f32>,
-    // What a low sun adds to the sky round it, and the way to that.
+    // The colour that a low sun adds to the sky round it, and the direction to that sun.
     glow: vec3<f32>,
     glow_way: vec3<f32>,
 }
@@ -34,16 +34,23 @@ struct Scene {
 @group(0) @binding(2) var block_sampler: sampler;
 @group(0) @binding(3) var toy_textures: texture_cube_array<f32>;
 @group(0) @binding(4) var toy_sampler: sampler;
+// This sampler is like `block_sampler`, but it does not repeat.
+@group(0) @binding(5) var glass_sampler: sampler;
 
 const TAU = 6.2831853;
 
-// From sRGB, to within half a percent.
+// Rotates a vector by a quaternion.
+fn turned(turn: vec4<f32>, v: vec3<f32>) -> vec3<f32> {
+    return v + 2.0 * cross(turn.xyz, cross(turn.xyz, v) + turn.w * v);
+}
+
+// Converts sRGB to linear light, to within half a percent.
 fn linear(colour: vec3<f32>) -> vec3<f32> {
     return colour * (colour * (colour * 0.305 + 0.682) + 0.013);
 }
 
 fn sky_colour(way: vec3<f32>) -> vec3<f32> {
-    // Eased, so that there is no crease at the horizon.
+    // The gradient is eased, so that there is no crease at the horizon.
     let rise = saturate(way.y + 0.05);
     let low = 1.0 - rise * rise / (rise + 0.07);
     let band = low * low * low;
@@ -52,7 +59,8 @@ fn sky_colour(way: vec3<f32>) -> vec3<f32> {
     return mix(scene.zenith, scene.horizon, band) + scene.glow * (near * near * band * low);
 }
 
-// `levels` are the grid's, of the sun and of lamps, from 0 to 15. The sun's own beam is only at the very top.
+// Gives the light on a surface. `levels` are the light grid's levels of sun and lamps, from 0 to 15. Only the very
+// highest levels get the sun's direct beam.
 fn light_on(normal: vec3<f32>, levels: vec2<f32>) -> vec3<f32> {
     let share = levels / 15.0;
     let strength = share * share * vec2(share.x, 0.3 + 0.7 * share.y);
@@ -72,14 +80,15 @@ fn fog_colour(at: vec3<f32>) -> vec3<f32> {
     return sky_colour(normalize(at + vec3(0.0, 1e-4, 0.0)));
 }
 
-// All fades into the sky behind it, so that the edge of the loaded world never shows.
+// Gives the thickness of the fog. Everything fades into the sky behind it, so the edge of the loaded world never
+// shows.
 fn fog(at: vec3<f32>) -> f32 {
     let far = saturate(dot(at * at, scene.fog_scale));
     let farther = far * far;
     return far * (scene.haze + (1.0 - scene.haze) * select(farther * far, far, scene.haze > 1.0));
 }
 
-// For whatever has all its colour from its vertices.
+// The output of a vertex shader that works out the whole colour.
 struct Tinted {
     @builtin(position) clip: vec4<f32>,
     @location(0) colour: vec3<f32>,

@@ -1,6 +1,7 @@
-// A grid across the picture, behind everything. The sky is smooth enough to be coloured at its corners.
+// Draws the sky as a grid across the picture, behind everything. The sky is smooth enough to be coloured only at the
+// grid's corners.
 
-// Cells along each side. `Layer::Sky` is drawn with six vertices for each.
+// The cells along each side of the grid. `Layer::Sky` is drawn with six vertices for each cell.
 const GRID = 32u;
 
 @vertex

@@ -5,7 +5,7 @@ struct ToyVertex {
     @location(0) position: vec3<f32>,
     @location(1) normal: vec3<f32>,
     @location(2) direction: vec3<f32>,
-    // Where its alpha is 1, it replaces the painted texture: stems and leaves.
+    // Where this colour's alpha is 1, as on stems and leaves, it replaces the texture.
     @location(3) colour: vec4<f32>,
     @location(4) centre_and_scale: vec4<f32>,
     @location(5) turn: vec4<f32>,
@@ -26,10 +26,6 @@ struct ToyPixel {
     @location(7) fog: vec4<f32>,
     // The light on a level surface where the toy is.
     @location(8) @interpolate(flat) glare: vec3<f32>,
-}
-
-fn turned(turn: vec4<f32>, v: vec3<f32>) -> vec3<f32> {
-    return v + 2.0 * cross(turn.xyz, cross(turn.xyz, v) + turn.w * v);
 }
 
 @vertex
@@ -53,6 +49,17 @@ fn vertex(in: ToyVertex) -> ToyPixel {
     );
 }
 
+const OUTLINE_PIXELS = 2.5;
+
+@vertex
+fn outline(in: ToyVertex) -> Tinted {
+    let at = in.centre_and_scale.xyz + turned(in.turn, in.position) * in.centre_and_scale.w;
+    let swollen = at + turned(in.turn, in.normal) * (OUTLINE_PIXELS * scene.pixel * length(at));
+    // The outline is white by day, and is dimmed so that it does not glare in the dark.
+    let brightness = saturate(0.2 + 1.5 * light_on(vec3(0.0, 1.0, 0.0), in.levels).g);
+    return Tinted(scene.to_clip * vec4(swollen, 1.0), vec3(brightness));
+}
+
 @fragment
 fn fragment(in: ToyPixel) -> @location(0) vec4<f32> {
     // A texel's alpha is how much of the toy's own tint it takes.
@@ -66,7 +73,7 @@ fn fragment(in: ToyPixel) -> @location(0) vec4<f32> {
     let gloss = in.gloss_and_opacity.x;
     let spot = saturate(dot(normal, normalize(scene.sun + view)) * 22.0 - 21.0);
     let shine = gloss * spot * spot * spot * spot;
-    // A gloss mirrors the sky at a grazing angle; a nap just catches more light there.
+    // A glossy toy reflects the sky at a grazing angle, whereas a plush's nap just catches more light there.
     let sheen = paint * (rim * 0.35 * (1.0 - gloss)) + vec3(0.28, 0.35, 0.43) * (rim * gloss) + shine;
     let colour = paint * in.light + sheen * in.glare;
 

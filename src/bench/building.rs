@@ -6,7 +6,7 @@ use super::Benchmark;
 use crate::game::{Command, Game, Scene};
 use crate::math::{BlockBox, BlockPos, Random};
 use crate::player::Input;
-use crate::storage::{Keeper, StorageError};
+use crate::storage::{Autosave, StorageError};
 use crate::world::{Block, Model, ModelLimit};
 
 pub(super) const BENCHMARKS: [Benchmark; 2] = [("fill", |_| fill()), ("open", |_| open())];
@@ -60,11 +60,11 @@ fn time_to_open(edit: Option<Command>) -> Result<f64, Box<dyn std::error::Error>
     let (folder, mut game) = (tempfile::tempdir()?, Game::new(Scene::Hills, 0));
     let path = folder.path().join("world");
     edit.map(|edit| game.apply(edit).map(drop)).transpose()?;
-    Keeper::new(&path, "world").save(&mut game)?;
+    Autosave::new(&path, "world").save(&mut game)?;
     let mut outcome: Result<(), StorageError> = Ok(());
     let time = median(|| {
         milliseconds(|| {
-            outcome = Keeper::open(&path).map(|(_keeper, mut game)| _ = game.step(&Input::default()))
+            outcome = Autosave::open(&path).map(|(_autosave, mut game)| _ = game.step(&Input::default()))
         })
     });
     Ok(outcome.map(|()| time)?)

@@ -9,21 +9,21 @@ use glam::{DVec3, IVec2, Quat, Vec2};
 use super::{Benchmark, resident_bytes};
 use crate::game::{Command, Game, Scene};
 use crate::math::{ChunkPos, Frustum, Look, TICK, Timings, ticks};
-use crate::meshing::{ChunkMesh, Quad};
+use crate::meshing::ChunkMesh;
 use crate::player::{Action, Input};
-use crate::scenery::{Detail, Scenery};
-use crate::world::{ChunkLight, Vicinity, column_blocks};
+use crate::scenery::{DetailDistances, Scenery};
+use crate::world::{ChunkLight, Neighbourhood, column_blocks};
 
 pub(super) const BENCHMARKS: [Benchmark; 3] =
     [("column", |_| column()), ("flight", |_| in_real_time()), ("flight-20km", |_| far())];
 
 const VIEW_DISTANCE: f64 = 256.0;
-/// Neither along an axis nor on a diagonal, degrees.
+/// The heading in degrees, which is neither along an axis nor on a diagonal.
 const YAW: f64 = 30.0;
 
 struct Flight {
     game: Game,
-    scenery: Scenery<Vec<Quad>>,
+    scenery: Scenery<ChunkMesh>,
 }
 
 impl Flight {
@@ -33,10 +33,10 @@ impl Flight {
         for command in [Command::Fly(true), Command::Teleport(DVec3::Y * 130.0), Command::Look(look)] {
             game.apply(command).expect("it is within the limits");
         }
-        Self { game, scenery: Scenery::new(1, Detail::FULL, <[Quad]>::to_vec) }
+        Self { game, scenery: Scenery::new(1, DetailDistances::FULL, ChunkMesh::clone) }
     }
 
-    /// The main thread's work in a frame.
+    /// Does the main thread's work of one frame.
     fn frame(&mut self, moving: bool) {
         if moving {
             self.game.step(&Input {
@@ -70,12 +70,12 @@ fn column() -> (f64, String) {
 
     let (mut lighting, mut meshing) = (Duration::ZERO, Duration::ZERO);
     for column in square(0, COLUMNS) {
-        let vicinity = Vicinity::new(game.world(), column);
+        let neighbourhood = Neighbourhood::new(game.world(), column);
         for (pos, _) in column_blocks(column).by_chunk() {
             let start = Instant::now();
-            let light = ChunkLight::new(&vicinity, pos.0.y);
+            let light = ChunkLight::new(&neighbourhood, pos.0.y);
             let lit = Instant::now();
-            black_box(ChunkMesh::new(&vicinity, pos.0.y, &light));
+            black_box(ChunkMesh::new(&neighbourhood, pos.0.y, &light));
             (lighting, meshing) = (lighting + (lit - start), meshing + lit.elapsed());
         }
     }
@@ -112,7 +112,7 @@ fn in_real_time() -> (f64, String) {
     (work.percentile(99), findings)
 }
 
-/// As fast as the worker allows.
+/// Flies as fast as the worker allows.
 fn far() -> (f64, String) {
     const KILOMETRES: usize = 20;
     let (start, mut flight) = (Instant::now(), Flight::new());

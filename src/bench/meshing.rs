@@ -5,12 +5,12 @@ use std::hint::black_box;
 use glam::{IVec2, IVec3};
 
 use crate::math::{BlockBox, BlockPos, ChunkPos};
-use crate::meshing::{ChunkMesh, Part};
-use crate::world::{ChunkLight, Finish, Landform, Vicinity, World};
+use crate::meshing::{ChunkMesh, MeshPart};
+use crate::world::{Appearance, ChunkLight, Landform, Neighbourhood, World};
 
 /// A chunk that the surface runs through, with its neighbours and its light.
 pub struct SurfaceChunk {
-    vicinity: Vicinity,
+    neighbourhood: Neighbourhood,
     y: i32,
     light: ChunkLight,
     /// The chunk and a border of one block, x changing fastest and y slowest. Air is 0, and so are plants, which are
@@ -19,10 +19,10 @@ pub struct SurfaceChunk {
 }
 
 impl SurfaceChunk {
-    /// The least number of an opaque block.
+    /// Opaque blocks are numbered from this up.
     pub const OPAQUE: u16 = 256;
 
-    /// From each of 10 × 10 columns 160 m apart in `scene hills`, the chunk that holds the surface at its middle.
+    /// Takes the chunk that holds the surface from each of 10 × 10 columns that are 160 m apart in `scene hills`.
     pub fn samples() -> Vec<Self> {
         let world = World::new(Landform::Wilds, 0);
         let sample = |column: IVec2| {
@@ -30,41 +30,43 @@ impl SurfaceChunk {
             let pos =
                 BlockPos::containing(middle.with_y(world.floor_height(middle).unwrap_or_default() - 1.0))
                     .chunk();
-            let (vicinity, mut blocks) = (Vicinity::new(&world, column), world.reader());
-            let number = |at: BlockPos| match (blocks.block(at).finish(), blocks.block(at).index()) {
-                (Finish::Invisible | Finish::Plant, _) => 0,
-                (Finish::Liquid, _) => 1,
-                (Finish::Leafy | Finish::Glassy, index) => index,
+            let (neighbourhood, mut blocks) = (Neighbourhood::new(&world, column), world.reader());
+            let number = |at: BlockPos| match (blocks.block(at).appearance(), blocks.block(at).index()) {
+                (Appearance::Invisible | Appearance::Plant, _) => 0,
+                (Appearance::Liquid, _) => 1,
+                (Appearance::Leafy | Appearance::Glassy, index) => index,
                 (_, index) => Self::OPAQUE + index,
             };
             let padded = pos.blocks().grown(1).iter().map(number).collect();
-            Self { light: ChunkLight::new(&vicinity, pos.0.y), vicinity, y: pos.0.y, padded }
+            Self { light: ChunkLight::new(&neighbourhood, pos.0.y), neighbourhood, y: pos.0.y, padded }
         };
         let columns = BlockBox::new(BlockPos(IVec3::ZERO), BlockPos::new(9, 0, 9));
         columns.iter().map(|BlockPos(at)| sample(IVec2::new(at.x, at.z) * 5)).collect()
     }
 
-    /// Builds its masks, and finds and merges its faces. Gives the number of rectangles, and of the faces in them.
+    /// Builds the chunk's masks, and finds and merges its faces. It gives the number of rectangles, and of the
+    /// faces in them.
     pub fn bare_faces(&self) -> [usize; 2] {
         self.build_masks();
-        let rectangles = ChunkMesh::bare_faces(&self.vicinity, self.y);
+        let rectangles = ChunkMesh::bare_faces(&self.neighbourhood, self.y);
         [rectangles.len(), rectangles.iter().map(|&(_, area)| area as usize).sum()]
     }
 
-    /// Builds its masks and all the vertices that are drawn. Gives the number of rectangles, without plants.
+    /// Builds the chunk's masks and all the vertices that are drawn. It gives the number of rectangles, without
+    /// plants.
     pub fn full_mesh(&self) -> usize {
         self.build_masks();
-        let mesh = black_box(ChunkMesh::new(&self.vicinity, self.y, &self.light));
-        mesh.quads.len() - mesh.contents.whole(Part::Plants).len()
+        let mesh = black_box(ChunkMesh::new(&self.neighbourhood, self.y, &self.light));
+        mesh.quads.len() - mesh.ranges.whole(MeshPart::Plants).len()
     }
 
-    /// Spreads its light afresh.
+    /// Spreads the chunk's light afresh.
     pub fn spread_light(&self) {
-        black_box(ChunkLight::new(&self.vicinity, self.y));
+        black_box(ChunkLight::new(&self.neighbourhood, self.y));
     }
 
     /// A chunk keeps its masks, so each is charged for building them once more.
     fn build_masks(&self) {
-        black_box(self.vicinity.chunk(self.y).fresh_masks());
+        black_box(self.neighbourhood.chunk(self.y).fresh_masks());
     }
 }

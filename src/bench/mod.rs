@@ -2,9 +2,11 @@
 //! are not part of the library's stable interface.
 
 mod building;
+mod crowds;
 mod flight;
 mod meshing;
 mod pit;
+mod props;
 mod quality;
 mod soak;
 
@@ -13,22 +15,26 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+pub use crate::physics::{ContactCensus, InstructionSet};
 pub use meshing::SurfaceChunk;
 pub use pit::Pit;
-pub use quality::{BallPile, Shell, Sphere};
+pub use props::{MeasuredProp, PropPile, PropScene, PropYard};
+pub use quality::{BallPile, MeasuredBall, MeasuredSkin};
+// These two were released under shorter names.
+pub use quality::{MeasuredBall as Sphere, MeasuredSkin as Shell};
 pub(crate) use soak::soak;
 
 use crate::game::{Command, Game};
 use crate::math::TICK_RATE;
 use crate::player::Input;
 
-/// The simulated length of a run, s.
+/// The simulated length of a run, in seconds.
 pub const SECONDS: u32 = 10;
 
 /// A benchmark's name, and how to get its time in ms for each simulated second and its other findings.
 type Benchmark = (&'static str, fn(&str) -> (f64, String));
 
-/// Memory comes first, while the process has none to reuse.
+/// The memory benchmark comes first, while the process has no freed memory to reuse.
 const BENCHMARKS: [Benchmark; 9] = [
     ("fruit-memory", fruit_memory),
     ("fruit-1k", |name| fruits(name, &Pit::fruits(1000, 6), 1)),
@@ -41,11 +47,16 @@ const BENCHMARKS: [Benchmark; 9] = [
     ("mixed", |name| soft_bodies(name, &Pit::mixed())),
 ];
 
-/// Each benchmark's name, and `fruit` for all that start so.
+/// Each of these names all the benchmarks that start with it.
+const FAMILIES: [&str; 5] = ["fruit", "heap", "swarm", "deep", "props"];
+
+/// The name of each family and of each benchmark.
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
-    ["fruit"]
+    FAMILIES
         .into_iter()
         .chain(BENCHMARKS.map(|(name, _)| name))
+        .chain(crowds::BENCHMARKS.map(|(name, _)| name))
+        .chain(props::BENCHMARKS.map(|(name, _)| name))
         .chain(building::BENCHMARKS.map(|(name, _)| name))
         .chain(flight::BENCHMARKS.map(|(name, _)| name))
 }
@@ -53,10 +64,11 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
 /// Runs the benchmarks that go by a name, or all of them, and prints a table.
 pub(crate) fn run(chosen: Option<&str>, mut table: impl Write) -> io::Result<()> {
     let is_chosen = |name: &str| {
-        chosen.is_none_or(|chosen| chosen == name || (chosen == "fruit" && name.starts_with(chosen)))
+        chosen.is_none_or(|chosen| chosen == name || (FAMILIES.contains(&chosen) && name.starts_with(chosen)))
     };
+    let simulated = [&BENCHMARKS[..], &crowds::BENCHMARKS, &props::BENCHMARKS].concat();
     let in_plain_time = [&building::BENCHMARKS[..], &flight::BENCHMARKS].concat();
-    for (unit, benchmarks) in [("ms per simulated second", &BENCHMARKS[..]), ("ms", &in_plain_time)] {
+    for (unit, benchmarks) in [("ms per simulated second", &simulated), ("ms", &in_plain_time)] {
         for (row, (name, benchmark)) in benchmarks.iter().filter(|(name, _)| is_chosen(name)).enumerate() {
             if row == 0 {
                 writeln!(table, "{:<19}{unit:>24}  findings", "benchmark")?;
@@ -66,6 +78,11 @@ pub(crate) fn run(chosen: Option<&str>, mut table: impl Write) -> io::Result<()>
         }
     }
     Ok(())
+}
+
+/// The contacts between a game's toys in its last tick.
+pub fn census(game: &Game) -> ContactCensus {
+    game.census()
 }
 
 fn progress_bar(label: &str, steps: u64) -> ProgressBar {
@@ -90,8 +107,15 @@ pub fn time(label: &str, seconds: u32, mut step: impl FnMut()) -> f64 {
 
 /// Times the whole of [`Game::step`] on a number of threads; 0 is one for each core.
 pub fn time_game(label: &str, seconds: u32, threads: usize, game: &mut Game) -> f64 {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads can be started");
-    pool.install(|| time(label, seconds, || _ = game.step(&Input::default())))
+    on_threads(threads, || time(label, seconds, || _ = game.step(&Input::default())))
+}
+
+fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()
+        .expect("threads can be started")
+        .install(work)
 }
 
 fn fruits(name: &str, pit: &Pit, threads: usize) -> (f64, String) {
@@ -143,15 +167,15 @@ fn sleepers(name: &str) -> (f64, String) {
 
 fn soft_bodies(name: &str, pit: &Pit) -> (f64, String) {
     let mut game = pit.game();
-    let full = Shell::volume(&Shell::all_of(&game));
+    let full = MeasuredSkin::volume(&MeasuredSkin::all_of(&game));
     let time = time_game(name, SECONDS, 1, &mut game);
-    let shells = Shell::all_of(&game);
+    let shells = MeasuredSkin::all_of(&game);
     (
         time,
         format!(
             "volume kept {:.1}%, {} points inside other bodies",
-            100.0 * Shell::volume(&shells) / full,
-            Shell::points_inside(&shells)
+            100.0 * MeasuredSkin::volume(&shells) / full,
+            MeasuredSkin::points_inside(&shells)
         ),
     )
 }

@@ -9,12 +9,12 @@ use crate::math::Aabb;
 
 /// A ball at the end of a run.
 #[derive(Clone, Copy)]
-pub struct Sphere {
-    /// m.
+pub struct MeasuredBall {
+    /// The position of its centre, in metres.
     pub centre: DVec3,
-    /// m.
+    /// Its radius, in metres.
     pub radius: f64,
-    /// m/s.
+    /// Its speed, in m/s.
     pub speed: f64,
 }
 
@@ -22,15 +22,15 @@ pub struct Sphere {
 pub struct BallPile {
     /// The worst overlap of two balls, or of a ball and the pit.
     pub deepest_overlap: f64,
-    /// The mean over all that overlap.
+    /// The mean depth of all the overlaps.
     pub mean_overlap: f64,
-    /// m/s.
+    /// The mean speed of the balls, in m/s.
     pub mean_speed: f64,
 }
 
 impl BallPile {
     /// Measures balls in a pit of this width.
-    pub fn measure(mut balls: Vec<Sphere>, width: i32) -> Self {
+    pub fn measure(mut balls: Vec<MeasuredBall>, width: i32) -> Self {
         balls.sort_by(|a, b| a.centre.x.total_cmp(&b.centre.x));
         let largest = balls.iter().map(|ball| ball.radius).fold(0.0, f64::max);
         let mut overlaps = Vec::new();
@@ -50,8 +50,8 @@ impl BallPile {
 
     /// Measures the fruits of a game.
     pub fn of(game: &Game, width: i32) -> Self {
-        let fruits = game.toys().filter(|toy| toy.spin().is_some());
-        let sphere = |toy: crate::ToyView| Sphere {
+        let fruits = game.toys().filter(|toy| toy.is_fruit());
+        let sphere = |toy: crate::ToyView| MeasuredBall {
             centre: toy.position(),
             radius: toy.radius().into(),
             speed: toy.velocity().length().into(),
@@ -61,15 +61,15 @@ impl BallPile {
 }
 
 /// The point masses of a soft body's skin, and the triangles between them.
-pub struct Shell {
-    /// m.
+pub struct MeasuredSkin {
+    /// The positions of the points, in metres.
     pub points: Vec<DVec3>,
-    /// Anticlockwise as seen from outside.
+    /// Each triangle is anticlockwise as seen from outside.
     pub triangles: Vec<[usize; 3]>,
 }
 
-impl Shell {
-    /// The shell of each soft body in a game.
+impl MeasuredSkin {
+    /// The skin of each soft body in a game.
     pub fn all_of(game: &Game) -> Vec<Self> {
         let shell = |toy: crate::ToyView| {
             let (points, triangles) = toy.cage()?;
@@ -81,7 +81,7 @@ impl Shell {
         game.toys().filter_map(shell).collect()
     }
 
-    /// The volume of all of them together, m³.
+    /// The volume of all the skins together, in m³.
     pub fn volume(shells: &[Self]) -> f64 {
         shells
             .iter()
@@ -90,7 +90,7 @@ impl Shell {
             .sum()
     }
 
-    /// How many points are inside a shell other than their own.
+    /// How many points are inside a skin other than their own.
     pub fn points_inside(shells: &[Self]) -> usize {
         let mut count = 0;
         for (index, shell) in shells.iter().enumerate() {
@@ -109,7 +109,7 @@ impl Shell {
     pub fn holds(&self, point: DVec3) -> bool {
         let solid_angle = |corners: [DVec3; 3]| {
             let [a, b, c] = corners.map(DVec3::normalize);
-            2.0 * a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
+            2.0 * libm::atan2(a.dot(b.cross(c)), 1.0 + a.dot(b) + b.dot(c) + c.dot(a))
         };
         self.corners_from(point).map(solid_angle).sum::<f64>().abs() > 2.0 * PI
     }
@@ -126,7 +126,8 @@ mod tests {
 
     #[test]
     fn overlaps_are_shares_of_the_smaller_radius() {
-        let ball = |x: f64, y: f64, radius: f64| Sphere { centre: DVec3::new(x, y, 5.0), radius, speed: x };
+        let ball =
+            |x: f64, y: f64, radius: f64| MeasuredBall { centre: DVec3::new(x, y, 5.0), radius, speed: x };
         let pile = BallPile::measure(vec![ball(5.4, 2.0, 0.5), ball(4.0, 2.0, 1.0), ball(8.0, 0.9, 1.0)], 10);
         let measured = DVec3::new(pile.deepest_overlap, pile.mean_overlap, pile.mean_speed);
         assert!(measured.abs_diff_eq(DVec3::new(0.2, 0.15, 5.8), 1e-9));
@@ -137,8 +138,11 @@ mod tests {
         let shell = |x: f64, radius: f64| {
             let Icosphere { points, triangles } = Icosphere::new(1);
             let points = points.iter().map(|point| point.as_dvec3() * radius + DVec3::X * x).collect();
-            Shell { points, triangles: triangles.iter().map(|triangle| triangle.map(usize::from)).collect() }
+            MeasuredSkin {
+                points,
+                triangles: triangles.iter().map(|triangle| triangle.map(usize::from)).collect(),
+            }
         };
-        assert_eq!(Shell::points_inside(&[shell(0.0, 1.0), shell(0.2, 0.3), shell(2.01, 1.0)]), 42);
+        assert_eq!(MeasuredSkin::points_inside(&[shell(0.0, 1.0), shell(0.2, 0.3), shell(2.01, 1.0)]), 42);
     }
 }

@@ -1,4 +1,4 @@
-//! What is left when the game panics: its last save, since none is made on the way down, and a log that says where.
+//! Writes a crash log when the game panics. Nothing is saved after a panic, so the last save stands.
 
 use std::backtrace::Backtrace;
 use std::fs;
@@ -7,10 +7,10 @@ use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::Outcome;
+use super::CliResult;
 
-/// Runs `work`, with a panic on any thread added to a log. One that ends the work becomes an error.
-pub fn logged(log: PathBuf, work: impl FnOnce() -> Outcome) -> Outcome {
+/// Runs `work`, and appends any panic on any thread to a log. A panic that ends the work becomes an error.
+pub fn logged(log: PathBuf, work: impl FnOnce() -> CliResult) -> CliResult {
     panic::set_hook(Box::new(move |panic| {
         let whereabouts = match note(panic, &log) {
             Ok(()) => format!("The details are in {}", log.display()),
@@ -44,20 +44,20 @@ mod tests {
     use super::*;
     use crate::game::{Command, Game, Scene};
     use crate::math::BlockPos;
-    use crate::storage::Keeper;
+    use crate::storage::Autosave;
     use crate::world::Block;
 
-    /// The hook is the whole process's, so the test runs itself again in another to do the panicking.
+    /// A panic hook applies to the whole process, so the test runs itself again in a child process, which panics.
     #[test]
     fn a_panic_leaves_the_last_save_and_a_log_that_says_where() {
         const FOLDER: &str = "SQUISHBOX_CRASH_TEST";
         let place = BlockPos::new(3, 3, 3);
         if let Some(folder) = std::env::var_os(FOLDER).map(PathBuf::from) {
             let outcome = logged(folder.join("new/crash.log"), || {
-                let (mut keeper, mut game, _) =
-                    Keeper::open_or_create(&folder.join("world"), || Game::new(Scene::Flat, 0))?;
+                let (mut autosave, mut game, _) =
+                    Autosave::open_or_create(&folder.join("world"), || Game::new(Scene::Flat, 0))?;
                 game.apply(Command::Fill(place.into(), Block::GOLD))?;
-                keeper.save(&mut game)?;
+                autosave.save(&mut game)?;
                 game.apply(Command::Fill(place.into(), Block::MUD))?;
                 panic!("half way through")
             });
@@ -71,6 +71,6 @@ mod tests {
 
         let log = fs::read_to_string(folder.path().join("new/crash.log")).unwrap();
         assert!(log.contains(file!()) && log.contains("half way through"), "{log}");
-        assert_eq!(Keeper::open(&folder.path().join("world")).unwrap().1.world().block(place), Block::GOLD);
+        assert_eq!(Autosave::open(&folder.path().join("world")).unwrap().1.world().block(place), Block::GOLD);
     }
 }

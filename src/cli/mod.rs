@@ -1,22 +1,25 @@
 //! The command line.
 
+#[cfg(windows)]
+mod console_close;
 #[cfg(any(feature = "client", test))]
 mod crash;
+mod signals;
 
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand};
 
 use crate::bench;
 use crate::game::{Game, Scene};
-use crate::script::{Script, ScriptError, Stage};
-use crate::storage::Keeper;
+use crate::script::{Script, ScriptError, ScriptWorld};
+use crate::storage::Autosave;
+use signals::stop_signal;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,18 +29,20 @@ Examples:
   squishbox run build.txt --world my.world   keep what a script builds
   echo help | squishbox run -                list the commands";
 
+const STOPPED: &str = "The script was stopped before its end.";
+
 /// A first-person voxel sandbox with merging fruits, jellies and plushes.
 #[derive(Parser)]
 #[command(name = "squishbox", version, after_help = EXAMPLES)]
-struct Arguments {
+struct CommandLine {
     #[command(subcommand)]
-    action: Option<Action>,
+    action: Option<CliCommand>,
 }
 
 #[derive(Subcommand)]
-enum Action {
+enum CliCommand {
     /// Play in a window (the default)
-    Play(Play),
+    Play(PlayOptions),
     /// Play a script without a window, as fast as it can
     Run {
         /// The script; - is standard input
@@ -48,23 +53,23 @@ enum Action {
     },
     /// Run the built-in benchmarks and print a table
     Bench {
-        /// Just this one; `fruit` is all that start so
+        /// Run only this benchmark; `fruit` runs all whose names start with it
         #[arg(value_parser = PossibleValuesParser::new(bench::names()))]
         name: Option<String>,
     },
     /// Play at random, twice, and check that the game stays sound and repeats itself
     Soak {
-        /// Of simulated time
+        /// How long to play, in simulated minutes
         #[arg(long, default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..))]
         minutes: u32,
-        /// Of the world and of the play
+        /// The seed of the world and of the random play
         #[arg(long, default_value_t = 0)]
         seed: u64,
     },
 }
 
 #[derive(Args, Default)]
-struct Play {
+struct PlayOptions {
     /// A world file to open or create, in place of the last world played
     #[arg(long, value_name = "FILE")]
     world: Option<PathBuf>,
@@ -76,67 +81,62 @@ struct Play {
     size: Option<[u32; 2]>,
 }
 
-type Outcome = Result<(), Box<dyn std::error::Error>>;
+type CliResult = Result<(), Box<dyn std::error::Error>>;
 
 /// Runs the `squishbox` program. The status is 0 when done, 1 on failure and 2 for wrong usage.
 pub fn main() -> ExitCode {
-    let outcome = match Arguments::parse().action.unwrap_or_else(|| Action::Play(Play::default())) {
-        Action::Play(options) => play(options),
-        Action::Run { script, world } => run(&script, world.as_deref()),
-        Action::Bench { name } => bench::run(name.as_deref(), io::stdout()).map_err(Into::into),
-        Action::Soak { minutes, seed } => soak(seed, minutes),
-    };
+    let outcome =
+        match CommandLine::parse().action.unwrap_or_else(|| CliCommand::Play(PlayOptions::default())) {
+            CliCommand::Play(options) => play(options),
+            CliCommand::Run { script, world } => run(&script, world.as_deref()),
+            CliCommand::Bench { name } => bench::run(name.as_deref(), io::stdout()).map_err(Into::into),
+            CliCommand::Soak { minutes, seed } => soak(seed, minutes),
+        };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("{error}");
+            // After a hang-up there is no terminal to write to.
+            writeln!(io::stderr(), "{error}").ok();
             ExitCode::FAILURE
         }
     }
 }
 
-fn soak(seed: u64, minutes: u32) -> Outcome {
+fn soak(seed: u64, minutes: u32) -> CliResult {
     Ok(writeln!(io::stdout(), "{}", bench::soak(seed, minutes)?)?)
 }
 
-fn run(script: &Path, world: Option<&Path>) -> Outcome {
-    let (script, new) = (load(script)?, || Game::new(Scene::Flat, Scene::DEFAULT_SEED));
-    let Some(path) = world else { return Ok(script.run(&mut new(), io::stdout().lock())?) };
+fn run(script: &Path, world: Option<&Path>) -> CliResult {
+    let script = load(script)?;
+    let new = || Game::new(Scene::Flat, Scene::DEFAULT_SEED);
+    let (stop, reports) = (stop_signal()?, io::stdout().lock());
+    let Some(path) = world else {
+        script.run_on(None, &stop, &mut new(), reports)?;
+        return if stop.load(Ordering::Relaxed) { Err(STOPPED.into()) } else { Ok(()) };
+    };
 
-    let stop = stop_signal()?;
-    let (mut keeper, mut game, is_old) = Keeper::open_or_create(path, new)?;
-    let mut stage = Stage { keeper: &mut keeper, is_old, saved: false, stop: &stop };
-    let played = script.run_on(Some(&mut stage), &mut game, io::stdout().lock());
-    let is_worth_keeping = is_old || stage.saved;
-    let outcome: Outcome = played
-        .map_err(Into::into)
-        .and_then(|()| keeper.save(&mut game).map_err(|error| format!("cannot save {error}").into()));
-    keeper.close();
+    let (mut autosave, mut game, is_old) = Autosave::open_or_create(path, new)?;
+    if let Some(remark) = autosave.take_remark() {
+        writeln!(io::stderr(), "{}: {remark}", path.display()).ok();
+    }
+    let mut file = ScriptWorld { autosave: &mut autosave, is_old, saved: false };
+    let played = script.run_on(Some(&mut file), &stop, &mut game, reports);
+    let outcome: CliResult = played.map_err(Into::into).and_then(|()| Ok(file.save(&mut game)?));
+    let is_worth_keeping = is_old || file.saved;
+    autosave.close();
     match outcome {
-        // It holds only the empty start, and would be in the way of a second try.
+        // The new file holds only the empty starting scene, and it would be in the way of a second try.
         Err(_) if !is_worth_keeping => drop(std::fs::remove_file(path)),
         Ok(()) if stop.load(Ordering::Relaxed) => {
-            return Err("The script was stopped before its end. The world is saved as it stood.".into());
+            return Err(format!("{STOPPED} The world is saved as it stood.").into());
         }
         _ => {}
     }
     outcome
 }
 
-/// A flag that Ctrl-C, SIGTERM and a closed terminal set, so that the world can be saved. A second one ends the program at once.
-fn stop_signal() -> io::Result<Arc<AtomicBool>> {
-    let stop = Arc::default();
-    #[cfg(unix)]
-    signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::clone(&stop))?;
-    for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
-        signal_hook::flag::register_conditional_shutdown(signal, 1, Arc::clone(&stop))?;
-        signal_hook::flag::register(signal, Arc::clone(&stop))?;
-    }
-    Ok(stop)
-}
-
 #[cfg(feature = "client")]
-fn play(options: Play) -> Outcome {
+fn play(options: PlayOptions) -> CliResult {
     let script = options.script.as_deref().map(load).transpose()?;
     crash::logged(crate::storage::folders::crash_log(), || {
         Ok(crate::client::play(options.world.as_deref(), script, options.size, stop_signal()?)?)
@@ -144,7 +144,7 @@ fn play(options: Play) -> Outcome {
 }
 
 #[cfg(not(feature = "client"))]
-fn play(_: Play) -> Outcome {
+fn play(_: PlayOptions) -> CliResult {
     Err("This build of squishbox has no window: build it with the default features, or use `squishbox run SCRIPT`.".into())
 }
 
@@ -159,7 +159,7 @@ fn load(path: &Path) -> Result<Script, ScriptError> {
 }
 
 fn window_size(text: &str) -> Result<[u32; 2], String> {
-    /// Every graphics driver can make a picture this large, in pixels.
+    /// The allowed width and height, in pixels. Every graphics driver supports the upper limit.
     const SIDE: std::ops::RangeInclusive<u32> = 64..=8192;
     let side = |text: &str| text.trim().parse().ok().filter(|side| SIDE.contains(side));
     let size =

@@ -1,20 +1,18 @@
-//! Turns frames of any length into ticks, and key presses into the input of exactly one tick.
+//! Turns frames of any length into ticks.
 
-use std::collections::VecDeque;
 use std::time::Duration;
 
 use crate::math::TICK;
-use crate::player::{Action, Actions, Input, Stick};
 
-/// Time beyond this is not caught up on: the game was stalled, not slow.
+/// A frame that is longer than this counts as this long, because the game was stalled and need not catch up.
 const LONGEST_FRAME: Duration = Duration::from_millis(250);
 /// Ticks may take this long in any frame, or as long as the rest of the frame does if that is longer.
 const TICK_ALLOWANCE: Duration = Duration::from_millis(20);
 
-/// Says how many ticks each frame gets. When ticks take too long, game time slows; frames go on.
+/// Decides how many ticks each frame gets. When ticks take too long, game time slows down and frames go on.
 #[derive(Clone, Debug, Default)]
 pub struct Pacer {
-    /// Game time that is due but not yet played, s.
+    /// The game time that is due but not yet played, in seconds.
     owed: f64,
     /// The share of real time that has been dropped lately.
     dropped: f64,
@@ -23,9 +21,9 @@ pub struct Pacer {
 }
 
 impl Pacer {
-    /// Plays the ticks that are due after a frame of this length. `tick` says how long it took.
+    /// Plays the ticks that are due after a frame of this length. `tick` plays one, and returns how long it took.
     pub fn frame(&mut self, length: Duration, mut tick: impl FnMut() -> Duration) {
-        /// The time over which [`Pacer::speed`] is averaged, s.
+        /// The time over which [`Pacer::speed`] is averaged, in seconds.
         const MEMORY: f64 = 0.5;
         let length = length.min(LONGEST_FRAME);
         let allowance = TICK_ALLOWANCE.max(length.saturating_sub(std::mem::take(&mut self.spent)));
@@ -44,53 +42,8 @@ impl Pacer {
         (self.owed / TICK) as f32
     }
 
-    /// Game time over real time, lately: 1 unless ticks take too long.
+    /// The recent ratio of game time to real time. It is 1 unless ticks take too long.
     pub fn speed(&self) -> f64 {
         (1.0 - self.dropped).clamp(0.0, 1.0)
-    }
-}
-
-/// Gathers presses and releases as they come. Each press reaches exactly one tick, however brief it was.
-#[derive(Clone, Debug, Default)]
-pub struct Controls {
-    held: Actions,
-    stick: Stick,
-    /// The presses for each coming tick. A second press of one action waits for the tick after the first.
-    presses: VecDeque<Actions>,
-}
-
-impl Controls {
-    /// An action's key or button went down.
-    pub fn press(&mut self, action: Action) {
-        self.held = self.held | action.into();
-        match self.presses.iter_mut().find(|presses| !presses.contains(action)) {
-            Some(presses) => *presses = *presses | action.into(),
-            None => self.presses.push_back(action.into()),
-        }
-    }
-
-    /// An action's key or button came up.
-    pub fn release(&mut self, action: Action) {
-        self.held = self.held - action.into();
-    }
-
-    /// The stick has moved.
-    pub fn steer(&mut self, stick: Stick) {
-        self.stick = stick;
-    }
-
-    /// Whether an action is down.
-    pub fn is_held(&self, action: Action) -> bool {
-        self.held.contains(action)
-    }
-
-    /// Lets go of everything, as when the window loses the keyboard.
-    pub fn release_all(&mut self) {
-        (self.held, self.stick) = Default::default();
-    }
-
-    /// The input for the next tick.
-    pub fn next_tick(&mut self) -> Input {
-        Input { held: self.held, pressed: self.presses.pop_front().unwrap_or_default(), stick: self.stick }
     }
 }

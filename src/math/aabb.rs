@@ -15,8 +15,9 @@ pub struct Aabb {
 }
 
 impl Aabb {
-    /// Faces nearer than this are flush, not overlapping, m. It is a thousand times the rounding of a
-    /// coordinate at the edge of the world, so a box slides over seams and fits an exact gap anywhere.
+    /// Faces that are nearer than this, in metres, are flush and do not overlap. It is about a thousand times the
+    /// rounding error of a coordinate at the edge of the world, so a box slides over seams and fits an exact gap
+    /// anywhere.
     pub(crate) const FLUSH: f64 = 1e-7;
 
     #[inline]
@@ -64,7 +65,7 @@ impl Aabb {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
-    /// All the space that the box passes through on a straight move, and some beside it.
+    /// The smallest box that holds this one both before and after a move.
     #[inline]
     pub(crate) fn swept(self, motion: DVec3) -> Self {
         self.union(self.moved(motion))

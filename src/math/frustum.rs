@@ -1,10 +1,10 @@
-//! The space that a picture shows.
+//! The view frustum, for culling.
 
 use glam::{DVec3, Quat, Vec2, Vec3};
 
 use super::Aabb;
 
-/// An endless pyramid with its tip at the eye.
+/// A pyramid with its tip at the eye. It has no near or far plane.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Frustum {
     pub eye: DVec3,
@@ -13,7 +13,7 @@ pub(crate) struct Frustum {
 }
 
 impl Frustum {
-    /// `spread` is the tangents of half the field of view, across and up.
+    /// `spread` holds the tangents of half the horizontal and half the vertical field of view.
     pub fn new(eye: DVec3, turn: Quat, spread: Vec2) -> Self {
         let sides = [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y]
             .map(|side| turn * side.extend(-side.abs().dot(spread)).normalize());
@@ -25,11 +25,12 @@ impl Frustum {
     }
 
     pub fn sees(&self, bounds: Aabb) -> bool {
-        let (centre, half) = (self.offset_to(bounds.centre()), (bounds.max - bounds.min).as_vec3() / 2.0);
+        let centre = self.offset_to(bounds.centre());
+        let half = (bounds.max - bounds.min).as_vec3() / 2.0;
         self.sides.iter().all(|side| side.dot(centre) + side.abs().dot(half) > 0.0)
     }
 
-    /// The sphere's centre is given from the eye.
+    /// Whether any of a sphere may be in view. `offset` is its centre, relative to the eye.
     pub fn sees_sphere(&self, offset: Vec3, radius: f32) -> bool {
         self.sides.iter().all(|side| side.dot(offset) + radius > 0.0)
     }

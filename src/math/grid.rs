@@ -2,16 +2,16 @@
 
 use std::fmt;
 
-use glam::{DVec3, IVec2, IVec3};
-use serde::{Deserialize, Serialize};
+use glam::{DVec3, IVec2, IVec3, Vec3Swizzles};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Aabb;
 
-/// Blocks along each edge of a chunk.
+/// The number of blocks along each edge of a chunk.
 pub(crate) const CHUNK_SIZE: i32 = 32;
 const CHUNK_SHIFT: u32 = CHUNK_SIZE.ilog2();
 
-/// A block's place: it fills the unit cube from this corner.
+/// The position of a block. The block fills the unit cube that has this as its lowest corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct BlockPos(pub IVec3);
 
@@ -24,7 +24,7 @@ impl BlockPos {
     /// The block that holds a point.
     #[inline]
     pub fn containing(point: DVec3) -> Self {
-        // Truncate, then mend the negatives: `floor` is a library call on baseline x86-64.
+        // This truncates and then corrects negative values, because `floor` is a library call on baseline x86-64.
         let floor = |value: f64| (value as i32).saturating_sub(i32::from(value < f64::from(value as i32)));
         Self::new(floor(point.x), floor(point.y), floor(point.z))
     }
@@ -58,12 +58,12 @@ impl fmt::Display for BlockPos {
     }
 }
 
-/// A chunk's place, counted in chunks.
+/// The position of a chunk, counted in chunks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub(crate) struct ChunkPos(pub IVec3);
 
 impl ChunkPos {
-    /// A column of chunks is named by its x and z.
+    /// The chunk at a height in a column of chunks. A column is given by its x and z.
     pub fn in_column(column: IVec2, y: i32) -> Self {
         Self(IVec3::new(column.x, y, column.y))
     }
@@ -91,7 +91,9 @@ impl BlockBox {
         const fn sorted(a: i32, b: i32) -> (i32, i32) {
             if a < b { (a, b) } else { (b, a) }
         }
-        let (x, y, z) = (sorted(a.0.x, b.0.x), sorted(a.0.y, b.0.y), sorted(a.0.z, b.0.z));
+        let x = sorted(a.0.x, b.0.x);
+        let y = sorted(a.0.y, b.0.y);
+        let z = sorted(a.0.z, b.0.z);
         Self { min: IVec3::new(x.0, y.0, z.0), max: IVec3::new(x.1, y.1, z.1) }
     }
 
@@ -145,10 +147,41 @@ impl BlockBox {
         Self { min: self.min - by, max: self.max + by }
     }
 
+    pub(crate) fn moved(self, by: IVec3) -> Self {
+        Self { min: self.min + by, max: self.max + by }
+    }
+
+    /// The box moved by an offset that has not been checked. It stops at the ends of `i32`, far outside any world.
+    pub(crate) fn moved_saturating(self, by: IVec3) -> Self {
+        Self { min: self.min.saturating_add(by), max: self.max.saturating_add(by) }
+    }
+
+    /// Each column of chunks that the box reaches.
+    pub(crate) fn columns(self) -> impl ExactSizeIterator<Item = IVec2> {
+        let [first, last] = [self.min(), self.max()].map(|end| end.chunk().0.xz());
+        let [width, depth] = (last - first + 1).to_array().map(|side| side as usize);
+        (0..width * depth)
+            .map(move |index| first + IVec2::new((index % width) as i32, (index / width) as i32))
+    }
+
     /// Each chunk that the box reaches, with the part of the box that lies in it.
     pub(crate) fn by_chunk(self) -> impl Iterator<Item = (ChunkPos, Self)> {
         lattice(self.min().chunk().0, self.max().chunk().0)
             .filter_map(move |at| Some((ChunkPos(at), self.intersection(ChunkPos(at).blocks())?)))
+    }
+}
+
+impl Serialize for BlockBox {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        [self.min, self.max].serialize(serializer)
+    }
+}
+
+/// The corners may come in any order, as in [`BlockBox::new`].
+impl<'de> Deserialize<'de> for BlockBox {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let [a, b] = <[BlockPos; 2]>::deserialize(deserializer)?;
+        Ok(Self::new(a, b))
     }
 }
 

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use glam::Vec3A;
+use glam::{Quat, Vec3, Vec3A};
+
+use super::{unit, unit_quat};
 
 /// A closed mesh on the unit sphere. Triangles wind anticlockwise as seen from outside.
 #[derive(Clone, Debug)]
@@ -12,18 +14,21 @@ pub(crate) struct Icosphere {
 }
 
 impl Icosphere {
-    /// 12 points for no subdivisions, then 42, 162, 642. A triangle lies flat at the top and the bottom.
+    /// Subdivides an icosahedron, which gives 12, 42, 162 or 642 points for 0 to 3 subdivisions. A triangle lies flat
+    /// at the top and at the bottom.
     pub fn new(subdivisions: u8) -> Self {
         (0..subdivisions).fold(Self::icosahedron(), |sphere, _| sphere.subdivided())
     }
 
     fn icosahedron() -> Self {
         let golden = (1.0 + 5.0_f32.sqrt()) / 2.0;
-        let upright = glam::Quat::from_rotation_arc(glam::Vec3::ONE.normalize(), glam::Vec3::Y);
+        // This is the shortest rotation that takes the middle of one face to the top.
+        let face = Vec3::ONE.normalize();
+        let upright = unit_quat(Quat::from_vec4(face.cross(Vec3::Y).extend(1.0 + face.y)));
         let points: Vec<Vec3A> = [(1.0, golden), (-1.0, golden), (1.0, -golden), (-1.0, -golden)]
             .into_iter()
             .flat_map(|(a, b)| [Vec3A::new(0.0, a, b), Vec3A::new(a, b, 0.0), Vec3A::new(b, 0.0, a)])
-            .map(|corner| upright * corner.normalize())
+            .map(|corner| upright * unit(corner))
             .collect();
 
         // A face is any three corners that neighbour each other; neighbours are 63° apart.
@@ -44,7 +49,7 @@ impl Icosphere {
         let mut middles = BTreeMap::new();
         for [a, b] in self.edges() {
             middles.insert([a, b], points.len() as u16);
-            points.push((points[usize::from(a)] + points[usize::from(b)]).normalize());
+            points.push(unit(points[usize::from(a)] + points[usize::from(b)]));
         }
         let middle = |a: u16, b: u16| middles[&[a.min(b), a.max(b)]];
         let triangles = self.triangles.iter().flat_map(|&[a, b, c]| {

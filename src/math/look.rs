@@ -6,23 +6,23 @@ use serde::{Deserialize, Serialize};
 /// Where the player looks, in degrees.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Look {
-    /// 0 is north and 90 is east.
+    /// The compass direction: 0 is north and 90 is east.
     pub yaw: f64,
-    /// Positive is up.
+    /// The angle above the horizon.
     pub pitch: f64,
 }
 
 impl Look {
     /// The unit vector along the line of sight.
     pub fn direction(self) -> DVec3 {
-        let (up, level) = self.pitch.to_radians().sin_cos();
+        let (up, level) = libm::sincos(self.pitch.to_radians());
         self.forward() * level + DVec3::Y * up
     }
 
     /// The level unit vector straight ahead. It is exact along the four compass directions.
     pub(crate) fn forward(self) -> DVec3 {
         let exact = |part: f64| if part.abs() < 1e-15 { 0.0 } else { part };
-        let (east, north) = self.yaw.to_radians().sin_cos();
+        let (east, north) = libm::sincos(self.yaw.to_radians());
         DVec3::new(exact(east), 0.0, exact(-north))
     }
 

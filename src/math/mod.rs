@@ -7,6 +7,7 @@ mod frustum;
 mod grid;
 mod icosphere;
 mod look;
+mod portable;
 mod random;
 mod timings;
 
@@ -16,13 +17,14 @@ pub use grid::{BlockBox, BlockPos};
 pub(crate) use grid::{CHUNK_SIZE, ChunkPos};
 pub(crate) use icosphere::{Icosphere, vertex_normals};
 pub use look::Look;
+pub(crate) use portable::{cubed, squared, unit, unit_quat};
 pub(crate) use random::{Random, scramble};
 pub(crate) use timings::Timings;
 
-/// Ticks in one second of game time.
+/// The number of ticks in one second of game time.
 pub const TICK_RATE: u32 = 60;
 
-/// Length of a tick, s.
+/// The length of a tick, in seconds.
 pub(crate) const TICK: f64 = 1.0 / TICK_RATE as f64;
 
 /// The whole number of ticks nearest to a time in seconds.
@@ -30,13 +32,13 @@ pub(crate) const fn ticks(seconds: f64) -> u32 {
     (seconds * TICK_RATE as f64 + 0.5) as u32
 }
 
-/// Eases from 0 at `from` to 1 at `to`. Either may be the greater.
+/// Eases from 0 at `from` to 1 at `to`. Either of the two may be the greater.
 pub(crate) fn smoothstep(from: f32, to: f32, at: f32) -> f32 {
     let t = ((at - from) / (to - from)).clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }
 
-/// The places of the set bits, lowest first.
+/// The indices of the bits that are set, lowest first.
 #[inline]
 pub(crate) fn ones(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
     let mut left: u64 = bits.into();

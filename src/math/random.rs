@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 const GOLDEN_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
 
-/// Turns any number into a well-mixed one.
+/// Hashes a number, so that every bit of the result depends on all of its bits.
 pub(crate) const fn scramble(value: u64) -> u64 {
     let value = value.wrapping_add(GOLDEN_STEP);
     let value = (value ^ (value >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);

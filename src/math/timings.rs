@@ -10,7 +10,7 @@ impl Timings {
         self.0.push(time);
     }
 
-    /// The time that so many in a hundred are within, ms. It is zero if there are none.
+    /// A percentile of the times, in milliseconds. It is zero if there are no times.
     pub fn percentile(&self, percent: usize) -> f64 {
         let mut times = self.0.clone();
         times.sort_unstable();

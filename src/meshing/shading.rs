@@ -1,16 +1,17 @@
-//! The light at the corners of a face. Each corner takes it from the four cells that meet in front of it, so it is
-//! smooth from face to face, and a corner is darker the fewer of those are open.
+//! Smooth lighting and ambient occlusion. Each corner of a face sums the light of the four cells that meet in front of
+//! it, so light is continuous from face to face, and a corner is darker when fewer of those cells are open.
 
-use glam::IVec3;
+use glam::{IVec3, U16Vec3};
 
 use super::Side;
 use crate::world::ChunkLight;
 
-/// Sums over the open cells at a corner: the sun's levels (6 bits), the lamps' (6), and the cells themselves (3).
-pub type Corner = u16;
+/// Three sums over the open cells at a corner. From the lowest bit they are the sun's levels (6 bits), the lamps'
+/// levels (6 bits) and the number of cells (3 bits).
+pub type CornerLight = u16;
 
-/// What one cell adds to a corner.
-static SHARES: [Corner; 256] = {
+/// What a cell adds to a corner, for each byte that a [`ChunkLight`] can hold.
+static SHARES: [CornerLight; 256] = {
     let (mut shares, mut cell) = ([0; 256], 0);
     while cell < ChunkLight::OPAQUE as u16 {
         shares[cell as usize] = (cell & 15) | (cell >> 4) << 6 | 1 << 12;
@@ -19,41 +20,39 @@ static SHARES: [Corner; 256] = {
     shares
 };
 
-/// Near and far along the row, and then the same across it.
+/// The light at the four corners of a face: the near and far ends along the row, and then the same two across it.
 #[inline(always)]
-pub fn shaded_corners(light: &ChunkLight, cell: IVec3, side: Side) -> [Corner; 4] {
+pub fn shaded_corners(light: &ChunkLight, cell: IVec3, side: Side) -> [CornerLight; 4] {
     corners(in_front(light, cell, side))
 }
 
-/// For glass and water, whose corners are not darkened.
+/// The light at the four corners of a face, with no ambient occlusion. It is for glass and water.
 #[inline(always)]
-pub fn open_corners(light: &ChunkLight, cell: IVec3, side: Side) -> [Corner; 4] {
+pub fn open_corners(light: &ChunkLight, cell: IVec3, side: Side) -> [CornerLight; 4] {
     let cells = in_front(light, cell, side);
     corners(cells.map(|row| row.map(|share| if share == 0 { cells[1][1] } else { share })))
 }
 
-/// For what stands within a cell.
-pub fn own_light(light: &ChunkLight, cell: IVec3) -> Corner {
+/// The light of a cell itself, for a plant that stands in it.
+pub fn own_light(light: &ChunkLight, cell: IVec3) -> CornerLight {
     4 * SHARES[usize::from(light.cells()[ChunkLight::index(cell)])]
 }
 
-/// For a corner of a ramp: the most of each light in the eight cells that meet at a point.
-pub fn brightest_round(light: &ChunkLight, point: IVec3) -> Corner {
-    let cells = (0..8).map(|corner| light.at(point - (IVec3::new(corner, corner >> 1, corner >> 2) & 1)));
-    let (sun, lamp) = cells.fold((0, 0), |(sun, lamp), cell| (cell.sun.max(sun), cell.lamp.max(lamp)));
-    4 * SHARES[usize::from(sun | lamp << 4)]
+/// Packs the three sums of a corner.
+pub fn corner_light(sums: U16Vec3) -> CornerLight {
+    sums.x | sums.y << 6 | sums.z << 12
 }
 
-/// [`own_light`] in a few steps, so that more faces are alike.
+/// [`own_light`] rounded to a few levels, so that more faces can merge.
 #[inline(always)]
-pub fn rough_light(light: &ChunkLight, cell: IVec3) -> Corner {
+pub fn rough_light(light: &ChunkLight, cell: IVec3) -> CornerLight {
     const STEPS: [u8; 16] = [0, 0, 0, 5, 5, 5, 5, 9, 9, 9, 9, 13, 13, 13, 13, 15];
     let cell = usize::from(light.cells()[ChunkLight::index(cell)]);
     4 * SHARES[usize::from(STEPS[cell & 15] | STEPS[cell >> 4] << 4)]
 }
 
 #[inline(always)]
-fn in_front(light: &ChunkLight, cell: IVec3, side: Side) -> [[Corner; 3]; 3] {
+fn in_front(light: &ChunkLight, cell: IVec3, side: Side) -> [[CornerLight; 3]; 3] {
     let [along, across] = side.plane().map(|way| way.as_usizevec3().dot(ChunkLight::STRIDES.into()));
     let first = ChunkLight::index(cell + side.normal()) - along - across;
     let cells = &light.cells()[first..][..=2 * (along + across)];
@@ -63,11 +62,11 @@ fn in_front(light: &ChunkLight, cell: IVec3, side: Side) -> [[Corner; 3]; 3] {
 }
 
 #[inline(always)]
-fn corners(cells: [[Corner; 3]; 3]) -> [Corner; 4] {
+fn corners(cells: [[CornerLight; 3]; 3]) -> [CornerLight; 4] {
     let corner = |u: usize, v: usize| {
         let beside = cells[1][u] + cells[v][1];
-        // No light squeezes between two blocks that meet at an edge.
-        cells[1][1] + beside + cells[v][u] * Corner::from(beside != 0)
+        // The diagonal cell is left out if both cells beside it are opaque, so no light leaks between them.
+        cells[1][1] + beside + cells[v][u] * CornerLight::from(beside != 0)
     };
     [corner(0, 0), corner(2, 0), corner(0, 2), corner(2, 2)]
 }

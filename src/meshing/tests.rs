@@ -2,16 +2,16 @@ use std::collections::HashSet;
 
 use glam::Vec3Swizzles;
 
-use super::vertex::Vertex;
+use super::vertex::BlockVertex;
 use super::*;
 use crate::math::{BlockPos, Random};
-use crate::world::{Finish, Landform, World};
+use crate::world::{Appearance, Landform, World};
 
 const ORIGIN: ChunkPos = ChunkPos(IVec3::ZERO);
 
-fn mesh_chunk(world: &World, pos: ChunkPos) -> ChunkMesh {
-    let vicinity = Vicinity::new(world, pos.0.xz());
-    ChunkMesh::new(&vicinity, pos.0.y, &ChunkLight::new(&vicinity, pos.0.y))
+pub fn mesh_chunk(world: &World, pos: ChunkPos) -> ChunkMesh {
+    let neighbourhood = Neighbourhood::new(world, pos.0.xz());
+    ChunkMesh::new(&neighbourhood, pos.0.y, &ChunkLight::new(&neighbourhood, pos.0.y))
 }
 
 fn side(quad: &Quad) -> Side {
@@ -19,12 +19,12 @@ fn side(quad: &Quad) -> Side {
 }
 
 /// The sums of the sun's and the lamps' levels, and the number of open cells.
-fn light([_, packed]: Vertex) -> [u32; 3] {
+fn light([_, packed]: BlockVertex) -> [u32; 3] {
     [packed & 63, packed >> 6 & 63, packed >> 12 & 7]
 }
 
-fn quads(mesh: &ChunkMesh, part: Part) -> &[Quad] {
-    let range = mesh.contents.whole(part);
+pub fn quads(mesh: &ChunkMesh, part: MeshPart) -> &[Quad] {
+    let range = mesh.ranges.whole(part);
     &mesh.quads[range.start as usize..range.end as usize]
 }
 
@@ -51,17 +51,18 @@ fn the_rectangles_cover_each_visible_face_once_and_face_outwards() {
     }
     let mut expected = HashSet::new();
     for (pos, side) in ORIGIN.blocks().iter().flat_map(|pos| Side::all().map(|side| (pos, side))) {
-        let (block, front) = (world.block(pos), world.block(pos.offset(side.normal())));
-        if !matches!(block.finish(), Finish::Invisible | Finish::Plant)
+        let block = world.block(pos);
+        let front = world.block(pos.offset(side.normal()));
+        if !matches!(block.appearance(), Appearance::Invisible | Appearance::Plant)
             && !front.is_opaque()
-            && front.finish() != block.finish()
+            && front.appearance() != block.appearance()
         {
-            expected.insert((pos, side.0, block.index()));
+            expected.insert((pos, side.0, textures::texture_set(block)));
         }
     }
 
     let mesh = mesh_chunk(&world, ORIGIN);
-    for quad in [Part::Lit, Part::Unlit, Part::Leaves, Part::Glass, Part::Water]
+    for quad in [MeshPart::Lit, MeshPart::Unlit, MeshPart::Leaves, MeshPart::Glass, MeshPart::Water]
         .into_iter()
         .flat_map(|part| quads(&mesh, part))
     {
@@ -72,7 +73,7 @@ fn the_rectangles_cover_each_visible_face_once_and_face_outwards() {
             BlockBox::new(BlockPos(a.min(c) - behind), BlockPos(a.max(c) - behind - 1 + side.normal().abs()));
         for pos in cells.iter() {
             assert!(
-                expected.remove(&(pos, side.0, (quad[0][0] >> 24) as u16)),
+                expected.remove(&(pos, side.0, quad[0][0] >> 24 & 127)),
                 "a hidden or doubled face at {pos}"
             );
         }
@@ -109,10 +110,10 @@ fn a_curtain_hangs_where_the_light_ends_in_a_tunnel_and_where_that_leaves_the_ch
     fill(&mut world, BlockBox::new(BlockPos::new(2, -9, 5), BlockPos::new(50, -9, 5)), Block::AIR);
     let mesh = mesh_chunk(&world, ChunkPos(IVec3::NEG_Y));
     assert_eq!(
-        quads(&mesh, Part::Curtain).iter().map(|quad| position(quad[0]).x).collect::<Vec<i32>>(),
+        quads(&mesh, MeshPart::Curtain).iter().map(|quad| position(quad[0]).x).collect::<Vec<i32>>(),
         [32, 17]
     );
-    assert!(quads(&mesh, Part::Unlit).as_flattened().iter().all(|&vertex| position(vertex).x >= 17));
+    assert!(quads(&mesh, MeshPart::Unlit).as_flattened().iter().all(|&vertex| position(vertex).x >= 17));
 }
 
 #[test]
@@ -125,7 +126,7 @@ fn a_sheet_of_glass_is_framed_only_round_its_outside() {
     assert_eq!(south.map(|quad| quad[0][1] >> 28).collect::<Vec<u32>>(), [9, 8, 10, 1, 0, 2, 5, 4, 6]);
 }
 
-fn fill(world: &mut World, region: BlockBox, block: Block) {
+pub fn fill(world: &mut World, region: BlockBox, block: Block) {
     let mut draft = world.draft();
     draft.fill(region, block);
     world.swap(&mut draft.finish());

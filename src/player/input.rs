@@ -5,27 +5,29 @@ use std::ops::{BitOr, Sub};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
+use crate::math::Look;
+
 /// Something the player can hold down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Action {
-    /// Walk ahead.
+    /// Walks ahead.
     Forward,
-    /// Walk backwards.
+    /// Walks backwards.
     Back,
-    /// Step to the left.
+    /// Steps to the left.
     Left,
-    /// Step to the right.
+    /// Steps to the right.
     Right,
-    /// Jump; in flight, rise.
+    /// Jumps, or in flight rises.
     Jump,
-    /// Move faster.
+    /// Moves faster.
     Sprint,
-    /// Move slowly and keep to the ledge; in flight, sink.
+    /// Moves slowly and keeps to the ledge, or in flight sinks.
     Sneak,
-    /// Place the held block, or toss the held toy.
+    /// Places the held block, or tosses the held toy.
     Place,
-    /// Remove the block in view.
+    /// Removes the block in view, or pokes the toy.
     Remove,
 }
 
@@ -92,48 +94,63 @@ impl Sub for Actions {
 }
 
 /// How far a gamepad's stick is pushed, in whole steps so that input can be compared and recorded.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stick([i8; 2]);
 
 impl Stick {
     const STEPS: f64 = i8::MAX as f64;
 
-    /// To the right and forward, as far as a length of 1.
+    /// Makes a stick from its push to the right and forward. A push longer than 1 is shortened to 1.
     pub fn new(push: DVec2) -> Self {
         Self((push.clamp_length_max(1.0) * Self::STEPS).round().as_i8vec2().to_array())
     }
 
-    /// To the right and forward.
+    /// The push to the right and forward, of length 1 at most.
     pub fn push(self) -> DVec2 {
         (DVec2::from(self.0.map(f64::from)) / Self::STEPS).clamp_length_max(1.0)
     }
 }
 
-/// The controls during one tick.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// The state of the controls during one tick.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Input {
-    /// What is down.
+    /// The actions that are down.
     pub held: Actions,
-    /// What went down since the tick before. It counts as down even if it has come up again.
+    /// The actions that went down since the tick before. Each counts as down even if it has come up again.
     pub pressed: Actions,
-    /// It steers while no action does, at a share of the full speed.
+    /// The stick steers while no action does, at a share of the full speed.
     pub stick: Stick,
+    /// Where the player looks from the start of this tick. With `None` they look where they did.
+    pub look: Option<Look>,
 }
+
+/// Looks are compared by their bits, so that every input equals itself.
+impl PartialEq for Input {
+    fn eq(&self, other: &Self) -> bool {
+        let bits = |&Self { held, pressed, stick, look }: &Self| {
+            let look = look.map(|look| [look.yaw.to_bits(), look.pitch.to_bits()]);
+            (held, pressed, stick, look)
+        };
+        bits(self) == bits(other)
+    }
+}
+
+impl Eq for Input {}
 
 impl Input {
     pub(crate) fn is_down(&self, action: Action) -> bool {
         (self.held | self.pressed).contains(action)
     }
 
-    /// To the right and forward, of length 1 at most.
+    /// The way that the keys or the stick steer, to the right and forward. Its length is 1 at most.
     pub(crate) fn way(&self) -> DVec2 {
         let keys =
             DVec2::new(self.axis(Action::Right, Action::Left), self.axis(Action::Forward, Action::Back));
         keys.normalize_or(self.stick.push())
     }
 
-    /// 1, −1, or 0 when both or neither is down.
+    /// Returns 1 or −1 if just one of two opposite actions is down, and otherwise 0.
     pub(crate) fn axis(&self, positive: Action, negative: Action) -> f64 {
         f64::from(i8::from(self.is_down(positive)) - i8::from(self.is_down(negative)))
     }

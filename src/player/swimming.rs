@@ -3,24 +3,28 @@
 use glam::DVec3;
 
 use super::{Action, Input, Player};
-use crate::math::{BlockPos, TICK};
-use crate::world::{Block, Reader};
+use crate::math::{BlockPos, TICK, squared};
+use crate::world::{Hull, Reader};
 
-/// Water slows a walk from the first share of the player's height, and bears them from the second. Holding jump
-/// keeps them afloat at the third.
+/// Water slows a walk once it is deeper than this share of the player's height.
 const WADING: f64 = 0.2;
+/// It bears the player once it is deeper than this share.
 const SWIMMING: f64 = 0.58;
+/// Holding jump keeps them afloat with this share under water.
 const AFLOAT: f64 = 0.68;
 /// The share of their pace on land that the player keeps in water.
 pub(super) const PACE: f64 = 0.6;
-/// Up or down under their own power, and down when they do nothing, m/s.
+/// The player swims up or down at this speed, in m/s.
 const CLIMB: f64 = 3.0;
+/// They sink at this speed when they do nothing, in m/s.
 const SINK: f64 = 0.6;
-/// The rate at which water brings their velocity to the one they swim at, and that at which they settle afloat, 1/s.
+/// Water brings their velocity to the one that they swim at, at this rate, in 1/s.
 const DRAG: f64 = 5.0;
+/// At the surface they settle to their floating depth at this rate, in 1/s.
 const SETTLING: f64 = 3.0;
-/// They can climb onto a bank this many blocks above the water, and clear it by this much, m.
+/// They can climb onto a bank that is this many blocks above the water.
 const HIGHEST_BANK: i32 = 1;
+/// They then clear the bank by this much, in metres.
 const CLEARANCE: f64 = 0.2;
 
 impl Player {
@@ -33,35 +37,36 @@ impl Player {
         !self.climbing && self.depth > WADING * self.table().height
     }
 
-    /// Whether they are wading, and jumping at a bank that is too high for that.
+    /// Whether the player is wading, and jumping at a bank that is too high for a jump.
     pub(super) fn must_clamber(&self, heading: DVec3, input: &Input, blocks: &mut Reader) -> bool {
-        let apex = self.table().launch.powi(2) / (2.0 * self.table().gravity);
+        let apex = squared(self.table().launch) / (2.0 * self.table().gravity);
         self.is_wading()
             && input.is_down(Action::Jump)
             && self.bank_ahead(heading, blocks).is_some_and(|rise| rise > apex)
     }
 
     /// Finds how far up the player the water comes.
-    pub(super) fn sound_depth(&mut self, blocks: &mut Reader) {
+    pub(super) fn measure_depth(&mut self, blocks: &mut Reader) {
         let (cells, feet) = (self.bounds().blocks(), BlockPos::containing(self.position).0);
-        let highest = (cells.min().0.y..=cells.max().0.y)
-            .rfind(|&y| blocks.block(BlockPos(feet.with_y(y))) == Block::WATER);
+        let highest = (cells.min().0.y..=cells.max().0.y).rfind(|&y| blocks.is_wet(BlockPos(feet.with_y(y))));
         self.depth = highest.map_or(0.0, |y| (f64::from(y + 1) - self.position.y).min(self.table().height));
     }
 
-    /// The velocity for this tick. `heading` is level, and of length 1 at most.
+    /// Returns the velocity for a tick in water. `heading` is level, and of length 1 at most.
     pub(super) fn swim(&mut self, heading: DVec3, input: &Input, blocks: &mut Reader) -> DVec3 {
         let table = self.table();
-        (self.grace, self.eager, self.rebound) = (0, 0, None);
+        self.forget_jump();
         if let Some(rise) = self.bank_ahead(heading, blocks) {
             self.climbing = true;
             return (heading * PACE * table.walk).with_y((2.0 * table.gravity * (rise + CLEARANCE)).sqrt());
         }
         // At a sprint they swim where they look.
         let sprints = input.is_down(Action::Sprint) && input.is_down(Action::Forward);
-        let mut wanted = match self.look.direction().y {
-            up if sprints => (heading * (1.0 - up * up).sqrt()).with_y(up) * PACE * 1.25 * table.sprint,
-            _ => (heading * PACE * table.walk).with_y(-SINK),
+        let mut wanted = if sprints {
+            let up = self.look.direction().y;
+            (heading * (1.0 - up * up).sqrt()).with_y(up) * PACE * 1.25 * table.sprint
+        } else {
+            (heading * PACE * table.walk).with_y(-SINK)
         };
         if input.is_down(Action::Jump) != input.is_down(Action::Sneak) {
             wanted.y = CLIMB * input.axis(Action::Jump, Action::Sneak);
@@ -75,13 +80,13 @@ impl Player {
     /// How far up it is to a bank that a player with their head out of the water is swimming against.
     fn bank_ahead(&self, heading: DVec3, blocks: &mut Reader) -> Option<f64> {
         let (bounds, ahead) = (self.bounds(), heading * 0.1);
-        if self.depth >= self.table().height || !blocks.overlaps(bounds.moved(ahead)) {
+        if self.depth >= self.table().height || !blocks.overlaps(bounds.moved(ahead), Hull::Walker) {
             return None;
         }
         let surface = (self.position.y + self.depth).round() as i32;
-        let mut rises =
-            (bounds.blocks().min().0.y + 1..=surface + HIGHEST_BANK).map(|y| f64::from(y) - self.position.y);
-        let rise = rises.find(|&rise| !blocks.overlaps(bounds.moved(ahead.with_y(rise))))?;
+        let levels = bounds.blocks().min().0.y + 1..=surface + HIGHEST_BANK;
+        let mut rises = levels.map(|level| f64::from(level) - self.position.y);
+        let rise = rises.find(|&rise| !blocks.overlaps(bounds.moved(ahead.with_y(rise)), Hull::Walker))?;
         (blocks.sweep(bounds, 1, rise) == rise).then_some(rise)
     }
 }

@@ -3,97 +3,121 @@
 use glam::{IVec2, IVec3};
 
 use crate::math::{Aabb, ChunkPos};
-use crate::meshing::{ChunkMesh, Contents, Quad, position};
-use crate::world::{ChunkLight, Vicinity, WORLD, World, column_blocks};
+use crate::meshing::{ChunkMesh, PartRanges, ShapeRanges, position, shape_position};
+use crate::world::{ChunkLight, Neighbourhood, Part, WORLD, World, column_blocks};
 
-/// How meshes are finished, by workers and by the main thread alike.
-pub struct Workshop<M> {
-    /// Whether each has a sketch of itself for the distance.
+/// What is done with each new mesh, whether a worker or the main thread made it.
+pub struct MeshOptions<M> {
+    /// Whether each mesh gets a sketch, which is its lower level of detail.
     pub sketches: bool,
     pub upload: Upload<M>,
 }
 
-/// Takes a mesh to where it is drawn from.
-type Upload<M> = Box<dyn Fn(&[Quad]) -> M + Send + Sync>;
+/// Hands a mesh to the renderer, and returns the renderer's handle for it.
+type Upload<M> = Box<dyn Fn(&ChunkMesh) -> M + Send + Sync>;
 
-pub struct Column<M> {
-    /// From the bottom of the world up.
-    storeys: Vec<Storey<M>>,
-    /// Whether nobody has edited it, so that any darkness in it is that of a cave.
-    pub is_wild: bool,
+pub struct MeshedColumn<M> {
+    /// The column's chunks, from the bottom of the world up.
+    chunks: Vec<LitChunk<M>>,
+    /// Whether the column has never been edited, so that any darkness in it belongs to a cave.
+    pub is_untouched: bool,
 }
 
-struct Storey<M> {
+struct LitChunk<M> {
     light: ChunkLight,
-    piece: Option<Box<Piece<M>>>,
+    uploaded: Option<Box<UploadedMesh<M>>>,
 }
 
-/// A chunk's mesh.
-pub struct Piece<M> {
+/// A chunk's mesh, after it has been handed to the renderer.
+pub struct UploadedMesh<M> {
     pub pos: ChunkPos,
     pub mesh: M,
-    pub contents: Contents,
-    /// The box round its faces.
+    pub ranges: PartRanges,
+    pub shape_ranges: ShapeRanges,
+    /// The bounding box of its faces.
     pub bounds: Aabb,
-    quads: usize,
+    /// The size of its vertices.
+    bytes: usize,
 }
 
-impl<M> Column<M> {
-    pub fn new(world: &World, place: IVec2, workshop: &Workshop<M>) -> Self {
-        let (vicinity, chunks) =
-            (Vicinity::new(world, place), || column_blocks(place).by_chunk().map(|(pos, _)| pos));
-        let storey =
-            |pos: ChunkPos| Storey::new(&vicinity, pos, ChunkLight::new(&vicinity, pos.0.y), workshop);
-        Self { storeys: chunks().map(storey).collect(), is_wild: chunks().all(|pos| world.is_untouched(pos)) }
+impl<M> MeshedColumn<M> {
+    pub fn new(world: &World, place: IVec2, options: &MeshOptions<M>) -> Self {
+        let neighbourhood = Neighbourhood::new(world, place);
+        let chunks = || column_blocks(place).by_chunk().map(|(pos, _)| pos);
+        let chunk = |pos: ChunkPos| {
+            LitChunk::new(&neighbourhood, pos, ChunkLight::new(&neighbourhood, pos.0.y), options)
+        };
+        Self {
+            chunks: chunks().map(chunk).collect(),
+            is_untouched: chunks().all(|pos| world.is_untouched(pos)),
+        }
     }
 
-    /// Lights a chunk again. It keeps its mesh if that changes nothing and it was not `edited`.
-    pub fn redo(&mut self, vicinity: &Vicinity, pos: ChunkPos, edited: bool, workshop: &Workshop<M>) {
-        let (storey, light) = (&mut self.storeys[storey_at(pos.0.y)], ChunkLight::new(vicinity, pos.0.y));
-        if edited || light != storey.light {
-            *storey = Storey::new(vicinity, pos, light, workshop);
+    /// Lights a chunk again, and meshes it again if its light has changed or it has been `edited`.
+    pub fn refresh(
+        &mut self,
+        neighbourhood: &Neighbourhood,
+        pos: ChunkPos,
+        edited: bool,
+        options: &MeshOptions<M>,
+    ) {
+        let chunk = &mut self.chunks[chunk_index(pos.0.y)];
+        let light = ChunkLight::new(neighbourhood, pos.0.y);
+        if edited || light != chunk.light {
+            *chunk = LitChunk::new(neighbourhood, pos, light, options);
         }
     }
 
     pub fn light(&self, y: i32) -> Option<&ChunkLight> {
-        self.storeys.get(storey_at(y)).map(|storey| &storey.light)
+        self.chunks.get(chunk_index(y)).map(|chunk| &chunk.light)
     }
 
-    pub fn pieces(&self) -> impl Iterator<Item = &Piece<M>> {
-        self.storeys.iter().filter_map(|storey| storey.piece.as_deref())
+    pub fn meshes(&self) -> impl Iterator<Item = &UploadedMesh<M>> {
+        self.chunks.iter().filter_map(|chunk| chunk.uploaded.as_deref())
     }
 
     pub fn bytes(&self) -> usize {
-        let meshes = self.pieces().map(|piece| size_of_val(piece) + piece.quads * size_of::<Quad>());
-        self.storeys.iter().map(|storey| storey.light.bytes()).chain(meshes).sum()
+        let meshes = self.meshes().map(|uploaded| size_of_val(uploaded) + uploaded.bytes);
+        self.chunks.iter().map(|chunk| chunk.light.bytes()).chain(meshes).sum()
     }
 }
 
-impl<M> Storey<M> {
-    fn new(vicinity: &Vicinity, pos: ChunkPos, light: ChunkLight, workshop: &Workshop<M>) -> Self {
-        let mut mesh = ChunkMesh::new(vicinity, pos.0.y, &light);
-        if workshop.sketches {
-            mesh.add_sketch(vicinity, pos.0.y, &light);
+impl<M> LitChunk<M> {
+    fn new(
+        neighbourhood: &Neighbourhood,
+        pos: ChunkPos,
+        light: ChunkLight,
+        options: &MeshOptions<M>,
+    ) -> Self {
+        let mut mesh = ChunkMesh::new(neighbourhood, pos.0.y, &light);
+        if options.sketches {
+            mesh.add_sketch(neighbourhood, pos.0.y, &light);
         }
-        let ChunkMesh { quads, contents } = mesh;
-        let piece = (!quads.is_empty()).then(|| {
-            let corners = quads.iter().flat_map(|quad| [position(quad[0]), position(quad[2])]);
-            let (low, high) =
-                corners.fold((IVec3::MAX, IVec3::MIN), |(low, high), at| (low.min(at), high.max(at)));
-            // A plant reaches a cell beyond its vertices.
-            let [min, max] = [low, high + 1].map(|corner| (pos.origin().0 + corner).as_dvec3());
-            Box::new(Piece {
-                pos,
-                mesh: (workshop.upload)(&quads),
-                contents,
-                bounds: Aabb { min, max },
-                quads: quads.len(),
-            })
-        });
-        Self { light, piece }
+        let uploaded = (!mesh.is_empty()).then(|| Box::new(UploadedMesh::new(pos, mesh, options)));
+        Self { light, uploaded }
     }
 }
 
-fn storey_at(y: i32) -> usize {
+impl<M> UploadedMesh<M> {
+    fn new(pos: ChunkPos, mesh: ChunkMesh, options: &MeshOptions<M>) -> Self {
+        let corners = mesh.quads.iter().flat_map(|quad| [position(quad[0]), position(quad[2])]);
+        let shapes = mesh.shapes.quads.as_flattened().iter();
+        let (low, high) = corners
+            .chain(shapes.map(|&vertex| shape_position(vertex).div_euclid(IVec3::splat(Part::UNIT))))
+            .fold((IVec3::MAX, IVec3::MIN), |(low, high), at| (low.min(at), high.max(at)));
+        // A plant reaches a cell beyond its vertices, and a shape up to a cell beyond those that were rounded down.
+        let [min, max] = [low, high + 1].map(|corner| (pos.origin().0 + corner).as_dvec3());
+        Self {
+            pos,
+            mesh: (options.upload)(&mesh),
+            bytes: size_of_val(&*mesh.quads) + size_of_val(&*mesh.shapes.quads),
+            ranges: mesh.ranges,
+            shape_ranges: mesh.shapes.ranges,
+            bounds: Aabb { min, max },
+        }
+    }
+}
+
+fn chunk_index(y: i32) -> usize {
     (y - WORLD.min().chunk().0.y) as usize
 }

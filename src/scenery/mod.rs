@@ -1,10 +1,11 @@
-//! The lit meshes round the eye, kept up with the eye's travels and with edits. It knows no graphics API.
+//! Streams the light and the meshes of the chunks round the eye, and keeps them up to date with edits. It uses no
+//! graphics API.
 //!
-//! Workers generate, light and mesh whole columns of chunks, nearest and in view first. An edit is lit and meshed on
-//! the spot, so that it shows in the frame that made it.
+//! Workers generate, light and mesh whole columns of chunks, starting with those that are nearest and in view. An edit
+//! is lit and meshed on the calling thread, so that it shows in the frame that made it.
 
 mod column;
-mod sight;
+mod culling;
 
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -13,50 +14,53 @@ use glam::{DVec3, IVec2, Vec2, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 use crate::math::{Aabb, BlockBox, BlockPos, CHUNK_SIZE, ChunkPos, Frustum};
-use crate::meshing::{Quad, chunks_showing};
-use crate::world::{Vicinity, WORLD, World, chunks_lit_by, column_blocks, locked};
-use column::{Column, Workshop};
-pub(crate) use sight::Detail;
+use crate::meshing::{ChunkMesh, chunks_showing};
+use crate::task::locked;
+use crate::world::{Neighbourhood, WORLD, World, chunks_lit_by, column_blocks};
+use column::{MeshOptions, MeshedColumn};
 #[cfg(feature = "client")]
-pub(crate) use sight::Pass;
+pub(crate) use culling::BlockPass;
+pub(crate) use culling::DetailDistances;
 
-/// The least and the greatest view distance, m. The world keeps chunks a little farther out than that.
+/// The least and the greatest view distance, in metres. The world keeps chunks loaded a little farther out than that.
 pub(crate) const VIEW_DISTANCES: std::ops::RangeInclusive<f64> = 32.0..=320.0;
-/// Columns that are handed out at once to each worker. Few enough that a turn of the head soon changes what is next.
+/// The most columns that are queued for each worker. With more, the queue would be slow to follow a turn of the head.
 const JOBS: usize = 24;
-/// Columns are fetched this far beyond the view distance, so that they are ready in time, and dropped this far, m.
+/// Columns are fetched this many metres beyond the view distance, so that they are ready in time. They are dropped at
+/// `SLACK` beyond it.
 const AHEAD: f64 = 12.0;
 const SLACK: f64 = 28.0;
-/// The chunks that show one block are always redone in its frame. Others wait once this much time is up.
+/// One block shows in at most this many chunks, which are always remeshed in the frame of its edit. Any others wait for
+/// a later frame once `REMESH_TIME` has passed.
 const AT_ONCE: usize = 8;
-const MENDING_TIME: Duration = Duration::from_micros(2500);
+const REMESH_TIME: Duration = Duration::from_micros(2500);
 
-/// Why a chunk is out of date, the more urgent first.
+/// Why a chunk is out of date. The more urgent reason comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Stale {
+enum StaleReason {
     Blocks,
     Light,
 }
 
-/// `M` is a mesh once it has been uploaded.
+/// The lit and meshed columns round the eye. `M` is the renderer's handle for a mesh.
 pub(crate) struct Scenery<M> {
-    columns: FxHashMap<IVec2, Column<M>>,
-    /// A worker passes over a job whose slot has been dropped.
-    jobs: FxHashMap<IVec2, Arc<Mutex<Option<Column<M>>>>>,
-    /// Chunks that have been affected by an edit since their column's job began.
-    stale: FxHashMap<ChunkPos, Stale>,
-    /// How far it is to the nearest column that is not ready, of those that are wanted, m.
+    columns: FxHashMap<IVec2, MeshedColumn<M>>,
+    /// For each queued column, the slot that its worker fills. A worker skips a job whose slot has been dropped.
+    jobs: FxHashMap<IVec2, Arc<Mutex<Option<MeshedColumn<M>>>>>,
+    /// The chunks that an edit has affected since their column's job began.
+    stale: FxHashMap<ChunkPos, StaleReason>,
+    /// The distance to the nearest column that is wanted and not ready, in metres.
     gap: f64,
     workers: rayon::ThreadPool,
-    detail: Detail,
-    workshop: Arc<Workshop<M>>,
+    detail: DetailDistances,
+    options: Arc<MeshOptions<M>>,
 }
 
 impl<M: Send + 'static> Scenery<M> {
     pub fn new(
         workers: usize,
-        detail: Detail,
-        upload: impl Fn(&[Quad]) -> M + Send + Sync + 'static,
+        detail: DetailDistances,
+        upload: impl Fn(&ChunkMesh) -> M + Send + Sync + 'static,
     ) -> Self {
         let workers =
             rayon::ThreadPoolBuilder::new().num_threads(workers).thread_name(|_| "scenery".to_owned());
@@ -67,62 +71,47 @@ impl<M: Send + 'static> Scenery<M> {
             gap: 0.0,
             workers: workers.build().expect("threads can be started"),
             detail,
-            workshop: Arc::new(Workshop { sketches: detail.textures.is_some(), upload: Box::new(upload) }),
+            options: Arc::new(MeshOptions { sketches: detail.textures.is_some(), upload: Box::new(upload) }),
         }
     }
 
-    /// Forgets everything, for another world.
+    /// Forgets every column, so that another world can be shown.
     pub fn clear(&mut self) {
         (self.columns, self.jobs, self.stale, self.gap) = Default::default();
     }
 
     pub fn note_edit(&mut self, world: &World, region: BlockBox) {
-        for pos in chunks_lit_by(world, region) {
-            self.stale.entry(pos).or_insert(Stale::Light);
+        // Most of a vast edit is out of sight. Following its light there would load every chunk, so that is skipped.
+        let is_shown = |column: IVec2| self.columns.contains_key(&column) || self.jobs.contains_key(&column);
+        if !region.grown(CHUNK_SIZE / 2).columns().any(is_shown) {
+            return;
         }
-        self.stale.extend(chunks_showing(region).map(|pos| (pos, Stale::Blocks)));
+        for pos in chunks_lit_by(world, region) {
+            self.stale.entry(pos).or_insert(StaleReason::Light);
+        }
+        self.stale.extend(chunks_showing(region).map(|pos| (pos, StaleReason::Blocks)));
     }
 
-    /// To be called once a frame.
+    /// Brings the scenery up to date with the view and with edits. Call it once a frame.
     pub fn update(&mut self, world: &World, view: &Frustum, view_distance: f64) {
-        let distance = |column: IVec2| level_distance(column_blocks(column).bounds(), view.eye);
-        let Self { columns, jobs, stale, .. } = self;
-        jobs.retain(|&place, slot| {
-            columns.extend(locked(slot).take().map(|column| (place, column)));
-            !columns.contains_key(&place) && distance(place) < view_distance + SLACK
-        });
-        columns.retain(|&place, _| distance(place) < view_distance + SLACK);
-        stale.retain(|pos, _| {
-            (columns.contains_key(&pos.0.xz()) || jobs.contains_key(&pos.0.xz())) && is_within_heights(*pos)
-        });
-
-        let (middle, span) =
-            (BlockPos::containing(view.eye).chunk().0.xz(), (view_distance + AHEAD) as i32 / CHUNK_SIZE + 1);
-        let mut missing: Vec<IVec2> = (-span..=span)
-            .flat_map(|x| (-span..=span).map(move |z| middle + IVec2::new(x, z)))
-            .filter(|place| !columns.contains_key(place) && distance(*place) < view_distance + AHEAD)
-            .collect();
-        self.gap = missing.iter().map(|&place| distance(place)).fold(f64::INFINITY, f64::min);
-        missing.retain(|place| !jobs.contains_key(place));
-        missing.sort_by_cached_key(|&place| {
-            distance(place) as u32 * if view.sees(column_blocks(place).bounds()) { 1 } else { 3 }
-        });
-        missing.truncate((JOBS * self.workers.current_num_threads()).saturating_sub(jobs.len()));
-        missing.into_iter().for_each(|place| self.order(world, place));
-        self.mend(world, view.eye);
+        self.collect_finished();
+        self.drop_beyond(view.eye, view_distance + SLACK);
+        self.queue_missing(world, view, view_distance + AHEAD);
+        self.remesh_stale(world, view.eye);
     }
 
-    /// Within this distance of the eye every column is ready, m.
+    /// The distance from the eye within which every column is ready, in metres.
     pub fn ready_within(&self) -> f64 {
         self.gap
     }
 
-    /// Whether all that is wanted is there and up to date.
+    /// Whether every column that is wanted is ready and up to date.
     pub fn is_complete(&self) -> bool {
         self.gap.is_infinite() && self.stale.is_empty()
     }
 
-    /// The levels of the sun's light and of the lamps' at a point. Where nothing is known, there is open sky.
+    /// The levels of sunlight and lamp light at a point. A point in a column that is not ready counts as under open
+    /// sky.
     pub fn light_at(&self, point: DVec3) -> Vec2 {
         let pos = BlockPos::containing(point).chunk();
         let light = self.columns.get(&pos.0.xz()).and_then(|column| column.light(pos.0.y));
@@ -133,45 +122,96 @@ impl<M: Send + 'static> Scenery<M> {
 
     /// How many chunks have a mesh.
     pub fn meshed(&self) -> usize {
-        self.columns.values().map(|column| column.pieces().count()).sum()
+        self.columns.values().map(|column| column.meshes().count()).sum()
     }
 
-    /// The memory that its light and its meshes hold.
+    /// The memory that the light and the meshes hold, in bytes.
     pub fn bytes(&self) -> usize {
-        self.columns.values().map(Column::bytes).sum()
+        self.columns.values().map(MeshedColumn::bytes).sum()
     }
 
-    fn order(&mut self, world: &World, place: IVec2) {
+    /// Takes in the columns that the workers have finished.
+    fn collect_finished(&mut self) {
+        self.jobs.retain(|&place, slot| {
+            self.columns.extend(locked(slot).take().map(|column| (place, column)));
+            !self.columns.contains_key(&place)
+        });
+    }
+
+    /// Drops the columns and the jobs that are out of reach, and forgets the stale chunks that are in neither.
+    fn drop_beyond(&mut self, eye: DVec3, reach: f64) {
+        self.jobs.retain(|&place, _| column_distance(place, eye) < reach);
+        self.columns.retain(|&place, _| column_distance(place, eye) < reach);
+        let is_kept = |place: IVec2| self.columns.contains_key(&place) || self.jobs.contains_key(&place);
+        self.stale.retain(|&pos, _| is_kept(pos.0.xz()) && is_within_heights(pos));
+    }
+
+    /// Queues the most urgent of the columns within reach that are missing. One that is out of view counts as three
+    /// times as far away.
+    fn queue_missing(&mut self, world: &World, view: &Frustum, reach: f64) {
+        let distance = |place: IVec2| column_distance(place, view.eye);
+        let middle = BlockPos::containing(view.eye).chunk().0.xz();
+        let span = reach as i32 / CHUNK_SIZE + 1;
+        let mut missing: Vec<IVec2> = (-span..=span)
+            .flat_map(|x| (-span..=span).map(move |z| middle + IVec2::new(x, z)))
+            .filter(|place| !self.columns.contains_key(place) && distance(*place) < reach)
+            .collect();
+        self.gap = missing.iter().map(|&place| distance(place)).fold(f64::INFINITY, f64::min);
+
+        missing.retain(|place| !self.jobs.contains_key(place));
+        missing.sort_by_cached_key(|&place| {
+            distance(place) as u32 * if view.sees(column_blocks(place).bounds()) { 1 } else { 3 }
+        });
+        let room = (JOBS * self.workers.current_num_threads()).saturating_sub(self.jobs.len());
+        for place in missing.into_iter().take(room) {
+            self.queue(world, place);
+        }
+    }
+
+    fn queue(&mut self, world: &World, place: IVec2) {
         let slot = Arc::downgrade(self.jobs.entry(place).or_default());
-        let (world, workshop) = (world.excerpt(column_blocks(place)), Arc::clone(&self.workshop));
+        let world = world.excerpt(column_blocks(place));
+        let options = Arc::clone(&self.options);
         self.workers.spawn_fifo(move || {
             if let Some(slot) = slot.upgrade() {
-                let column = Column::new(&world, place, &workshop);
+                let column = MeshedColumn::new(&world, place, &options);
                 *locked(&slot) = Some(column);
             }
         });
     }
 
-    fn mend(&mut self, world: &World, eye: DVec3) {
+    /// Lights and meshes the stale chunks, the most urgent and nearest first, for as long as the frame can spare.
+    fn remesh_stale(&mut self, world: &World, eye: DVec3) {
         let start = Instant::now();
-        let mut due: Vec<(ChunkPos, Stale)> = self.stale.iter().map(|(&pos, &why)| (pos, why)).collect();
+        let mut due: Vec<(ChunkPos, StaleReason)> =
+            self.stale.iter().map(|(&pos, &why)| (pos, why)).collect();
         due.retain(|(pos, _)| self.columns.contains_key(&pos.0.xz()));
         due.sort_by_cached_key(|&(pos, why)| (why, pos.blocks().bounds().nearest(eye).distance(eye) as u32));
         let at_once =
-            if due.get(AT_ONCE).is_some_and(|&(_, why)| why == Stale::Blocks) { 1 } else { AT_ONCE };
+            if due.get(AT_ONCE).is_some_and(|&(_, why)| why == StaleReason::Blocks) { 1 } else { AT_ONCE };
         for (done, (pos, why)) in due.into_iter().enumerate() {
-            if start.elapsed() > MENDING_TIME && (done >= at_once || why == Stale::Light && done > 0) {
+            if start.elapsed() > REMESH_TIME && (done >= at_once || why == StaleReason::Light && done > 0) {
                 break;
             }
             if let Some(column) = self.columns.get_mut(&pos.0.xz()) {
-                column.is_wild &= world.is_untouched(pos);
-                column.redo(&Vicinity::new(world, pos.0.xz()), pos, why == Stale::Blocks, &self.workshop);
+                column.is_untouched &= world.is_untouched(pos);
+                column.refresh(
+                    &Neighbourhood::new(world, pos.0.xz()),
+                    pos,
+                    why == StaleReason::Blocks,
+                    &self.options,
+                );
             }
             self.stale.remove(&pos);
         }
     }
 }
 
+fn column_distance(place: IVec2, eye: DVec3) -> f64 {
+    level_distance(column_blocks(place).bounds(), eye)
+}
+
+/// The horizontal distance from the eye to a box.
 fn level_distance(bounds: Aabb, eye: DVec3) -> f64 {
     bounds.nearest(eye).xz().distance(eye.xz())
 }

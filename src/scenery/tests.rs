@@ -4,16 +4,16 @@ use glam::{IVec3, Quat};
 
 use super::*;
 use crate::math::Random;
-use crate::meshing::Part;
-use crate::world::{Block, Finish, Landform, Light};
+use crate::meshing::MeshPart;
+use crate::world::{Appearance, Block, BlockShape, DIRECTIONS, Hull, Landform, Light, Part};
 
-type Plain = Scenery<Vec<Quad>>;
+type TestScenery = Scenery<ChunkMesh>;
 
 fn looking_north(eye: DVec3) -> Frustum {
     Frustum::new(eye, Quat::IDENTITY, Vec2::ONE)
 }
 
-fn catch_up(scenery: &mut Plain, world: &World, eye: DVec3, view_distance: f64) {
+fn catch_up(scenery: &mut TestScenery, world: &World, eye: DVec3, view_distance: f64) {
     scenery.update(world, &looking_north(eye), view_distance);
     while !scenery.is_complete() {
         std::thread::yield_now();
@@ -21,13 +21,13 @@ fn catch_up(scenery: &mut Plain, world: &World, eye: DVec3, view_distance: f64) 
     }
 }
 
-fn fresh(world: &World, eye: DVec3, view_distance: f64) -> Plain {
-    let mut scenery = Scenery::new(1, Detail::FULL, <[Quad]>::to_vec);
+fn fresh(world: &World, eye: DVec3, view_distance: f64) -> TestScenery {
+    let mut scenery = Scenery::new(1, DetailDistances::FULL, ChunkMesh::clone);
     catch_up(&mut scenery, world, eye, view_distance);
     scenery
 }
 
-fn fill(world: &mut World, scenery: &mut Plain, region: BlockBox, block: Block) {
+fn fill(world: &mut World, scenery: &mut TestScenery, region: BlockBox, block: Block) {
     let mut draft = world.draft();
     draft.fill(region, block);
     let mut patch = draft.finish();
@@ -35,8 +35,8 @@ fn fill(world: &mut World, scenery: &mut Plain, region: BlockBox, block: Block) 
     patch.parts().for_each(|part| scenery.note_edit(world, part));
 }
 
-/// Slabs, shafts and single blocks, near the corner of four columns and at many heights.
-fn edit_at_random(world: &mut World, scenery: &mut Plain, random: &mut Random) {
+/// Fills a slab, a shaft, a box or one block, at any of many heights near the corner where four columns meet.
+fn edit_at_random(world: &mut World, scenery: &mut TestScenery, random: &mut Random) {
     let blocks = [
         Block::AIR,
         Block::AIR,
@@ -48,18 +48,45 @@ fn edit_at_random(world: &mut World, scenery: &mut Plain, random: &mut Random) {
         Block::LEAVES,
         Block::POPPY,
     ];
+    let mut block = blocks[random.below(9) as usize];
+    if random.below(2) == 0 {
+        block = any_shape(random);
+    }
     let at = IVec3::from([40, 110, 40].map(|span| random.below(span) as i32)) - IVec3::new(24, 40, 24);
     let size = [[0, 0, 0], [30, 1, 30], [2, 50, 2], [9, 5, 9]][random.below(4) as usize]
         .map(|most| random.below(most + 1) as i32);
-    fill(
-        world,
-        scenery,
-        BlockBox::new(BlockPos(at), BlockPos(at + IVec3::from(size))),
-        blocks[random.below(9) as usize],
-    );
+    fill(world, scenery, BlockBox::new(BlockPos(at), BlockPos(at + IVec3::from(size))), block);
 }
 
-/// Light as the rules give it, cell by cell. It is right where a box is 15 cells clear of this one's sides.
+fn any_shape(random: &mut Random) -> Block {
+    use BlockShape::{Carpet, Door, Fence, Slab, Slope, Stairs};
+    let materials = [Block::BRICK, Block::GLASS, Block::LEAVES, Block::LAMP, Block::TORCH];
+    let material = materials.get(random.below(24) as usize).copied().unwrap_or(Block::BRICK);
+    let shape =
+        [Slab, Slab, Stairs, Stairs, Stairs, Slope, Slope, Carpet, Fence, Door][random.below(10) as usize];
+    let states: Vec<Block> = material.shaped(shape).unwrap_or(material).states().collect();
+    states[random.below(states.len() as u32) as usize]
+}
+
+/// Whether the opaque roofing in a cell and in the next one covers the whole face between them, by a grid of samples.
+fn is_closed(parts: [&[Part]; 2], way: IVec3) -> bool {
+    let (axis, samples) = (way.abs().max_position(), [[0.01, 0.4, 0.6, 0.99], [0.03, 0.3, 0.7, 0.97]]);
+    let holds = |part: &Part, at: DVec3| {
+        part.bounds_in(BlockPos(IVec3::ZERO)).nearest(at) == at
+            && part
+                .slope
+                .is_none_or(|plane| (at * 16.0 - plane.middle.as_dvec3()).dot(plane.normal.as_dvec3()) < 0.0)
+    };
+    samples[0].into_iter().flat_map(|u| samples[1].map(|v| (u, v))).all(|(u, v)| {
+        let mut at = way.max(IVec3::ZERO).as_dvec3();
+        (at[(axis + 1) % 3], at[(axis + 2) % 3]) = (u, v);
+        parts[0].iter().any(|part| holds(part, at))
+            || parts[1].iter().any(|part| holds(part, at - way.as_dvec3()))
+    })
+}
+
+/// Works out light by a plain flood fill, cell by cell. It is right for cells that are at least 15 from the region's
+/// sides.
 fn plain_light(world: &World, region: BlockBox) -> impl Fn(BlockPos) -> Light {
     let index = move |pos: BlockPos| {
         (pos.0 - region.min().0).dot(IVec3::new(1, region.size().x * region.size().z, region.size().x))
@@ -67,14 +94,29 @@ fn plain_light(world: &World, region: BlockBox) -> impl Fn(BlockPos) -> Light {
     };
     let mut reader = world.reader();
     let blocks: Vec<Block> = region.iter().map(|pos| reader.block(pos)).collect();
-    let spread = |source: &dyn Fn(BlockPos) -> u8| {
+    let mut parts = |pos: BlockPos| reader.parts(pos, Hull::Drawn).to_vec();
+    let roofing: FxHashMap<BlockPos, Vec<Part>> =
+        region.iter().filter(|&pos| blocks[index(pos)].stops_light()).map(|pos| (pos, parts(pos))).collect();
+    let is_barred = |from: BlockPos, to: BlockPos| {
+        (blocks[index(from)].stops_light() || blocks[index(to)].stops_light())
+            && is_closed(
+                [from, to].map(|pos| roofing.get(&pos).map_or(&[][..], Vec::as_slice)),
+                to.0 - from.0,
+            )
+    };
+    // Glowing roofing shines from its closed faces too.
+    let shines =
+        |from: BlockPos, to: BlockPos| blocks[index(from)].glow() > 0 && !blocks[index(to)].stops_light();
+    let spread = |is_lamp: bool, source: &dyn Fn(BlockPos) -> u8| {
         let mut levels: Vec<u8> = region.iter().map(source).collect();
         let mut queue: VecDeque<BlockPos> = region.iter().filter(|&pos| levels[index(pos)] > 0).collect();
         while let Some(pos) = queue.pop_front() {
-            for next in IVec3::AXES.into_iter().flat_map(|way| [pos.offset(way), pos.offset(-way)]) {
+            for next in DIRECTIONS.map(|way| pos.offset(way)) {
                 if region.contains(next)
                     && !blocks[index(next)].is_opaque()
                     && levels[index(next)] + 1 < levels[index(pos)]
+                    && (!is_barred(pos, next)
+                        || (is_lamp && blocks[index(pos)].stops_light() && shines(pos, next)))
                 {
                     levels[index(next)] = levels[index(pos)] - 1;
                     queue.push_back(next);
@@ -86,13 +128,23 @@ fn plain_light(world: &World, region: BlockBox) -> impl Fn(BlockPos) -> Light {
     let mut in_beam = vec![true; blocks.len()];
     for cell in (0..blocks.len()).rev() {
         let above = in_beam.get(cell + (region.size().x * region.size().z) as usize).is_none_or(|&beam| beam);
-        in_beam[cell] =
-            above && matches!(blocks[cell].finish(), Finish::Invisible | Finish::Glassy | Finish::Plant);
+        in_beam[cell] = above
+            && match blocks[cell].appearance() {
+                Appearance::Glassy => true,
+                Appearance::Liquid => false,
+                _ => !blocks[cell].is_cube() && !blocks[cell].is_roofing(),
+            };
     }
-    let sun = spread(&|pos| 15 * u8::from(in_beam[index(pos)]));
-    let lamp = spread(&|pos| match blocks[index(pos)] {
-        Block::LAMP => 15,
-        Block::EMBERS => 10,
+    let sun = spread(false, &|pos| {
+        let above = pos.offset(IVec3::Y);
+        let is_struck = blocks[index(pos)].is_roofing()
+            && (!region.contains(above) || (in_beam[index(above)] && !is_barred(above, pos)));
+        15 * u8::from(in_beam[index(pos)] || is_struck)
+    });
+    let lamp = spread(true, &|pos| match (blocks[index(pos)], blocks[index(pos)].kind()) {
+        (Block::LAMP, _) => 15,
+        (_, Block::LAMP | Block::TORCH) => 14,
+        (_, Block::EMBERS) => 10,
         _ => 0,
     });
     move |pos| {
@@ -114,8 +166,8 @@ fn light_and_meshes_that_follow_each_edit_equal_those_worked_out_afresh() {
             (0..1 + round % 3).for_each(|_| edit_at_random(&mut world, &mut kept, &mut random));
             catch_up(&mut kept, &world, DVec3::ZERO, SIGHT);
             for (place, column) in &fresh(&world, DVec3::ZERO, SIGHT).columns {
-                let meshes = |column: &Column<Vec<Quad>>| {
-                    column.pieces().map(|piece| piece.mesh.clone()).collect::<Vec<_>>()
+                let meshes = |column: &MeshedColumn<ChunkMesh>| {
+                    column.meshes().map(|uploaded| uploaded.mesh.clone()).collect::<Vec<_>>()
                 };
                 assert!(
                     (-8..16).all(|y| column.light(y) == kept.columns[place].light(y)),
@@ -135,9 +187,47 @@ fn light_and_meshes_that_follow_each_edit_equal_those_worked_out_afresh() {
 }
 
 #[test]
+fn light_through_a_jumble_of_shapes_follows_each_edit_and_equals_a_plain_flood_fill() {
+    let (mut world, mut random) = (World::new(Landform::Void, 0), Random::new(8));
+    let jumble = BlockBox::new(BlockPos::new(-7, -7, -7), BlockPos::new(6, 6, 6));
+    let mut draft = world.draft();
+    jumble.iter().for_each(|pos| draft.fill(pos.into(), any_shape(&mut random)));
+    world.swap(&mut draft.finish());
+    let mut kept = fresh(&world, DVec3::ZERO, 4.0);
+    for _ in 0..12 {
+        let pos = BlockPos([(); 3].map(|()| random.below(6) as i32 - 3).into());
+        fill(&mut world, &mut kept, pos.into(), any_shape(&mut random));
+        catch_up(&mut kept, &world, DVec3::ZERO, 4.0);
+    }
+    for (place, column) in &fresh(&world, DVec3::ZERO, 4.0).columns {
+        assert!(column.meshes().map(|new| &new.mesh).eq(kept.columns[place].meshes().map(|old| &old.mesh)));
+    }
+    let expected = plain_light(&world, jumble.grown(17));
+    for pos in jumble.grown(2).iter() {
+        let light = kept.columns[&pos.chunk().0.xz()].light(pos.chunk().0.y).unwrap();
+        assert_eq!(light.at(pos.local()), expected(pos), "{} at {pos}", world.block(pos));
+    }
+}
+
+#[test]
+fn a_toy_under_a_roof_of_slabs_takes_no_light_from_above_it() {
+    let mut world = World::new(Landform::Flat, 0);
+    let mut scenery = fresh(&world, DVec3::ZERO, 4.0);
+    fill(&mut world, &mut scenery, BlockPos::new(3, -1, 3).into(), Block::AIR);
+    fill(
+        &mut world,
+        &mut scenery,
+        BlockPos::new(3, 0, 3).into(),
+        Block::BRICK.shaped(BlockShape::Slab).unwrap(),
+    );
+    catch_up(&mut scenery, &world, DVec3::ZERO, 4.0);
+    assert_eq!([-0.1, 0.6].map(|y| scenery.light_at(DVec3::new(3.4, y, 3.6)).x.round()), [0.0, 15.0]);
+}
+
+#[test]
 fn an_edit_made_while_a_worker_has_its_column_is_not_lost() {
-    let (mut world, mut scenery) =
-        (World::new(Landform::Flat, 0), Scenery::new(1, Detail::FULL, <[Quad]>::to_vec));
+    let mut world = World::new(Landform::Flat, 0);
+    let mut scenery = Scenery::new(1, DetailDistances::FULL, ChunkMesh::clone);
     scenery.update(&world, &looking_north(DVec3::ZERO), 64.0);
     fill(&mut world, &mut scenery, BlockPos::new(3, 0, -3).into(), Block::LAMP);
     catch_up(&mut scenery, &world, DVec3::ZERO, 64.0);
@@ -146,28 +236,34 @@ fn an_edit_made_while_a_worker_has_its_column_is_not_lost() {
 
 #[test]
 fn only_what_can_be_seen_is_drawn_and_the_nearest_comes_first() {
-    let (mut world, eye) = (World::new(Landform::Wilds, 0), DVec3::new(0.5, 11.0, 0.5));
+    let mut world = World::new(Landform::Wilds, 0);
+    let eye = DVec3::new(0.5, 11.0, 0.5);
     let mut scenery = fresh(&world, eye, 96.0);
-    let drawn = |scenery: &Plain, part: Part| {
+    let drawn = |scenery: &TestScenery, part: MeshPart| {
         let mut count = 0;
-        for sighting in scenery.in_view(&looking_north(eye), 96.0) {
-            let mut pieces = scenery.columns.values().flat_map(Column::pieces);
-            let whole =
-                pieces.find(|piece| std::ptr::eq(&piece.mesh, sighting.mesh())).unwrap().contents.whole(part);
-            sighting.runs(|_, run| count += run.filter(|quad| whole.contains(quad)).count());
+        for chunk in scenery.in_view(&looking_north(eye), 96.0) {
+            let mut meshes = scenery.columns.values().flat_map(MeshedColumn::meshes);
+            let whole = meshes
+                .find(|uploaded| std::ptr::eq(&uploaded.mesh, chunk.mesh()))
+                .unwrap()
+                .ranges
+                .whole(part);
+            chunk.runs(|_, run| count += run.filter(|quad| whole.contains(quad)).count());
         }
         count
     };
-    let all = |part: Part| {
+    let all = |part: MeshPart| {
         scenery
             .columns
             .values()
-            .flat_map(Column::pieces)
-            .map(|piece| piece.contents.whole(part).len())
+            .flat_map(MeshedColumn::meshes)
+            .map(|uploaded| uploaded.ranges.whole(part).len())
             .sum::<usize>()
     };
-    assert!(2 * drawn(&scenery, Part::Lit) < all(Part::Lit) && drawn(&scenery, Part::Lit) > 1000);
-    assert!(10 * (drawn(&scenery, Part::Unlit) + drawn(&scenery, Part::Curtain)) < all(Part::Unlit));
+    assert!(2 * drawn(&scenery, MeshPart::Lit) < all(MeshPart::Lit) && drawn(&scenery, MeshPart::Lit) > 1000);
+    assert!(
+        10 * (drawn(&scenery, MeshPart::Unlit) + drawn(&scenery, MeshPart::Curtain)) < all(MeshPart::Unlit)
+    );
     let depths: Vec<f32> = scenery
         .in_view(&looking_north(eye), 96.0)
         .iter()
@@ -175,7 +271,7 @@ fn only_what_can_be_seen_is_drawn_and_the_nearest_comes_first() {
         .collect();
     assert!(depths.is_sorted());
 
-    // The shadow of a great roof is dark, but the view goes on through it.
+    // It is dark under a large roof, but the player can see out on the far side, so no curtain may be drawn.
     fill(
         &mut world,
         &mut scenery,
@@ -183,5 +279,5 @@ fn only_what_can_be_seen_is_drawn_and_the_nearest_comes_first() {
         Block::STONE,
     );
     catch_up(&mut scenery, &world, eye, 96.0);
-    assert_eq!(drawn(&scenery, Part::Curtain), 0);
+    assert_eq!(drawn(&scenery, MeshPart::Curtain), 0);
 }

@@ -2,16 +2,17 @@
 
 use std::path::PathBuf;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, IVec3, Vec3};
 
 use crate::math::{BlockBox, BlockPos};
+use crate::world::WORLD;
 
 /// What is wrong with a line.
 pub(super) type Problem = String;
 
 pub(super) struct Arguments<'a> {
     words: std::slice::Iter<'a, &'a str>,
-    /// What `~` is relative to.
+    /// The point that `~` is relative to.
     here: DVec3,
     /// Whether any `~` has been read.
     pub relative: bool,
@@ -38,7 +39,7 @@ impl<'a> Arguments<'a> {
         })
     }
 
-    /// One of a list of things, by its name in any letter case.
+    /// Reads a word, in any letter case, as the name of one of a list of things.
     pub fn one_of<T>(
         &mut self,
         what: &str,
@@ -48,7 +49,7 @@ impl<'a> Arguments<'a> {
         choose(self.word(&format!("the {what}"))?, what, all, name)
     }
 
-    /// What `read` gives, unless the line has ended.
+    /// Calls `read`, unless the line has ended.
     pub fn optional<T>(
         &mut self,
         read: impl FnOnce(&mut Self) -> Result<T, Problem>,
@@ -64,14 +65,28 @@ impl<'a> Arguments<'a> {
         number(self.word(what)?, what)
     }
 
-    /// A whole number that `make` accepts; `range` says which those are.
+    /// Reads a whole number that `make` accepts. `range` describes those numbers for the error message.
     pub fn counted<T>(&mut self, what: &str, range: &str, make: fn(u8) -> Option<T>) -> Result<T, Problem> {
         let number = self.number(what)?;
         let made = (f64::from(number as u8) == number).then(|| make(number as u8)).flatten();
         made.ok_or_else(|| format!("{what} must be a whole number from {range}, not {number}"))
     }
 
-    /// Any 64-bit integer, signed or not.
+    /// Reads a whole number of blocks or of copies, which the size of the world bounds.
+    pub fn whole(&mut self, what: &str, least: i32) -> Result<i32, Problem> {
+        let (number, most) = (self.number(what)?, WORLD.size().max_element());
+        let whole = Some(number as i32)
+            .filter(|&whole| f64::from(whole) == number && (least..=most).contains(&whole));
+        whole.ok_or_else(|| format!("{what} must be a whole number from {least} to {most}, not {number}"))
+    }
+
+    /// Reads an offset in whole blocks.
+    pub fn offset(&mut self) -> Result<IVec3, Problem> {
+        let least = -WORLD.size().max_element();
+        Ok(IVec3::new(self.whole("DX", least)?, self.whole("DY", least)?, self.whole("DZ", least)?))
+    }
+
+    /// Reads any 64-bit integer, signed or not.
     pub fn seed(&mut self) -> Result<u64, Problem> {
         let word = self.word("SEED")?;
         let seed = word.parse::<u64>().or_else(|_| word.parse::<i64>().map(i64::cast_unsigned));
@@ -84,17 +99,22 @@ impl<'a> Arguments<'a> {
         Ok(DVec3::new(self.coordinate(0)?, self.coordinate(1)?, self.coordinate(2)?))
     }
 
-    /// Three numbers if there are any, or else zero.
+    /// Reads three numbers if a number comes next, and otherwise returns zero.
     pub fn velocity(&mut self) -> Result<Vec3, Problem> {
         if self.peek().is_none_or(|word| {
             word.contains('=') || (word.starts_with(char::is_alphabetic) && word.parse::<f64>().is_err())
         }) {
             return Ok(Vec3::ZERO);
         }
-        Ok(DVec3::new(self.number("VX")?, self.number("VY")?, self.number("VZ")?).as_vec3())
+        self.vector(["VX", "VY", "VZ"])
     }
 
-    /// The block that holds a point.
+    /// Reads three numbers that have these names.
+    pub fn vector(&mut self, [x, y, z]: [&str; 3]) -> Result<Vec3, Problem> {
+        Ok(DVec3::new(self.number(x)?, self.number(y)?, self.number(z)?).as_vec3())
+    }
+
+    /// Reads a point, and returns the block that holds it.
     pub fn block_pos(&mut self) -> Result<BlockPos, Problem> {
         self.point().map(BlockPos::containing)
     }
@@ -103,9 +123,12 @@ impl<'a> Arguments<'a> {
         Ok(BlockBox::new(self.block_pos()?, self.block_pos()?))
     }
 
-    /// A backslash separates folders on every system, so that a script from Windows plays anywhere.
+    /// Reads a path. A backslash separates folders on every system, so that a script from Windows plays anywhere.
+    /// A `~` as the first folder is the user's home, as in a shell.
     pub fn path(&mut self) -> Result<PathBuf, Problem> {
-        Ok(self.word("FILE")?.replace('\\', std::path::MAIN_SEPARATOR_STR).into())
+        let path = PathBuf::from(self.word("FILE")?.replace('\\', std::path::MAIN_SEPARATOR_STR));
+        let in_home = path.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+        Ok(in_home.unwrap_or(path))
     }
 
     fn coordinate(&mut self, axis: usize) -> Result<f64, Problem> {
@@ -129,14 +152,14 @@ pub(super) fn number(word: &str, what: &str) -> Result<f64, Problem> {
     })
 }
 
-/// The thing that a word names, or an error with the nearest name.
+/// Finds the thing that a word names. If there is none, the error suggests the nearest name.
 pub(crate) fn choose<T>(
     word: &str,
     what: &str,
     all: impl IntoIterator<Item = T>,
     name: impl Fn(&T) -> &'static str,
 ) -> Result<T, Problem> {
-    /// A list of names up to this long is shown whole.
+    /// The error lists all the names if there are no more than this many.
     const SHORT_LIST: usize = 9;
     let mut names = Vec::new();
     for thing in all {
@@ -159,7 +182,7 @@ fn shortened(word: &str) -> &str {
     word.char_indices().nth(40).map_or(word, |(end, _)| &word[..end])
 }
 
-/// A user's word, made safe and short enough to show.
+/// Quotes a user's word for a message. It is shortened, and its control characters are replaced.
 pub(crate) fn quoted(word: &str) -> String {
     let short = shortened(word);
     format!(

@@ -1,4 +1,4 @@
-//! The command language: one row for each command, with its form, its help and its reader.
+//! The grammar of the command language. Each command has one row, with its form, its help and its parser.
 
 use std::num::NonZeroU8;
 use std::path::PathBuf;
@@ -6,30 +6,40 @@ use std::path::PathBuf;
 use glam::{DVec3, IVec3};
 
 use super::arguments::{Arguments, Problem};
-use super::nouns::{actions, block, changes, dressed, set_up, surveyable, toy_id};
+use super::nouns::{
+    actions, block, block_of_another_game, changes, surveyable, toy_id, with_block_settings,
+    with_toy_settings,
+};
 use super::report::Query;
 use super::source::words;
-use super::{Display, Grade};
-use crate::game::{
-    Axis, BoxKind, BoxLayout, Command, Day, Facing, Form, Item, Scene, Slot, Stand, THROW_SPEED,
-};
+use super::{QualityLevel, WindowOption};
+use crate::game::{Axis, Command, Day, Facing, Form, Item, MachineKind, Scene, Slot, Stand, THROW_SPEED};
 use crate::math::{BlockBox, BlockPos, Look, ticks};
 use crate::player::Movement;
 use crate::scenery::VIEW_DISTANCES;
-use crate::toys::{Jelly, Plush, Tier, Toy};
+use crate::toys::{Jelly, Plush, Prop, ReadyProp, Tier, Toy};
 use crate::world::{Block, Figure};
 
-/// The longest single wait, s.
+/// The longest single wait, in seconds.
 const WAIT_LIMIT: f64 = 86_400.0;
+/// The ways that a stack can go, each with its axis and its sign.
+const WAYS: [(&str, Axis, i32); 6] = [
+    ("north", Axis::Z, -1),
+    ("east", Axis::X, 1),
+    ("south", Axis::Z, 1),
+    ("west", Axis::X, -1),
+    ("up", Axis::Y, 1),
+    ("down", Axis::Y, -1),
+];
 
-/// One line, understood.
+/// One line of a script, parsed.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Statement {
     Do(Command),
     Wait {
         ticks: u32,
     },
-    /// Waits for the reload, aims and lets go.
+    /// Waits until the machine is ready, aims it and drops.
     Drop {
         x: f64,
         z: Option<f64>,
@@ -42,20 +52,26 @@ pub(super) enum Statement {
     },
     Save,
     Show(Query),
+    /// `show region`, which is the only report that may take long.
+    Survey(BlockBox),
     Screenshot(PathBuf),
-    Window(Display),
+    Window(WindowOption),
     Help,
     Quit,
 }
 
-/// A command's form, what it does, and how to read its arguments.
-struct Rule<T>(&'static str, &'static str, fn(&mut Arguments) -> Result<T, Problem>);
+/// A command's form, its line of help, and the function that reads its arguments.
+struct Rule(&'static str, &'static str, fn(&mut Arguments) -> Result<Statement, Problem>);
 
 fn command(command: Command) -> Result<Statement, Problem> {
     Ok(Statement::Do(command))
 }
 
-const COMMANDS: &[Rule<Statement>] = &[
+fn show(query: Query) -> Result<Statement, Problem> {
+    Ok(Statement::Show(query))
+}
+
+const COMMANDS: &[Rule] = &[
     Rule("scene NAME [SEED]", "starts a new world", |args| {
         let scene = args.one_of("scene", Scene::all(), |scene| scene.name())?;
         command(Command::Scene(scene, if args.peek().is_some() { args.seed()? } else { Scene::DEFAULT_SEED }))
@@ -72,22 +88,33 @@ const COMMANDS: &[Rule<Statement>] = &[
     Rule("hollow X1 Y1 Z1 X2 Y2 Z2 BLOCK", "draws a box's shell, with air inside", |args| {
         command(Command::Draw(Figure::Hollow(args.region()?), block(args)?))
     }),
+    Rule("walls X1 Y1 Z1 X2 Y2 Z2 BLOCK", "draws a box's four sides", |args| {
+        command(Command::Draw(Figure::Walls(args.region()?), block(args)?))
+    }),
     Rule("replace X1 Y1 Z1 X2 Y2 Z2 OLD NEW", "replaces one block with another in a box", |args| {
         command(Command::Replace(args.region()?, block(args)?, block(args)?))
+    }),
+    Rule("replace-material X1 Y1 Z1 X2 Y2 Z2 OLD NEW", "does so for a material, and keeps shapes", |args| {
+        command(Command::ReplaceMaterial(args.region()?, block(args)?, block(args)?))
     }),
     Rule("line X1 Y1 Z1 X2 Y2 Z2 BLOCK", "draws a line", |args| {
         command(Command::Draw(Figure::Line(args.block_pos()?, args.block_pos()?), block(args)?))
     }),
     Rule("sphere X Y Z RADIUS BLOCK", "draws a ball round a block", |args| {
-        let (BlockPos(centre), radius) = (
-            args.block_pos()?,
-            args.counted("RADIUS", "0 to 127", |radius| {
-                (radius < 128).then_some(IVec3::splat(radius.into()))
-            })?,
-        );
+        let BlockPos(centre) = args.block_pos()?;
+        let radius = args
+            .counted("RADIUS", "0 to 127", |radius| (radius < 128).then_some(IVec3::splat(radius.into())))?;
         let region =
             BlockBox::new(BlockPos(centre.saturating_sub(radius)), BlockPos(centre.saturating_add(radius)));
         command(Command::Draw(Figure::Ball(region), block(args)?))
+    }),
+    Rule("move X1 Y1 Z1 X2 Y2 Z2 DX DY DZ", "moves a box's blocks", |args| {
+        command(Command::Move(args.region()?, args.offset()?))
+    }),
+    Rule("stack X1 Y1 Z1 X2 Y2 Z2 COUNT WAY", "repeats a box's blocks beside it", |args| {
+        let (region, count) = (args.region()?, args.whole("COUNT", 1)?);
+        let (_, axis, sign) = args.one_of("way", WAYS, |way| way.0)?;
+        command(Command::Stack(region, axis, sign * count))
     }),
     Rule("copy X1 Y1 Z1 X2 Y2 Z2", "puts a box on the clipboard", |args| {
         command(Command::Copy(args.region()?))
@@ -113,23 +140,34 @@ const COMMANDS: &[Rule<Statement>] = &[
     Rule("import FILE [X Y Z]", "puts a model there, or on the clipboard", |args| {
         Ok(Statement::Import(args.path()?, args.optional(Arguments::block_pos)?))
     }),
-    Rule("export FILE X1 Y1 Z1 X2 Y2 Z2 [overwrite]", "writes a box as a .vox file", |args| {
-        let (path, region) = (args.path()?, surveyable(args)?);
-        let overwrite =
-            args.peek().map(|_| args.one_of("word", ["overwrite"], |word| word)).transpose()?.is_some();
-        Ok(Statement::Export { path, region, overwrite })
-    }),
+    Rule(
+        "export FILE X1 Y1 Z1 X2 Y2 Z2 [overwrite]",
+        "writes a box as a .squish, .schem or .vox file",
+        |args| {
+            let (path, region) = (args.path()?, surveyable(args)?);
+            let overwrite =
+                args.peek().map(|_| args.one_of("word", ["overwrite"], |word| word)).transpose()?.is_some();
+            Ok(Statement::Export { path, region, overwrite })
+        },
+    ),
     Rule("save", "writes the world file now", |_| Ok(Statement::Save)),
     Rule("tp X Y Z", "puts the player's feet there", |args| command(Command::Teleport(args.point()?))),
+    Rule("home [set]", "goes to the spawn point, or moves that here", |args| {
+        let set = args.optional(|args| args.one_of("word", ["set"], |word| word))?;
+        command(if set.is_some() { Command::SetHome } else { Command::Home })
+    }),
     Rule("fly on|off", "starts or ends a flight", |args| command(Command::Fly(args.switch()?))),
     Rule("look YAW PITCH", "turns the player; 0 is north and 90 east", |args| {
         command(Command::Look(Look { yaw: args.number("YAW")?, pitch: args.number("PITCH")? }))
     }),
-    Rule("select ITEM [setting=value...]", "takes up a block, a toy, a machine or the hand", |args| {
-        let items = Item::all().chain([Item::Block(Block::AIR)]);
-        command(Command::Select(match args.one_of("item", items, |item| item.name())? {
-            Item::Toy(toy @ (Toy::Jelly(_) | Toy::Plush(_))) => Item::Toy(set_up(toy, args)?),
-            Item::Block(kind) => Item::Block(dressed(kind, args)?),
+    Rule("select ITEM [setting=value...]", "takes up a block, a toy, a machine or a tool", |args| {
+        let item = match block_of_another_game(args)? {
+            Some(block) => Item::Block(block),
+            None => args.one_of("item", Item::all().chain([Item::Block(Block::AIR)]), |item| item.name())?,
+        };
+        command(Command::Select(match item {
+            Item::Toy(toy) if !toy.is_fruit() => Item::Toy(with_toy_settings(toy, args)?),
+            Item::Block(kind) => Item::Block(with_block_settings(kind, args)?),
             item => item,
         }))
     }),
@@ -155,11 +193,37 @@ const COMMANDS: &[Rule<Statement>] = &[
     }),
     Rule("jelly X Y Z [VX VY VZ] [setting=value...]", "adds a jelly", |args| {
         let (at, velocity) = (args.point()?, args.velocity()?);
-        command(Command::Spawn(set_up(Toy::Jelly(Jelly::default()), args)?, at, velocity))
+        command(Command::Spawn(with_toy_settings(Toy::Jelly(Jelly::default()), args)?, at, velocity))
     }),
     Rule("plush X Y Z [VX VY VZ] [setting=value...]", "adds a plush", |args| {
         let (at, velocity) = (args.point()?, args.velocity()?);
-        command(Command::Spawn(set_up(Toy::Plush(Plush::default()), args)?, at, velocity))
+        command(Command::Spawn(with_toy_settings(Toy::Plush(Plush::default()), args)?, at, velocity))
+    }),
+    Rule("prop X Y Z [VX VY VZ] [setting=value...]", "adds the clipboard's blocks as a prop", |args| {
+        let (at, velocity) = (args.point()?, args.velocity()?);
+        command(Command::Spawn(with_toy_settings(Toy::Prop(Prop::default()), args)?, at, velocity))
+    }),
+    Rule("loosen X1 Y1 Z1 X2 Y2 Z2", "turns a box's blocks into props", |args| {
+        command(Command::Loosen(args.region()?))
+    }),
+    Rule("settle [ID]", "turns a prop back into blocks", |args| {
+        command(Command::Settle(args.optional(toy_id)?))
+    }),
+    Rule("push ID VX VY VZ [WX WY WZ]", "sets a toy's velocity, and its spin", |args| {
+        let (id, velocity) = (toy_id(args)?, args.vector(["VX", "VY", "VZ"])?);
+        command(Command::Push(id, velocity, args.optional(|args| args.vector(["WX", "WY", "WZ"]))?))
+    }),
+    Rule("blast X Y Z RADIUS", "digs a crater, and throws toys", |args| {
+        command(Command::Blast(args.point()?, args.number("RADIUS")?))
+    }),
+    Rule("bomb X Y Z [VX VY VZ]", "adds a bomb, which goes off after 3 s", |args| {
+        command(Command::Spawn(Toy::Prop(ReadyProp::Bomb.into()), args.point()?, args.velocity()?))
+    }),
+    Rule("breaking on|off", "sets whether hard hits break props", |args| {
+        command(Command::Breaking(args.switch()?))
+    }),
+    Rule("collapse on|off", "sets whether what is cut off falls", |args| {
+        command(Command::Collapse(args.switch()?))
     }),
     Rule("tune ID setting=value...", "changes a jelly or a plush", |args| {
         let id = toy_id(args)?;
@@ -190,6 +254,12 @@ const COMMANDS: &[Rule<Statement>] = &[
     Rule("reach DISTANCE", "holds it nearer or farther", |args| {
         command(Command::Reach(args.number("DISTANCE")?))
     }),
+    Rule("twist RIGHT [AWAY]", "turns the prop in hand by some degrees, and tips it", |args| {
+        command(Command::Twist(
+            args.number("RIGHT")?,
+            args.optional(|args| args.number("AWAY"))?.unwrap_or(0.0),
+        ))
+    }),
     Rule("let-go", "lets go of it", |_| command(Command::LetGo)),
     Rule("throw [SPEED]", "throws it", |args| {
         command(Command::Throw(args.optional(|args| args.number("SPEED"))?.unwrap_or(THROW_SPEED)))
@@ -208,9 +278,9 @@ const COMMANDS: &[Rule<Statement>] = &[
     }),
     Rule("shower [TOY] [setting=value...]", "drops a hundred toys", |args| {
         command(Command::Shower(args.optional(|args| {
-            match args.one_of("toy", Toy::all(), |toy| toy.name())? {
+            match args.one_of("toy", Toy::all().chain(Prop::all().map(Toy::Prop)), |toy| toy.name())? {
                 fruit @ Toy::Fruit(_) => Ok(fruit),
-                soft => set_up(soft, args),
+                other => with_toy_settings(other, args),
             }
         })?))
     }),
@@ -232,16 +302,12 @@ const COMMANDS: &[Rule<Statement>] = &[
         command(Command::Become(args.one_of("form", [Form::Ball, Form::Walker], |form| form.name())?))
     }),
     Rule("build MACHINE X Y Z [FACING]", "builds a machine with its inner corner there", |args| {
-        let machines = BoxKind::all().map(Item::FruitBox).chain([Item::Crane]);
-        let (machine, corner) =
-            (args.one_of("machine", machines, |machine| machine.name())?, args.block_pos()?);
+        let kind = args.one_of("machine", MachineKind::all(), |kind| kind.name())?;
+        let corner = args.block_pos()?;
         let facing = args
             .optional(|args| args.one_of("facing", Facing::all(), |facing| facing.name()))?
             .unwrap_or(Facing::South);
-        command(match machine {
-            Item::FruitBox(kind) => Command::BuildFruitBox(BoxLayout::new(kind, corner, facing)),
-            _ => Command::BuildCrane(Stand::new(corner, facing)),
-        })
+        command(kind.build_command(Stand::new(corner, facing)))
     }),
     Rule("use", "starts using the nearest machine", |_| command(Command::Use)),
     Rule("drop X [Z]", "waits until the machine is ready, aims and drops", |args| {
@@ -249,19 +315,17 @@ const COMMANDS: &[Rule<Statement>] = &[
     }),
     Rule("restart", "starts a new game in the machine", |_| command(Command::Restart)),
     Rule("leave", "walks away from the machine", |_| command(Command::Leave)),
-    Rule("show REPORT", "prints one of the reports below", |args| {
-        follow(REPORTS, 1, "report", args).map(Statement::Show)
-    }),
+    Rule("show REPORT", "prints one of the reports below", |args| parse_by_rule(REPORTS, 1, "report", args)),
     Rule("screenshot FILE", "saves the window's picture as a PNG", |args| {
         args.path().map(Statement::Screenshot)
     }),
     Rule("xray on|off", "shows the points, springs and contacts of soft bodies", |args| {
-        Ok(Statement::Window(Display::XRay(args.switch()?)))
+        Ok(Statement::Window(WindowOption::XRay(args.switch()?)))
     }),
     Rule("view DISTANCE", "sets how far the window draws, in blocks", |args| {
         match args.number("DISTANCE")? {
             distance if VIEW_DISTANCES.contains(&distance) => {
-                Ok(Statement::Window(Display::ViewDistance(distance)))
+                Ok(Statement::Window(WindowOption::ViewDistance(distance)))
             }
             distance => Err(format!(
                 "DISTANCE must be from {} to {}, not {distance}",
@@ -272,50 +336,54 @@ const COMMANDS: &[Rule<Statement>] = &[
     }),
     Rule("quality low|high", "sets how finely the window draws", |args| {
         let (grade, _) =
-            args.one_of("quality", [(Grade::Low, "low"), (Grade::High, "high")], |grade| grade.1)?;
-        Ok(Statement::Window(Display::Quality(grade)))
+            args.one_of("quality", [(QualityLevel::Low, "low"), (QualityLevel::High, "high")], |grade| {
+                grade.1
+            })?;
+        Ok(Statement::Window(WindowOption::Quality(grade)))
     }),
     Rule("hud on|off", "shows or hides the crosshair and the hotbar", |args| {
-        Ok(Statement::Window(Display::Hud(args.switch()?)))
+        Ok(Statement::Window(WindowOption::Hud(args.switch()?)))
     }),
     Rule("camera first|third", "looks through the player's eyes, or from behind them", |args| {
-        Ok(Statement::Window(Display::ThirdPerson(
+        Ok(Statement::Window(WindowOption::ThirdPerson(
             args.one_of("camera", ["first", "third"], |name| name)? == "third",
         )))
     }),
     Rule("frames", "times the frames, and reports on the last lot", |_| {
-        Ok(Statement::Window(Display::Frames))
+        Ok(Statement::Window(WindowOption::Frames))
     }),
     Rule("help", "lists the commands", |_| Ok(Statement::Help)),
     Rule("quit", "ends the game", |_| Ok(Statement::Quit)),
 ];
 
-const REPORTS: &[Rule<Query>] = &[
-    Rule("show player", "where the player is and how they move", |_| Ok(Query::Player)),
-    Rule("show floor X Y Z", "the floor height under a point", |args| args.point().map(Query::Floor)),
-    Rule("show block X Y Z", "a block's name", |args| args.block_pos().map(Query::Block)),
+const REPORTS: &[Rule] = &[
+    Rule("show player", "where the player is and how they move", |_| show(Query::Player)),
+    Rule("show floor X Y Z", "the floor height under a point", |args| show(Query::Floor(args.point()?))),
+    Rule("show block X Y Z", "a block's name", |args| show(Query::Block(args.block_pos()?))),
     Rule("show light X Y Z", "the levels of sunlight and lamp light in a cell", |args| {
-        args.block_pos().map(Query::Light)
+        show(Query::Light(args.block_pos()?))
     }),
-    Rule("show day", "the time of day", |_| Ok(Query::Day)),
+    Rule("show day", "the time of day", |_| show(Query::Day)),
+    Rule("show home", "the spawn point", |_| show(Query::Home)),
     Rule("show region X1 Y1 Z1 X2 Y2 Z2", "the count and extent of blocks in a box", |args| {
-        surveyable(args).map(Query::Region)
+        surveyable(args).map(Statement::Survey)
     }),
-    Rule("show toys", "every toy", |_| Ok(Query::Toys)),
-    Rule("show score", "the score", |_| Ok(Query::Score)),
-    Rule("show crane", "the crane in use", |_| Ok(Query::Crane)),
-    Rule("show race", "the race clock", |_| Ok(Query::Race)),
-    Rule("show hash", "a digest of the whole state", |_| Ok(Query::Hash)),
+    Rule("show toys", "every toy", |_| show(Query::Toys)),
+    Rule("show score", "the score", |_| show(Query::Score)),
+    Rule("show crane", "the crane in use", |_| show(Query::Crane)),
+    Rule("show race", "the race clock", |_| show(Query::Race)),
+    Rule("show hash", "a digest of the whole state", |_| show(Query::Hash)),
 ];
 
-/// Reads a line; a blank one is `None`. Without `here`, a place with `~` is read but not judged.
+/// Parses a line, and returns none for a blank one. Without `here`, a command that uses `~` is not checked against the
+/// game's limits.
 pub(super) fn parse(line: &str, here: Option<DVec3>) -> Result<Option<Statement>, Problem> {
     let words = words(line)?;
     if words.is_empty() {
         return Ok(None);
     }
     let mut args = Arguments::new(&words, here.unwrap_or_default());
-    let statement = follow(COMMANDS, 0, "command", &mut args)?;
+    let statement = parse_by_rule(COMMANDS, 0, "command", &mut args)?;
     args.finish()?;
     match &statement {
         Statement::Do(command) if here.is_some() || !args.relative => {
@@ -326,15 +394,20 @@ pub(super) fn parse(line: &str, here: Option<DVec3>) -> Result<Option<Statement>
     Ok(Some(statement))
 }
 
-/// One line for each command and report.
+/// The text of `help`, with one line for each command and report.
 pub(super) fn help() -> String {
     let rows =
         COMMANDS.iter().map(|rule| (rule.0, rule.1)).chain(REPORTS.iter().map(|rule| (rule.0, rule.1)));
     rows.map(|(usage, does)| format!("{usage:<44}{does}")).collect::<Vec<String>>().join("\n")
 }
 
-/// Follows the rule whose form has the next word at that position.
-fn follow<T>(rules: &[Rule<T>], position: usize, what: &str, args: &mut Arguments) -> Result<T, Problem> {
+/// Reads the next word, finds the rule whose form has that word at `position`, and parses the rest by that rule.
+fn parse_by_rule(
+    rules: &[Rule],
+    position: usize,
+    what: &str,
+    args: &mut Arguments,
+) -> Result<Statement, Problem> {
     let Rule(usage, _, read) =
         args.one_of(what, rules, |rule| rule.0.split(' ').nth(position).unwrap_or_default())?;
     args.usage = usage;

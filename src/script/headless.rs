@@ -6,77 +6,105 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::{Cue, Playback, Script, ScriptError};
 use crate::game::{Command, Game};
 use crate::player::Input;
-use crate::storage::Keeper;
+use crate::storage::Autosave;
 
 /// The world file that a script is played in.
-pub(crate) struct Stage<'a> {
-    pub keeper: &'a mut Keeper,
-    /// Whether the file was there before, so that a new scene would wipe out somebody's work.
+pub(crate) struct ScriptWorld<'a> {
+    pub autosave: &'a mut Autosave,
+    /// Whether the file existed before this run. If so, a new scene would wipe out somebody's work.
     pub is_old: bool,
-    /// Whether the script has saved it.
+    /// Whether the script has saved the file.
     pub saved: bool,
-    /// Set to end the script early.
-    pub stop: &'a AtomicBool,
+}
+
+impl ScriptWorld<'_> {
+    pub fn save(&mut self, game: &mut Game) -> Result<(), String> {
+        self.autosave.save(game).map_err(|error| format!("cannot save {error}"))?;
+        self.saved = true;
+        Ok(())
+    }
 }
 
 impl Script {
     /// Plays the script without a window, as fast as it can, writing each report as a line. Remarks, such as the
-    /// names that an import had to guess, go to standard error.
+    /// names that an import had to guess, go to standard error. So does the progress of a long command, if that is a
+    /// terminal.
     pub fn run(self, game: &mut Game, reports: impl Write) -> Result<(), ScriptError> {
-        self.run_on(None, game, reports)
+        self.run_on(None, &AtomicBool::new(false), game, reports)
     }
 
+    /// Like [`Self::run`], but drops the reports and the remarks.
+    pub(crate) fn run_quietly(self, game: &mut Game) -> Result<(), ScriptError> {
+        self.play(None, &AtomicBool::new(false), game, io::sink(), io::sink())
+    }
+
+    /// Like [`Self::run`], with a world file and a stop flag. Setting `stop` ends the script early, and stops any long
+    /// command that is under way.
     pub(crate) fn run_on(
         self,
-        mut stage: Option<&mut Stage>,
+        file: Option<&mut ScriptWorld>,
+        stop: &AtomicBool,
+        game: &mut Game,
+        reports: impl Write,
+    ) -> Result<(), ScriptError> {
+        self.play(file, stop, game, reports, io::stderr())
+    }
+
+    fn play(
+        self,
+        mut file: Option<&mut ScriptWorld>,
+        stop: &AtomicBool,
         game: &mut Game,
         mut reports: impl Write,
+        mut remarks: impl Write,
     ) -> Result<(), ScriptError> {
         if let Some(line) = self.first_screenshot {
             let problem = "a screenshot needs a window; use `squishbox play --script`";
             return Err(ScriptError::new(&self.name, Some(line), problem));
         }
         let mut playback = Playback::new(self);
-        while !stage.as_ref().is_some_and(|stage| stage.stop.load(Ordering::Relaxed)) {
+        let must_stop = || stop.load(Ordering::Relaxed);
+        while !must_stop() {
             let cue = playback.next(game)?;
-            // Checked before a report is printed, as it may be of blocks that could not be read.
+            // This comes before the cue, which may be a report of blocks that could not be read.
             if let Some(damage) = game.world().damage() {
                 return Err(playback.fail(damage));
             }
             let outcome = match cue {
                 None | Some(Cue::Screenshot(_) | Cue::Quit) => break,
-                Some(Cue::Apply(Command::Scene(..))) if stage.as_ref().is_some_and(|stage| stage.is_old) => {
+                Some(Cue::Apply(Command::Scene(..))) if file.as_ref().is_some_and(|file| file.is_old) => {
                     Err("a new scene would replace the world in the --world file; name a new file".to_owned())
                 }
-                Some(Cue::Apply(command)) => game.apply(command).map(drop).map_err(|error| error.to_string()),
+                Some(Cue::Apply(command)) => {
+                    game.apply(command).map(|events| playback.note(events)).map_err(|error| error.to_string())
+                }
+                Some(Cue::Work(job)) => match job.start(game).join_unless(must_stop) {
+                    _ if must_stop() => break,
+                    result => Ok(playback.resume(result)?),
+                },
+                Some(Cue::Adopt(change)) => {
+                    playback.note(game.adopt(change));
+                    Ok(())
+                }
                 Some(Cue::Tick) => {
                     game.step(&Input::default());
                     Ok(())
                 }
                 Some(Cue::Print(text)) => match writeln!(reports, "{text}") {
-                    // Whoever was reading has seen enough, but a world is still to be built.
-                    Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
-                        if stage.is_some() {
-                            Ok(())
-                        } else {
-                            break;
-                        }
-                    }
+                    // Once nobody reads the reports, the script goes on only if it is building a world file.
+                    Err(error) if error.kind() == io::ErrorKind::BrokenPipe && file.is_none() => break,
+                    Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
                     written => written.map_err(|error| format!("cannot write the report: {error}")),
                 },
                 Some(Cue::Remark(text)) => {
-                    writeln!(io::stderr(), "{}", playback.fail(text)).ok();
+                    writeln!(remarks, "{}", playback.fail(text)).ok();
                     Ok(())
                 }
-                Some(Cue::Save) => match &mut stage {
-                    Some(stage) => stage
-                        .keeper
-                        .save(game)
-                        .map(|()| stage.saved = true)
-                        .map_err(|error| format!("cannot save {error}")),
+                Some(Cue::Save) => match &mut file {
+                    Some(file) => file.save(game),
                     None => Err("there is no world file to save; start with --world FILE".to_owned()),
                 },
-                Some(Cue::Window(_)) => Ok(()),
+                Some(Cue::Window(_) | Cue::Done(_)) => Ok(()),
             };
             outcome.map_err(|problem| playback.fail(problem))?;
         }

@@ -1,14 +1,14 @@
-//! The `show` reports: one line of JSON each.
+//! The reports of `show`. Each is one line of JSON.
 
 use std::collections::BTreeMap;
 
-use glam::{DVec3, IVec3, Vec3};
+use glam::{DVec3, IVec3, Quat, Vec3};
 use serde::Serialize;
 
 use crate::game::{Day, Game};
 use crate::math::{BlockBox, BlockPos};
-use crate::toys::{Tier, Toy, ToyId, ToyView};
-use crate::world::{Block, Light};
+use crate::toys::{Setting, Tier, Toy, ToyId, ToyView};
+use crate::world::{BlockShape, Light, Survey};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Query {
@@ -17,7 +17,7 @@ pub(super) enum Query {
     Block(BlockPos),
     Light(BlockPos),
     Day,
-    Region(BlockBox),
+    Home,
     Toys,
     Score,
     Crane,
@@ -49,11 +49,16 @@ enum Report {
         block: &'static str,
         #[serde(skip_serializing_if = "Option::is_none")]
         colour: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        shape: Option<&'static str>,
         #[serde(flatten)]
         choices: BTreeMap<&'static str, &'static str>,
     },
     Light(Light),
     Day(Day),
+    Home {
+        home: DVec3,
+    },
     Region {
         count: u64,
         min: Option<IVec3>,
@@ -69,7 +74,7 @@ enum Report {
         over: bool,
         next: Option<Tier>,
         #[serde(flatten)]
-        in_box: Option<InBox>,
+        in_box: Option<FruitBoxReport>,
     },
     Crane {
         crane: Option<CraneReport>,
@@ -94,7 +99,7 @@ struct CraneReport {
 }
 
 #[derive(Serialize)]
-struct InBox {
+struct FruitBoxReport {
     held: Tier,
     best: u64,
 }
@@ -108,14 +113,36 @@ struct ToyReport {
     asleep: bool,
     pinned: bool,
     #[serde(flatten)]
-    details: Option<Details>,
+    details: Option<ToyDetails>,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Details {
-    Fruit { tier: u8, radius: f32, spin: Option<Vec3> },
-    Soft { volume: f32, min: DVec3, max: DVec3, settings: BTreeMap<&'static str, SettingValue> },
+enum ToyDetails {
+    Fruit {
+        tier: u8,
+        radius: f32,
+        spin: Option<Vec3>,
+    },
+    Shell {
+        volume: f32,
+        min: DVec3,
+        max: DVec3,
+        settings: BTreeMap<&'static str, SettingValue>,
+    },
+    Prop {
+        blocks: usize,
+        mass: f32,
+        scale: f32,
+        squish: f32,
+        rotation: Quat,
+        spin: Option<Vec3>,
+        min: DVec3,
+        max: DVec3,
+        volume: f32,
+        model: Option<&'static str>,
+        debris: bool,
+    },
 }
 
 #[derive(Serialize)]
@@ -145,21 +172,17 @@ impl Query {
             },
             Self::Floor(point) => Report::Floor { floor: world.floor_height(point) },
             Self::Block(pos) => {
-                let (block, [red, green, blue]) = (world.block(pos), world.block(pos).colour());
+                let block = world.block(pos);
                 Report::Block {
                     block: block.name(),
-                    colour: (block.kind() == Block::PAINT)
-                        .then(|| format!("#{red:02x}{green:02x}{blue:02x}")),
+                    colour: block.tint().map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}")),
+                    shape: (block.shape() != BlockShape::Cube).then(|| block.shape().name()),
                     choices: block.choices().map(|(property, choice)| (property.name, choice)).collect(),
                 }
             }
             Self::Light(pos) => Report::Light(world.light(pos)),
             Self::Day => Report::Day(game.day()),
-            Self::Region(region) => {
-                let survey = world.survey(region);
-                let corner = |of: fn(BlockBox) -> BlockPos| survey.extent.map(|extent| of(extent).0);
-                Report::Region { count: survey.count, min: corner(BlockBox::min), max: corner(BlockBox::max) }
-            }
+            Self::Home => Report::Home { home: game.home() },
             Self::Toys => {
                 let mut toys: Vec<ToyReport> = game.toys().map(|toy| ToyReport::of(toy, game)).collect();
                 toys.sort_unstable_by_key(|toy| toy.id);
@@ -167,7 +190,7 @@ impl Query {
             }
             Self::Score => match game.fruit_box() {
                 None => Report::Score {
-                    score: game.crane().map_or(game.score(), |crane| crane.prizes().into()),
+                    score: game.machine().map_or(game.score(), |machine| machine.score()),
                     over: false,
                     next: None,
                     in_box: None,
@@ -176,7 +199,7 @@ impl Query {
                     score: fruit_box.score(),
                     over: fruit_box.ending().is_some(),
                     next: Some(fruit_box.next()),
-                    in_box: Some(InBox {
+                    in_box: Some(FruitBoxReport {
                         held: fruit_box.held(),
                         best: game.best_score(fruit_box.layout().kind()),
                     }),
@@ -198,7 +221,26 @@ impl Query {
             },
             Self::Hash => Report::Hash { hash: format!("{:016x}", game.state_hash()) },
         };
-        serde_json::to_string(&report).expect("a report is plain data")
+        report.line()
+    }
+}
+
+pub(super) fn region_report(Survey { count, extent }: Survey) -> String {
+    let corner = |of: fn(BlockBox) -> BlockPos| extent.map(|extent| of(extent).0);
+    Report::Region { count, min: corner(BlockBox::min), max: corner(BlockBox::max) }.line()
+}
+
+impl Report {
+    fn line(&self) -> String {
+        serde_json::to_string(self).expect("a report is plain data")
+    }
+}
+
+impl SettingValue {
+    /// Pairs a setting's name with its value, which is a word if the setting has choices.
+    fn named((setting, value): (&Setting, f32)) -> (&'static str, Self) {
+        let choice = setting.choices.get(value as usize);
+        (setting.name, choice.map_or(Self::Amount(value), |name| Self::Choice(name)))
     }
 }
 
@@ -206,25 +248,27 @@ impl ToyReport {
     fn of(view: ToyView, game: &Game) -> Self {
         let details = match view.toy() {
             Toy::Fruit(tier) => {
-                Some(Details::Fruit { tier: tier.number(), radius: view.radius(), spin: view.spin() })
+                Some(ToyDetails::Fruit { tier: tier.number(), radius: view.radius(), spin: view.spin() })
             }
-            _ => view.skin().map(|skin| Details::Soft {
+            Toy::Prop(prop) => view.prop().map(|it| ToyDetails::Prop {
+                blocks: it.blocks,
+                mass: it.mass,
+                scale: it.scale,
+                // Every prop is rigid.
+                squish: 0.0,
+                rotation: it.rotation,
+                spin: view.spin(),
+                min: it.bounds.min,
+                max: it.bounds.max,
+                volume: it.volume,
+                model: prop.ready().map(|_| prop.name()),
+                debris: it.is_debris,
+            }),
+            _ => view.skin().map(|skin| ToyDetails::Shell {
                 volume: skin.volume,
                 min: skin.bounds.min,
                 max: skin.bounds.max,
-                settings: view
-                    .toy()
-                    .settings()
-                    .map(|(setting, value)| {
-                        (
-                            setting.name,
-                            setting
-                                .choices
-                                .get(value as usize)
-                                .map_or(SettingValue::Amount(value), |name| SettingValue::Choice(name)),
-                        )
-                    })
-                    .collect(),
+                settings: view.toy().settings().map(SettingValue::named).collect(),
             }),
         };
         Self {

@@ -1,27 +1,28 @@
-//! From a file's bytes to the words of each line, however the file was saved.
+//! Turns a file's bytes into text, the text into lines, and each line into words.
 
-/// UTF-8 or UTF-16 of either byte order, with or without a byte-order mark. What cannot be decoded becomes
-/// U+FFFD, which is harmless in a comment and an error anywhere else.
-pub(crate) fn decode(bytes: &[u8]) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let (pairs, odd) = bytes.as_chunks();
-        let cut_short = odd.iter().map(|_| char::REPLACEMENT_CHARACTER as u16);
-        String::from_utf16_lossy(&pairs.iter().copied().map(unit).chain(cut_short).collect::<Vec<u16>>())
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+/// Decodes UTF-8 or UTF-16, and says which it was. Bytes that cannot be decoded become U+FFFD, which is harmless in a
+/// comment and an error anywhere else.
+pub(crate) fn decode(bytes: &[u8]) -> (String, &'static Encoding) {
+    // `encoding_rs` recognises UTF-16 only by its byte-order mark. A file without one is known by the zero byte of its
+    // first character.
+    let unless_marked = match bytes {
+        [1..=255, 0, ..] => UTF_16LE,
+        [0, 1..=255, ..] => UTF_16BE,
+        _ => UTF_8,
     };
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes).into_owned(),
-    };
-    text.trim_end_matches(['\0', '\u{1a}']).to_owned()
+    let (text, encoding, _) = unless_marked.decode(bytes);
+    // Some tools pad a file with zeros, and Windows' `copy` ends one with Ctrl-Z.
+    (text.trim_end_matches(['\0', '\u{1a}']).to_owned(), encoding)
 }
 
-/// Lines end with LF, CRLF or CR.
+/// Splits a text into lines, which may end with LF, CRLF or CR.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'))
 }
 
-/// The words of a line, without quotes, a leading `/` or a comment.
+/// Splits a line into words. Quotes, a leading `/` and any comment are left out.
 pub(super) fn words(line: &str) -> Result<Vec<&str>, String> {
     let is_blank = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}');
     let line = line.trim_start_matches(is_blank);

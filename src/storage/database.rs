@@ -1,24 +1,22 @@
-//! The SQLite side of a world file: opening and locking it, and its three tables.
+//! The three SQLite tables of a world file, and their checksums.
 
 use std::path::Path;
 use std::sync::Mutex;
-use std::time::Duration;
 
 use glam::IVec3;
-use rusqlite::config::DbConfig;
-use rusqlite::{Connection, OpenFlags, OptionalExtension, params};
-use rustc_hash::FxHashSet;
+use rusqlite::{Connection, OptionalExtension, params};
+use rustc_hash::{FxHashMap, FxHashSet};
 use tempfile::TempPath;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::chunk_blob::BlockNames;
-use super::{Fault, with_suffix};
+use super::chunk_blob::BlockNumbers;
+use super::{StorageFault, connection, with_suffix};
 use crate::math::ChunkPos;
-use crate::world::{Archive, Chunk, locked};
+use crate::task::{Task, locked};
+use crate::world::{Block, Chunk, ChunkStore, CompressedChunk};
 
-/// "SQBX".
-const APPLICATION: i32 = 0x5351_4258;
-const FORMAT: i32 = 1;
+/// A save remembers the blobs of up to this many chunks, since a vast fill makes thousands that are alike.
+const REMEMBERED_BLOBS: usize = 1024;
 
 const TABLES: &str = "
     CREATE TABLE records (name TEXT PRIMARY KEY, checksum INTEGER NOT NULL, data BLOB NOT NULL);
@@ -27,172 +25,242 @@ const TABLES: &str = "
         x INTEGER, z INTEGER, y INTEGER, checksum INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (x, z, y)
     );";
 
-/// An open and locked file, shared by whoever saves it and whoever reads its chunks.
+/// An open and locked file. The thread that saves it and the threads that read its chunks all share it.
 pub struct Database {
-    /// None once it is closed.
-    connection: Mutex<Option<Connection>>,
-    blocks: BlockNames,
-    /// The chunks that it has. Asking for any other never waits for a save.
+    /// The connection for saves and copies, which may hold it for a long time.
+    writer: SharedConnection,
+    /// The connection that reads the game's chunks. It is held for one row at a time.
+    reader: SharedConnection,
+    blocks: BlockNumbers,
+    /// The positions of the chunks that the file has.
     stored: Mutex<FxHashSet<ChunkPos>>,
 }
 
-/// One save.
+/// A connection that threads take turns with. It is none once the file is closed.
+struct SharedConnection(Mutex<Option<Connection>>);
+
+impl SharedConnection {
+    fn with<T>(
+        &self,
+        work: impl FnOnce(&mut Connection) -> Result<T, StorageFault>,
+    ) -> Result<T, StorageFault> {
+        work(locked(&self.0).as_mut().ok_or_else(|| StorageFault::Other("the world is closed".to_owned()))?)
+    }
+}
+
+/// Everything that one transaction writes.
 #[derive(Default)]
-pub struct Changes<'a> {
-    /// Whether the file's chunks are another world's, and must go.
+pub struct WriteBatch<'a> {
+    /// Whether the file's chunks belong to another world and must be deleted.
     pub starts_over: bool,
-    /// None is a chunk that is back as the terrain made it.
-    pub chunks: Vec<(ChunkPos, Option<&'a Chunk>)>,
+    /// The chunks to write. A chunk that is none matches the terrain again, and its row is deleted.
+    pub chunks: Vec<(ChunkPos, Option<&'a CompressedChunk>)>,
     pub records: Vec<(&'static str, Vec<u8>)>,
 }
 
 impl Database {
-    /// Makes a world file of an empty file.
-    pub fn create(path: &Path) -> Result<Self, Fault> {
-        let connection = connect(path)?;
-        // Until the file is moved into place nothing depends on it, so it needs no journal.
-        connection.execute_batch(&format!(
-            "PRAGMA journal_mode = OFF; PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {FORMAT}; {TABLES}"
-        ))?;
+    /// Turns an empty file into a world file. It can be saved to, but it must be opened again before a game can read
+    /// it.
+    pub fn create(path: &Path) -> Result<Self, StorageFault> {
+        let writer = connection::create(path)?;
+        writer.execute_batch(TABLES)?;
         Ok(Self {
-            connection: Mutex::new(Some(connection)),
-            blocks: BlockNames::new(Vec::new()),
+            writer: SharedConnection(Mutex::new(Some(writer))),
+            reader: SharedConnection(Mutex::new(None)),
+            blocks: BlockNumbers::default(),
             stored: Mutex::default(),
         })
     }
 
-    /// A file that is refused is left untouched. One that cannot be written is opened all the same, and its saves fail.
-    pub fn open(path: &Path) -> Result<Self, Fault> {
+    pub fn open(path: &Path) -> Result<Self, StorageFault> {
         if !path.metadata()?.is_file() {
-            return Err(Fault::OtherKind);
+            return Err(StorageFault::OtherKind);
         }
-        let has_log = with_suffix(path, "-wal").exists();
-        let connection = match lock(path, has_log) {
-            Err(Fault::ReadOnly) if !has_log => recognised(connect_frozen(path)?)?,
-            locked => locked?,
-        };
-        let names = connection
+        let [writer, reader] = connection::open(path)?;
+        let names = reader
             .prepare("SELECT name FROM blocks ORDER BY number")?
             .query_map([], |row| row.get(0))?
             .collect::<Result<_, _>>()?;
-        let stored: FxHashSet<ChunkPos> = connection
+        let stored: FxHashSet<ChunkPos> = reader
             .prepare("SELECT x, y, z FROM chunks ORDER BY x, z, y")?
             .query_map([], |row| Ok(ChunkPos(IVec3::new(row.get(0)?, row.get(1)?, row.get(2)?))))?
             .collect::<Result<_, _>>()?;
         let roll = roll(&stored);
         let database = Self {
-            connection: Mutex::new(Some(connection)),
-            blocks: BlockNames::new(names),
+            writer: SharedConnection(Mutex::new(Some(writer))),
+            reader: SharedConnection(Mutex::new(Some(reader))),
+            blocks: BlockNumbers::new(names)?,
             stored: Mutex::new(stored),
         };
         // A chunk that has gone missing would be taken for untouched terrain.
         if database.record("roll")? != roll {
-            return Err(Fault::Damaged("some of its blocks are missing".to_owned()));
+            return Err(StorageFault::Damaged("some of its blocks are missing".to_owned()));
         }
         Ok(database)
     }
 
-    /// Carries on in a new copy at a path, when the file has been moved or deleted from there.
-    pub fn return_to(&self, path: &Path, copy: TempPath) -> Result<(), Fault> {
-        let mut connection = locked(&self.connection);
-        connection.take();
+    /// Puts a copy at the path and switches to it. This is for a file that was moved or deleted while it was open.
+    pub fn return_to(&self, path: &Path, copy: TempPath) -> Result<(), StorageFault> {
+        let mut writer = locked(&self.writer.0);
+        let mut reader = locked(&self.reader.0);
+        (*reader, *writer) = (None, None);
         std::fs::remove_file(with_suffix(path, "-wal")).ok();
         copy.persist(path).map_err(|error| error.error)?;
-        *connection = Some(lock(path, false)?);
+        [*writer, *reader] = connection::open(path)?.map(Some);
         Ok(())
     }
 
-    /// Lets go of the file, whoever still has a share in it.
+    /// Closes both connections, even if others still hold this database.
     pub fn close(&self) {
-        locked(&self.connection).take();
+        locked(&self.reader.0).take();
+        locked(&self.writer.0).take();
     }
 
-    pub fn record(&self, name: &str) -> Result<Vec<u8>, Fault> {
-        let row = self.with(|sql| {
-            sql.query_row("SELECT checksum, data FROM records WHERE name = ?", [name], checked_data)
-                .optional()
-        })?;
-        let whole = row.filter(|(checksum, data)| *checksum == xxh3_64(data).cast_signed());
-        whole
-            .map(|(_, data)| data)
-            .ok_or_else(|| Fault::Damaged(format!("its record '{name}' cannot be read")))
+    pub fn format(&self) -> Result<i32, StorageFault> {
+        self.writer.with(|sql| Ok(sql.pragma_query_value(None, "user_version", |row| row.get(0))?))
     }
 
-    /// All in one transaction. Records that are as they were are not written.
-    pub fn write(&self, Changes { starts_over, chunks, mut records }: Changes) -> Result<(), Fault> {
+    pub fn set_format(&self, format: i32) -> Result<(), StorageFault> {
+        self.writer.with(|sql| Ok(sql.pragma_update(None, "user_version", format)?))
+    }
+
+    pub fn record(&self, name: &str) -> Result<Vec<u8>, StorageFault> {
+        self.optional_record(name)?.ok_or_else(|| unreadable(name))
+    }
+
+    /// Reads a record, or returns none if there is no such record. A wrong checksum is an error.
+    pub fn optional_record(&self, name: &str) -> Result<Option<Vec<u8>>, StorageFault> {
+        let select = "SELECT checksum, data FROM records WHERE name = ?";
+        match self.writer.with(|sql| Ok(sql.query_row(select, [name], checked_data).optional()?))? {
+            Some((checksum, data)) if checksum != xxh3_64(&data).cast_signed() => Err(unreadable(name)),
+            row => Ok(row.map(|(_, data)| data)),
+        }
+    }
+
+    /// Writes a batch in one transaction, which leaves nothing behind if it is stopped. Unchanged records are not
+    /// written.
+    pub fn write(
+        &self,
+        WriteBatch { starts_over, chunks, mut records }: WriteBatch,
+        task: &Task,
+    ) -> Result<(), StorageFault> {
         let mut stored = if starts_over { FxHashSet::default() } else { locked(&self.stored).clone() };
         for (pos, chunk) in &chunks {
             _ = if chunk.is_some() { stored.insert(*pos) } else { stored.remove(pos) };
         }
         records.push(("roll", roll(&stored)));
-        let blobs: Vec<(ChunkPos, Option<Vec<u8>>)> = chunks
-            .into_iter()
-            .map(|(pos, chunk)| (pos, chunk.map(|chunk| self.blocks.encode(chunk))))
-            .collect();
-        self.with(|sql| {
+        self.writer.with(|sql| {
             let save = sql.transaction()?;
-            for (number, name) in (0_i64..).zip(&self.blocks.names) {
-                save.prepare("INSERT OR IGNORE INTO blocks VALUES (?, ?)")?.execute(params![number, name])?;
-            }
             if starts_over {
                 save.execute("DELETE FROM chunks", [])?;
             }
-            for (pos @ ChunkPos(IVec3 { x, y, z }), blob) in blobs {
-                match blob {
-                    Some(blob) => save.prepare("INSERT OR REPLACE INTO chunks VALUES (?, ?, ?, ?, ?)")?.execute(params![x, z, y, checksum(pos, &blob), blob])?,
-                    None => save.prepare("DELETE FROM chunks WHERE (x, z, y) = (?, ?, ?)")?.execute([x, z, y])?,
-                };
+            self.write_chunks(&save, chunks, task)?;
+            let listed: u32 = save.query_row("SELECT count(*) FROM blocks", [], |row| row.get(0))?;
+            for (number, name) in (listed..).zip(self.blocks.names_from(listed as usize)) {
+                save.execute("INSERT INTO blocks VALUES (?, ?)", params![number, name])?;
             }
+            let upsert = "INSERT INTO records VALUES (?1, ?2, ?3)
+                ON CONFLICT DO UPDATE SET checksum = ?2, data = ?3 WHERE (checksum, data) != (?2, ?3)";
             for (name, data) in records {
-                let upsert = "INSERT INTO records VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET checksum = ?2, data = ?3 WHERE checksum != ?2";
-                save.prepare(upsert)?.execute(params![name, xxh3_64(&data).cast_signed(), data])?;
+                save.execute(upsert, params![name, xxh3_64(&data).cast_signed(), data])?;
             }
-            save.commit() })?;
+            Ok(save.commit()?)
+        })?;
         *locked(&self.stored) = stored;
         Ok(())
     }
 
-    /// Reads every chunk.
-    pub fn verify(&self) -> Result<(), Fault> {
-        let stored = locked(&self.stored).clone();
-        let whole = stored
-            .into_iter()
-            .all(|pos| self.chunk(pos).is_ok_and(|chunk| chunk.is_some_and(|chunk| !chunk.is_damaged())));
-        if whole { Ok(()) } else { Err(Fault::Damaged("some of its blocks cannot be read".to_owned())) }
+    fn write_chunks<'a>(
+        &self,
+        save: &Connection,
+        mut chunks: Vec<(ChunkPos, Option<&'a CompressedChunk>)>,
+        task: &Task,
+    ) -> Result<(), StorageFault> {
+        let remembered: Mutex<FxHashMap<&CompressedChunk, Vec<u8>>> = Mutex::default();
+        let encode = |chunk: &'a CompressedChunk| {
+            if let Some(blob) = locked(&remembered).get(chunk) {
+                return blob.clone();
+            }
+            let blob = self.blocks.encode(&chunk.decompressed());
+            let mut remembered = locked(&remembered);
+            if remembered.len() < REMEMBERED_BLOBS {
+                remembered.insert(chunk, blob.clone());
+            }
+            blob
+        };
+        // Writing in the order of the table's key means that each of its pages is written only once.
+        chunks.sort_unstable_by_key(|(ChunkPos(pos), _)| [pos.x, pos.z, pos.y]);
+        let mut insert = save.prepare("INSERT OR REPLACE INTO chunks VALUES (?, ?, ?, ?, ?)")?;
+        let mut delete = save.prepare("DELETE FROM chunks WHERE (x, z, y) = (?, ?, ?)")?;
+        for encoded in task.in_parallel("Saving", chunks.into_iter(), |(pos, chunk)| (pos, chunk.map(encode)))
+        {
+            let (pos @ ChunkPos(IVec3 { x, y, z }), blob) = encoded?;
+            match blob {
+                Some(blob) => insert.execute(params![x, z, y, checksum(pos, &blob), blob])?,
+                None => delete.execute([x, z, y])?,
+            };
+        }
+        Ok(())
     }
 
-    /// Copies the last save into an empty file.
-    pub fn copy_into(&self, path: &Path) -> Result<(), Fault> {
-        let path = std::path::absolute(path)?;
-        self.with(|sql| {
-            sql.execute("VACUUM INTO CAST(? AS TEXT)", [path.as_os_str().as_encoded_bytes()]).map(drop)
+    /// Moves every save from the log into the file itself, so that a copy of the file alone has them.
+    pub fn checkpoint(&self) -> Result<(), StorageFault> {
+        self.writer.with(|sql| {
+            let was_blocked = sql.query_row("PRAGMA wal_checkpoint(FULL)", [], |row| row.get(0))?;
+            if was_blocked { Err(StorageFault::InUse) } else { Ok(()) }
         })
     }
 
-    fn with<T>(&self, work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>) -> Result<T, Fault> {
-        Ok(work(locked(&self.connection).as_mut().ok_or(Fault::Other("the world is closed".to_owned()))?)?)
+    /// Fails if any chunk is missing, has a wrong checksum, or stands in for blocks that were lost earlier.
+    pub fn verify(&self, task: &Task) -> Result<(), StorageFault> {
+        let stored = locked(&self.stored).clone();
+        let is_whole = |pos| {
+            let palette = blob(&self.writer, pos).ok().flatten().and_then(|blob| self.blocks.palette(&blob));
+            palette.is_some_and(|palette| !palette.contains(&Block::DAMAGED))
+        };
+        for checked in task.in_parallel("Checking", stored.into_iter(), is_whole) {
+            if !checked? {
+                return Err(StorageFault::Damaged("some of its blocks cannot be read".to_owned()));
+            }
+        }
+        Ok(())
+    }
+
+    /// Copies the last save into an empty file.
+    pub fn copy_into(&self, path: &Path) -> Result<(), StorageFault> {
+        let path = std::path::absolute(path)?;
+        let name = path.as_os_str().as_encoded_bytes();
+        self.writer.with(|sql| Ok(sql.execute("VACUUM INTO CAST(? AS TEXT)", [name]).map(drop)?))
     }
 }
 
-impl Archive for Database {
-    fn chunk(&self, pos @ ChunkPos(IVec3 { x, y, z }): ChunkPos) -> Result<Option<Chunk>, &'static str> {
+impl ChunkStore for Database {
+    fn chunk(&self, pos: ChunkPos) -> Result<Option<Chunk>, &'static str> {
         if !locked(&self.stored).contains(&pos) {
             return Ok(None);
         }
-        let select = "SELECT checksum, data FROM chunks WHERE (x, z, y) = (?, ?, ?)";
-        let row = self.with(|sql| sql.query_row(select, [x, z, y], checked_data).optional());
-        match row.map_err(|_| "the file cannot be read there")? {
-            // A save has just put it back as the terrain made it.
-            None => Ok(None),
-            Some((sum, blob)) if sum == checksum(pos, &blob) => {
-                self.blocks.decode(&blob).map(Some).ok_or("it is not a chunk")
-            }
-            Some(_) => Err("its checksum is wrong"),
-        }
+        // There is no blob if a save has just deleted the chunk because it matches the terrain again.
+        blob(&self.reader, pos)?.map(|blob| self.blocks.decode(&blob).ok_or("it is not a chunk")).transpose()
     }
 }
 
-/// A digest of which chunks there are.
+fn blob(
+    link: &SharedConnection,
+    pos @ ChunkPos(IVec3 { x, y, z }): ChunkPos,
+) -> Result<Option<Vec<u8>>, &'static str> {
+    let select = "SELECT checksum, data FROM chunks WHERE (x, z, y) = (?, ?, ?)";
+    match link.with(|sql| Ok(sql.query_row(select, [x, z, y], checked_data).optional()?)) {
+        Err(_) => Err("the file cannot be read there"),
+        Ok(Some((sum, blob))) if sum != checksum(pos, &blob) => Err("its checksum is wrong"),
+        Ok(row) => Ok(row.map(|(_, blob)| blob)),
+    }
+}
+
+fn unreadable(record: &str) -> StorageFault {
+    StorageFault::Damaged(format!("its record '{record}' cannot be read"))
+}
+
+/// A digest of the positions of all stored chunks.
 fn roll(stored: &FxHashSet<ChunkPos>) -> Vec<u8> {
     stored.iter().map(|&pos| place_hash(pos)).fold(0, u64::wrapping_add).to_le_bytes().to_vec()
 }
@@ -205,53 +273,63 @@ fn checked_data(row: &rusqlite::Row) -> rusqlite::Result<(i64, Vec<u8>)> {
     Ok((row.get(0)?, row.get(1)?))
 }
 
-/// It covers the chunk's place too.
+/// The checksum of a chunk's blob, which covers its position too.
 fn checksum(pos: ChunkPos, blob: &[u8]) -> i64 {
     xxh3_64_with_seed(blob, place_hash(pos)).cast_signed()
 }
 
-/// The path is made absolute, so that SQLite cannot take it for one of its special names.
-fn connect(path: &Path) -> Result<Connection, Fault> {
-    let connection =
-        Connection::open_with_flags(std::path::absolute(path)?, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-    connection.busy_timeout(Duration::ZERO)?;
-    Ok(connection)
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::task::Stopped;
 
-/// For a file in a place where not even a log can be made.
-fn connect_frozen(path: &Path) -> Result<Connection, Fault> {
-    let escaped: String = std::path::absolute(path)?
-        .as_os_str()
-        .as_encoded_bytes()
-        .iter()
-        .map(|byte| format!("%{byte:02x}"))
-        .collect();
-    Ok(Connection::open_with_flags(
-        format!("file:{escaped}?immutable=1"),
-        OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI,
-    )?)
-}
+    const PLACE: ChunkPos = ChunkPos(IVec3::ONE);
 
-fn lock(path: &Path, has_log: bool) -> Result<Connection, Fault> {
-    let connection = connect(path)?;
-    if connection.is_readonly(rusqlite::MAIN_DB)? {
-        return Err(Fault::ReadOnly);
+    fn with_a_chunk_of_gold() -> (tempfile::TempDir, Database) {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("world");
+        std::fs::File::create(&path).unwrap();
+        save(&Database::create(&path).unwrap(), Block::GOLD, &Task::default()).unwrap();
+        (folder, Database::open(&path).unwrap())
     }
-    // Closing would otherwise fold the log into a file that may not be ours.
-    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log)?;
-    connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE")?;
-    let connection = recognised(connection)?;
-    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
-    connection
-        .execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; BEGIN IMMEDIATE; COMMIT")?;
-    Ok(connection)
-}
 
-fn recognised(connection: Connection) -> Result<Connection, Fault> {
-    let number = |pragma: &str| connection.pragma_query_value(None, pragma, |row| row.get::<_, i32>(0));
-    match (number("application_id")?, number("user_version")?) {
-        (APPLICATION, FORMAT) => Ok(connection),
-        (APPLICATION, newer) if newer > FORMAT => Err(Fault::Newer),
-        _ => Err(Fault::OtherKind),
+    fn save(database: &Database, block: Block, task: &Task) -> Result<(), StorageFault> {
+        let chunk = Chunk::filled(block).compressed();
+        database.write(WriteBatch { chunks: vec![(PLACE, Some(&chunk))], ..WriteBatch::default() }, task)
+    }
+
+    fn block(database: &Database) -> Option<Block> {
+        database.chunk(PLACE).unwrap()?.uniform()
+    }
+
+    /// If reading waited for the save, this would never end.
+    #[test]
+    fn the_last_save_is_read_in_the_middle_of_the_next() {
+        let (_folder, database) = with_a_chunk_of_gold();
+        let seen = database.writer.with(|sql| {
+            let save = sql.transaction()?;
+            save.execute("DELETE FROM chunks", [])?;
+            save.cache_flush()?;
+            Ok(block(&database))
+        });
+        assert_eq!(seen.unwrap(), Some(Block::GOLD));
+        save(&database, Block::BRICK, &Task::default()).unwrap();
+        assert_eq!(block(&database), Some(Block::BRICK));
+    }
+
+    #[test]
+    fn a_save_that_is_stopped_leaves_the_last_one() {
+        let ((_folder, database), task) = (with_a_chunk_of_gold(), Task::default());
+        task.stop();
+        assert!(matches!(save(&database, Block::BRICK, &task), Err(StorageFault::Stopped(Stopped))));
+        assert_eq!(block(&database), Some(Block::GOLD));
+    }
+
+    #[test]
+    fn a_save_is_flushed_to_the_drive_itself() {
+        let (_folder, database) = with_a_chunk_of_gold();
+        let pragma =
+            |name| database.writer.with(|sql| Ok(sql.pragma_query_value(None, name, |row| row.get(0))?));
+        assert_eq!(["synchronous", "fullfsync"].map(|name| pragma(name).ok()), [Some(2), Some(1)]);
     }
 }

@@ -1,4 +1,4 @@
-//! Where the player's files are.
+//! Finds the folders of the player's files.
 
 use std::path::{Path, PathBuf};
 
@@ -17,7 +17,7 @@ pub fn settings_file() -> PathBuf {
     chosen_or(ProjectDirs::config_dir).join("settings.toml")
 }
 
-/// `SQUISHBOX_HOME` stands in for each of the platform's folders.
+/// One of the platform's usual folders, unless `SQUISHBOX_HOME` names a folder to use in place of them all.
 fn chosen_or(usual: fn(&ProjectDirs) -> &Path) -> PathBuf {
     let chosen = std::env::var_os("SQUISHBOX_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
     let usual = || ProjectDirs::from("", "", "Squishbox").map(|folders| usual(&folders).to_owned());

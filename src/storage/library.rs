@@ -1,45 +1,81 @@
-//! The player's worlds: a folder of world files, their backups, and those that have been deleted.
+//! The player's worlds: a folder of world files with their backups, and a folder of deleted ones.
 //!
-//! A world's name is kept inside its file. The file's own name is a number, so no name can become a path.
+//! A world's name is kept inside its file. The file's own name is a number, so nothing that the player types can become
+//! a path.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use super::world_file::{Label, WorldFile};
-use super::{Fault, Keeper, StorageError, with_suffix};
+use super::migration::{kept_copies, kept_suffixes};
+use super::world_file::{WorldFile, WorldLabel};
+use super::{Autosave, StorageError, StorageFault, with_suffix};
 use crate::game::Game;
+use crate::task::Task;
 
-const EXTENSION: &str = "squishbox";
-/// The newest first.
+pub(super) const EXTENSION: &str = "squishbox";
+/// The suffixes of a world's backups, newest first.
 const BACKUPS: [&str; 2] = [".backup", ".older-backup"];
 
 const BACKUP_PERIOD: Duration = Duration::from_secs(600);
 
+#[derive(Clone)]
 pub struct Library {
     home: PathBuf,
 }
 
 /// One world in the list.
-pub struct Entry {
+pub struct WorldEntry {
     pub path: PathBuf,
     pub name: String,
-    /// Seconds since 1970.
+    /// When it was saved, in seconds since 1970.
     pub saved_at: u64,
     /// Each backup, and when it was saved. The newest is first.
     pub backups: Vec<(PathBuf, u64)>,
     pub thumbnail: Option<Vec<u8>>,
-    /// Why it cannot be opened.
-    pub fault: Option<Fault>,
+    /// Why the world cannot be opened, if it cannot.
+    pub fault: Option<StorageFault>,
     pub deleted: bool,
 }
 
-/// The game in play and its keeper, who holds that file's lock.
-pub type InPlay<'a> = Option<(&'a mut Keeper, &'a mut Game)>;
+/// The game that is being played, with its autosave. That holds the file's lock, so the file must be reached through
+/// it.
+pub type InPlay<'a> = Option<(&'a mut Autosave, &'a mut Game)>;
+
+impl WorldEntry {
+    /// Describes a world file. One that cannot be opened takes the name and the picture of its newest backup, or else
+    /// goes by its file name.
+    fn read(path: PathBuf, deleted: bool, in_play: &mut InPlay) -> Self {
+        let preview = |file: &WorldFile| Ok((file.label()?, file.thumbnail()));
+        let mut backups = Vec::new();
+        let mut shown = None;
+        for backup in BACKUPS.map(|suffix| with_suffix(&path, suffix)).into_iter().chain(kept_copies(&path)) {
+            if let Ok((label, thumbnail)) = WorldFile::open(&backup).and_then(|file| preview(&file)) {
+                backups.push((backup, label.saved_at));
+                shown.get_or_insert((label, thumbnail));
+            }
+        }
+        let mut fault = None;
+        match with_file(&path, in_play, preview) {
+            Ok(own) => shown = Some(own),
+            Err(error) => fault = Some(error.fault),
+        }
+        let (WorldLabel { name, saved_at }, thumbnail) = shown.unwrap_or_else(|| {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            (WorldLabel { name, saved_at: 0 }, None)
+        });
+        Self { path, name, saved_at, backups, thumbnail, fault, deleted }
+    }
+}
 
 impl Library {
     pub fn locate() -> Self {
         Self { home: super::folders::home() }
+    }
+
+    #[cfg(all(test, feature = "client"))]
+    pub fn in_folder(home: &Path) -> Self {
+        Self { home: home.to_owned() }
     }
 
     /// The world that was played last, if it is still there.
@@ -48,52 +84,28 @@ impl Library {
         Some(self.folder(false).join(Path::new(name.trim()).file_name()?)).filter(|path| path.is_file())
     }
 
-    /// A keeper for a new world.
-    pub fn add(&self, name: &str) -> Keeper {
+    /// Chooses a file for a new world, and returns the autosave that will create it.
+    pub fn add(&self, name: &str) -> Autosave {
         let path = self.unused_path(false);
         self.note_played(&path);
-        Keeper::new(&path, name).listed()
+        Autosave::new(&path, name).listed()
     }
 
-    pub fn open(&self, path: &Path) -> Result<(Keeper, Game), StorageError> {
-        let (keeper, game) = Keeper::open(path)?;
+    pub fn open(&self, path: &Path) -> Result<(Autosave, Game), StorageError> {
+        let (autosave, game) = Autosave::open(path)?;
         self.note_played(path);
-        Ok((keeper.listed(), game))
+        Ok((autosave.listed(), game))
     }
 
-    /// The last saved first.
-    pub fn entries(&self, mut in_play: InPlay) -> Vec<Entry> {
+    /// Lists every world, the deleted ones too, with the most recently saved first.
+    pub fn entries(&self, mut in_play: InPlay) -> Vec<WorldEntry> {
         let mut entries = Vec::new();
         for deleted in [false, true] {
-            let paths =
-                fs::read_dir(self.folder(deleted)).into_iter().flatten().flatten().map(|file| file.path());
-            for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == EXTENSION))
-            {
-                let read = |file: &WorldFile| Ok((file.label()?, file.thumbnail()));
-                let read_backup =
-                    |backup: PathBuf| Some((read(&WorldFile::open(&backup).ok()?).ok()?, backup));
-                let found: Vec<_> = BACKUPS
-                    .into_iter()
-                    .filter_map(|suffix| read_backup(with_suffix(&path, suffix)))
-                    .collect();
-                let backups =
-                    found.iter().map(|((label, _), backup)| (backup.clone(), label.saved_at)).collect();
-                let backup = found.into_iter().next().map(|(shown, _)| shown);
-                let (shown, fault) = match with_file(&path, &mut in_play, read) {
-                    Ok(shown) => (Some(shown), None),
-                    Err(error) => (backup, Some(error.fault)),
-                };
-                let nameless = || {
-                    (
-                        Label {
-                            name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-                            saved_at: 0,
-                        },
-                        None,
-                    )
-                };
-                let (Label { name, saved_at }, thumbnail) = shown.unwrap_or_else(nameless);
-                entries.push(Entry { path, name, saved_at, backups, thumbnail, fault, deleted });
+            for file in fs::read_dir(self.folder(deleted)).into_iter().flatten().flatten() {
+                let path = file.path();
+                if path.extension().is_some_and(|extension| extension == EXTENSION) {
+                    entries.push(WorldEntry::read(path, deleted, &mut in_play));
+                }
             }
         }
         entries.sort_by(|a, b| (b.saved_at, &b.path).cmp(&(a.saved_at, &a.path)));
@@ -102,10 +114,9 @@ impl Library {
 
     pub fn rename(&self, path: &Path, name: &str, mut in_play: InPlay) -> Result<(), StorageError> {
         with_file(path, &mut in_play, |file| file.rename(name))?;
-        in_play
-            .into_iter()
-            .filter(|(keeper, _)| keeper.path() == path)
-            .for_each(|(keeper, _)| keeper.set_name(name));
+        if let Some((autosave, _)) = in_play.filter(|(autosave, _)| autosave.path() == path) {
+            autosave.set_name(name);
+        }
         Ok(())
     }
 
@@ -115,34 +126,40 @@ impl Library {
         self.rename(&copy, name, None)
     }
 
-    /// Moves a world, with its backups, among the deleted ones or back. It must not be open.
+    /// Moves a world and its backups into the folder of deleted worlds, or back out of it. The world must not be open.
     pub fn set_deleted(&self, path: &Path, deleted: bool) -> Result<(), StorageError> {
         let to = self.unused_path(deleted);
-        move_world(path, &to, &BACKUPS).map_err(|fault| fault.at(path))
+        let backups: Vec<String> = BACKUPS.map(String::from).into_iter().chain(kept_suffixes(path)).collect();
+        move_world(path, &to, &backups).map_err(|fault| fault.at(path))
     }
 
-    /// Puts a backup in its world's place. The world as it was goes among the deleted ones.
+    /// Replaces a world with one of its backups. The replaced file goes into the folder of deleted worlds.
     pub fn restore_backup(&self, path: &Path, backup: &Path) -> Result<(), StorageError> {
         let restore = || {
-            let (backup, restored, replaced) =
-                (WorldFile::open(backup)?, with_suffix(path, ".restored"), self.unused_path(true));
-            backup.verify().and_then(|()| backup.copy_to(&restored))?;
+            let backup = WorldFile::open(backup)?;
+            let restored = with_suffix(path, ".restored");
+            let replaced = self.unused_path(true);
+            backup.verify(&Task::default()).and_then(|()| backup.copy_to(&restored))?;
             move_world(path, &replaced, &[])?;
             Ok(fs::rename(restored, path)?)
         };
-        restore().map_err(|fault: Fault| fault.at(path))
+        restore().map_err(|fault: StorageFault| fault.at(path))
     }
 
-    /// Where models are exported to from the window.
+    /// The folder that the window exports models to.
     pub fn exports(&self) -> PathBuf {
         self.home.join("models")
     }
 
-    fn folder(&self, deleted: bool) -> PathBuf {
+    pub fn exported_worlds(&self) -> PathBuf {
+        self.home.join("exported-worlds")
+    }
+
+    pub(super) fn folder(&self, deleted: bool) -> PathBuf {
         self.home.join(if deleted { "deleted-worlds" } else { "worlds" })
     }
 
-    fn unused_path(&self, deleted: bool) -> PathBuf {
+    pub(super) fn unused_path(&self, deleted: bool) -> PathBuf {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
         (now..)
             .map(|number| self.folder(deleted).join(format!("{number}.{EXTENSION}")))
@@ -150,34 +167,36 @@ impl Library {
             .unwrap_or_default()
     }
 
-    /// If this fails, so will the saves, which say so.
+    /// Records which world was played last. An error is ignored, since saving will fail too and report it.
     fn note_played(&self, path: &Path) {
         let name = path.file_name().unwrap_or_default().as_encoded_bytes();
         fs::create_dir_all(&self.home).and_then(|()| fs::write(self.home.join("last-world"), name)).ok();
     }
 }
 
-/// Keeps a copy of the last save, and the copy before it, unless the save is damaged or the last copy is recent.
-pub(super) fn back_up(file: &WorldFile, path: &Path) -> Result<(), Fault> {
+/// Makes a backup of the last save, and keeps the backup before it. It does nothing if the last backup is recent, and
+/// it fails if the save is damaged.
+pub(super) fn back_up(file: &WorldFile, path: &Path, task: &Task) -> Result<(), StorageFault> {
     let [newer, older] = BACKUPS.map(|suffix| with_suffix(path, suffix));
     let age = newer.metadata().and_then(|newer| newer.modified()).ok().and_then(|made| made.elapsed().ok());
     if age.is_some_and(|age| age < BACKUP_PERIOD) {
         return Ok(());
     }
-    file.verify()?;
+    file.verify(task)?;
+    task.begin("Backing up", 0);
     fs::rename(&newer, older).ok();
     file.copy_to(&newer)
 }
 
-fn with_file<T>(
+pub(super) fn with_file<T>(
     path: &Path,
     in_play: &mut InPlay,
-    work: impl FnOnce(&WorldFile) -> Result<T, Fault>,
+    work: impl FnOnce(&WorldFile) -> Result<T, StorageFault>,
 ) -> Result<T, StorageError> {
     let open = in_play
         .as_mut()
-        .filter(|(keeper, _)| keeper.path() == path)
-        .and_then(|(keeper, game)| keeper.file(game));
+        .filter(|(autosave, _)| autosave.path() == path)
+        .and_then(|(autosave, game)| autosave.file(game));
     let outcome = match open {
         Some(file) => work(file),
         None => WorldFile::open(path).and_then(|file| work(&file)),
@@ -185,33 +204,33 @@ fn with_file<T>(
     outcome.map_err(|fault| fault.at(path))
 }
 
-fn move_world(from: &Path, to: &Path, companions: &[&str]) -> Result<(), Fault> {
-    // Opening it also folds its log in, unless it is damaged.
-    if let Err(Fault::InUse) = WorldFile::open(from) {
-        return Err(Fault::InUse);
+fn move_world(from: &Path, to: &Path, companions: &[String]) -> Result<(), StorageFault> {
+    // Opening and closing the file also moves its log into it, unless it is damaged.
+    if let Err(StorageFault::InUse) = WorldFile::open(from) {
+        return Err(StorageFault::InUse);
     }
     to.parent().map_or(Ok(()), fs::create_dir_all)?;
     fs::rename(from, to)?;
-    for suffix in companions.iter().chain(&["-wal"]) {
+    for suffix in companions.iter().map(String::as_str).chain(["-wal"]) {
         fs::rename(with_suffix(from, suffix), with_suffix(to, suffix)).ok();
     }
     Ok(())
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use super::*;
     use crate::{Block, BlockPos, Command, Scene};
 
-    const SPOT: BlockPos = BlockPos::new(3, 3, 3);
+    pub const SPOT: BlockPos = BlockPos::new(3, 3, 3);
 
-    fn library_with(name: &str) -> (tempfile::TempDir, Library, Keeper, Game) {
+    pub fn library_with(name: &str) -> (tempfile::TempDir, Library, Autosave, Game) {
         let home = tempfile::tempdir().unwrap();
         let library = Library { home: home.path().join("a folder, 100% new?") };
-        let (mut keeper, mut game) = (library.add(name), Game::new(Scene::Flat, 0));
+        let (mut autosave, mut game) = (library.add(name), Game::new(Scene::Flat, 0));
         game.apply(Command::Fill(SPOT.into(), Block::GOLD)).unwrap();
-        keeper.save(&mut game).unwrap();
-        (home, library, keeper, game)
+        autosave.save(&mut game).unwrap();
+        (home, library, autosave, game)
     }
 
     fn names(library: &Library, deleted: bool) -> Vec<String> {
@@ -228,14 +247,14 @@ mod tests {
     #[test]
     fn any_name_stays_a_name_through_renaming_copying_and_deleting() {
         let odd = ["../../etc/x'; DROP TABLE chunks;--", "CON", "世界 \"1\"\\"];
-        let (_home, library, mut keeper, mut game) = library_with(odd[0]);
-        let path = keeper.path().to_owned();
-        assert_eq!(library.entries(Some((&mut keeper, &mut game)))[0].name, odd[0]);
-        library.duplicate(&path, odd[1], Some((&mut keeper, &mut game))).unwrap();
-        library.rename(&path, odd[2], Some((&mut keeper, &mut game))).unwrap();
-        keeper.save(&mut game).unwrap();
-        assert!(matches!(library.set_deleted(&path, true).unwrap_err().fault, Fault::InUse));
-        keeper.close();
+        let (_home, library, mut autosave, mut game) = library_with(odd[0]);
+        let path = autosave.path().to_owned();
+        assert_eq!(library.entries(Some((&mut autosave, &mut game)))[0].name, odd[0]);
+        library.duplicate(&path, odd[1], Some((&mut autosave, &mut game))).unwrap();
+        library.rename(&path, odd[2], Some((&mut autosave, &mut game))).unwrap();
+        autosave.save(&mut game).unwrap();
+        assert!(matches!(library.set_deleted(&path, true).unwrap_err().fault, StorageFault::InUse));
+        autosave.close();
         assert_eq!(
             (names(&library, false), library.last()),
             (vec![odd[1].to_owned(), odd[2].to_owned()], Some(path.clone()))
@@ -257,9 +276,9 @@ mod tests {
 
     #[test]
     fn a_ruined_world_is_listed_by_its_backup_and_restored_from_it() {
-        let (_home, library, keeper, _) = library_with("Castle");
-        let path = keeper.path().to_owned();
-        keeper.close();
+        let (_home, library, autosave, _) = library_with("Castle");
+        let path = autosave.path().to_owned();
+        autosave.close();
         fs::write(&path, [7; 5000]).unwrap();
         let entry = library.entries(None).remove(0);
         assert!(entry.name == "Castle" && entry.fault.is_some());
@@ -269,12 +288,44 @@ mod tests {
     }
 
     #[test]
+    fn an_old_world_is_migrated_only_by_a_save_and_its_copy_outlasts_the_other_backups() {
+        let (_home, library, ..) = library_with("New");
+        let path = library.unused_path(false);
+        fs::write(&path, include_bytes!("../../tests/worlds/format-1.squishbox")).unwrap();
+        let format = |path: &Path| WorldFile::open(path).unwrap().format().unwrap();
+        let entry = |deleted: bool| {
+            let mut entries = library.entries(None).into_iter();
+            entries.find(|entry| entry.name == "Old" && entry.deleted == deleted).unwrap()
+        };
+        library.rename(&path, "Old", None).unwrap();
+        let hash = library.open(&path).unwrap().1.state_hash();
+        assert_eq!((entry(false).backups.len(), format(&path)), (0, 1));
+
+        for block in [Block::GOLD, Block::LADDER, Block::TORCH] {
+            let (mut autosave, mut game) = library.open(&path).unwrap();
+            game.apply(Command::Fill(SPOT.into(), block)).unwrap();
+            autosave.save(&mut game).unwrap();
+            let newest = fs::File::options().write(true).open(with_suffix(&path, BACKUPS[0])).unwrap();
+            newest.set_modified(SystemTime::UNIX_EPOCH).unwrap();
+        }
+        library.set_deleted(&path, true).unwrap();
+        let WorldEntry { path, backups, .. } = entry(true);
+        assert!(backups.iter().map(|(backup, _)| format(backup)).eq([2, 2, 1]));
+
+        library.restore_backup(&path, &backups[2].0).unwrap();
+        let (mut autosave, mut game) = library.open(&path).unwrap();
+        assert_eq!(game.state_hash(), hash);
+        autosave.save(&mut game).unwrap();
+        assert_eq!(kept_suffixes(&path).len(), 1, "the same save is not kept twice");
+    }
+
+    #[test]
     fn saved_chunks_leave_memory_when_far_away_and_come_back() {
-        let (_home, _, mut keeper, mut game) = library_with("Far");
+        let (_home, _, mut autosave, mut game) = library_with("Far");
         let far = |index: i32| BlockPos::new(10_000 + 32 * index, 100, 0);
         game.apply(Command::Fill(crate::BlockBox::new(far(0), far(499)), Block::BRICK)).unwrap();
         let (hash, before) = (game.state_hash(), game.world().loaded_chunks());
-        keeper.save(&mut game).unwrap();
+        autosave.save(&mut game).unwrap();
         game.world().unload_far_from(game.player().position());
         assert!(before >= 500 && game.world().loaded_chunks() < 20);
         assert_eq!((game.state_hash(), game.world().block(far(250))), (hash, Block::BRICK));

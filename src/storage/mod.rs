@@ -1,12 +1,15 @@
-//! Everything that touches a file: worlds, the folder that lists them, and other tools' models.
-//! `docs/formats.md` describes the formats.
+//! Reads and writes world files, the folder that lists them, and other tools' models. `docs/formats.md` describes the
+//! formats.
 
+mod autosave;
 mod chunk_blob;
+mod connection;
 mod database;
 pub mod folders;
-mod keeper;
 mod library;
+mod migration;
 pub mod models;
+mod sharing;
 mod thumbnail;
 mod world_file;
 
@@ -14,23 +17,27 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use keeper::Keeper;
+pub use autosave::Autosave;
 #[cfg(feature = "client")]
-pub use library::{Entry, Library};
+pub use library::{Library, WorldEntry};
+#[cfg(feature = "client")]
+pub use sharing::{BlueprintFile, is_world_file};
 use tempfile::NamedTempFile;
 #[cfg(feature = "client")]
 pub use thumbnail::THUMBNAIL;
 
-/// What went wrong with a world file, and which.
+use crate::task::Stopped;
+
+/// What went wrong with a world file, with the path of that file.
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {fault}", path.display())]
 pub struct StorageError {
     pub path: PathBuf,
-    pub fault: Fault,
+    pub fault: StorageFault,
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum Fault {
+pub enum StorageFault {
     #[error("this world is open in another Squishbox; close that one first")]
     InUse,
     #[error("this is not a Squishbox world")]
@@ -43,17 +50,19 @@ pub enum Fault {
     DiskFull,
     #[error("the file or its folder is read-only")]
     ReadOnly,
+    #[error(transparent)]
+    Stopped(#[from] Stopped),
     #[error("{0}")]
     Other(String),
 }
 
-impl Fault {
+impl StorageFault {
     fn at(self, path: &Path) -> StorageError {
         StorageError { path: path.to_owned(), fault: self }
     }
 }
 
-impl From<io::Error> for Fault {
+impl From<io::Error> for StorageFault {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Self::DiskFull,
@@ -64,7 +73,7 @@ impl From<io::Error> for Fault {
     }
 }
 
-impl From<rusqlite::Error> for Fault {
+impl From<rusqlite::Error> for StorageFault {
     fn from(error: rusqlite::Error) -> Self {
         use rusqlite::ErrorCode::*;
         match error.sqlite_error_code() {
@@ -78,13 +87,16 @@ impl From<rusqlite::Error> for Fault {
     }
 }
 
-/// A new file beside a path, to be moved there once it is whole.
+/// Creates a temporary file beside a path. The caller moves it to that path once it is complete.
 fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    tempfile::Builder::new().prefix(".squishbox-").make_in(folder, |path| File::create_new(path))
+    tempfile::Builder::new().prefix(".squishbox-").make_in(folder_of(path), |path| File::create_new(path))
 }
 
-/// A path with something added to its name.
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Appends a suffix to a path's file name.
 fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Name and sRGB colour, smallest first.
+use crate::physics::Sphere;
+
+/// The name and sRGB colour of each fruit, from the smallest up.
 const FRUITS: [(&str, u32); 11] = [
     ("cherry", 0xdc143c),
     ("strawberry", 0xfa8072),
@@ -17,11 +19,11 @@ const FRUITS: [(&str, u32); 11] = [
     ("watermelon", 0x008000),
 ];
 
-/// A fruit's radius is `BASE_RADIUS` × `GROWTH` to the power of its tier, m.
+/// A fruit's radius in metres is `BASE_RADIUS` × `GROWTH` to the power of its tier.
 const BASE_RADIUS: f64 = 0.16;
 const GROWTH: f64 = 1.2;
 
-/// Which fruit: from 1, the cherry, to 11, the watermelon.
+/// One of the eleven fruits, numbered from 1 for the cherry to 11 for the watermelon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "u8")]
 pub struct Tier(u8);
@@ -50,7 +52,7 @@ impl Tier {
         (Self::CHERRY.0..=Self::WATERMELON.0).map(Self)
     }
 
-    /// From 1 to 11.
+    /// The tier's number, from 1 to 11.
     pub fn number(self) -> u8 {
         self.0
     }
@@ -71,12 +73,12 @@ impl Tier {
         [red, green, blue]
     }
 
-    /// Its radius at full size, m.
+    /// The fruit's radius at full size, in metres.
     pub fn radius(self) -> f32 {
         (0..self.0).fold(BASE_RADIUS, |radius, _| radius * GROWTH) as f32
     }
 
-    /// Its mass, kg: 1 for a cherry, and in proportion to the surface from there.
+    /// The fruit's mass, in kg. A cherry has 1, and the others are in proportion to their surfaces.
     pub fn mass(self) -> f32 {
         let size = self.radius() / Self::CHERRY.radius();
         size * size
@@ -85,5 +87,15 @@ impl Tier {
     /// The score for merging two of these.
     pub fn points(self) -> u32 {
         u32::from(self.0) * u32::from(self.0 + 1) / 2
+    }
+
+    /// The physics merges spheres of one family, so each tier is a family.
+    pub(super) fn family(self) -> u32 {
+        self.0.into()
+    }
+
+    #[inline]
+    pub(super) fn of(sphere: &Sphere) -> Self {
+        Self::new(sphere.family as u8).expect("every sphere is a fruit")
     }
 }

@@ -1,75 +1,104 @@
 //! Holding, pinning and pushing toys.
 
-use glam::{DVec3, Vec3A};
+use glam::{DVec3, Quat, Vec3A};
 
-use super::{FRUIT_LIMIT, SOFT_LIMIT, Toy, ToyId, ToyLimit, ToyView, Toys};
-use crate::physics::Tether;
+use super::{FRUIT_LIMIT, Mould, SOFT_LIMIT, Toy, ToyId, ToyLimit, ToyView, Toys};
+use crate::math::{Aabb, unit_quat};
+use crate::physics::{BodyKind, Decking, Tether};
 
 /// How many toys a world has, without the player's ball.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ToyCounts {
-    /// Of every tier.
+    /// The number of fruits, of all tiers together.
     pub fruits: usize,
-    /// Jellies and plushes.
+    /// The number of jellies and plushes.
     pub soft_bodies: usize,
+    /// The number of props, with bombs and debris.
+    pub props: usize,
 }
 
-impl Toys {
-    pub fn get(&self, id: ToyId) -> Option<ToyView<'_>> {
-        self.iter().find(|toy| toy.id() == id)
-    }
+/// A copy of the tether on the toy in hand, which outlasts the toy's being taken out and put back.
+pub(crate) struct SavedHold(ToyId, Tether);
 
+impl Toys {
     pub fn counts(&self) -> ToyCounts {
-        let has_ball = self.avatar.is_some_and(|avatar| self.softs.contains_key(&avatar.0));
+        let avatars = self.avatars.iter().filter(|avatar| self.settings.contains_key(&avatar.0)).count();
         ToyCounts {
-            fruits: self.physics.sets().map(|(bodies, _)| bodies.balls.len()).sum(),
-            soft_bodies: self.softs.len() - usize::from(has_ball),
+            fruits: self.physics.count(BodyKind::Sphere),
+            soft_bodies: self.physics.count(BodyKind::Shell) - avatars,
+            props: self.physics.count(BodyKind::Rigid),
         }
     }
 
     /// Whether the world can take so many more of a toy.
-    pub fn check_room(&self, toy: Toy, count: usize) -> Result<(), ToyLimit> {
-        let ToyCounts { fruits, soft_bodies } = self.counts();
-        match toy {
+    pub fn check_room(&self, toy: impl Into<Mould>, count: usize) -> Result<(), ToyLimit> {
+        let (mould, ToyCounts { fruits, soft_bodies, .. }) = (toy.into(), self.counts());
+        match mould.toy {
             Toy::Fruit(_) if fruits + count > FRUIT_LIMIT => Err(ToyLimit::Fruits),
             Toy::Jelly(_) | Toy::Plush(_) if soft_bodies + count > SOFT_LIMIT => Err(ToyLimit::SoftBodies),
-            _ => Ok(()),
+            _ => mould.model().map_or(Ok(()), |model| self.props.room().take(model, count)),
         }
     }
 
-    /// Ties a toy by the part nearest to a point, and gives where that part is.
+    /// Tethers a toy by the part that is nearest to a point, and gives where that part is.
     pub fn tie(&mut self, id: ToyId, at: DVec3, pinned: bool) -> Option<DVec3> {
         let toy = self.get(id)?;
-        let mut tether = Tether::new(toy.body(), toy.innards(), at);
+        let mut tether = Tether::new(toy.body, at);
         tether.pinned = pinned;
         let place = tether.target;
-        self.physics.tether(id.0, Some(tether));
+        self.physics.set_tether(id.0, Some(tether));
         Some(place)
     }
 
-    /// Draws a tied toy to a place, or with none pins it where it is.
+    /// Draws a tethered toy to a target. With no target, it pins the toy where it is.
     pub fn lead(&mut self, id: ToyId, target: Option<DVec3>) {
         if let (Some(mut tether), Some(anchor)) =
             (self.physics.tethers().get(&id.0).cloned(), self.anchor(id))
         {
             (tether.target, tether.pinned) = (target.unwrap_or(anchor), target.is_none());
-            self.physics.tether(id.0, Some(tether));
+            if let Some(clamp) = tether.clamp.as_mut().filter(|_| target.is_none()) {
+                clamp.orientation = self.get(id).map_or(clamp.orientation, |toy| toy.orientation_at(1.0));
+            }
+            self.physics.set_tether(id.0, Some(tether));
+        }
+    }
+
+    /// Turns the way that a tethered prop is held, about the world's axes.
+    pub fn twist(&mut self, id: ToyId, by: Quat) {
+        if let Some(mut tether) = self.physics.tethers().get(&id.0).cloned()
+            && let Some(clamp) = &mut tether.clamp
+        {
+            clamp.orientation = unit_quat(by * clamp.orientation);
+            self.physics.set_tether(id.0, Some(tether));
         }
     }
 
     pub fn untie(&mut self, id: ToyId) {
-        self.physics.tether(id.0, None);
+        self.physics.set_tether(id.0, None);
     }
 
-    /// Where a toy is tied.
+    /// Whether a toy is held or pinned.
+    pub fn is_tied(&self, id: ToyId) -> bool {
+        self.physics.tethers().contains_key(&id.0)
+    }
+
+    /// Copies the tether of the toy in hand.
+    pub fn hold_on(&self, id: ToyId) -> Option<SavedHold> {
+        Some(SavedHold(id, self.physics.tethers().get(&id.0)?.clone()))
+    }
+
+    /// Takes hold again of a toy that has been taken out and put back, unless it has come back pinned.
+    pub fn renew(&mut self, SavedHold(id, tether): SavedHold) {
+        if !self.is_tied(id) && self.get(id).is_some() {
+            self.physics.set_tether(id.0, Some(tether));
+        }
+    }
+
+    /// Where the tethered part of a toy is.
     pub fn anchor(&self, id: ToyId) -> Option<DVec3> {
         let (tether, toy) = (self.physics.tethers().get(&id.0)?, self.get(id)?);
-        Some(tether.anchor(toy.body(), toy.innards()))
-    }
-
-    pub fn pinned(&self) -> impl Iterator<Item = ToyId> {
-        self.physics.tethers().iter().filter(|(_, tether)| tether.pinned).map(|(&id, _)| ToyId(id))
+        Some(tether.anchor(toy.body))
     }
 
     /// Where a toy is pinned, if it is.
@@ -80,5 +109,16 @@ impl Toys {
     /// Adds to the velocity of each part of a toy. `change` is given the part's offset from the centre.
     pub fn kick(&mut self, id: ToyId, change: impl Fn(Vec3A) -> Vec3A) {
         self.physics.kick(id.0, change);
+    }
+
+    /// Gives a toy a velocity, and perhaps a spin.
+    pub fn set_motion(&mut self, id: ToyId, velocity: Vec3A, spin: Option<Vec3A>) {
+        self.physics.set_motion(id.0, velocity, spin);
+    }
+
+    /// The prop that bears a box, if one is within a distance under it, and the drop to it.
+    pub fn prop_under(&self, decking: &Decking, bounds: Aabb, within: f64) -> Option<(ToyView<'_>, f64)> {
+        let (body, drop) = decking.floor_under(bounds, within)?;
+        Some((self.get(ToyId(body))?, drop))
     }
 }

@@ -1,4 +1,4 @@
-//! The jelly: a pressurised skin on an icosphere.
+//! The jelly is a pressurised skin on an icosphere.
 
 use std::sync::LazyLock;
 
@@ -6,22 +6,23 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::settings::{self, COLOUR, Preset, Setting, SettingError};
 use crate::math::{Icosphere, smoothstep};
-use crate::physics::{Fabric, Gas, LEAST_DAMPING, Shape, Spring, Stuffing};
+use crate::physics::{DampedSpring, Gas, LEAST_DAMPING, ShellMaterial, ShellShape, Stuffing};
 
-/// A jelly of the default radius weighs this, kg. Mass grows with the surface.
+/// A jelly of the default radius has this mass, in kg. The mass grows with the surface.
 const MASS: f32 = 10.0;
 const RADIUS: f32 = 0.6;
-/// Half the thickness of the skin, m.
+/// Half the thickness of the skin, in metres.
 const THICKNESS: f32 = 0.015;
 
-/// How quickly the skin springs back, rad/s, at the least and the greatest stiffness: when half flat, and
-/// when taut.
+/// How quickly a half-flat skin springs back, in rad/s, at the least and the greatest stiffness.
 const LIMP: [f32; 2] = [5.0, 12.0];
+/// How quickly a taut skin does.
 const TAUT: [f32; 2] = [11.0, 200.0];
-/// Stiffness of the edges for each kg of the body and each (rad/s)² of that. It needs no term for the
-/// detail: a mesh of equal springs is as stiff however finely it is divided.
+/// The stiffness of the edges, for each kg of the body and each (rad/s)² of that rate. It needs no term for the
+/// detail, because a mesh of equal springs is as stiff however finely it is divided.
 const EDGE_STIFFNESS: f32 = 0.012;
-/// Even the limpest skin has the tension of one this quick, rad/s. With less it keeps tucks where it lies.
+/// Even the limpest skin has the tension of one that is this quick, in rad/s. With less, it keeps tucks where it
+/// lies.
 const LEAST_TENSION: f32 = 9.0;
 /// The gas is this many times quicker than the skin, so that a dent makes a bulge elsewhere.
 const GAS_SPRINGINESS: f32 = 4.0;
@@ -29,11 +30,11 @@ const GAS_SPRINGINESS: f32 = 4.0;
 const RESCUE: f32 = 3.0;
 /// The skin is damped this many times more where it touches something.
 const CUSHION: f32 = 7.0;
-/// The friction within it, for each unit of damping.
+/// The friction within a jelly, for each unit of damping.
 const FRICTION: f32 = 0.4;
 /// The share of their speed that a large, firm and undamped jelly gives back to the player.
 const BOUNCE: f32 = 0.85;
-/// It keeps a dent from reaching the far side.
+/// The stuffing keeps a dent from reaching the far side.
 const STUFFING: Stuffing = Stuffing { play: 0.45, rate: 80.0 };
 /// The gas fills this share of the volume with no pressure, and all of it from the default pressure up.
 const HALF_FLAT: f32 = 0.5;
@@ -56,10 +57,10 @@ pub(super) const PRESETS: [Preset<5>; 6] = [
     ("trampoline", [2.2, 0.1, 0.45, 0.55, 3.0]),
 ];
 
-static SHAPES: [LazyLock<Shape>; 3] = [
-    LazyLock::new(|| Shape::new(Icosphere::new(1), None)),
-    LazyLock::new(|| Shape::new(Icosphere::new(2), None)),
-    LazyLock::new(|| Shape::new(Icosphere::new(3), None)),
+static SHAPES: [LazyLock<ShellShape>; 3] = [
+    LazyLock::new(|| ShellShape::new(Icosphere::new(1), None)),
+    LazyLock::new(|| ShellShape::new(Icosphere::new(2), None)),
+    LazyLock::new(|| ShellShape::new(Icosphere::new(3), None)),
 ];
 
 /// A jelly's settings, always within their ranges.
@@ -92,24 +93,27 @@ impl Jelly {
         self.0[4] as u8
     }
 
-    pub(super) fn shape(self) -> &'static Shape {
+    pub(super) fn shape(self) -> &'static ShellShape {
         &SHAPES[usize::from(self.detail() - 1)]
     }
 
-    pub(super) fn fabric(self) -> Fabric {
+    pub(super) fn material(self) -> ShellMaterial {
         let Self([radius, damping, stiffness, pressure, ..]) = self;
-        let (size, damping) = (radius / RADIUS, damping.hypot(LEAST_DAMPING).min(1.0));
+        let (size, damping) = (radius / RADIUS, libm::hypotf(damping, LEAST_DAMPING).min(1.0));
         let mass = MASS * size * size;
-        let blend = |[low, high]: [f32; 2], share: f32| low * (high / low).powf(share);
+        let blend = |[low, high]: [f32; 2], share: f32| low * libm::powf(high / low, share);
         // A larger jelly is slower, as a longer pendulum is, so that it sags by the same share of its size.
         let rate = blend([blend(LIMP, stiffness), blend(TAUT, stiffness)], pressure) / size.sqrt();
         let edge = EDGE_STIFFNESS * mass * rate * rate;
-        Fabric {
+        ShellMaterial {
             scale: radius - THICKNESS,
             mass,
             thickness: THICKNESS,
             hub_radius: 0.0,
-            springs: [Spring { stiffness: edge, damping: edge * damping / rate }, Spring::default()],
+            springs: [
+                DampedSpring { stiffness: edge, damping: edge * damping / rate },
+                DampedSpring::default(),
+            ],
             tension: edge + EDGE_STIFFNESS * mass * LEAST_TENSION * LEAST_TENSION / size,
             pull: rate * 0.7,
             rescue: RESCUE * rate,

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::prop::ReadyProp;
 use super::settings::{COLOUR, Changes, Setting, SettingError};
-use super::{Jelly, Plush, Tier, jelly, plush};
-use crate::physics::{Fabric, Shape};
+use super::{Jelly, Plush, Prop, Tier, jelly, plush};
+use crate::physics::BodyDef;
 
 /// A kind of toy, with its settings.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,10 +17,12 @@ pub enum Toy {
     Jelly(Jelly),
     /// A soft toy of beads and springs.
     Plush(Plush),
+    /// A model of blocks that moves as one.
+    Prop(Prop),
 }
 
 impl Toy {
-    /// Every fruit, then the default jelly and plush.
+    /// Every fruit, then the default jelly and plush. [`Prop::all`] has the props.
     pub fn all() -> impl Iterator<Item = Self> {
         Tier::all().map(Self::Fruit).chain(Self::soft_bodies())
     }
@@ -29,29 +32,33 @@ impl Toy {
         [Self::Jelly(Jelly::default()), Self::Plush(Plush::default())]
     }
 
-    /// `fruit`, `jelly` or `plush`.
+    /// `fruit`, `jelly`, `plush`, `prop` or `bomb`.
     pub fn kind(self) -> &'static str {
         match self {
             Self::Fruit(_) => "fruit",
             Self::Jelly(_) => "jelly",
             Self::Plush(_) => "plush",
+            Self::Prop(prop) if prop.ready() == Some(ReadyProp::Bomb) => "bomb",
+            Self::Prop(_) => "prop",
         }
     }
 
-    /// The fruit's name, or else the kind.
+    /// The name of the fruit or of the ready-made prop, or else the kind.
     pub fn name(self) -> &'static str {
         match self {
             Self::Fruit(tier) => tier.name(),
+            Self::Prop(prop) => prop.name(),
             _ => self.kind(),
         }
     }
 
-    /// Its outer radius at rest, m.
+    /// The toy's outer radius at rest, in metres. For a prop that is not ready-made, it is that of one block.
     pub fn radius(self) -> f32 {
         match self {
             Self::Fruit(tier) => tier.radius(),
             Self::Jelly(jelly) => jelly.radius(),
             Self::Plush(plush) => plush.radius(),
+            Self::Prop(prop) => prop.own_model().outer_radius(),
         }
     }
 
@@ -61,16 +68,20 @@ impl Toy {
             Self::Fruit(_) => (&[], &[]),
             Self::Jelly(jelly) => (Jelly::settings(), &jelly.0),
             Self::Plush(plush) => (Plush::settings(), &plush.0),
+            Self::Prop(prop) => (Prop::settings(), &prop.0),
         };
         table.iter().zip(values.iter().copied())
     }
 
     /// The same toy with some settings changed.
     pub fn with(self, changes: &[(&str, f32)]) -> Result<Self, SettingError> {
-        changes.iter().try_fold(self, |toy, &(name, value)| match toy {
+        // A prop's model goes first, since it sets the scale.
+        let (models, others): (Vec<_>, Vec<_>) = changes.iter().partition(|(name, _)| *name == "model");
+        models.into_iter().chain(others).try_fold(self, |toy, &(name, value)| match toy {
             Self::Fruit(_) => Err(SettingError::Unknown(name.to_owned())),
             Self::Jelly(jelly) => jelly.with(name, value).map(Self::Jelly),
             Self::Plush(plush) => plush.with(name, value).map(Self::Plush),
+            Self::Prop(prop) => prop.with(name, value).map(Self::Prop),
         })
     }
 
@@ -80,7 +91,7 @@ impl Toy {
             (name, self.settings().zip(values).map(|((setting, _), &value)| (setting.name, value)).collect())
         };
         match self {
-            Self::Fruit(_) => Vec::new(),
+            Self::Fruit(_) | Self::Prop(_) => Vec::new(),
             Self::Jelly(_) => jelly::PRESETS.iter().map(|(name, values)| named(*name, values)).collect(),
             Self::Plush(_) => plush::PRESETS.iter().map(|(name, values)| named(*name, values)).collect(),
         }
@@ -91,18 +102,33 @@ impl Toy {
         self.presets().into_iter().find(|(_, changes)| self.with(changes) == Ok(self)).map(|(name, _)| name)
     }
 
-    /// Which of the colours a soft body has, from zero. `number` decides for one that may have any.
+    /// The index of a soft body's colour. If its setting is `any`, then `number` picks one.
     pub(crate) fn colour(self, number: u64) -> usize {
         let chosen = self.settings().last().and_then(|(_, value)| (value as usize).checked_sub(1));
         chosen.unwrap_or(number as usize % (COLOUR.choices.len() - 1))
     }
 
-    /// What a soft body is made of.
-    pub(super) fn make(self) -> Option<(&'static Shape, Fabric)> {
+    pub(crate) fn is_fruit(self) -> bool {
+        matches!(self, Self::Fruit(_))
+    }
+
+    pub(crate) fn is_soft(self) -> bool {
+        matches!(self, Self::Jelly(_) | Self::Plush(_))
+    }
+
+    pub(crate) fn as_prop(self) -> Option<Prop> {
+        if let Self::Prop(prop) = self { Some(prop) } else { None }
+    }
+
+    /// What body the toy is in the physics.
+    pub(super) fn body_def(self) -> BodyDef {
         match self {
-            Self::Fruit(_) => None,
-            Self::Jelly(jelly) => Some((jelly.shape(), jelly.fabric())),
-            Self::Plush(plush) => Some((Plush::shape(), plush.fabric())),
+            Self::Fruit(tier) => {
+                BodyDef::Sphere { radius: tier.radius(), mass: tier.mass(), family: tier.family() }
+            }
+            Self::Jelly(jelly) => BodyDef::Shell { shape: jelly.shape(), material: jelly.material() },
+            Self::Plush(plush) => BodyDef::Shell { shape: Plush::shape(), material: plush.material() },
+            Self::Prop(prop) => BodyDef::Rigid { shape: prop.own_model().shape.clone() },
         }
     }
 }

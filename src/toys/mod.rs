@@ -1,10 +1,14 @@
-//! What a fruit, a jelly and a plush are made of, and how fruits merge.
+//! The toys: what fruits, jellies, plushes and props are made of, and the game's rules for them. Each toy is one body of
+//! the physics.
 
 mod fruit;
 mod handling;
 mod jelly;
 mod kind;
+mod merge;
+mod mould;
 mod plush;
+mod prop;
 mod record;
 mod settings;
 mod skin;
@@ -20,41 +24,48 @@ pub use fruit::Tier;
 pub use handling::ToyCounts;
 pub use jelly::Jelly;
 pub use kind::Toy;
+pub use merge::Merge;
+pub(crate) use mould::Mould;
 pub use plush::Plush;
-pub(crate) use record::Keepsake;
+pub use prop::Prop;
+pub(crate) use prop::{
+    BLOCKS_IN_A_PROP, Fate, LoosePiece, PROP_LIMIT, PropFrame, PropModel, PropRoom, ReadyProp, Wreckage,
+};
+use prop::{PROP_BLOCK_LIMIT, PROP_WIDTH, Roster};
+pub(crate) use record::{StoredToy, StoredToys};
 pub use settings::{Changes, Setting, SettingError};
 #[cfg(feature = "client")]
-pub(crate) use skin::Skin;
-use view::Form;
-pub use view::{SkinMeasures, ToyView};
+pub(crate) use skin::SkinMesh;
+pub use view::{PropMeasures, SkinMeasures, ToyView};
 
-use crate::physics::{Ball, BodyId, Pen, Physics, Prong, Pusher, Shove, Soft, way_clear};
+use crate::physics::{
+    Activity, AnyBody, BodyDef, BodyId, BodyKind, BodyRef, CharacterMove, CharacterProxy, KinematicSphere,
+    Physics, SphereOverrides, StepInput,
+};
 use crate::world::World;
 
-/// The most fruits in a world.
+/// A world holds at most this many fruits.
 pub(crate) const FRUIT_LIMIT: usize = 20_000;
-/// The most soft bodies in a world.
+/// A world holds at most this many soft bodies.
 pub(crate) const SOFT_LIMIT: usize = 500;
-/// A merged fruit starts at this share of its smaller parent's radius, and swells from there.
-const NEWBORN: f32 = 0.8;
 
 /// Names one toy. Later toys have higher numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ToyId(BodyId);
 
 impl ToyId {
-    /// The toy that has a number in reports, if any can.
+    /// The id that has this number in reports. It is `None` if no toy could have that number.
     pub fn new(number: u64) -> Option<Self> {
         NonZeroU32::new(number.try_into().ok()?).map(|number| Self(BodyId(number)))
     }
 
-    /// The number in reports.
+    /// The toy's number in reports.
     pub fn number(self) -> u64 {
         self.0.0.get().into()
     }
 }
 
-/// A world holds no more of this sort of toy.
+/// The limit that a new toy would be beyond.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ToyLimit {
@@ -64,127 +75,146 @@ pub enum ToyLimit {
     /// There are too many jellies and plushes.
     #[error("a world holds at most {SOFT_LIMIT} soft bodies; `clear` removes all toys")]
     SoftBodies,
-}
-
-/// Two fruits have become one.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Merge {
-    /// What the two were.
-    pub tier: Tier,
-    /// Which they were.
-    pub parents: [ToyId; 2],
-    /// What they became. Watermelons leave nothing.
-    pub child: Option<ToyId>,
-    /// Where they touched.
-    pub position: DVec3,
+    /// There are too many props.
+    #[error("a world holds at most {PROP_LIMIT} props; `clear` removes all toys")]
+    Props,
+    /// The props have too many blocks between them.
+    #[error("a world's props have at most {PROP_BLOCK_LIMIT} blocks between them")]
+    PropBlocks,
+    /// One prop would have too many blocks.
+    #[error("one prop has at most {BLOCKS_IN_A_PROP} blocks")]
+    BlocksInAProp,
+    /// One prop would be too wide, high or deep.
+    #[error("one prop is at most {PROP_WIDTH} blocks wide, high and deep")]
+    PropWidth,
+    /// A prop would have no solid block.
+    #[error("a prop needs at least one solid block")]
+    NothingSolid,
 }
 
 /// All the toys in a world.
 #[derive(Clone, Serialize)]
 pub(crate) struct Toys {
     pub physics: Physics,
-    /// What each soft body is. A fruit's tier is its ball's family.
-    softs: BTreeMap<BodyId, Toy>,
+    /// What each toy is, apart from the fruits. The tier of a fruit is the family of its sphere.
+    settings: BTreeMap<BodyId, Toy>,
     next_id: NonZeroU32,
     merging: bool,
-    /// The jelly that the player is. It counts towards no limit.
-    pub avatar: Option<ToyId>,
+    /// The soft bodies that are players' own bodies. They count towards no limit, and `clear` leaves them.
+    avatars: Vec<ToyId>,
+    #[serde(skip_serializing_if = "Roster::is_unused")]
+    pub props: Roster,
+}
+
+/// What became of the toys in one tick.
+pub(crate) struct ToyStep {
+    /// The character's move, if a toy was in its way.
+    pub character_move: Option<CharacterMove>,
+    pub merges: Vec<Merge>,
+    pub wreckage: Wreckage,
 }
 
 impl Default for Toys {
     fn default() -> Self {
         Self {
             physics: Physics::default(),
-            softs: BTreeMap::new(),
+            settings: BTreeMap::new(),
             next_id: NonZeroU32::MIN,
             merging: true,
-            avatar: None,
+            avatars: Vec::new(),
+            props: Roster::default(),
         }
     }
 }
 
 impl Toys {
-    /// Adds a toy, clear of blocks. At a `turn` of zero its face looks south.
+    /// Adds a toy, clear of blocks. If `turn` is the identity, its face looks south.
     pub fn spawn(
         &mut self,
-        toy: Toy,
+        toy: impl Into<Mould>,
         at: DVec3,
         velocity: Vec3A,
         turn: Quat,
         world: &World,
     ) -> Result<ToyId, ToyLimit> {
-        self.check_room(toy, 1).map(|()| self.add(toy, at, velocity, turn, world))
+        let mould = toy.into();
+        self.check_room(mould.clone(), 1).map(|()| self.add(mould, at, velocity, turn, world))
     }
 
-    /// Gives the player a body, in place of any that they had.
-    pub fn don(&mut self, toy: Toy, at: DVec3, velocity: Vec3A, turn: Quat, world: &World) {
-        self.doff();
-        self.avatar = Some(self.add(toy, at, velocity, turn, world));
+    /// Adds a soft body that is a player's own body.
+    pub fn add_avatar(&mut self, toy: Toy, at: DVec3, velocity: Vec3A, turn: Quat, world: &World) -> ToyId {
+        let avatar = self.add(toy.into(), at, velocity, turn, world);
+        self.avatars.push(avatar);
+        avatar
     }
 
-    pub fn doff(&mut self) {
-        if let Some(avatar) = self.avatar.take() {
-            self.remove(vec![avatar]);
-        }
+    pub fn remove_avatar(&mut self, avatar: ToyId) {
+        self.avatars.retain(|&other| other != avatar);
+        self.remove(vec![avatar]);
     }
 
-    fn add(&mut self, toy: Toy, at: DVec3, velocity: Vec3A, turn: Quat, world: &World) -> ToyId {
-        let (id, mut blocks) = (self.new_id(), world.reader());
-        if let Toy::Fruit(tier) = toy {
-            let mut ball = fruit(id, tier, way_clear(&mut blocks, at, toy.radius()), velocity);
-            ball.orientation = turn;
-            self.physics.add_ball(ball);
-        } else if let Some((shape, fabric)) = toy.make() {
-            let mut soft = Soft::new(id, shape, fabric, at, velocity, turn);
-            soft.fit_in(&mut blocks);
-            self.physics.add_soft(soft);
-            self.softs.insert(id, toy);
-        }
+    pub fn avatars(&self) -> &[ToyId] {
+        &self.avatars
+    }
+
+    #[inline]
+    pub fn is_avatar(&self, id: ToyId) -> bool {
+        self.avatars.contains(&id)
+    }
+
+    fn add(&mut self, mould: Mould, at: DVec3, velocity: Vec3A, turn: Quat, world: &World) -> ToyId {
+        let id = self.new_id();
+        let mut body = AnyBody::new(id, mould.body_def(), mould.centre_for(at, turn), velocity, turn);
+        body.move_clear_of(&mut world.reader());
+        self.insert(mould, body);
         ToyId(id)
     }
 
-    /// A jelly's or a plush's settings.
+    fn insert(&mut self, Mould { toy, prop }: Mould, body: AnyBody) {
+        let id = body.as_ref().body().id;
+        if !toy.is_fruit() {
+            self.settings.insert(id, toy);
+        }
+        if let Some(prop) = prop {
+            self.props.insert(id, prop);
+        }
+        self.physics.add(body);
+    }
+
+    /// Forgets all about a toy but its body.
+    fn forget(&mut self, id: BodyId) {
+        self.settings.remove(&id);
+        self.props.remove(id);
+    }
+
+    /// The settings of a jelly or a plush.
     pub fn soft_body(&self, id: ToyId) -> Option<Toy> {
-        self.softs.get(&id.0).copied()
+        self.settings.get(&id.0).copied().filter(|toy| toy.is_soft())
     }
 
     /// Gives a soft body other settings, where it is.
     pub fn tune(&mut self, ToyId(id): ToyId, toy: Toy, world: &World) {
-        if let (Some(old), Some((shape, fabric))) = (self.softs.get_mut(&id), toy.make()) {
+        if let (Some(old), BodyDef::Shell { shape, material }) = (self.settings.get_mut(&id), toy.body_def())
+        {
             *old = toy;
-            self.physics.refit(id, shape, fabric, world);
+            self.physics.refit(id, shape, material, world);
         }
     }
 
-    /// Advances by one tick. Gives what became of the player, and the merges.
+    /// Advances by one tick.
     pub fn step(
         &mut self,
         world: &World,
-        player: &Pusher,
-        prongs: &mut [Prong],
-    ) -> (Option<Shove>, Vec<Merge>) {
-        let outcome = self.physics.step(world, player, prongs, self.merging);
-        for lost in outcome.lost {
-            self.softs.remove(&lost);
-        }
-        (outcome.shove, outcome.paired.into_iter().map(|parents| self.merge(parents)).collect())
+        character: &CharacterProxy,
+        kinematics: &mut [KinematicSphere],
+    ) -> ToyStep {
+        let outcome = self.physics.step(StepInput { world, character, kinematics, merging: self.merging });
+        outcome.lost.iter().for_each(|&lost| self.forget(lost));
+        let merges = outcome.merged.into_iter().map(|parents| self.merge(parents)).collect();
+        ToyStep { character_move: outcome.character_move, merges, wreckage: self.take_blows(outcome.blows) }
     }
 
-    fn merge(&mut self, [first, second]: [Ball; 2]) -> Merge {
-        let (a, b, tier) = (&first.body, &second.body, tier_of(&first));
-        let position = a.position.lerp(b.position, f64::from(a.radius / (a.radius + b.radius)));
-        let child = tier.next().map(|tier| {
-            let mut child = fruit(self.new_id(), tier, position, a.velocity.midpoint(b.velocity));
-            child.body.radius = NEWBORN * a.radius.min(b.radius);
-            (child.orientation, child.touched) = (first.orientation, true);
-            let id = child.body.id;
-            self.physics.add_ball(child);
-            ToyId(id)
-        });
-        Merge { tier, parents: [a.id, b.id].map(ToyId), child, position }
-    }
-
+    /// Turning merging on wakes every toy, since sleeping fruits may be touching their equals.
     pub fn set_merging(&mut self, merging: bool) {
         if merging && !self.merging {
             self.physics.wake_all();
@@ -192,44 +222,62 @@ impl Toys {
         self.merging = merging;
     }
 
-    /// All but the player.
+    /// Removes every toy but the avatars.
     pub fn clear(&mut self) {
-        if let Some(avatar) = self.avatar {
-            return self.remove(self.iter().map(|toy| toy.id()).filter(|&id| id != avatar).collect());
+        if !self.avatars.is_empty() {
+            return self.remove(self.iter().map(|toy| toy.id()).filter(|&id| !self.is_avatar(id)).collect());
         }
         self.physics.clear();
-        self.softs.clear();
+        self.settings.clear();
+        self.props.clear();
     }
 
-    /// Every toy, in no useful order.
+    pub fn get(&self, id: ToyId) -> Option<ToyView<'_>> {
+        self.physics.get(id.0).map(|(body, activity)| self.view(body, activity))
+    }
+
+    /// Every toy. Their order is the same in every run, but changes from tick to tick.
     pub fn iter(&self) -> impl Iterator<Item = ToyView<'_>> {
-        self.physics.sets().flat_map(move |(bodies, asleep)| {
-            let fruits = bodies.balls.iter().map(|ball| (Toy::Fruit(tier_of(ball)), Form::Ball(ball)));
-            let softs = bodies.softs.iter().map(|soft| (self.softs[&soft.body.id], Form::Soft(soft)));
-            fruits.chain(softs).map(move |(toy, form)| ToyView { toy, form, asleep })
-        })
+        self.physics.bodies().map(|(body, activity)| self.view(body, activity))
     }
 
     pub fn awake_fruits(&self) -> impl Iterator<Item = ToyView<'_>> {
-        self.physics.awake_balls().iter().map(|ball| ToyView {
-            toy: Toy::Fruit(tier_of(ball)),
-            form: Form::Ball(ball),
-            asleep: false,
-        })
+        self.physics.awake(BodyKind::Sphere).map(|body| self.view(body, Activity::Awake))
     }
 
     pub fn awake_soft_bodies(&self) -> impl Iterator<Item = (ToyId, DVec3)> {
-        self.physics.awake_softs().map(|body| (ToyId(body.id), body.position))
+        self.physics.awake(BodyKind::Shell).map(BodyRef::body).map(|body| (ToyId(body.id), body.position))
     }
 
-    /// Lays a machine's rules on a fruit, or lifts them.
-    pub fn pen(&mut self, fruit: ToyId, pen: Option<Pen>) {
-        self.physics.pen(fruit.0, pen);
+    #[inline]
+    fn view<'a>(&'a self, body: BodyRef<'a>, activity: Activity) -> ToyView<'a> {
+        let toy = match body {
+            BodyRef::Sphere(sphere) => Toy::Fruit(Tier::of(sphere)),
+            _ => self.settings[&body.body().id],
+        };
+        let prop = body.as_rigid().and_then(|rigid| self.props.get(rigid.body.id));
+        ToyView { toy, body, prop, asleep: activity == Activity::Asleep }
+    }
+
+    /// Lays a machine's rules on fruits, or lifts them.
+    pub fn set_overrides(
+        &mut self,
+        fruits: impl IntoIterator<Item = ToyId>,
+        overrides: Option<SphereOverrides>,
+    ) {
+        fruits.into_iter().for_each(|fruit| self.physics.set_overrides(fruit.0, overrides));
     }
 
     pub fn remove(&mut self, toys: Vec<ToyId>) {
-        toys.iter().for_each(|toy| _ = self.softs.remove(&toy.0));
-        self.physics.remove(toys.into_iter().map(|toy| toy.0).collect());
+        if !toys.is_empty() {
+            toys.iter().for_each(|toy| self.forget(toy.0));
+            self.physics.remove(toys.into_iter().map(|toy| toy.0).collect());
+        }
+    }
+
+    /// The toy that was made last, whether or not it is still there.
+    pub fn newest(&self) -> Option<ToyId> {
+        ToyId::new(u64::from(self.next_id.get()) - 1)
     }
 
     fn new_id(&mut self) -> BodyId {
@@ -237,12 +285,4 @@ impl Toys {
         self.next_id = self.next_id.saturating_add(1);
         id
     }
-}
-
-fn fruit(id: BodyId, tier: Tier, position: DVec3, velocity: Vec3A) -> Ball {
-    Ball::new(id, tier.number().into(), position, velocity, tier.radius(), tier.mass())
-}
-
-fn tier_of(ball: &Ball) -> Tier {
-    Tier::new(ball.family as u8).expect("every ball is made by `fruit`")
 }

@@ -1,4 +1,4 @@
-//! The plush: a hub and twelve beads, joined by damped springs.
+//! The plush is a hub and twelve beads, joined by damped springs.
 
 use std::sync::LazyLock;
 
@@ -6,20 +6,21 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::settings::{self, COLOUR, Preset, Setting, SettingError};
 use crate::math::Icosphere;
-use crate::physics::{Fabric, LEAST_DAMPING, Shape, Spring, Stuffing};
+use crate::physics::{DampedSpring, LEAST_DAMPING, ShellMaterial, ShellShape, Stuffing};
 
-/// The default plush, m and kg. The parts scale with the radius, and the mass with its square.
+/// These are the sizes in metres and the mass in kg of the default plush. The parts of another scale with its
+/// radius, and the mass with the square of that.
 const RADIUS: f32 = 0.55;
 const HUB_RADIUS: f32 = 0.25;
 const BEAD_RADIUS: f32 = 0.15;
 const MASS: f32 = 3.0;
 /// The hub's share of the mass. A heavy core on light beads is what makes a plush slump.
 const HUB_SHARE: f32 = 0.75;
-/// The weak pull towards the rest pose that keeps a slack plush from tangling, rad/s.
+/// This weak pull towards the rest pose keeps a slack plush from tangling, in rad/s.
 const PULL: f32 = 5.0;
-/// Stiffer springs can hold a crumpled shape, so the pull grows by this for each Hz over the default, rad/s.
+/// Stiffer springs can hold a crumpled shape, so the pull grows by this many rad/s for each Hz over the default.
 const PULL_FOR_STIFFNESS: f32 = 2.5;
-/// The pull on a plush that is far out of shape, rad/s.
+/// The pull on a plush that is far out of shape, in rad/s.
 const RESCUE: f32 = 130.0;
 
 /// A bead that pops through its five neighbours is past the play before it is level with them.
@@ -40,7 +41,7 @@ pub(super) const PRESETS: [Preset<4>; 4] = [
     ("pom-pom", [0.35, 0.1, 16.0, 14.0]),
 ];
 
-static SHAPE: LazyLock<Shape> = LazyLock::new(|| Shape::new(Icosphere::new(0), Some(HUB_SHARE)));
+static SHAPE: LazyLock<ShellShape> = LazyLock::new(|| ShellShape::new(Icosphere::new(0), Some(HUB_SHARE)));
 
 /// A plush's settings, always within their ranges.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,24 +68,24 @@ impl Plush {
         self.0[0]
     }
 
-    pub(super) fn shape() -> &'static Shape {
+    pub(super) fn shape() -> &'static ShellShape {
         &SHAPE
     }
 
-    pub(super) fn fabric(self) -> Fabric {
+    pub(super) fn material(self) -> ShellMaterial {
         let Self([radius, damping, spokes, rim, _]) = self;
-        let (size, damping) = (radius / RADIUS, damping.hypot(LEAST_DAMPING).min(1.0));
+        let (size, damping) = (radius / RADIUS, libm::hypotf(damping, LEAST_DAMPING).min(1.0));
         let mass = MASS * size * size;
         let (hub, bead) = (mass * HUB_SHARE, mass * (1.0 - HUB_SHARE) / 12.0);
 
-        Fabric {
+        ShellMaterial {
             scale: radius - BEAD_RADIUS * size,
             mass,
             thickness: BEAD_RADIUS * size,
             hub_radius: HUB_RADIUS * size,
             springs: [
-                Spring::ringing(rim, damping, [bead, bead]),
-                Spring::ringing(spokes, damping, [bead, hub]),
+                DampedSpring::ringing(rim, damping, [bead, bead]),
+                DampedSpring::ringing(spokes, damping, [bead, hub]),
             ],
             tension: 0.0,
             pull: PULL + PULL_FOR_STIFFNESS * (rim.min(spokes) - SETTINGS[2].default).max(0.0),

@@ -1,133 +1,221 @@
-//! Toys as any version of the game can read them. The solver's own state is more exact, but belongs to one version.
+//! Records of toys, which any version of the game can read. Saving and undo both use them. The solver's own state
+//! is more exact, but belongs to one version.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU32;
+use std::sync::Arc;
 
 use glam::{DVec3, Quat, Vec3A};
 use serde::{Deserialize, Serialize};
 
-use super::view::Form;
-use super::{Toy, ToyId, ToyLimit, ToyView, Toys, fruit};
-use crate::physics::{BodyId, Pen, Physics, Soft, Tether, Tethers};
+use super::prop::{Fate, PropEntry, PropModel, PropModelRecord, Roster};
+use super::{Mould, Toy, ToyId, ToyLimit, ToyView, Toys};
+use crate::physics::{AnyBody, BodyId, BodyRef, Physics, SphereOverrides, Tether, Tethers};
 
-/// World files hold this by these names.
+/// All the toys of a world. World files hold it, and the types in it, by these field and variant names.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Roster {
+pub(crate) struct ToysRecord {
     next_id: NonZeroU32,
     merging: bool,
     sleeping: bool,
-    toys: Vec<Record>,
+    toys: Vec<ToyRecord>,
     #[serde(default)]
     tethers: Tethers,
+    /// The player's ball. A world file holds one player.
     #[serde(default)]
     avatar: Option<ToyId>,
+    #[serde(default)]
+    is_breaking_off: bool,
+    #[serde(default)]
+    collapse: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-struct Record {
+struct ToyRecord {
     id: BodyId,
     toy: Toy,
     position: DVec3,
     velocity: Vec3A,
     turn: Quat,
-    motion: Motion,
+    motion: MotionRecord,
+    /// A prop has the digest of its model, and its fate.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    prop: Option<(u64, Fate)>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-enum Motion {
+enum MotionRecord {
     Ball {
         radius: f32,
         spin: Vec3A,
         touched: bool,
-        pen: Option<Pen>,
+        #[serde(rename = "pen")]
+        overrides: Option<SphereOverrides>,
     },
     /// The points are relative to the position.
     Skin {
         points: Vec<Vec3A>,
         velocities: Vec<Vec3A>,
     },
+    Rigid {
+        spin: Vec3A,
+    },
 }
 
 /// A toy that has been taken out of the world, as it was and with its pin, to be put back under the same id.
 #[derive(Debug)]
-pub(crate) struct Keepsake(Record, Option<Tether>);
+pub(crate) struct StoredToy(ToyRecord, Option<Tether>, Option<Arc<PropModel>>);
 
-impl Keepsake {
-    /// The memory that it holds.
+pub(crate) type StoredToys = BTreeMap<ToyId, StoredToy>;
+
+impl StoredToy {
+    pub(super) fn of(toy: Toy, body: BodyRef, prop: Option<&PropEntry>) -> Self {
+        Self(
+            ToyRecord::of(ToyView { toy, body, prop, asleep: false }),
+            None,
+            prop.map(|prop| prop.model.clone()),
+        )
+    }
+
+    pub(super) fn model(&self) -> Option<&PropModel> {
+        self.2.as_deref()
+    }
+
+    pub(super) fn with_tether(self, tether: Option<Tether>) -> Self {
+        Self(self.0, tether, self.2)
+    }
+
+    /// Whether the two have the same settings, the same blocks and the same pin.
+    pub fn has_rules_of(&self, other: &Self) -> bool {
+        let model = |toy: &Self| toy.0.prop.map(|(digest, _)| digest);
+        (self.0.toy, model(self), &self.1) == (other.0.toy, model(other), &other.1)
+    }
+
+    /// How much memory the copy holds.
     pub fn bytes(&self) -> usize {
         size_of::<Self>()
-            + if let Motion::Skin { points, .. } = &self.0.motion { 2 * size_of_val(&**points) } else { 0 }
+            + self.2.as_ref().map_or(0, |model| model.bytes() / Arc::strong_count(model))
+            + if let MotionRecord::Skin { points, .. } = &self.0.motion {
+                2 * size_of_val(&**points)
+            } else {
+                0
+            }
     }
 }
 
 impl Toys {
-    pub fn keepsake(&self, toy: ToyView) -> Keepsake {
-        let mut record = Record::of(toy);
-        // A machine that it is put back in takes it up afresh.
-        if let Motion::Ball { pen, .. } = &mut record.motion {
-            *pen = None;
-        }
-        Keepsake(record, self.physics.tethers().get(&toy.id().0).filter(|tether| tether.pinned).cloned())
+    /// Copies of the chosen toys as they are now. The player's ball is never among them.
+    pub fn store(&self, is_chosen: impl Fn(&ToyView) -> bool) -> StoredToys {
+        let chosen = self.iter().filter(|toy| !self.is_avatar(toy.id()) && is_chosen(toy));
+        chosen.map(|toy| (toy.id(), self.store_one(toy))).collect()
     }
 
-    pub fn put_back(&mut self, Keepsake(record, pin): Keepsake) -> Result<ToyId, ToyLimit> {
-        let (id, toy) = (record.id, record.toy);
-        self.check_room(toy, 1)?;
-        self.softs.extend(toy.make().map(|_| (id, toy)));
-        record.add_to(&mut self.physics);
-        if pin.is_some() {
-            self.physics.tether(id, pin);
+    fn store_one(&self, toy: ToyView) -> StoredToy {
+        let mut stored = StoredToy::of(toy.toy, toy.body, toy.prop);
+        // A fruit's overrides belong to its machine, which lays them on it again if it is still there.
+        if let MotionRecord::Ball { overrides, .. } = &mut stored.0.motion {
+            *overrides = None;
         }
-        Ok(ToyId(id))
+        stored.with_tether(self.physics.tethers().get(&toy.id().0).filter(|tether| tether.pinned).cloned())
     }
 
-    pub fn roster(&self) -> Roster {
-        Roster {
+    /// The ids of the copied toys that are now in another place or shape.
+    pub fn moved_since(&self, copies: &StoredToys) -> BTreeSet<ToyId> {
+        let toys = self.iter().take_while(|_| !copies.is_empty());
+        let moved = toys.filter(|toy| copies.get(&toy.id()).is_some_and(|copy| !copy.0.has_pose_of(toy)));
+        moved.map(|toy| toy.id()).collect()
+    }
+
+    /// Puts stored toys back, none of which may be in the world. It gives the ids of those that are back, and the
+    /// limit that kept any others out.
+    pub fn put_back(&mut self, toys: StoredToys) -> (Vec<ToyId>, Option<ToyLimit>) {
+        let (mut ids, mut reached) = (Vec::new(), None);
+        for (id, StoredToy(record, pin, model)) in toys {
+            let mould = record.mould(model);
+            if let Err(limit) = self.check_room(mould.clone(), 1) {
+                reached = Some(limit);
+                continue;
+            }
+            let body = record.into_body(&mould);
+            self.insert(mould, body);
+            self.physics.set_tether(id.0, pin);
+            ids.push(id);
+        }
+        (ids, reached)
+    }
+
+    pub fn to_record(&self) -> ToysRecord {
+        ToysRecord {
             next_id: self.next_id,
             merging: self.merging,
             sleeping: self.physics.allows_sleep(),
-            toys: self.iter().map(Record::of).collect(),
+            toys: self.iter().map(ToyRecord::of).collect(),
             tethers: self.physics.tethers().clone(),
-            avatar: self.avatar,
+            avatar: self.avatars.first().copied(),
+            is_breaking_off: !self.props.breaking,
+            collapse: self.props.collapse,
         }
     }
 
-    /// With the solver's `exact` state, they go on as if never saved. Without it they start awake, from where they were.
-    pub fn recall(roster: Roster, exact: Option<Physics>) -> Self {
-        let softs: BTreeMap<BodyId, Toy> = roster
-            .toys
-            .iter()
-            .filter(|record| !matches!(record.toy, Toy::Fruit(_)))
-            .map(|record| (record.id, record.toy))
-            .collect();
-        let exact = exact.and_then(|physics| physics.revived(|id| softs.get(&id)?.make()));
+    /// Each model that some prop has, listed once.
+    pub fn model_records(&self) -> Vec<PropModelRecord> {
+        let models: BTreeMap<u64, &PropModel> =
+            self.props.models().map(|model| (model.digest, &**model)).collect();
+        models.into_values().map(PropModel::to_record).collect()
+    }
+
+    /// Makes toys from their records. With the solver's `exact` state, they go on as if they had never been saved.
+    /// Without it they start awake, from where they were. It fails if the model of a prop is not among the `models`.
+    pub fn from_record(
+        record: ToysRecord,
+        models: Vec<PropModelRecord>,
+        exact: Option<Physics>,
+    ) -> Option<Self> {
+        let ToysRecord { next_id, merging, sleeping, toys, tethers, avatar, is_breaking_off, collapse } =
+            record;
+        let models = models.into_iter().filter_map(|record| record.into_model().ok());
+        let models: BTreeMap<u64, Arc<PropModel>> = models.map(|model| (model.digest, model)).collect();
+        let mut props = Roster::default();
+        (props.breaking, props.collapse) = (!is_breaking_off, collapse);
+        for (id, (digest, fate)) in toys.iter().filter_map(|record| Some((record.id, record.prop?))) {
+            props.insert(id, PropEntry { model: models.get(&digest)?.clone(), fate });
+        }
+        let mould = |id, toy| Mould { toy, prop: props.get(id).cloned() };
+        let with_settings = toys.iter().filter(|record| !record.toy.is_fruit());
+        let settings: BTreeMap<BodyId, Toy> = with_settings.map(|record| (record.id, record.toy)).collect();
+        let exact = exact.and_then(|physics| {
+            physics.revived(|id| settings.get(&id).map(|&toy| mould(id, toy).body_def()))
+        });
         let physics = exact.unwrap_or_else(|| {
             let mut physics = Physics::default();
-            physics.set_sleeping(roster.sleeping);
-            roster.toys.into_iter().for_each(|record| record.add_to(&mut physics));
-            roster.tethers.into_iter().for_each(|(id, tether)| physics.tether(id, Some(tether)));
+            physics.set_sleeping(sleeping);
+            for record in toys {
+                let mould = mould(record.id, record.toy);
+                physics.add(record.into_body(&mould));
+            }
+            tethers.into_iter().for_each(|(id, tether)| physics.set_tether(id, Some(tether)));
             physics
         });
-        let avatar = roster.avatar.filter(|avatar| softs.contains_key(&avatar.0));
-        Self { physics, softs, next_id: roster.next_id, merging: roster.merging, avatar }
+        let avatars = avatar.into_iter().filter(|avatar| settings.contains_key(&avatar.0)).collect();
+        Some(Self { physics, settings, next_id, merging, avatars, props })
     }
 }
 
-impl Record {
+impl ToyRecord {
     fn of(view: ToyView) -> Self {
-        let (turn, motion) = match view.form {
-            Form::Ball(ball) => (
-                ball.orientation,
-                Motion::Ball {
-                    radius: ball.body.radius,
-                    spin: ball.spin,
-                    touched: ball.touched,
-                    pen: ball.pen,
-                },
-            ),
-            Form::Soft(soft) => {
-                (soft.pose, Motion::Skin { points: soft.points.clone(), velocities: soft.velocities.clone() })
+        let (turn, motion) = match view.body {
+            BodyRef::Sphere(sphere) => {
+                let (radius, overrides) = (sphere.body.radius, sphere.overrides);
+                (
+                    sphere.orientation,
+                    MotionRecord::Ball { radius, spin: sphere.spin, touched: sphere.touched, overrides },
+                )
             }
+            BodyRef::Shell(shell) => {
+                let (points, velocities) = (shell.points.clone(), shell.velocities.clone());
+                (shell.orientation, MotionRecord::Skin { points, velocities })
+            }
+            BodyRef::Rigid(rigid) => (rigid.orientation, MotionRecord::Rigid { spin: rigid.spin }),
         };
         Self {
             id: view.id().0,
@@ -136,28 +224,39 @@ impl Record {
             velocity: view.velocity().into(),
             turn,
             motion,
+            prop: view.prop.map(|prop| (prop.model.digest, prop.fate)),
         }
     }
 
-    fn add_to(self, physics: &mut Physics) {
-        let Self { id, toy, position, velocity, turn, motion } = self;
-        match (toy, toy.make(), motion) {
-            (Toy::Fruit(tier), _, motion) => {
-                let mut ball = fruit(id, tier, position, velocity);
-                ball.orientation = turn;
-                if let Motion::Ball { radius, spin, touched, pen } = motion {
-                    (ball.body.radius, ball.spin, ball.touched, ball.pen) = (radius, spin, touched, pen);
-                }
-                physics.add_ball(ball);
-            }
-            (_, Some((shape, fabric)), motion) => {
-                let mut soft = Soft::new(id, shape, fabric, position, velocity, turn);
-                if let Motion::Skin { points, velocities } = motion {
-                    soft.deform(points, velocities);
-                }
-                physics.add_soft(soft);
-            }
-            (_, None, _) => {}
+    fn mould(&self, model: Option<Arc<PropModel>>) -> Mould {
+        Mould {
+            toy: self.toy,
+            prop: model.zip(self.prop).map(|(model, (_, fate))| PropEntry { model, fate }),
         }
+    }
+
+    fn has_pose_of(&self, toy: &ToyView) -> bool {
+        self.position == toy.position()
+            && match (&self.motion, toy.body.as_shell()) {
+                (MotionRecord::Skin { points, .. }, Some(shell)) => *points == shell.points,
+                _ => true,
+            }
+    }
+
+    fn into_body(self, mould: &Mould) -> AnyBody {
+        let mut body = AnyBody::new(self.id, mould.body_def(), self.position, self.velocity, self.turn);
+        match (&mut body, self.motion) {
+            (AnyBody::Sphere(sphere), MotionRecord::Ball { radius, spin, touched, overrides }) => {
+                (sphere.body.radius, sphere.spin, sphere.touched, sphere.overrides) =
+                    (radius, spin, touched, overrides);
+            }
+            (AnyBody::Shell(shell), MotionRecord::Skin { points, velocities }) => {
+                shell.deform(points, velocities)
+            }
+            (AnyBody::Rigid(rigid), MotionRecord::Rigid { spin }) => rigid.spin = spin,
+            // A record whose motion does not suit its toy still gives that toy, in its rest pose.
+            _ => {}
+        }
+        body
     }
 }

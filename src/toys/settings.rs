@@ -1,4 +1,4 @@
-//! The named, ranged numbers that describe a soft body, and ready-made sets of them.
+//! The named, ranged numbers that describe a toy, and ready-made sets of them.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -12,11 +12,11 @@ pub(super) const COLOUR: Setting = Setting::choice(
     "one colour, or any in turn",
 );
 
-/// One adjustable number of a soft body.
+/// One adjustable number of a soft body or a prop.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Setting {
-    /// Its name in commands.
+    /// The setting's name in commands.
     pub name: &'static str,
     /// Every value in this range is stable, in every combination with the others.
     pub range: RangeInclusive<f32>,
@@ -26,14 +26,14 @@ pub struct Setting {
     pub whole: bool,
     /// A name for each value from zero, if it is a choice and not an amount.
     pub choices: &'static [&'static str],
-    /// What it does, in a few words.
+    /// What the setting does, in a few words.
     pub meaning: &'static str,
 }
 
 /// New values for some settings, by name.
 pub type Changes = Vec<(&'static str, f32)>;
 
-/// A name, and a value for each setting but the colour.
+/// A preset is a name, and a value for each setting but the colour.
 pub(super) type Preset<const N: usize> = (&'static str, [f32; N]);
 
 /// Why a setting was refused.
@@ -66,7 +66,11 @@ impl Setting {
         Self { name, range, default, whole: false, choices: &[], meaning }
     }
 
-    const fn choice(name: &'static str, choices: &'static [&'static str], meaning: &'static str) -> Self {
+    pub(super) const fn choice(
+        name: &'static str,
+        choices: &'static [&'static str],
+        meaning: &'static str,
+    ) -> Self {
         Self { whole: true, choices, ..Self::new(name, 0.0..=(choices.len() - 1) as f32, 0.0, meaning) }
     }
 }

@@ -5,18 +5,18 @@ use std::sync::LazyLock;
 
 use glam::Vec3A;
 
-use crate::math::{Icosphere, vertex_normals};
+use crate::math::{Icosphere, unit, vertex_normals};
 
-/// A welded mesh, relative to its body's position.
+/// The skin as it is drawn and aimed at. It is a welded mesh, relative to its body's position.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Skin {
+pub(crate) struct SkinMesh {
     pub points: Vec<Vec3A>,
     pub normals: Vec<Vec3A>,
 }
 
 /// How a skin follows from the cage of points under it.
 #[derive(Debug)]
-pub(crate) struct Pattern {
+pub(crate) struct SkinPattern {
     pub triangles: Vec<[u16; 3]>,
     /// Where each point of the skin is at rest, on the unit sphere.
     pub directions: Vec<Vec3A>,
@@ -25,6 +25,7 @@ pub(crate) struct Pattern {
 
 #[derive(Debug)]
 enum Smoothing {
+    /// The skin is the cage itself.
     None,
     /// Adds a point in the middle of each edge, raised to where the normals at its ends curve.
     Bulge(Icosphere),
@@ -34,35 +35,36 @@ enum Smoothing {
 
 type Blend = [f32; 12];
 
-impl Pattern {
+impl SkinPattern {
     /// The cage itself, as an icosphere of 1 to 3 subdivisions.
     pub(super) fn plain(detail: u8) -> &'static Self {
-        static PATTERNS: LazyLock<[Pattern; 3]> =
-            LazyLock::new(|| [1, 2, 3].map(|detail| Pattern::on(Icosphere::new(detail), Smoothing::None)));
+        static PATTERNS: LazyLock<[SkinPattern; 3]> = LazyLock::new(|| {
+            [1, 2, 3].map(|detail| SkinPattern::on(Icosphere::new(detail), Smoothing::None))
+        });
         &PATTERNS[usize::from(detail - 1)]
     }
 
-    /// The same with a rounder outline, for a jelly seen from close by.
+    /// The cage with a rounder outline, for a jelly that is seen from close by.
     pub(super) fn rounded(detail: u8) -> &'static Self {
-        static PATTERNS: LazyLock<[Pattern; 2]> = LazyLock::new(|| {
-            [1, 2].map(Icosphere::new).map(|cage| Pattern::on(cage.subdivided(), Smoothing::Bulge(cage)))
+        static PATTERNS: LazyLock<[SkinPattern; 2]> = LazyLock::new(|| {
+            [1, 2].map(Icosphere::new).map(|cage| SkinPattern::on(cage.subdivided(), Smoothing::Bulge(cage)))
         });
         PATTERNS.get(usize::from(detail - 1)).unwrap_or_else(|| Self::plain(detail))
     }
 
     /// The cage of twelve beads, after two rounds of corner cutting.
     pub(super) fn plush() -> &'static Self {
-        static PATTERN: LazyLock<Pattern> = LazyLock::new(|| {
+        static PATTERN: LazyLock<SkinPattern> = LazyLock::new(|| {
             let cage = Icosphere::new(0);
             let beads = (0..12).map(|bead| std::array::from_fn(|index| f32::from(index == bead))).collect();
             let faces = cage.triangles.iter().map(|triangle| triangle.to_vec()).collect();
             let Polyhedron { corners, faces } = Polyhedron { corners: beads, faces }.cut().cut();
-            Pattern {
+            SkinPattern {
                 triangles: faces
                     .iter()
                     .flat_map(|face| face[1..].windows(2).map(|pair| [face[0], pair[0], pair[1]]))
                     .collect(),
-                directions: corners.iter().map(|blend| blended(blend, &cage.points).normalize()).collect(),
+                directions: corners.iter().map(|blend| unit(blended(blend, &cage.points))).collect(),
                 smoothing: Smoothing::Blend(corners),
             }
         });
@@ -74,8 +76,8 @@ impl Pattern {
     }
 
     /// Lays the skin over a cage, pushed out by `thickness`.
-    pub(super) fn drape(&self, cage: impl Iterator<Item = Vec3A>, thickness: f32, skin: &mut Skin) {
-        let Skin { points, normals } = skin;
+    pub(super) fn drape(&self, cage: impl Iterator<Item = Vec3A>, thickness: f32, skin: &mut SkinMesh) {
+        let SkinMesh { points, normals } = skin;
         points.clear();
         points.extend(cage);
         match &self.smoothing {
@@ -114,7 +116,8 @@ impl Polyhedron {
     /// middle, and new faces fill the gaps where the edges and corners were.
     fn cut(&self) -> Self {
         let mut cut = Self { corners: Vec::new(), faces: Vec::new() };
-        // For each directed edge: the new corner at its start, the one at its end, and the old corner before it.
+        // For each directed edge, this has the new corner at its start, the one at its end, and the old corner
+        // before it.
         let mut sides: BTreeMap<[u16; 2], (u16, u16, u16)> = BTreeMap::new();
         for face in &self.faces {
             let (first, count) = (cut.corners.len(), face.len());

@@ -1,71 +1,117 @@
 //! Sunlight and lamp light.
 //!
 //! A cell with no shade over it has the sun at level 15, and a lamp has its own level. From there light loses a
-//! level for each step through cells that are not opaque. It reaches at most 14 cells, so a chunk's light is a pure
-//! function of the blocks near it and the shade above those. It is flooded 64 cells at a time in rows of bits,
-//! which is quick enough to do again for the few chunks that an edit can reach.
+//! level for each step through cells that are not opaque, and crosses no face that a shape closes. It reaches at most
+//! 14 cells, so a chunk's light is a pure function of the blocks near it and the shade above those. It is flooded 64
+//! cells at a time in rows of bits, which is quick enough to do again for the few chunks that an edit can reach.
 
 use std::sync::{Arc, LazyLock};
 
 use glam::{IVec3, Vec2, Vec3, Vec3Swizzles};
 
-use super::{Block, Rows, Sort, Vicinity, WORLD, World};
+use super::barriers::{Barriers, wide_cells, wide_place};
+use super::{
+    Appearance, BitRows, Block, BlockShape, DIRECTIONS, MaskKind, Neighbourhood, WORLD, World,
+    direction_index,
+};
 use crate::math::{BlockBox, BlockPos, CHUNK_SIZE, ChunkPos};
 
 const SIZE: usize = CHUNK_SIZE as usize;
-const MARGIN: usize = Vicinity::MARGIN;
-/// The side of the cube that is flooded, and of the one that is kept: the chunk and a border of one cell.
+const MARGIN: usize = Neighbourhood::MARGIN;
+/// `WIDE` is the side of the cube that is flooded. `PADDED` is the side of the cube that is kept, which is the chunk
+/// and a border of one cell.
 const WIDE: usize = SIZE + 2 * MARGIN;
 const PADDED: usize = SIZE + 2;
 const BRIGHTEST: u8 = 15;
-const SOURCES: [(Sort, u8); 2] = [(Sort::Bright, BRIGHTEST), (Sort::Dim, 10)];
 
-/// The light in a cell, each kind from 0 to 15. An opaque block has none within it.
+/// How blocks give light and stop it.
+impl Block {
+    /// The level of lamp light in its own cell, or 0 if it gives none.
+    pub(crate) fn glow(self) -> u8 {
+        match self.appearance() {
+            Appearance::Bright if self.is_cube() => BRIGHTEST,
+            Appearance::Bright | Appearance::Flame => BRIGHTEST - 1,
+            Appearance::Dim => 10,
+            _ => 0,
+        }
+    }
+
+    /// Whether it is a shape that covers the whole floor or the whole ceiling of its cell.
+    pub(crate) fn is_roofing(self) -> bool {
+        use BlockShape::{Carpet, Slab, Slope, Stairs};
+        self.is_ramp() || matches!(self.shape(), Slab | Stairs | Slope | Carpet)
+    }
+
+    /// Whether it is roofing that cannot be seen through.
+    pub(crate) fn stops_light(self) -> bool {
+        self.is_roofing() && !matches!(self.appearance(), Appearance::Leafy | Appearance::Glassy)
+    }
+}
+
+/// The levels of light in a cell, each from 0 to 15. Both are 0 inside an opaque block.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Light {
     /// How much of the sky's light reaches it, whatever the time of day.
     pub sun: u8,
-    /// The light of lamps and embers.
+    /// The light of lamps, lanterns, torches and embers.
     pub lamp: u8,
 }
 
 /// The light in a chunk and in the cells that touch it.
 #[derive(Clone, PartialEq)]
 pub(crate) struct ChunkLight {
-    /// By y, z and x: the sun's level, and above it the lamps'; or else [`Self::OPAQUE`].
+    /// A byte for each cell, ordered by y, z and x. It has the sun's level in its low four bits and the lamps' in its
+    /// high four, or else it is [`Self::OPAQUE`].
     cells: Arc<[u8]>,
     /// The chunk's open cells that have no light at all, if there are any.
-    pub gloom: Option<Box<Rows>>,
+    pub unlit: Option<Box<BitRows>>,
+    /// See [`Barriers::by_cell`].
+    barriers: Option<Box<[u8]>>,
 }
 
 static OPEN_SKY: LazyLock<ChunkLight> = LazyLock::new(|| ChunkLight::even(BRIGHTEST));
 static SOLID: LazyLock<ChunkLight> = LazyLock::new(|| ChunkLight::even(ChunkLight::OPAQUE));
 
 impl ChunkLight {
-    /// No open cell has this, as only a lamp itself is at the lamps' top level.
+    /// The byte of an opaque cell. No open cell has it, since only a whole lamp has lamp light of level 15.
     pub const OPAQUE: u8 = 0xff;
-    /// From one cell to the next along each axis.
+    pub const CELLS: usize = PADDED.pow(3);
+    /// The step in [`Self::cells`] from one cell to the next along each axis.
     pub const STRIDES: [usize; 3] = [1, PADDED * PADDED, PADDED];
 
-    /// For the middle column's chunk at a height.
-    pub fn new(vicinity: &Vicinity, y: i32) -> Self {
-        if vicinity.round(y).all(|chunk| chunk.uniform().is_some_and(Block::is_opaque)) {
+    /// Lights the chunk at height `y` in the middle column of a neighbourhood.
+    pub fn new(neighbourhood: &Neighbourhood, y: i32) -> Self {
+        if neighbourhood.round(y).all(|chunk| chunk.uniform().is_some_and(Block::is_opaque)) {
             return SOLID.clone();
         }
-        if vicinity.round(y).all(|chunk| chunk.uniform() == Some(Block::AIR))
-            && vicinity.shadow_from(y) == [0; WIDE]
+        if neighbourhood.round(y).all(|chunk| chunk.uniform() == Some(Block::AIR))
+            && neighbourhood.shadow_from(y) == [0; WIDE]
         {
             return OPEN_SKY.clone();
         }
-        let rows = |sort: Sort| vicinity.wide_rows(sort, y, -(MARGIN as i32)..(SIZE + MARGIN) as i32, MARGIN);
-        let opaque = rows(Sort::Opaque);
-        let beams = beams(vicinity, y).map(|beams| (beams, BRIGHTEST));
-        let sources =
-            SOURCES.into_iter().filter(|&(sort, _)| vicinity.round(y).any(|chunk| chunk.masks().has(sort)));
-        let sun = flood(&opaque, beams.into_iter().collect());
-        let lamps = flood(&opaque, sources.map(|(sort, level)| (rows(sort), level)).collect());
-        let light = Self::unpack(&opaque, &sun, &lamps);
+        let rows = |kind: MaskKind| {
+            neighbourhood.wide_rows(kind, y, -(MARGIN as i32)..(SIZE + MARGIN) as i32, MARGIN)
+        };
+        let opaque = rows(MaskKind::Opaque);
+        let roofing: Option<Vec<u64>> = neighbourhood.has_round(MaskKind::Shaped, y).then(|| {
+            rows(MaskKind::Shaped).iter().zip(rows(MaskKind::Shade)).map(|(row, shade)| row & shade).collect()
+        });
+        let barriers = roofing.as_ref().map(|roofing| Barriers::new(neighbourhood, y, roofing));
+        let mut beams = beams(neighbourhood, y);
+        if let (Some(beams), Some(roofing), Some(barriers)) = (&mut beams, &roofing, &barriers) {
+            land_on_roofing(beams, roofing, barriers);
+        }
+        let sources = if neighbourhood.has_round(MaskKind::Glowing, y) {
+            lamps(neighbourhood, y, &rows(MaskKind::Glowing))
+        } else {
+            Vec::new()
+        };
+        let sun =
+            flood(&opaque, barriers.as_ref(), beams.map(|beams| (beams, BRIGHTEST)).into_iter().collect());
+        let lamps = flood(&opaque, barriers.as_ref(), sources);
+        let barriers = barriers.and_then(|barriers| barriers.by_cell());
+        let light = Self { barriers, ..Self::unpack(&opaque, &sun, &lamps) };
         if light == *OPEN_SKY { OPEN_SKY.clone() } else { light }
     }
 
@@ -74,23 +120,35 @@ impl ChunkLight {
         &self.cells
     }
 
-    /// Where a cell is among [`Self::cells`]. Each coordinate is from −1 to 32.
+    /// The index of a cell in [`Self::cells`]. Each coordinate is from −1 to 32.
     #[inline]
     pub fn index(local: IVec3) -> usize {
         (local + 1).as_usizevec3().dot(Self::STRIDES.into())
     }
 
+    #[inline]
     pub fn at(&self, local: IVec3) -> Light {
         self.open_at(local).unwrap_or_default()
     }
 
-    /// The sun's and the lamps' levels at a point of the chunk, blended from the open cells round it.
+    /// Whether light can step from a cell to the next one in a direction.
+    #[inline]
+    pub fn passes(&self, local: IVec3, way: IVec3) -> bool {
+        self.cells[Self::index(local + way)] != Self::OPAQUE && !self.is_closed(local, way)
+    }
+
+    /// The levels of sunlight and lamp light at a point of the chunk, interpolated from the open cells round it. A cell
+    /// beyond a barrier is left out.
     pub fn blended(&self, point: Vec3) -> Vec2 {
-        let low = (point + 0.5).as_ivec3() - 1;
+        let (own, low) = (point.as_ivec3(), (point + 0.5).as_ivec3() - 1);
         let share = point - 0.5 - low.as_vec3();
         let mut sum = Vec3::ZERO;
         for corner in (0..8).map(|corner| IVec3::new(corner, corner >> 1, corner >> 2) & 1) {
-            if let Some(Light { sun, lamp }) = self.open_at(low + corner) {
+            let mut steps = IVec3::AXES.into_iter().map(|axis| (low + corner - own) * axis);
+            let is_cut_off = |way: IVec3| {
+                way != IVec3::ZERO && (self.is_closed(own, way) || self.is_closed(low + corner, -way))
+            };
+            if let Some(Light { sun, lamp }) = self.open_at(low + corner).filter(|_| !steps.any(is_cut_off)) {
                 let weight = Vec3::select(corner.cmpeq(IVec3::ONE), share, 1.0 - share).element_product();
                 sum += Vec3::new(sun.into(), lamp.into(), 1.0) * weight;
             }
@@ -98,10 +156,18 @@ impl ChunkLight {
         sum.xy() / sum.z.max(f32::EPSILON)
     }
 
-    /// The memory that it holds for itself.
+    /// The memory that it holds and does not share, in bytes.
     pub fn bytes(&self) -> usize {
         let own = if Arc::strong_count(&self.cells) == 1 { self.cells.len() } else { 0 };
-        size_of::<Self>() + own + self.gloom.as_deref().map_or(0, size_of_val)
+        let barriers = self.barriers.as_deref().map_or(0, size_of_val);
+        size_of::<Self>() + own + self.unlit.as_deref().map_or(0, size_of_val) + barriers
+    }
+
+    #[inline]
+    fn is_closed(&self, local: IVec3, way: IVec3) -> bool {
+        self.barriers
+            .as_ref()
+            .is_some_and(|barriers| barriers[Self::index(local)] >> direction_index(way) & 1 != 0)
     }
 
     #[inline]
@@ -111,17 +177,18 @@ impl ChunkLight {
     }
 
     fn even(cell: u8) -> Self {
-        Self { cells: vec![cell; PADDED.pow(3)].into(), gloom: None }
+        Self { cells: vec![cell; Self::CELLS].into(), unlit: None, barriers: None }
     }
 
-    /// From planes of bits to a byte a cell.
-    fn unpack(opaque: &[u64], sun: &Levels, lamps: &Levels) -> Self {
-        /// A byte for each bit.
+    /// Converts planes of bits into a byte for each cell.
+    fn unpack(opaque: &[u64], sun: &BitPlanes, lamps: &BitPlanes) -> Self {
+        /// This table spreads each of eight bits into a byte of its own.
         static SPREAD: LazyLock<[u64; 256]> = LazyLock::new(|| {
             std::array::from_fn(|bits| (0..8).map(|bit| (bits as u64 >> bit & 1) << (8 * bit)).sum())
         });
         let spread = &*SPREAD;
-        let (mut cells, mut gloom) = (Vec::with_capacity(PADDED.pow(3)), Box::new([[0; SIZE]; SIZE]));
+        let mut cells = Vec::with_capacity(Self::CELLS);
+        let mut unlit = Box::new([[0; SIZE]; SIZE]);
         for (y, z) in (0..PADDED).flat_map(|y| (0..PADDED).map(move |z| (y, z))) {
             let walls = opaque[(y + MARGIN - 1) * WIDE + z + MARGIN - 1];
             let (mut eighths, mut dark) = ([0; PADDED.div_ceil(8)], !walls);
@@ -138,28 +205,30 @@ impl ChunkLight {
             }
             cells.extend_from_slice(&eighths.map(u64::to_le_bytes).as_flattened()[..PADDED]);
             if let Some(row) =
-                gloom.get_mut(y.wrapping_sub(1)).and_then(|layer| layer.get_mut(z.wrapping_sub(1)))
+                unlit.get_mut(y.wrapping_sub(1)).and_then(|layer| layer.get_mut(z.wrapping_sub(1)))
             {
                 *row = (dark >> MARGIN) as u32;
             }
         }
         Self {
             cells: cells.into(),
-            gloom: Some(gloom).filter(|gloom| gloom.as_flattened().iter().any(|&row| row != 0)),
+            unlit: Some(unlit).filter(|unlit| unlit.as_flattened().iter().any(|&row| row != 0)),
+            barriers: None,
         }
     }
 }
 
-/// The four bits of each cell's level, lowest first, for the layers that are kept; or no planes where all is dark.
-type Levels = Vec<Vec<u64>>;
+/// Four planes, one for each bit of a cell's level, lowest first. They cover the layers that are kept. Where there is
+/// no light at all, there are no planes.
+type BitPlanes = Vec<Vec<u64>>;
 
-/// The cells that have nothing but open sky over them, if there are any.
-fn beams(vicinity: &Vicinity, y: i32) -> Option<Vec<u64>> {
-    let mut shadow = vicinity.shadow_from(y + 2);
+/// The cells in direct sunlight, which have nothing but open sky over them, or none if there are no such cells.
+fn beams(neighbourhood: &Neighbourhood, y: i32) -> Option<Vec<u64>> {
+    let mut shadow = neighbourhood.shadow_from(y + 2);
     if shadow == [u64::MAX; WIDE] {
         return None;
     }
-    let mut beams = vicinity.wide_rows(Sort::Shade, y, -(MARGIN as i32)..2 * CHUNK_SIZE, MARGIN);
+    let mut beams = neighbourhood.wide_rows(MaskKind::Shade, y, -(MARGIN as i32)..2 * CHUNK_SIZE, MARGIN);
     for layer in beams.as_chunks_mut::<WIDE>().0.iter_mut().rev() {
         for (row, shadow) in layer.iter_mut().zip(&mut shadow) {
             *shadow |= *row;
@@ -170,31 +239,71 @@ fn beams(vicinity: &Vicinity, y: i32) -> Option<Vec<u64>> {
     beams[WIDE * (WIDE - 1)..].iter().any(|&row| row != 0).then_some(beams)
 }
 
-/// Spreads light from sources of given levels. After each step `lit` is the cells that have at least one level less.
-fn flood(opaque: &[u64], sources: Vec<(Vec<u64>, u8)>) -> Levels {
+/// Lets each beam go one cell farther, into roofing whose top is open, so that a slab or a step is in full sun.
+fn land_on_roofing(beams: &mut [u64], roofing: &[u64], barriers: &Barriers) {
+    for row in 0..beams.len() - WIDE {
+        beams[row] |= beams[row + WIDE] & roofing[row] & !barriers.rows[1][row];
+    }
+}
+
+/// Sorts the glowing cells by their levels.
+fn lamps(neighbourhood: &Neighbourhood, y: i32, glowing: &[u64]) -> Vec<(Vec<u64>, u8)> {
+    let mut by_level = [const { Vec::new() }; BRIGHTEST as usize + 1];
+    let mut add = |cell: IVec3, level: u8| {
+        if let Some((row, bit)) = wide_place(cell) {
+            by_level[usize::from(level)].resize(WIDE * WIDE, 0);
+            by_level[usize::from(level)][row] |= bit;
+        }
+    };
+    for cell in wide_cells(glowing) {
+        let block = neighbourhood.block(y, cell);
+        add(cell, block.glow());
+        // Glowing roofing also shines from the faces that it closes, into any neighbour that has nothing in the way.
+        for next in DIRECTIONS.iter().filter(|_| block.stops_light()).map(|way| cell + way) {
+            let neighbour = neighbourhood.block(y, next);
+            if !neighbour.is_opaque() && !neighbour.stops_light() {
+                add(next, block.glow() - 1);
+            }
+        }
+    }
+    by_level.into_iter().zip(0..).filter(|(cells, _)| !cells.is_empty()).collect()
+}
+
+/// Spreads light from sets of cells that each have a level. It works down through the levels, and after each step `lit`
+/// holds the cells that have at least that level.
+fn flood(opaque: &[u64], barriers: Option<&Barriers>, sources: Vec<(Vec<u64>, u8)>) -> BitPlanes {
     const KEPT: std::ops::Range<usize> = (MARGIN - 1) * WIDE..(MARGIN - 1 + PADDED) * WIDE;
     if sources.is_empty() {
-        return Levels::new();
+        return BitPlanes::new();
     }
     let (mut lit, mut next) = (vec![0_u64; WIDE * WIDE], vec![0; WIDE * WIDE]);
     let mut planes = vec![vec![0; KEPT.len()]; 4];
     for level in (1..=BRIGHTEST).rev() {
-        // Only the layers from which this level can still reach the chunk. Light that runs off the end of one layer
-        // into the next is too far out to.
+        // Only the layers from which this level can still reach the chunk are flooded. Light that runs off the end of
+        // one layer into the next is too far out to reach the chunk.
         let slack = (usize::from(level) - 1) * WIDE;
         let rows = KEPT.start - slack..KEPT.end + slack;
         let (out, walls) = (&mut next[rows.clone()], &opaque[rows.clone()]);
         let [down, north, own, south, up] =
             [0, WIDE - 1, WIDE, WIDE + 1, 2 * WIDE].map(|step| &lit[rows.start + step - WIDE..][..out.len()]);
-        for row in 0..out.len() {
-            let round = own[row] << 1 | own[row] >> 1 | north[row] | south[row] | down[row] | up[row];
-            out[row] = own[row] | round & !walls[row];
+        if let Some(Barriers { rows: [x, y, z] }) = barriers {
+            for (row, at) in rows.enumerate() {
+                let sideways = (own[row] & !x[at]) << 1 | own[row] >> 1 & !x[at];
+                let lengthways = north[row] & !z[at - 1] | south[row] & !z[at];
+                let upright = down[row] & !y[at - WIDE] | up[row] & !y[at];
+                out[row] = own[row] | (sideways | lengthways | upright) & !walls[row];
+            }
+        } else {
+            for row in 0..out.len() {
+                let round = own[row] << 1 | own[row] >> 1 | north[row] | south[row] | down[row] | up[row];
+                out[row] = own[row] | round & !walls[row];
+            }
         }
         for (source, _) in sources.iter().filter(|source| source.1 == level) {
             next.iter_mut().zip(source).for_each(|(row, source)| *row |= source);
         }
         std::mem::swap(&mut lit, &mut next);
-        // In a Gray code, each level differs from the one below by a single bit.
+        // The planes count in a Gray code, in which each level flips a single bit. They are turned into binary below.
         planes[level.trailing_zeros() as usize]
             .iter_mut()
             .zip(&lit[KEPT])
@@ -207,23 +316,25 @@ fn flood(opaque: &[u64], sources: Vec<(Vec<u64>, u8)>) -> Levels {
     planes
 }
 
-/// The chunks whose light may differ once the blocks in a box have changed: those near it, and those near the beams
-/// that go down from it.
+/// The chunks whose light may differ once the blocks in a box have changed. They are those near the box, and those near
+/// the beams of sunlight that go down from it.
 pub(crate) fn chunks_lit_by(world: &World, edit: BlockBox) -> impl Iterator<Item = ChunkPos> {
     let base = BlockBox::new(edit.min(), BlockPos(edit.max().0.with_y(edit.min().0.y)));
     let lowest = base.by_chunk().map(|(_, part)| lowest_beam(world, part)).min().unwrap_or(edit.min().0.y);
     let shaft = edit.union(BlockPos(edit.min().0.with_y(lowest)).into());
-    shaft.grown(BRIGHTEST.into()).by_chunk().map(|(pos, _)| pos)
+    // The extra cell is for stairs beside the box, which may have turned a corner.
+    shaft.grown(i32::from(BRIGHTEST) + 1).by_chunk().map(|(pos, _)| pos)
 }
 
-/// The height at which the last of the beams through a level patch of one chunk ends.
+/// The lowest height that a beam of sunlight could reach below a level patch of one chunk.
 fn lowest_beam(world: &World, patch: BlockBox) -> i32 {
-    let (low, high) = (patch.min().local().as_usizevec3(), patch.max().local().as_usizevec3());
+    let low = patch.min().local().as_usizevec3();
+    let high = patch.max().local().as_usizevec3();
     let mut beams = vec![u32::MAX >> (SIZE - 1 - high.x + low.x) << low.x; high.z - low.z + 1];
     let mut blocks = world.reader();
     let ends = |&y: &i32| {
         let at = BlockPos(patch.min().0.with_y(y));
-        let shade = &blocks.chunk(at.chunk()).masks().rows(Sort::Shade)[at.local().y as usize][low.z..];
+        let shade = &blocks.chunk(at.chunk()).masks().rows(MaskKind::Shade)[at.local().y as usize][low.z..];
         beams.iter_mut().zip(shade).for_each(|(beam, shade)| *beam &= !shade);
         beams.iter().all(|&beam| beam == 0)
     };

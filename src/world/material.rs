@@ -1,80 +1,102 @@
-//! What a block does to whatever touches it or passes by: to the player and to toys alike.
+//! What a block does to whatever touches it or passes by. It acts on the player and on toys alike.
 
 use glam::{DVec3, IVec3};
 
-use super::{Block, Reader};
+use super::wind::WIND_REACH;
+use super::{Block, BlockShape, Hull, Reader};
 use crate::math::{BlockBox, BlockPos, ChunkPos};
-
-/// A fan blows this many blocks far.
-pub(crate) const WIND_REACH: i32 = 8;
-/// An updraught draws things to its middle, by this many times their weight for each metre.
-const CENTRING: f64 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Material {
-    /// Coulomb's coefficient.
+    /// The coefficient of Coulomb friction.
     pub friction: f32,
-    /// Whatever touches its top is thrown up this high, m.
+    /// Whatever touches its top is thrown up to this height, in metres.
     pub launch: f32,
-    /// Its top runs the way that it faces, m/s.
-    pub belt: f32,
-    /// It blows the way that it faces, at first with this many times a thing's weight.
-    pub wind: f32,
-    /// Passing over it starts or stops the clock.
-    pub line: Option<Line>,
+    /// Its top runs the way that it faces, at its `speed`.
+    pub is_belt: bool,
+    /// It blows the way that it faces, with its `strength`.
+    pub is_fan: bool,
+    /// Passing over it starts or stops the race clock.
+    pub line: Option<RaceLine>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Line {
+pub(crate) enum RaceLine {
     Start,
     Finish,
 }
 
-pub(crate) const PLAIN: Material = Material { friction: 0.5, launch: 0.0, belt: 0.0, wind: 0.0, line: None };
+pub(crate) const PLAIN: Material =
+    Material { friction: 0.5, launch: 0.0, is_belt: false, is_fan: false, line: None };
 pub(super) const SLIPPERY: Material = Material { friction: 0.03, ..PLAIN };
 pub(super) const SPRINGY: Material = Material { launch: 4.0, ..PLAIN };
-pub(super) const RUNNING: Material = Material { friction: 0.9, belt: 2.5, ..PLAIN };
-pub(super) const BLOWING: Material = Material { wind: 2.0, ..PLAIN };
-pub(super) const STARTING: Material = Material { line: Some(Line::Start), ..PLAIN };
-pub(super) const FINISHING: Material = Material { line: Some(Line::Finish), ..PLAIN };
+pub(super) const RUNNING: Material = Material { friction: 0.9, is_belt: true, ..PLAIN };
+pub(super) const BLOWING: Material = Material { is_fan: true, ..PLAIN };
+pub(super) const STARTING: Material = Material { line: Some(RaceLine::Start), ..PLAIN };
+pub(super) const FINISHING: Material = Material { line: Some(RaceLine::Finish), ..PLAIN };
 
 impl Block {
-    /// Whether it is water or acts.
+    /// Whether it is water or a block that acts.
     #[inline]
     pub(crate) fn is_lively(self) -> bool {
         self == Self::WATER || self.acts()
     }
 
-    /// Of its top, m/s.
+    #[inline]
+    pub(crate) fn is_sloped_belt(self) -> bool {
+        self.shape() == BlockShape::Slope && self.material().is_belt
+    }
+
+    /// The unit normal of a belt's top.
+    pub(crate) fn belt_normal(self) -> DVec3 {
+        let slope = self.is_sloped_belt().then(|| self.parts(Hull::Toy, |_| Self::AIR)[0].slope).flatten();
+        slope.map_or(DVec3::Y, |plane| plane.normal.as_dvec3().normalize())
+    }
+
+    /// The unit vector along which a belt runs forwards, where its surface has a normal. At an edge it follows the turn,
+    /// as it would round a pulley.
+    pub(crate) fn belt_tangent(self, normal: DVec3) -> DVec3 {
+        let facing = self.facing().unwrap_or_default().as_dvec3();
+        if self.is_sloped_belt() { DVec3::Y.cross(facing).cross(normal).normalize_or_zero() } else { facing }
+    }
+
+    /// The velocity of a belt where its surface has a normal, in metres a second.
+    pub(crate) fn belt_velocity(self, normal: DVec3) -> DVec3 {
+        self.belt_tangent(normal) * f64::from(self.number("speed").unwrap_or(0.0))
+    }
+
+    /// The velocity of its top, in metres a second. It is zero for all but belts.
     pub(crate) fn surface_velocity(self) -> DVec3 {
-        self.facing().unwrap_or_default().as_dvec3() * f64::from(self.material().belt)
+        self.belt_velocity(self.belt_normal())
     }
 }
 
 impl Reader<'_> {
-    /// A quick look, which is true only if no water and no block that acts is within a fan's reach of a cell.
-    pub fn is_dull_round(&mut self, cell: BlockPos) -> bool {
-        let [low, high] =
-            [-WIND_REACH, WIND_REACH].map(|way| BlockPos(cell.offset(IVec3::splat(way)).chunk().0));
-        BlockBox::new(low, high).iter().all(|BlockPos(pos)| !self.chunk(ChunkPos(pos)).is_lively())
+    /// Whether a cell is under water. A plant or a shape is if there is water above it, through any more of them. A slab
+    /// or the like keeps water from what is below it.
+    #[inline]
+    pub fn is_wet(&mut self, cell: BlockPos) -> bool {
+        let is_porous = |block: Block| block.is_shaped() || block.is_plant();
+        let is_lid =
+            |block: Block| block.is_roofing() || (block.shape() == BlockShape::Trapdoor && !block.is_open());
+        let own = self.block(cell);
+        if !is_porous(own) || (is_lid(own) && own.is_top()) {
+            return own == Block::WATER;
+        }
+        let mut above = (1..).map(|rise| self.block(cell.offset(IVec3::Y * rise)));
+        above.find(|&block| !is_porous(block) || is_lid(block)) == Some(Block::WATER)
     }
 
-    /// The push of all the fans that blow at a point, in times the weight of what is there. It fades with distance.
-    pub fn wind(&mut self, point: DVec3) -> DVec3 {
-        let (cell, mut wind) = (BlockPos::containing(point), DVec3::ZERO);
-        for way in IVec3::AXES.into_iter().flat_map(|way| [way, -way]) {
-            let mut behind =
-                (1..=WIND_REACH).map(|steps| cell.offset(way * -steps)).map(|pos| (pos, self.block(pos)));
-            if let Some((pos, fan)) = behind.find(|(_, block)| block.is_solid())
-                && fan.material().wind > 0.0
-                && fan.facing() == Some(way)
-            {
-                let (offset, way) = (point - pos.bounds().centre(), way.as_dvec3());
-                let left = 1.0 - (offset.dot(way) - 0.5) / f64::from(WIND_REACH);
-                wind += way * f64::from(fan.material().wind) * left.max(0.01)
-                    - offset.with_y(0.0) * CENTRING * way.y.max(0.0);
-            }
-        }
-        wind
+    /// A quick test that is true only if there is no water and no block that acts within a fan's reach of a cell. It
+    /// goes by whole chunks, so false proves nothing.
+    pub fn is_dull_round(&mut self, cell: BlockPos) -> bool {
+        !self.has_lively_chunk(BlockBox::from(cell).grown(WIND_REACH))
+    }
+
+    /// Whether any chunk that a region reaches has water or a block that acts.
+    #[inline]
+    pub fn has_lively_chunk(&mut self, region: BlockBox) -> bool {
+        let [low, high] = [region.min(), region.max()].map(|end| BlockPos(end.chunk().0));
+        BlockBox::new(low, high).iter().any(|BlockPos(pos)| self.chunk(ChunkPos(pos)).is_lively())
     }
 }

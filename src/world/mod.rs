@@ -1,96 +1,124 @@
-//! The blocks: generated terrain with the edits laid over it, and the questions asked of them.
+//! The blocks of the world, which are generated terrain with edits laid over it, and the queries on them.
 
+mod attachment;
+mod barriers;
+mod belt;
 mod block;
+mod block_text;
+mod bulk;
 mod chunk;
+mod cohesion;
+mod draft;
 mod edit;
 mod figure;
-mod land;
+mod floor;
 mod light;
 mod masks;
 mod material;
 mod model;
+mod model_record;
+mod neighbourhood;
+mod placed_part;
+mod properties;
 mod ray;
 mod reader;
-mod shelf;
+mod revisions;
+mod saved_chunks;
+mod shape;
 mod state;
+mod survey;
 mod sweep;
 mod terrain;
-mod vicinity;
-mod wedge;
+mod terrain_cache;
+mod version;
+mod way_out;
+mod wind;
 
 use std::sync::Arc;
 
-use glam::{DVec3, IVec3, Vec3Swizzles};
+use glam::{DVec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+pub(crate) use block::Appearance;
 pub use block::Block;
-pub(crate) use block::Finish;
-pub(crate) use chunk::Chunk;
-pub(crate) use edit::{Draft, Patch};
+#[cfg(feature = "client")]
+pub(crate) use block_text::NAMED_COLOURS;
+pub(crate) use block_text::parse_colour;
+use bulk::BulkReader;
+pub(crate) use bulk::LandLimit;
+pub(crate) use chunk::{Chunk, CompressedChunk};
+pub(crate) use cohesion::{Cell, split_by_faces};
+pub(crate) use draft::{Draft, Patch};
+pub(crate) use edit::{Edit, Repeat};
 pub use figure::Figure;
-use land::Land;
 pub use light::Light;
 pub(crate) use light::{ChunkLight, chunks_lit_by};
-pub(crate) use masks::{Masks, Rows, Sort};
-pub(crate) use material::{Line, PLAIN, WIND_REACH};
-pub(crate) use model::EDIT_LIMIT;
+pub(crate) use masks::{BitRows, ChunkMasks, MaskKind};
+pub(crate) use material::{PLAIN, RaceLine};
+pub(crate) use model::{EDIT_LIMIT, SPREAD_LIMIT};
 pub use model::{Model, ModelLimit};
+pub(crate) use neighbourhood::{Neighbourhood, column_blocks};
+pub(crate) use placed_part::PlacedPart;
+pub use properties::Property;
 pub use ray::RayHit;
 pub(crate) use reader::Reader;
-pub(crate) use shelf::{Archive, Shelf, locked};
-pub use state::Property;
-pub(crate) use state::parse_colour;
+use revisions::Revisions;
+pub(crate) use saved_chunks::{ChunkStore, SavedChunks};
+pub use shape::BlockShape;
+#[cfg(feature = "client")]
+pub(crate) use shape::creases;
+pub(crate) use shape::{
+    DIRECTIONS, Finish, Hull, Part, PartFace, Parts, ShapeCache, Silhouette, SlopePlane, StairCorner,
+    direction_index,
+};
+pub use survey::Survey;
 use terrain::Terrain;
 pub(crate) use terrain::{GENERATOR, Landform};
-pub(crate) use vicinity::{Vicinity, column_blocks};
-pub(crate) use wedge::Wedge;
+use terrain_cache::TerrainCache;
+use version::{ChunkVersion, DecompressedCache};
+pub(crate) use wind::WIND_REACH;
 
-use crate::math::{Aabb, BlockBox, BlockPos, CHUNK_SIZE, ChunkPos};
+use crate::math::{BlockBox, BlockPos, CHUNK_SIZE, ChunkPos};
+use crate::task::locked;
 
-/// Where blocks exist. Outside it there is only air.
+/// The box in which blocks exist. Outside it there is only air.
 pub const WORLD: BlockBox =
     BlockBox::new(BlockPos::new(-1_000_000, -256, -1_000_000), BlockPos::new(1_000_000, 511, 1_000_000));
 
-/// Whatever sinks below this height has fallen out of the world, m.
+/// Whatever sinks below this height, in metres, has fallen out of the world.
 pub(crate) const ABYSS: f64 = WORLD.min().0.y as f64 - 32.0;
 
-/// Generated and saved chunks farther than this from the player, horizontally, are dropped, m.
+/// Generated and saved chunks are dropped from memory beyond this horizontal distance from the player, in metres.
 const KEEP_DISTANCE: f64 = 384.0;
+/// A cache is emptied when it has this many chunks. Play needs far fewer, but a very long ray could read any number.
+const MOST_KEPT: usize = 16_384;
 
-/// All the blocks. Any of them can be read at any time: a missing chunk is generated on the spot.
+/// All the blocks. Any of them can be read at any time: a chunk that is not in memory is read from the world's file, if
+/// it has been saved there, or else generated on the spot.
 ///
-/// A clone is a cheap snapshot: chunks are shared until one side edits them.
+/// A clone is a cheap snapshot, because chunks are shared until one side edits them.
 #[derive(Clone)]
 pub struct World {
-    land: Arc<Land>,
-    /// The edits that have been saved, and their part of [`Self::digest`].
-    shelf: Option<Arc<Shelf>>,
-    saved_digest: u64,
-    unsaved: FxHashMap<ChunkPos, Arc<Chunk>>,
-    /// Counts the edits, so that what has been learnt of the blocks can tell when it is out of date.
-    revision: u64,
-}
-
-/// What a box of blocks holds besides air.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Survey {
-    /// The number of blocks that are not air.
-    pub count: u64,
-    /// The smallest box round them.
-    pub extent: Option<BlockBox>,
+    terrain_cache: Arc<TerrainCache>,
+    /// The edits that have been saved.
+    saved_chunks: Option<Arc<SavedChunks>>,
+    unsaved: Arc<FxHashMap<ChunkPos, ChunkVersion>>,
+    decompressed: Arc<DecompressedCache>,
+    /// A digest of how the blocks differ from the terrain. It is a sum over the chunks, so an edit updates it cheaply.
+    digest: u64,
+    revisions: Revisions,
 }
 
 impl World {
     pub(crate) fn new(landform: Landform, seed: u64) -> Self {
         Self {
-            land: Arc::new(Land::new(Terrain::new(landform, seed))),
-            shelf: None,
-            saved_digest: 0,
-            unsaved: FxHashMap::default(),
-            revision: 0,
+            terrain_cache: Arc::new(TerrainCache::new(Terrain::new(landform, seed).into())),
+            saved_chunks: None,
+            unsaved: Arc::default(),
+            decompressed: Arc::default(),
+            digest: 0,
+            revisions: Revisions::default(),
         }
     }
 
@@ -99,72 +127,67 @@ impl World {
         self.chunk(pos.chunk()).get(pos.local())
     }
 
-    /// The light at a place. It is worked out afresh for the whole chunk, so this is not for every frame.
+    /// The light at a place. Each call lights a whole chunk, so it is too slow to use in every frame.
     pub fn light(&self, pos: BlockPos) -> Light {
         // Far enough outside the world, every cell is lit alike.
         let outskirts = WORLD.grown(CHUNK_SIZE);
         let pos = BlockPos(pos.0.clamp(outskirts.min().0, outskirts.max().0));
         let chunk = pos.chunk();
-        ChunkLight::new(&Vicinity::new(self, chunk.0.xz()), chunk.0.y).at(pos.local())
+        ChunkLight::new(&Neighbourhood::new(self, chunk.0.xz()), chunk.0.y).at(pos.local())
     }
 
-    /// The top of the highest solid block in the point's column whose top is at or below the point.
+    /// The highest place in the point's column, at or below the point, where a walker would stand. It follows each
+    /// block's shape, and is half a block above a fence or a wall.
     pub fn floor_height(&self, point: DVec3) -> Option<f64> {
-        self.reader().floor_height(point)
+        self.reader().floor_height(point, Hull::Walker)
     }
 
     /// The first block other than air that a ray enters within `reach` metres.
-    /// A ray that starts in water passes through water.
+    /// It meets each block by its shape, and a plant by its whole cell. A ray that starts in water passes through water.
     pub fn cast_ray(&self, origin: DVec3, direction: DVec3, reach: f64) -> Option<RayHit> {
         let mut blocks = self.reader();
         let medium = blocks.block(BlockPos::containing(origin));
-        blocks.cast_ray(origin, direction, reach, |block| {
-            block.is_solid() || (block != Block::AIR && block != medium)
+        blocks.cast_ray_at(Hull::Aim, origin, direction, reach, |block| {
+            block.is_solid() || block.is_shaped() || (block != Block::AIR && block != medium)
         })
-    }
-
-    /// Counts the blocks in a box.
-    pub fn survey(&self, region: BlockBox) -> Survey {
-        let mut survey = Survey::default();
-        let mut add = |blocks: BlockBox| {
-            survey.count += blocks.volume();
-            survey.extent = Some(survey.extent.map_or(blocks, |extent| extent.union(blocks)));
-        };
-        for (pos, part) in region.intersection(WORLD).into_iter().flat_map(BlockBox::by_chunk) {
-            let chunk = self.chunk(pos);
-            match chunk.uniform() {
-                Some(Block::AIR) => {}
-                Some(_) => add(part),
-                None => {
-                    part.iter().filter(|at| chunk.get(at.local()) != Block::AIR).for_each(|at| add(at.into()))
-                }
-            }
-        }
-        survey
     }
 
     /// The number of chunks in memory, generated and edited.
     pub fn loaded_chunks(&self) -> usize {
-        self.land.loaded() + self.shelf.as_ref().map_or(0, |shelf| shelf.loaded()) + self.unsaved.len()
+        self.terrain_cache.loaded()
+            + self.saved_chunks.as_ref().map_or(0, |saved_chunks| saved_chunks.loaded())
+            + self.unsaved.len()
     }
 
-    /// The memory that generated chunks and unsaved edits hold.
+    /// The memory that generated chunks and unsaved edits hold, in bytes.
     pub(crate) fn bytes(&self) -> usize {
-        self.land.bytes() + self.unsaved.values().map(|chunk| chunk.bytes()).sum::<usize>()
+        self.terrain_cache.bytes()
+            + self.decompressed.bytes()
+            + self.unsaved.values().map(ChunkVersion::bytes).sum::<usize>()
     }
 
-    /// Whether nobody has edited a chunk.
+    /// The land as it was before any edit.
+    fn as_generated(&self) -> Self {
+        Self { saved_chunks: None, unsaved: Arc::default(), digest: 0, ..self.clone() }
+    }
+
+    /// Whether a chunk has no edit, saved or unsaved.
     pub(crate) fn is_untouched(&self, pos: ChunkPos) -> bool {
-        !self.unsaved.contains_key(&pos) && self.shelf.as_ref().is_none_or(|shelf| shelf.chunk(pos).is_none())
+        !self.unsaved.contains_key(&pos)
+            && self.saved_chunks.as_ref().is_none_or(|saved_chunks| saved_chunks.chunk(pos).is_none())
     }
 
-    /// For many reads close together.
+    /// A reader, which is faster for many reads close together.
     pub(crate) fn reader(&self) -> Reader<'_> {
         Reader::new(self)
     }
 
     pub(crate) fn chunk(&self, pos: ChunkPos) -> Arc<Chunk> {
-        self.unsaved.get(&pos).map_or_else(|| self.saved_chunk(pos), Arc::clone)
+        let edited = match self.unsaved.get(&pos) {
+            Some(version) => self.decompressed.chunk(pos, version),
+            None => self.saved_chunks.as_ref().and_then(|saved_chunks| saved_chunks.chunk(pos)),
+        };
+        edited.unwrap_or_else(|| self.terrain_cache.chunk(pos))
     }
 
     /// Each block in a box other than air, a chunk at a time.
@@ -176,101 +199,74 @@ impl World {
             .filter(|&(_, block)| block != Block::AIR)
     }
 
-    /// A snapshot that is right for a box and the blocks that touch it, to hand to a worker.
+    /// A snapshot for a worker. It has only the unsaved edits of the chunks that a box reaches or touches.
     pub(crate) fn excerpt(&self, region: BlockBox) -> Self {
         let near = region.grown(1).by_chunk();
-        let unsaved = near.filter_map(|(pos, _)| Some((pos, Arc::clone(self.unsaved.get(&pos)?)))).collect();
-        Self { land: Arc::clone(&self.land), shelf: self.shelf.clone(), unsaved, ..*self }
+        let unsaved = near.filter_map(|(pos, _)| Some((pos, self.unsaved.get(&pos)?.clone()))).collect();
+        Self { unsaved: Arc::new(unsaved), ..self.clone() }
     }
 
-    /// Drops the chunks that are far from a point, but for edits that are not saved yet.
+    /// Drops the chunks that are far from a point. Unsaved edits stay, in their compressed form.
     pub(crate) fn unload_far_from(&self, point: DVec3) {
         let is_near =
             |pos: ChunkPos| pos.blocks().bounds().nearest(point).xz().distance(point.xz()) < KEEP_DISTANCE;
-        self.land.keep_only(is_near);
-        self.shelf.iter().for_each(|shelf| shelf.keep_only(is_near));
-    }
-
-    fn saved_chunk(&self, pos: ChunkPos) -> Arc<Chunk> {
-        self.shelf.as_ref().and_then(|shelf| shelf.chunk(pos)).unwrap_or_else(|| self.land.chunk(pos))
+        self.terrain_cache.keep_only(is_near);
+        self.decompressed.keep_only(is_near);
+        self.saved_chunks.iter().for_each(|saved_chunks| saved_chunks.keep_only(is_near));
     }
 }
 
-/// Saving.
+/// The methods that saving and loading use.
 impl World {
-    /// A world whose edits are on a shelf.
-    pub(crate) fn reopened(landform: Landform, seed: u64, shelf: Arc<Shelf>, digest: u64) -> Self {
-        Self { shelf: Some(shelf), saved_digest: digest, ..Self::new(landform, seed) }
+    /// A world whose edits have all been saved, and are read as they are needed.
+    pub(crate) fn reopened(
+        landform: Landform,
+        seed: u64,
+        saved_chunks: Arc<SavedChunks>,
+        digest: u64,
+    ) -> Self {
+        Self { saved_chunks: Some(saved_chunks), digest, ..Self::new(landform, seed) }
     }
 
     pub(crate) fn origins(&self) -> (Landform, u64) {
-        (self.land.terrain.landform, self.land.terrain.seed)
+        (self.terrain_cache.terrain.landform, self.terrain_cache.terrain.seed)
     }
 
-    pub(crate) fn shelf(&self) -> Option<&Arc<Shelf>> {
-        self.shelf.as_ref()
+    pub(crate) fn saved_chunks(&self) -> Option<&Arc<SavedChunks>> {
+        self.saved_chunks.as_ref()
     }
 
-    /// Each chunk that has been edited since the last save; none if it is as the terrain made it.
-    pub(crate) fn unsaved(&self) -> impl Iterator<Item = (ChunkPos, Option<&Chunk>)> {
-        self.unsaved.iter().map(|(&pos, chunk)| (pos, (*chunk != self.land.chunk(pos)).then_some(&**chunk)))
+    /// Each chunk that has been edited since the last save. Its blocks are none if it matches the terrain again.
+    pub(crate) fn unsaved(&self) -> impl ExactSizeIterator<Item = (ChunkPos, Option<&CompressedChunk>)> {
+        self.unsaved.iter().map(|(&pos, version)| (pos, version.blocks()))
     }
 
-    /// Notes that a snapshot of it, with this digest, is now on a shelf.
-    pub(crate) fn note_saved(&mut self, snapshot: &Self, shelf: Arc<Shelf>, digest: u64) {
-        shelf.restock(&snapshot.unsaved);
-        self.unsaved
-            .retain(|pos, chunk| snapshot.unsaved.get(pos).is_none_or(|saved| !Arc::ptr_eq(saved, chunk)));
-        (self.shelf, self.saved_digest) = (Some(shelf), digest);
+    /// Takes note that a snapshot of this world has been saved. Only the edits made since that snapshot stay unsaved.
+    pub(crate) fn note_saved(&mut self, snapshot: &Self, saved_chunks: Arc<SavedChunks>) {
+        let saved = &snapshot.unsaved;
+        saved_chunks.note_save(|pos| saved.contains_key(&pos), self.decompressed.take(saved));
+        let is_newer = |&(pos, version): &(&ChunkPos, &ChunkVersion)| {
+            saved.get(pos).is_none_or(|saved| saved.difference() != version.difference())
+        };
+        let newer = self.unsaved.iter().filter(is_newer).map(|(&pos, version)| (pos, version.clone()));
+        self.unsaved =
+            if Arc::ptr_eq(&self.unsaved, saved) { Arc::default() } else { Arc::new(newer.collect()) };
+        self.saved_chunks = Some(saved_chunks);
     }
 
     /// What is wrong with the first saved chunk that could not be read. Such a chunk is all [`Block::DAMAGED`].
     pub(crate) fn damage(&self) -> Option<String> {
-        self.shelf.as_ref()?.damage()
+        self.saved_chunks.as_ref()?.damage()
     }
 
-    /// A digest of how the blocks differ from the terrain. It is a sum over the chunks of what each edit changed,
-    /// so chunks that are only on the shelf need not be read.
     pub(crate) fn digest(&self) -> u64 {
-        let digest = |pos: ChunkPos, chunk: &Chunk| {
-            let indices: Vec<u16> = chunk.blocks().map(Block::index).collect();
-            xxh3_64_with_seed(bytemuck::cast_slice(&indices), xxh3_64(bytemuck::bytes_of(&pos.0)))
-        };
-        let change = |(&pos, chunk): (&ChunkPos, &Arc<Chunk>)| {
-            digest(pos, chunk).wrapping_sub(digest(pos, &self.saved_chunk(pos)))
-        };
-        self.unsaved.iter().map(change).fold(self.saved_digest, u64::wrapping_add)
+        self.digest
     }
 }
 
-/// For the state hash.
+/// A world serialises as its origins and its digest, which is all that the state hash needs.
 impl Serialize for World {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         (self.origins(), self.digest()).serialize(serializer)
-    }
-}
-
-impl Reader<'_> {
-    /// See [`World::floor_height`]. Empty chunks are skipped whole.
-    pub fn floor_height(&mut self, point: DVec3) -> Option<f64> {
-        let own = BlockPos::containing(point);
-        if let Some(height) = Wedge::of(own, self.block(own))
-            .map(|wedge| wedge.top_at(point))
-            .filter(|&height| height <= point.y + Aabb::FLUSH)
-        {
-            return Some(height);
-        }
-        let mut at = BlockPos::containing(point + DVec3::Y * (Aabb::FLUSH - 1.0));
-        at.0.y = at.0.y.min(WORLD.max().0.y);
-        while WORLD.contains(at) {
-            let chunk = self.chunk(at.chunk());
-            let block = chunk.get(at.local());
-            if block.is_solid() {
-                return Some(Wedge::of(at, block).map_or(f64::from(at.0.y + 1), |wedge| wedge.top_at(point)));
-            }
-            let skipped = if chunk.uniform().is_some() { at.local().y } else { 0 };
-            at = at.offset(IVec3::NEG_Y * (skipped + 1));
-        }
-        None
     }
 }

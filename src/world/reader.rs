@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::{Block, Chunk, World};
 use crate::math::{BlockBox, BlockPos, ChunkPos};
 
-/// Reads blocks, remembering the last chunk of each parity, so any 2 × 2 × 2 chunks are at hand together.
+/// Reads blocks through a cache of eight chunks. Each slot is for one parity of x, y and z, so any 2 × 2 × 2 chunks fit
+/// together.
 pub(crate) struct Reader<'w> {
     world: &'w World,
     recent: [Option<(ChunkPos, Arc<Chunk>)>; 8],
@@ -40,10 +41,20 @@ impl<'w> Reader<'w> {
         self.chunk(first).any(region.min().local(), region.max().local(), test)
     }
 
-    /// Changes whenever a block does.
+    /// Like [`Self::any`], but quicker for a rare block in a large region, since it asks the chunks' palettes first.
+    pub fn holds(&mut self, region: BlockBox, test: impl Fn(Block) -> bool + Copy) -> bool {
+        region.by_chunk().any(|(pos, part)| self.chunk(pos).may_hold(test) && self.any(part, test))
+    }
+
+    /// A number that changes whenever any block of the world does.
     #[inline]
     pub fn revision(&self) -> u64 {
-        self.world.revision
+        self.world.revisions.latest()
+    }
+
+    /// Whether a region is sure to be as it was at a [revision](Self::revision).
+    pub fn is_unchanged(&self, region: BlockBox, since: u64) -> bool {
+        region.by_chunk().all(|(pos, _)| self.world.revisions.of(pos) <= since)
     }
 
     #[inline]

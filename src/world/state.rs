@@ -1,59 +1,33 @@
-//! What sets blocks of one kind apart: a facing, a dispenser's settings or a paint's colour. And blocks as text.
-
-use std::fmt;
+//! Reads and changes a block's settings, such as its facing, its half or a belt's speed.
 
 use glam::IVec3;
 
-use super::Block;
+use super::{Block, BlockShape, Property};
 
-/// Something that can be chosen for a kind of block. The first choice is the default. World files hold a choice by
-/// its place, so no list may change.
-#[derive(Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Property {
-    /// As commands write it.
-    pub name: &'static str,
-    /// What it can be.
-    pub choices: &'static [&'static str],
+const WAYS: [(&str, IVec3); 6] = [
+    ("up", IVec3::Y),
+    ("down", IVec3::NEG_Y),
+    ("north", IVec3::NEG_Z),
+    ("east", IVec3::X),
+    ("south", IVec3::Z),
+    ("west", IVec3::NEG_X),
+];
+const AXES: [&str; 3] = ["x", "y", "z"];
+
+/// Which part of a rise a slope is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SlopePart {
+    /// It rises by a whole block, at 45°.
+    Whole,
+    /// It is the lower half of a rise of 1 in 2.
+    Low,
+    /// It is the upper half of that rise.
+    High,
 }
 
-/// The last four are those of [`LEVEL`].
-const WAYS: [IVec3; 6] = [IVec3::Y, IVec3::NEG_Y, IVec3::NEG_Z, IVec3::X, IVec3::Z, IVec3::NEG_X];
-const FACING: &str = "facing";
-
-pub(super) const FIXED: &[Property] = &[];
-pub(super) const LEVEL: &[Property] =
-    &[Property { name: FACING, choices: &["north", "east", "south", "west"] }];
-pub(super) const ANY_WAY: &[Property] =
-    &[Property { name: FACING, choices: &["up", "down", "north", "east", "south", "west"] }];
-pub(super) const STOCKED: &[Property] = &[
-    Property {
-        name: "toy",
-        choices: &[
-            "cherry",
-            "strawberry",
-            "grape",
-            "dekopon",
-            "persimmon",
-            "apple",
-            "pear",
-            "peach",
-            "pineapple",
-            "melon",
-            "watermelon",
-            "jelly",
-            "plush",
-        ],
-    },
-    // Seconds.
-    Property {
-        name: "every",
-        choices: &["2", "0.25", "0.5", "0.75", "1", "1.5", "3", "4", "5", "10", "15", "20", "30", "60"],
-    },
-];
-
+/// Settings by name.
 impl Block {
-    /// Each of its properties, with what is chosen for it. Paint has a colour instead.
+    /// Each of its properties, with what is chosen for it. Its shape and its colour are not among them.
     pub fn choices(self) -> impl Iterator<Item = (&'static Property, &'static str)> {
         self.properties().iter().scan(usize::from(self.state()), |state, property| {
             let choice = property.choices[*state % property.choices.len()];
@@ -62,8 +36,11 @@ impl Block {
         })
     }
 
-    /// The same block with another choice for a property, if it has both.
+    /// The same block with another choice for a property or for `shape`, or none if it has no such property or choice.
     pub fn with(self, name: &str, choice: &str) -> Option<Self> {
+        if name == "shape" {
+            return self.shaped(BlockShape::named(choice)?);
+        }
         let (mut state, mut unit) = (0, 1);
         for (property, old) in self.choices() {
             let wanted = if property.name == name { choice } else { old };
@@ -73,91 +50,140 @@ impl Block {
         self.with_state(state as u16).filter(|_| self.choice(name).is_some())
     }
 
-    pub(crate) fn choice(self, name: &str) -> Option<&'static str> {
+    /// What is chosen for a property, if it has that property.
+    #[inline]
+    pub fn choice(self, name: &str) -> Option<&'static str> {
         self.choices().find(|(property, _)| property.name == name).map(|(_, choice)| choice)
     }
 
-    /// The way that a ramp slopes down, a conveyor runs or a fan blows.
+    /// Like [`Self::with`], but a block that has no such property or choice is returned as it is.
+    pub(crate) fn preferring(self, name: &str, choice: &str) -> Self {
+        self.with(name, choice).unwrap_or(self)
+    }
+
+    /// The same block with each of another's settings that it can take.
+    pub(crate) fn with_settings_of(self, other: Self) -> Self {
+        other.choices().fold(self, |block, (property, choice)| block.preferring(property.name, choice))
+    }
+
+    /// The same shape and settings in another block's material, or none if that does not take the shape.
+    pub fn made_of(self, other: Self) -> Option<Self> {
+        let material = other.plain_material();
+        let blank =
+            if self.shape() == BlockShape::Cube { material } else { material.shaped(self.shape())? };
+        Some(blank.with_settings_of(self))
+    }
+
+    /// Its material in every shape and state.
+    pub fn variants(self) -> impl Iterator<Item = Self> {
+        let material = self.plain_material();
+        let shaped = self.shapes().iter().skip(1).filter_map(move |&shape| material.shaped(shape));
+        [material].into_iter().chain(shaped).flat_map(Self::states)
+    }
+}
+
+/// Settings by their meaning.
+impl Block {
+    /// The way that it faces. Ramps, slopes and stairs face downhill, belts the way that they run, and fans the way
+    /// that they blow. A ladder, a torch, a closed door and an open trapdoor face away from the side that they are on.
     #[inline]
     pub(crate) fn facing(self) -> Option<IVec3> {
-        self.ways().get(usize::from(self.state())).copied()
+        let choice = self.choice("facing")?;
+        WAYS.iter().find(|(name, _)| *name == choice).map(|&(_, way)| way)
     }
 
-    /// It is unchanged if it cannot face that way.
+    /// The same block facing another way. It is unchanged if it cannot face that way.
     pub(crate) fn faced(self, way: IVec3) -> Self {
-        self.ways()
-            .iter()
-            .position(|&known| known == way)
-            .and_then(|state| self.with_state(state as u16))
-            .unwrap_or(self)
+        WAYS.iter().find(|(_, known)| *known == way).map_or(self, |(name, _)| self.preferring("facing", name))
     }
 
-    /// As it is kept in the hotbar. It gets its facing when it is placed.
-    pub(crate) fn in_hand(self) -> Self {
-        if self.facing().is_some() { self.kind() } else { self }
-    }
-
+    /// Whether it is in the top half of its cell, is upside down, or is the top half of a door.
     #[inline]
-    fn ways(self) -> &'static [IVec3] {
-        match self.properties() {
-            [Property { name: FACING, choices }] => &WAYS[WAYS.len() - choices.len()..],
-            _ => &[],
+    pub(crate) fn is_top(self) -> bool {
+        self.choice("half") == Some("top")
+    }
+
+    pub(crate) fn with_top(self, is_top: bool) -> Self {
+        self.preferring("half", if is_top { "top" } else { "bottom" })
+    }
+
+    /// Whether it is an open door, trapdoor or gate.
+    #[inline]
+    pub(crate) fn is_open(self) -> bool {
+        self.choice("state") == Some("open")
+    }
+
+    pub(crate) fn with_open(self, is_open: bool) -> Self {
+        self.preferring("state", if is_open { "open" } else { "closed" })
+    }
+
+    /// The side of its cell that a door's hinge is on. Left and right are as seen when looking the way that it faces.
+    pub(crate) fn hinge_side(self) -> Option<IVec3> {
+        let right = self.facing()?.cross(IVec3::Y);
+        Some(if self.choice("hinge")? == "right" { right } else { -right })
+    }
+
+    pub(crate) fn hinged_at(self, side: IVec3) -> Self {
+        let is_right = self.facing().is_some_and(|facing| facing.cross(IVec3::Y) == side);
+        self.preferring("hinge", if is_right { "right" } else { "left" })
+    }
+
+    /// The index of the axis that a log lies along.
+    #[inline]
+    pub(crate) fn axis(self) -> Option<usize> {
+        let choice = self.choice("axis")?;
+        AXES.iter().position(|&name| name == choice)
+    }
+
+    /// The same log, lying along a direction.
+    pub(crate) fn laid_along(self, way: IVec3) -> Self {
+        self.preferring("axis", AXES[way.abs().max_position()])
+    }
+
+    pub(crate) fn slope_part(self) -> SlopePart {
+        match self.choice("part") {
+            Some("low") => SlopePart::Low,
+            Some("high") => SlopePart::High,
+            _ => SlopePart::Whole,
         }
     }
-}
 
-/// Reads `#f80` or `#ff8800`, with or without the `#`.
-pub(crate) fn parse_colour(text: &str) -> Option<[u8; 3]> {
-    let digits: Vec<u8> = text
-        .strip_prefix('#')
-        .unwrap_or(text)
-        .chars()
-        .map(|digit| Some(digit.to_digit(16)? as u8))
-        .collect::<Option<_>>()?;
-    match digits[..] {
-        [red, green, blue] => Some([red, green, blue].map(|digit| digit * 17)),
-        [r1, r2, g1, g2, b1, b2] => Some([r1 << 4 | r2, g1 << 4 | g2, b1 << 4 | b2]),
-        _ => None,
+    /// The value of a property whose choices are numbers, such as `speed` or `strength`.
+    pub(crate) fn number(self, name: &str) -> Option<f32> {
+        self.choice(name)?.parse().ok()
     }
-}
 
-/// As commands write it: `stone`, `ramp facing=east` or `paint colour=#f80`.
-impl fmt::Display for Block {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())?;
-        if self.kind() == Self::PAINT {
-            let [red, green, blue] = self.colour().map(|channel| channel / 17);
-            write!(f, " colour=#{red:x}{green:x}{blue:x}")?;
+    /// Whether it is a belt, a fan or a dispenser, whose settings a player can change where it stands.
+    pub(crate) fn is_adjustable(self) -> bool {
+        matches!(self.kind(), Self::CONVEYOR | Self::FAN | Self::DISPENSER)
+    }
+
+    /// Whether it is a belt that runs against its facing.
+    pub(crate) fn is_reversed(self) -> bool {
+        self.choice("speed").is_some_and(|speed| speed.starts_with('-'))
+    }
+
+    /// The same belt at the same pace, running with or against its facing.
+    pub(crate) fn with_reversed(self, is_reversed: bool) -> Self {
+        let Some(pace) = self.choice("speed").map(|speed| speed.trim_start_matches('-')) else { return self };
+        self.preferring("speed", &format!("{}{pace}", if is_reversed { "-" } else { "" }))
+    }
+
+    /// The block as the hotbar keeps it, without the settings that it gets from how it is placed.
+    pub(crate) fn in_hand(self) -> Self {
+        let by_placing = |name: &str| ["facing", "half", "hinge", "state", "axis"].contains(&name);
+        (self.properties().iter().filter(|property| by_placing(property.name)))
+            .fold(self, |block, property| block.preferring(property.name, property.choices[0]))
+    }
+
+    /// The block's image under a turn about the vertical, or under a mirror. `map` takes each direction to its image.
+    pub(crate) fn transformed(self, map: impl Fn(IVec3) -> IVec3) -> Self {
+        if self.properties().is_empty() {
+            return self;
         }
-        self.choices().try_for_each(|(property, choice)| write!(f, " {}={choice}", property.name))
-    }
-}
-
-impl fmt::Debug for Block {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
-
-impl From<Block> for String {
-    fn from(block: Block) -> Self {
-        block.to_string()
-    }
-}
-
-impl TryFrom<String> for Block {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        let paint = text.strip_prefix("paint colour=").and_then(parse_colour).map(Self::paint);
-        let chosen = || {
-            let mut words = text.split(' ');
-            let name = words.next()?;
-            let kind = Self::kinds().find(|kind| kind.name() == name)?;
-            words.try_fold(kind, |block, word| {
-                word.split_once('=').and_then(|(name, choice)| block.with(name, choice))
-            })
-        };
-        paint.or_else(chosen).ok_or_else(|| format!("there is no block '{text}'"))
+        let block = self.facing().map_or(self, |way| self.faced(map(way)));
+        let block = self.hinge_side().map_or(block, |side| block.hinged_at(map(side)));
+        let block = self.axis().map_or(block, |axis| block.laid_along(map(IVec3::AXES[axis])));
+        if map(IVec3::Y) == IVec3::Y { block } else { block.with_top(!self.is_top()) }
     }
 }

@@ -178,9 +178,13 @@ fn dispensers_hold_off_when_blocked_or_crowded() {
 
 #[test]
 fn a_block_placed_by_hand_is_turned_to_suit_and_a_paste_turns_it_too() {
-    for (block, facing) in [("ramp", "west"), ("conveyor", "east"), ("fan", "up")] {
+    for (block, report) in [
+        ("ramp", json!({"block": "ramp", "facing": "west"})),
+        ("conveyor", json!({"block": "conveyor", "facing": "east", "speed": "2.5"})),
+        ("fan", json!({"block": "fan", "facing": "up", "strength": "2"})),
+    ] {
         let mut rig = play(&format!("select {block}; look 90 -40; tap place; wait 0.1"));
-        assert_eq!(rig.show("block 2 0 0"), json!({"block": block, "facing": facing}));
+        assert_eq!(rig.show("block 2 0 0"), report);
     }
     let mut rig =
         play("set 5 0 5 ramp facing=east; copy 5 0 5 5 0 5; turn; paste 7 0 5; mirror z; paste 9 0 5");

@@ -89,3 +89,35 @@ fn water_is_passed_through_and_built_into() {
     rig.run("tp 1.5 0 0.5; hold forward; wait 2");
     assert!(rig.position().z < -5.0);
 }
+
+#[test]
+fn a_plant_goes_with_its_block_in_any_edit_and_comes_back_with_undo() {
+    // At 31 the block and the plant are in different chunks.
+    for y in [-1, 5, 31] {
+        let (at, patch) = (format!("0 {y} -3"), format!("-1 {y} -4 1 {y} -2"));
+        for edit in [
+            format!("set {at} air"),
+            format!("fill {patch} air"),
+            format!("fill -999 {y} -3 999 {y} -3 water"),
+            format!("replace {patch} dirt air"),
+            format!("line {patch} air"),
+            format!("hollow {patch} air"),
+            format!("sphere {at} 0 air"),
+            format!("set 9 9 9 water; copy 9 9 9 9 9 9; paste {at}"),
+        ] {
+            let mut rig = play(&format!("set {at} dirt; set 0 {} -3 poppy; {edit}", y + 1));
+            assert_eq!(rig.block(0, y + 1, -3), Block::AIR, "{edit}");
+            rig.run("undo");
+            assert_eq!([y, y + 1].map(|y| rig.block(0, y, -3)), [Block::DIRT, Block::POPPY], "{edit}");
+        }
+    }
+}
+
+#[test]
+fn a_stack_of_plants_goes_whole_but_one_that_keeps_a_footing_or_never_had_one_stays() {
+    let plants = |script: &str| play(script).show("region 0 0 -3 0 99 -3")["count"].clone();
+    assert_eq!(plants("fill 0 0 -3 0 70 -3 reeds; set 0 -1 -3 air"), 0);
+    assert_eq!(plants("fill 0 0 -3 0 70 -3 reeds; set 0 2 -3 air"), 2);
+    assert_eq!(plants("set 0 0 -3 fern; fill -1 -1 -4 1 -1 -2 sand"), 1);
+    assert_eq!(plants("set 0 5 -3 fern; fill -1 -1 -4 1 4 -2 air"), 1);
+}

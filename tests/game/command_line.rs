@@ -69,3 +69,13 @@ fn a_short_soak_stays_sound_and_repeats_itself() {
     let (status, findings, errors) = squishbox(&["soak", "--minutes", "6"], "");
     assert!(status == 0 && findings.contains("both times"), "{errors}");
 }
+
+#[test]
+fn a_shower_that_is_cut_short_says_so_and_the_script_goes_on() {
+    let script = "hollow -4 -1 -4 4 4 4 stone\nshower jelly preset=trampoline\nshow toys\n";
+    let (status, toys, remarks) = squishbox(&["run", "-"], script);
+    let count = toys.matches("\"kind\"").count();
+    let remark = format!("<stdin>:2: there was room for only {count} of the shower's hundred toys\n");
+    assert_eq!((status, remarks), (0, remark));
+    assert_eq!(squishbox(&["run", "-"], "shower\n").2, "");
+}

@@ -156,7 +156,7 @@ fn no_fruit_passes_a_one_block_wall_at_any_speed() {
         let (x, z) = (0.8 * f64::from(speed), 0.6 * f64::from(speed) - 0.01);
         let mut rig =
             play(&format!("fill 10 0 -9 10 20 200 glass; fruit {tier} {} 9 5 {x} 0 {z}", 3.0 + offset));
-        assert_near(rig.peak(0.5, |rig| rig.toy(0).position().x), 10.0 - radius(tier), 0.2 * radius(tier));
+        assert_near(rig.peak(0.5, |rig| rig.toy(0).position().x), 10.0 - radius(tier), 0.01);
     }
 }
 

@@ -1,4 +1,5 @@
 use squishbox::glam::DVec3;
+use squishbox::{Event, Input, ToyView};
 
 use crate::rig::{Rig, assert_near, pit, play};
 
@@ -10,6 +11,12 @@ fn holding(toy: &str) -> Rig {
 }
 
 impl Rig {
+    /// At a point due north.
+    fn look_at(&mut self, point: DVec3) {
+        let way = point - self.0.player().eye();
+        self.run(&format!("look 0 {}", way.y.atan2(-way.z).to_degrees()));
+    }
+
     fn hand(&self) -> DVec3 {
         self.0.player().eye() + self.0.player().look().direction() * self.0.grip().unwrap().distance
     }
@@ -215,4 +222,77 @@ fn undo_brings_a_toy_back_as_it_was_and_goes_on_to_its_spawn() {
             assert!(rig.run("undo").is_empty() && rig.toys().is_empty());
         }
     }
+}
+
+#[test]
+fn a_click_pokes_the_toy_in_view_and_spares_the_block_behind_it() {
+    for toy in TOYS {
+        let mut rig = play(&format!("{toy} 0.5 1.2 -2.5; wait 6"));
+        let (id, start) = (rig.toy(0).id(), rig.toy(0).position());
+        rig.look_at(start);
+        rig.run("hold remove");
+        assert_eq!(rig.0.step(&Input::default()), [Event::Poked(id)], "{toy}");
+        rig.run("wait 1");
+        let moved = rig.toy(0).position() - start;
+        assert!(moved.z < -0.3 && moved.x.abs() < 0.2, "{toy} {moved}");
+        assert_eq!(rig.show("region -9 -1 -9 9 -1 9")["count"], 361, "{toy}: a slow click digs nothing");
+    }
+}
+
+#[test]
+fn a_poke_dents_a_soft_body_and_many_in_paused_time_do_no_more_than_one() {
+    for toy in ["jelly", "plush"] {
+        let depth = |rig: &Rig| rig.toy(0).skin().unwrap().bounds.max.z - rig.toy(0).position().z;
+        let [once, often] = [1, 100].map(|pokes| {
+            let mut rig = play(&format!("pause on; {toy} 0.5 1.62 -3"));
+            let rest = depth(&rig);
+            rig.run(&format!("{} pause off", "tap remove; wait 0.05;".repeat(pokes)));
+            let speed = rig.fastest_toy();
+            [speed, rest + rig.peak(0.3, |rig| -depth(rig))]
+        });
+        assert!(once[1] > 0.03, "{toy} {once:?}");
+        assert!(often[0] < 1.3 * once[0] && often[1] < 1.5 * once[1], "{toy} {once:?} {often:?}");
+    }
+}
+
+#[test]
+fn a_poke_leaves_a_pin_in_and_goes_through_water_and_a_near_plant_but_no_wall() {
+    for (between, pokes) in [
+        ("set 0 1 -4 poppy", true),
+        ("fill 0 0 -6 0 2 -1 water", true),
+        ("set 0 1 -1 poppy", false),
+        ("set 0 1 -4 glass", false),
+    ] {
+        let mut rig =
+            play(&format!("fill 0 0 -4 0 0 -1 dirt; {between}; fruit 3 0.5 1.62 -4.6; pin 1; tap remove"));
+        let (id, place) = (rig.toy(0).id(), rig.toy(0).position());
+        let events = rig.0.step(&Input::default());
+        let broke = events.iter().any(|event| matches!(event, Event::Broke(..)));
+        assert_eq!((events.contains(&Event::Poked(id)), broke), (pokes, !pokes), "{between}");
+        assert!(rig.peak(1.0, |rig| rig.toy(0).position().distance(place)) < 0.06, "{between}");
+    }
+}
+
+#[test]
+fn a_plush_that_hangs_below_the_crosshair_is_the_one_that_is_picked() {
+    let mut rig = holding("plush");
+    rig.run("look 0 30; wait 6; pick");
+    assert_eq!(rig.show("player")["holding"], "plush");
+}
+
+#[test]
+fn the_playground_scores_only_the_merges_that_the_player_has_a_hand_in() {
+    for deed in ["fruit 1 -12 0 14", "grab {}; let-go"] {
+        let mut rig = play("scene playground; wait 60");
+        let is_in_the_pit = |toy: &ToyView| toy.position().y < 0.0 && toy.position().x < -9.0;
+        let pit: Vec<ToyView> = rig.toys().into_iter().filter(is_in_the_pit).collect();
+        assert!(pit.iter().any(|toy| toy.toy().name() != "cherry"), "the marble run still merges its fruits");
+        assert_eq!(rig.0.score(), 0);
+
+        let deeds: String =
+            pit.iter().map(|toy| deed.replace("{}", &toy.id().number().to_string()) + ";").collect();
+        rig.run(&format!("{deeds} wait 60"));
+        assert!(rig.0.score() > 0, "{deed}");
+    }
+    assert!(play("scene factory; wait 30").0.score() > 0);
 }

@@ -36,3 +36,38 @@ fn the_time_of_day_stands_still_unless_its_cycle_is_on() {
     let refusal = squishbox::Script::parse("test", "time 25").unwrap_err().to_string();
     assert!(refusal.contains("from 0 to 24"), "{refusal}");
 }
+
+#[test]
+fn a_roof_of_shapes_keeps_a_room_dark_unless_it_can_be_seen_through() {
+    let sun_under = |roof: &str| {
+        let mut rig = play(&format!("fill 3 -3 3 6 -1 6 air; fill 2 0 2 7 0 7 {roof}"));
+        rig.show("light 4 -1 4")["sun"].clone()
+    };
+    for shape in ["slab", "stairs", "slope", "slope part=low", "carpet"] {
+        assert_eq!(sun_under(&format!("brick shape={shape}")), 0, "{shape}");
+        assert_eq!(sun_under(&format!("glass shape={shape}")), 15, "{shape}");
+    }
+    assert_eq!(sun_under("ramp"), 0);
+    for shape in ["fence", "wall", "pane", "gate", "trapdoor"] {
+        assert_eq!(sun_under(&format!("brick shape={shape}")), 15, "{shape}");
+    }
+}
+
+#[test]
+fn a_slab_has_the_sun_on_top_of_it_and_none_under_it() {
+    let mut rig = play("set 3 -1 3 brick shape=slab; set 5 -1 3 brick shape=slab half=top");
+    assert_eq!([3, 5].map(|x| rig.show(&format!("light {x} -1 3"))["sun"].clone()), [15, 0]);
+}
+
+#[test]
+fn torches_lanterns_and_shaped_lamps_shine_every_way() {
+    for (source, level) in
+        [("torch", 14), ("lantern half=top", 14), ("lamp shape=slab", 14), ("embers shape=stairs", 10)]
+    {
+        let mut rig = play(&format!("fill -4 -12 -4 4 -4 4 air; set 0 -8 0 {source}"));
+        for cell in ["3 -8 0", "0 -11 0", "0 -5 0", "0 -8 3"] {
+            assert_eq!(rig.show(&format!("light {cell}")), json!({"sun": 0, "lamp": level - 3}), "{source}");
+        }
+    }
+    assert_eq!(play("set 3 0 3 lantern").show("light 3 0 3"), json!({"sun": 15, "lamp": 14}));
+}

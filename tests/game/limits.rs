@@ -3,7 +3,7 @@
 use crate::models::{gzip, import, schem_of};
 use crate::rig::{Rig, play};
 
-/// `past` is refused with `limit` in the message and changes nothing, and then `at` is carried out.
+/// Checks that `past` is refused with `limit` in its message and changes nothing, and that `at` is then carried out.
 #[track_caller]
 fn try_limit(rig: &mut Rig, at: &str, past: &str, limit: &str) {
     let hash = rig.0.state_hash();

@@ -1,30 +1,58 @@
 //! The game's behaviour, through the public API and the binary. None of it needs a window.
 
+#![allow(clippy::disallowed_methods, reason = "expected values need not have the same bits everywhere")]
+
 mod acting_blocks;
 mod ball;
+mod blueprints;
+mod box_edits;
+mod breaking;
 mod building;
 mod command_line;
+mod cottage;
 mod crane;
+mod crowds;
 mod determinism;
+mod digests;
+mod footing;
+mod foreign_blocks;
 mod fruit_box;
 mod fruits;
 mod hands;
+mod home;
 mod land;
 mod light;
 mod limits;
+#[cfg(target_os = "linux")]
+mod long_commands;
 mod manual;
+#[cfg(unix)]
+mod migration;
+mod minecraft_files;
 mod models;
 mod pacing;
+mod placing;
 mod player;
 mod player_and_toys;
+mod props;
+mod props_and_player;
+mod props_and_toys;
+mod replay;
 mod rig;
+#[cfg(unix)]
+mod saved_progress;
 #[cfg(unix)]
 mod saving;
 mod scripts;
+mod shape_oracle;
+mod shapes_and_player;
+mod shapes_and_toys;
+mod showers;
 mod soft_bodies;
 mod soft_contacts;
 mod soft_ordeals;
 mod tools;
 mod tuning;
+mod undo;
 mod water;
 mod world;

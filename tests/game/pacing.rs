@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use squishbox::{Action, Controls, Input, Pacer};
+use squishbox::{Action, Command, Controls, Input, Look, Pacer};
 
 use crate::rig::{assert_near, play};
 
@@ -61,4 +61,24 @@ fn slow_ticks_slow_time_and_do_not_pile_up() {
     }
     assert_eq!(frame, tick + drawing, "one tick a frame");
     assert_near(pacer.speed(), (1.0 / 60.0) / frame.as_secs_f64(), 0.03);
+}
+
+#[test]
+fn the_view_turns_at_once_and_the_game_follows_in_the_next_tick() {
+    let (mut game, mut controls) = (play("movement classic; look 350 0").0, Controls::default());
+    // The head stops at 60°, and comes straight back from there.
+    for (right, up) in [(15.0, 100.0), (f64::NAN, 0.0), (15.0, -10.0)] {
+        controls.turn(game.player(), right, up);
+    }
+    controls.drop_presses();
+    let turned = Look { yaw: 20.0, pitch: 50.0 };
+    assert_eq!(controls.look(game.player()), turned);
+    assert_eq!(game.player().look(), Look { yaw: 350.0, pitch: 0.0 });
+    game.step(&controls.next_tick());
+    assert_eq!(game.player().look(), turned);
+
+    // A turn reaches one tick only, so it does not undo a later command.
+    game.apply(Command::Look(Look::default())).unwrap();
+    game.step(&controls.next_tick());
+    assert_eq!([controls.look(game.player()), game.player().look()], [Look::default(); 2]);
 }

@@ -1,8 +1,9 @@
 use proptest::prelude::*;
 use squishbox::glam::DVec3;
-use squishbox::{Action, Controls};
+use squishbox::{Action, Block, Controls};
 
 use crate::rig::{Rig, TICK, assert_near, play, seeded};
+use crate::shape_oracle::any_shape;
 
 fn level_speed(rig: &Rig) -> f64 {
     rig.velocity().with_y(0.0).length()
@@ -251,6 +252,10 @@ fn motion_is_the_same_in_every_octant_and_at_the_edge_of_the_world() {
     }
 }
 
+fn any_block() -> impl Strategy<Value = Block> {
+    prop_oneof![1 => Just(Block::STONE), 2 => any_shape()]
+}
+
 fn any_command() -> impl Strategy<Value = String> {
     let action = || prop::sample::select(Action::all().map(Action::name).collect::<Vec<_>>());
     prop_oneof![
@@ -259,7 +264,7 @@ fn any_command() -> impl Strategy<Value = String> {
         2 => action().prop_map(|action| format!("tap {action}")),
         4 => (0..24, -90..90).prop_map(|(yaw, pitch)| format!("look {} {pitch}", yaw * 15)),
         2 => [-4.0..4.0, 0.0..6.0, -4.0..4.0].prop_map(|[x, y, z]| format!("tp {x} {y} {z}")),
-        2 => [-1..2, -1..3, -1..2].prop_map(|[x, y, z]| format!("set ~{x} ~{y} ~{z} stone")),
+        3 => ([-1..2, -1..3, -1..2], any_block()).prop_map(|([x, y, z], block)| format!("set ~{x} ~{y} ~{z} {block}")),
         3 => prop::sample::select(vec!["movement classic", "movement standard", "fly on", "fly off"]).prop_map(String::from),
         1 => prop::sample::select(vec!["fruit 11 ~ ~4 ~ 0 -60 0", "fruit 8 ~2 ~1 ~ -90 0 0", "jelly ~ ~1 ~", "plush ~ ~ ~"]).prop_map(String::from),
     ]
@@ -270,10 +275,10 @@ proptest! {
 
     #[test]
     fn after_any_inputs_in_any_blocks_the_player_overlaps_no_block(
-        blocks in prop::collection::vec([-6..6, 0..7, -6..6], 0..500),
+        blocks in prop::collection::vec(([-6..6, 0..7, -6..6], any_block()), 0..600),
         commands in prop::collection::vec((any_command(), 0..15), 40),
     ) {
-        let mut rig = play(&blocks.iter().map(|[x, y, z]| format!("set {x} {y} {z} stone;")).collect::<String>());
+        let mut rig = play(&blocks.iter().map(|([x, y, z], block)| format!("set {x} {y} {z} {block};")).collect::<String>());
         for (command, ticks) in commands {
             rig.run(&command);
             prop_assert!(!rig.player_is_in_a_block(), "after {}", command);

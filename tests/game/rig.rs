@@ -5,6 +5,8 @@ use serde_json::Value;
 use squishbox::glam::DVec3;
 use squishbox::{Block, BlockPos, Game, Input, Scene, Script, TICK_RATE, ToyView};
 
+use crate::shape_oracle::walker_depth;
+
 pub const TICK: f64 = 1.0 / TICK_RATE as f64;
 
 pub struct Rig(pub Game);
@@ -92,7 +94,7 @@ impl Rig {
     }
 
     pub fn player_is_in_a_block(&self) -> bool {
-        self.0.player().bounds().blocks().iter().any(|pos| self.0.world().block(pos).is_solid())
+        walker_depth(self.0.world(), self.0.player().bounds()) > 2e-7
     }
 
     /// Oldest first.

@@ -1,4 +1,4 @@
-//! World files, through the real program.
+//! Tests of world files, which run the real program.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -9,31 +9,33 @@ use std::time::Duration;
 use rusqlite::Connection;
 use serde_json::{Value, json};
 
-/// A folder with a world file in it, or to be.
-struct Shelf(tempfile::TempDir);
+/// A temporary folder, and the world file that is or will be in it.
+pub struct WorldFolder(pub tempfile::TempDir);
 
 const NAME: &str = "file:my wörld?.squishbox";
 
-impl Shelf {
-    fn new() -> Self {
+impl WorldFolder {
+    pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
 
-    fn with(script: &str) -> Self {
-        let shelf = Self::new();
-        shelf.run(script);
-        shelf
+    pub fn with(script: &str) -> Self {
+        let folder = Self::new();
+        folder.run(script);
+        folder
     }
 
-    fn path(&self) -> PathBuf {
+    pub fn path(&self) -> PathBuf {
         self.0.path().join(NAME)
     }
 
-    /// `shell` runs first, in the shell that becomes the program.
-    fn start(&self, shell: &str, script: &str) -> Child {
+    /// Starts the program from a shell, which first runs the commands in `shell`.
+    pub fn start(&self, shell: &str, script: &str) -> Child {
         let file = tempfile::NamedTempFile::new_in(&self.0).unwrap().keep().unwrap().1;
         fs::write(&file, script.replace(';', "\n")).unwrap();
-        let mut command = Command::new("sh");
+        // The tests themselves may have been started with signals ignored.
+        let mut command = Command::new("env");
+        command.args(cfg!(target_os = "linux").then_some("--default-signal")).arg("sh");
         command.args(["-c", &format!("{shell}\nexec \"$@\""), "sh", env!("CARGO_BIN_EXE_squishbox"), "run"]);
         command
             .arg(file)
@@ -46,13 +48,17 @@ impl Shelf {
     }
 
     /// Starts a script, and waits for its first report.
-    fn start_running(&self, script: &str) -> Child {
-        let mut child = self.start("", script);
+    pub fn start_running(&self, script: &str) -> Child {
+        self.start_running_after("", script)
+    }
+
+    fn start_running_after(&self, shell: &str, script: &str) -> Child {
+        let mut child = self.start(shell, script);
         assert!(BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap() > 0);
         child
     }
 
-    fn attempt(&self, shell: &str, script: &str) -> Result<Vec<Value>, String> {
+    pub fn attempt(&self, shell: &str, script: &str) -> Result<Vec<Value>, String> {
         let output = self.start(shell, script).wait_with_output().unwrap();
         match output.status.code() {
             Some(0) => Ok(serde_json::Deserializer::from_slice(&output.stdout)
@@ -65,19 +71,19 @@ impl Shelf {
     }
 
     #[track_caller]
-    fn run(&self, script: &str) -> Vec<Value> {
+    pub fn run(&self, script: &str) -> Vec<Value> {
         self.attempt("", script).unwrap()
     }
 
     #[track_caller]
-    fn assert_refused(&self, script: &str, problem: &str) {
+    pub fn assert_refused(&self, script: &str, problem: &str) {
         let before = fs::read(self.path()).unwrap();
         let error = self.attempt("", script).unwrap_err();
         assert!(error.contains(problem), "{error}");
         assert!(fs::read(self.path()).unwrap() == before, "the file is untouched");
     }
 
-    fn sql(&self, statement: &str) {
+    pub fn sql(&self, statement: &str) {
         Connection::open(self.path()).unwrap().execute_batch(statement).unwrap();
     }
 }
@@ -105,7 +111,7 @@ fn a_reopened_world_goes_on_exactly_as_one_never_closed() {
                 "scene playground 5; {} jelly 22 9 22 detail=3; plush 21 11 22; select paint colour=f80; hold forward jump; wait 0.9",
                 shower(150)
             ),
-            "wait 0.6; tap place; tune 181 radius=1",
+            "wait 0.6; tap place; tune 188 radius=1",
             "wait 0.3; release forward jump; fill 18 -2 18 22 -1 22 air; wait 6",
             "tp 900 40 0; wait 1",
             "tp 5 1 20; sleeping off; wait 1",
@@ -135,33 +141,35 @@ fn a_reopened_world_goes_on_exactly_as_one_never_closed() {
         &["movement classic; jelly 9 2 9 radius=2; tp 9 9 9; wait 1.1", "wait 0.1", "wait 2"],
     ];
     for parts in stories {
-        let (shelf, parts) =
-            (Shelf::new(), parts.iter().map(|part| format!("show hash; {part}; show hash;")));
-        let reopened: Vec<Value> = parts.clone().flat_map(|part| shelf.run(&part)).collect();
-        assert_eq!(reopened, Shelf::new().run(&parts.collect::<String>()));
+        let (folder, parts) =
+            (WorldFolder::new(), parts.iter().map(|part| format!("show hash; {part}; show hash;")));
+        let reopened: Vec<Value> = parts.clone().flat_map(|part| folder.run(&part)).collect();
+        assert_eq!(reopened, WorldFolder::new().run(&parts.collect::<String>()));
     }
 }
 
 #[test]
 fn killed_at_any_moment_a_world_opens_as_one_whole_save() {
-    // Each save has one height, in eight far-apart chunks and in the player's place.
+    // Each save writes one height into eight far-apart chunks and into the player's position, so a mix would show.
     let corners = (0..8).map(|corner| 100 * corner);
     let save = |height: i32| {
         let towers: String = corners
             .clone()
             .map(|x| format!("fill {x} 0 0 {x} 99 0 air; fill {x} 0 0 {x} {height} 0 gold;"))
             .collect();
-        format!("{towers} tp {height} 0 50; save;")
+        format!("{towers} tp {height} 0 50; save; show day;")
     };
     let report: String = corners.clone().map(|x| format!("show floor {x} 200 0;")).collect();
-    let (shelf, mut heights) = (Shelf::with(&save(0)), Vec::new());
-    let script = format!("show hash; {}", (0..300).map(|round| save(round % 90)).collect::<String>());
+    let (folder, mut heights) = (WorldFolder::with(&save(0)), Vec::new());
+    let script = (0..300).map(|round| save(round % 90)).collect::<String>();
     for round in 0..100_u64 {
-        let mut child = shelf.start_running(&script);
-        std::thread::sleep(Duration::from_micros(round * 7919 % 40_000));
+        let mut child = folder.start("", &script);
+        let saves = BufReader::new(child.stdout.as_mut().unwrap()).lines();
+        assert_eq!(saves.take(round as usize % 10).count(), round as usize % 10);
+        std::thread::sleep(Duration::from_micros(round * 7919 % 20_000));
         child.kill().unwrap();
         child.wait().unwrap();
-        let reports = shelf.run(&format!("show player; {report}"));
+        let reports = folder.run(&format!("show player; {report}"));
         let height = reports[0]["position"][0].as_f64().unwrap();
         assert!(reports[1..].iter().all(|tower| tower["floor"] == height + 1.0), "{reports:?}");
         heights.push(height);
@@ -173,37 +181,80 @@ fn killed_at_any_moment_a_world_opens_as_one_whole_save() {
 #[test]
 fn ctrl_c_and_sigterm_save_the_world() {
     for signal in ["-INT", "-TERM", "-HUP"] {
-        let shelf = Shelf::new();
+        let folder = WorldFolder::new();
         let mut child =
-            shelf.start_running("set 5 5 5 gold; sleeping off; jelly 9 1 9; show hash; wait 86400");
+            folder.start_running("set 5 5 5 gold; sleeping off; jelly 9 1 9; show hash; wait 86400");
         Command::new("sh").args(["-c", &format!("kill {signal} {}", child.id())]).status().unwrap();
         assert_eq!(child.wait().unwrap().code(), Some(1));
-        assert_eq!(shelf.run("show block 5 5 5")[0]["block"], "gold");
+        assert_eq!(folder.run("show block 5 5 5")[0]["block"], "gold");
     }
 }
 
 #[test]
+fn a_signal_that_is_ignored_stays_ignored() {
+    for signal in ["HUP", "INT"] {
+        // The reports fill the pipe, so the script cannot end before the signal comes.
+        let (folder, script) = (WorldFolder::new(), "show player;".repeat(5000) + "set 5 5 5 gold");
+        let child = folder.start_running_after(&format!("trap '' {signal}"), &script);
+        Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap();
+        assert_eq!(child.wait_with_output().unwrap().status.code(), Some(0));
+        assert_eq!(folder.run("show block 5 5 5")[0]["block"], "gold");
+    }
+}
+
+#[test]
+fn a_copy_of_an_open_worlds_file_has_the_last_save() {
+    let (folder, copy) = (WorldFolder::with("set 5 5 5 brick"), WorldFolder::new());
+    let mut child =
+        folder.start_running("set 5 5 5 gold; save; sleeping off; jelly 9 1 9; show hash; wait 86400");
+    fs::copy(folder.path(), copy.path()).unwrap();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_eq!(copy.run("show block 5 5 5")[0]["block"], "gold");
+}
+
+#[test]
+fn a_damaged_solver_record_is_told_of_once_and_one_of_another_layout_never() {
+    let open = |folder: &WorldFolder| {
+        let output = folder.start("", "show toys").wait_with_output().unwrap();
+        assert!(output.status.success() && String::from_utf8_lossy(&output.stdout).contains("fruit"));
+        String::from_utf8(output.stderr).unwrap()
+    };
+    let folder = WorldFolder::with("fruit 3 5 5 5");
+    folder.sql("UPDATE records SET data = x'00' WHERE name = 'solver'");
+    assert!(open(&folder).contains("'solver' is damaged"));
+    assert_eq!(open(&folder), "", "the save has mended it");
+
+    let (data, sql) = (1_u32.to_le_bytes(), Connection::open(folder.path()).unwrap());
+    let checksum = xxhash_rust::xxh3::xxh3_64(&data).cast_signed();
+    sql.execute("UPDATE records SET checksum = ?, data = ? WHERE name = 'solver'", (checksum, data)).unwrap();
+    drop(sql);
+    assert_eq!(open(&folder), "");
+    fs::write(folder.path(), include_bytes!("../worlds/format-1.squishbox")).unwrap();
+    assert_eq!(open(&folder), "");
+}
+
+#[test]
 fn a_world_that_is_deleted_while_open_is_written_again_whole() {
-    let shelf = Shelf::with("set 900 5 5 brick");
-    let mut child = shelf.start_running("set 5 5 5 gold; sleeping off; jelly 9 1 9; show hash; wait 86400");
-    fs::remove_file(shelf.path()).unwrap();
+    let folder = WorldFolder::with("set 900 5 5 brick");
+    let mut child = folder.start_running("set 5 5 5 gold; sleeping off; jelly 9 1 9; show hash; wait 86400");
+    fs::remove_file(folder.path()).unwrap();
     Command::new("sh").args(["-c", &format!("kill {}", child.id())]).status().unwrap();
     child.wait().unwrap();
     assert_eq!(
-        shelf.run("show block 5 5 5; show block 900 5 5"),
+        folder.run("show block 5 5 5; show block 900 5 5"),
         [json!({"block": "gold"}), json!({"block": "brick"})]
     );
 }
 
 #[test]
 fn a_full_disk_is_reported_and_the_last_save_stays_good() {
-    let shelf = Shelf::with("set 5 5 5 gold");
-    let error = shelf
+    let folder = WorldFolder::with("set 5 5 5 gold");
+    let error = folder
         .attempt("trap '' XFSZ; ulimit -f 128", "set 5 5 5 air; fill -900 9 -900 900 9 900 brick")
         .unwrap_err();
     assert!(error.contains("cannot save") && error.contains("full"), "{error}");
     assert_eq!(
-        shelf.run("show block 5 5 5; show block 0 9 0"),
+        folder.run("show block 5 5 5; show block 0 9 0"),
         [json!({"block": "gold"}), json!({"block": "air"})]
     );
 }
@@ -212,91 +263,96 @@ fn a_full_disk_is_reported_and_the_last_save_stays_good() {
 fn a_read_only_world_opens_and_says_that_it_cannot_be_saved() {
     // Root must first give up its right to write anywhere.
     const PLAIN_USER: &str = r#"[ "$(id -u)" != 0 ] || set -- setpriv --bounding-set=-dac_override "$@""#;
-    let shelf = Shelf::with("set 5 5 5 gold");
-    let before = fs::read(shelf.path()).unwrap();
+    let folder = WorldFolder::with("set 5 5 5 gold");
+    let before = fs::read(folder.path()).unwrap();
     for what in [format!("'{NAME}'"), ".".to_owned()] {
-        let output = shelf
+        let output = folder
             .start(&format!("chmod a-w {what}\n{PLAIN_USER}"), "show block 5 5 5; set 5 5 5 air")
             .wait_with_output()
             .unwrap();
-        Command::new("sh").args(["-c", &format!("chmod u+w {what}")]).current_dir(&shelf.0).status().unwrap();
+        Command::new("sh")
+            .args(["-c", &format!("chmod u+w {what}")])
+            .current_dir(&folder.0)
+            .status()
+            .unwrap();
         let [report, error] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
         assert!(
             report.contains("gold") && error.contains("cannot save") && error.contains("read-only"),
             "{report}{error}"
         );
-        assert!(fs::read(shelf.path()).unwrap() == before);
+        assert!(fs::read(folder.path()).unwrap() == before);
     }
 }
 
 #[test]
 fn a_script_that_fails_leaves_the_world_as_last_saved() {
-    let shelf = Shelf::new();
-    assert!(shelf.attempt("", "scene void; paste 0 0 0").is_err() && !shelf.path().exists());
+    let folder = WorldFolder::new();
+    assert!(folder.attempt("", "scene void; paste 0 0 0").is_err() && !folder.path().exists());
     assert!(
-        shelf
+        folder
             .attempt("", "set 1 1 1 gold; save; scene void; set 2 2 2 gold; save; set 3 3 3 gold; drop 1")
             .is_err()
     );
     assert_eq!(
-        shelf.run("show region -9 -9 -9 9 9 9")[0],
+        folder.run("show region -9 -9 -9 9 9 9")[0],
         json!({"count": 1, "min": [2, 2, 2], "max": [2, 2, 2]})
     );
-    shelf.assert_refused("scene hills", "would replace the world");
+    folder.assert_refused("scene hills", "would replace the world");
 }
 
 #[test]
 fn a_world_in_use_a_newer_one_and_other_files_are_refused_untouched() {
-    let shelf = Shelf::with("set 5 5 5 gold");
-    let mut first = shelf.start_running("sleeping off; jelly 9 1 9; show hash; wait 86400");
-    shelf.assert_refused("set 5 5 5 air", "open in another Squishbox");
+    let folder = WorldFolder::with("set 5 5 5 gold");
+    let mut first = folder.start_running("sleeping off; jelly 9 1 9; show hash; wait 86400");
+    folder.assert_refused("set 5 5 5 air", "open in another Squishbox");
     first.kill().and_then(|()| first.wait()).unwrap();
 
-    shelf.sql("PRAGMA user_version = 2");
-    shelf.assert_refused("", "newer Squishbox");
-    shelf.sql("PRAGMA application_id = 0");
-    shelf.assert_refused("", "not a Squishbox world");
+    folder.sql("PRAGMA user_version = 3");
+    folder.assert_refused("", "newer Squishbox");
+    folder.sql("PRAGMA application_id = 0");
+    folder.assert_refused("", "not a Squishbox world");
     for text in ["x", &"Dear diary, ".repeat(999)] {
-        fs::write(shelf.path(), text).unwrap();
-        shelf.assert_refused("", "not a Squishbox world");
+        fs::write(folder.path(), text).unwrap();
+        folder.assert_refused("", "not a Squishbox world");
     }
 }
 
 #[test]
 fn damage_is_reported_and_never_made_up_for() {
-    let shelf = Shelf::with("set 5 5 5 gold; set 500 5 5 gold");
-    shelf.sql("UPDATE chunks SET data = (SELECT data FROM chunks WHERE x = 0) WHERE x = 15");
-    assert_eq!(shelf.run("show block 5 5 5")[0]["block"], "gold");
-    shelf.assert_refused("show block 500 5 5", "the saved blocks from 480 0 0 to 511 31 31 are damaged");
-    shelf.assert_refused("export a.vox 500 0 0 501 9 9", "damaged");
-    assert!(!shelf.0.path().join("a.vox").exists());
-    let strayed = Shelf::with("set 5 5 5 gold");
+    let folder = WorldFolder::with("set 5 5 5 gold; set 500 5 5 gold");
+    folder.sql("UPDATE chunks SET data = (SELECT data FROM chunks WHERE x = 0) WHERE x = 15");
+    assert_eq!(folder.run("show block 5 5 5")[0]["block"], "gold");
+    folder.assert_refused("show block 500 5 5", "the saved blocks from 480 0 0 to 511 31 31 are damaged");
+    folder.assert_refused("export a.vox 500 0 0 501 9 9", "damaged");
+    assert!(!folder.0.path().join("a.vox").exists());
+    let strayed = WorldFolder::with("set 5 5 5 gold");
     strayed.sql("UPDATE chunks SET x = 1");
     strayed.assert_refused("", "some of its blocks are missing");
-    shelf.sql("UPDATE records SET data = CAST('{}' AS BLOB) WHERE name = 'progress'");
-    shelf.assert_refused("", "this world is damaged");
+    folder.sql("UPDATE records SET data = CAST('{}' AS BLOB) WHERE name = 'progress'");
+    folder.assert_refused("", "this world is damaged");
 }
 
 #[test]
 fn only_chunks_that_differ_from_the_terrain_are_stored() {
-    let shelf = Shelf::with("scene hills; set 5 200 5 gold; set 99 200 5 gold; set 299 200 5 gold; undo");
-    shelf.run("set 99 200 5 air");
-    let rows = Connection::open(shelf.path())
+    let folder =
+        WorldFolder::with("scene hills; set 5 200 5 gold; set 99 200 5 gold; set 299 200 5 gold; undo");
+    folder.run("set 99 200 5 air");
+    let rows = Connection::open(folder.path())
         .unwrap()
         .query_row("SELECT count(*) FROM chunks", [], |row| row.get(0));
     assert_eq!(rows, Ok(1));
 }
 
-/// `tests/worlds/make.txt` says what is in it.
+/// `tests/worlds/make.txt` is the script that made this world.
 #[test]
 fn a_world_of_each_format_opens_whole_with_or_without_the_solvers_state() {
     for without_solver in [false, true] {
-        let shelf = Shelf::new();
-        fs::write(shelf.path(), include_bytes!("../worlds/format-1.squishbox")).unwrap();
+        let folder = WorldFolder::new();
+        fs::write(folder.path(), include_bytes!("../worlds/format-1.squishbox")).unwrap();
         if without_solver {
-            shelf.sql("DELETE FROM records WHERE name = 'solver'");
+            folder.sql("DELETE FROM records WHERE name = 'solver'");
         }
-        let reports = shelf.run("show block 40 70 -40; show region 30 60 -50 50 90 -30; show player; show score; show toys; wait 2; drop 1; show toys");
+        let reports = folder.run("show block 40 70 -40; show region 30 60 -50 50 90 -30; show player; show score; show toys; wait 2; drop 1; show toys");
         assert_eq!(reports[0], json!({"block": "paint", "colour": "#ff8800"}));
         assert_eq!(
             (&reports[1]["count"], &reports[2]["holding"], &reports[3]["score"]),

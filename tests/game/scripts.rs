@@ -26,6 +26,9 @@ fn a_script_reads_the_same_however_it_was_saved() {
         utf16(windows, u16::to_le_bytes),
         utf16(windows, u16::to_be_bytes),
         utf16(plain, u16::to_le_bytes),
+        utf16(plain, u16::to_be_bytes),
+        [&utf16("set 1 2 -3 gold\nshow block 1 2 -3 # cut short", u16::to_le_bytes)[..], b"."].concat(),
+        [plain.as_bytes(), b"\x1a\0\0"].concat(),
     ];
     for form in forms {
         assert_eq!(output(&form).as_deref(), Ok("{\"block\":\"gold\"}\n"), "{form:?}");
@@ -177,7 +180,8 @@ proptest! {
         ])), 1..3),
     ) {
         let script = "hollow 3 0 3 6 2 5 brick \n line 0 0 0 4 9 -3 paint colour=f80 \n sphere 2 2 2 1 glass \n copy 0 0 0 5 5 5 \n turn 90 \n mirror x \n \
-            paste 9 0 9 \n replace 3 0 3 9 1 9 brick gold \n plush 5 9 5 \n tune 1 radius=1 \n undo \n clear \n undo \n redo";
+            paste 9 0 9 \n walls 0 0 0 3 1 3 wool \n move 3 0 3 6 2 5 1 0 2 \n stack 3 0 3 6 2 5 2 up \n home set \n home \n \
+            replace-material 0 0 0 9 1 9 wool ice \n replace 3 0 3 9 1 9 brick gold \n plush 5 9 5 \n tune 1 radius=1 \n undo \n clear \n undo \n redo";
         let mut words: Vec<&str> = script.split(' ').collect();
         for (at, word) in changes {
             *at.get_mut(&mut words) = word;

@@ -1,7 +1,7 @@
 //! Soft bodies against each other, fruits and the edges of blocks.
 
 use squishbox::ToyView;
-use squishbox::bench::Shell;
+use squishbox::bench::MeasuredSkin;
 use squishbox::glam::DVec3;
 
 use crate::rig::{Rig, assert_near, pit, play};
@@ -11,7 +11,7 @@ fn volume(toy: ToyView) -> f64 {
 }
 
 fn points_inside(rig: &Rig) -> f64 {
-    Shell::points_inside(&Shell::all_of(&rig.0)) as f64
+    MeasuredSkin::points_inside(&MeasuredSkin::all_of(&rig.0)) as f64
 }
 
 #[test]
@@ -33,7 +33,7 @@ fn soft_bodies_stack_and_carry_a_fruit() {
         pit(1)
     ));
     let heights: Vec<f64> = rig.toys().iter().map(|toy| toy.position().y).collect();
-    assert!(heights.windows(2).all(|pair| pair[1] - pair[0] > 0.4), "{heights:?}");
+    assert!(heights.windows(2).all(|pair| pair[1] - pair[0] > 0.5), "{heights:?}");
     assert!(rig.fastest_toy() < 0.05);
 }
 
@@ -50,7 +50,12 @@ fn toys_spawned_on_one_spot_part() {
         let mut rig = play(&format!("{first} 5 1.2 5; {second} 5 1.2 5"));
         assert!(rig.peak(6.0, Rig::fastest_toy) < 7.0, "{first} and {second}");
         let reach = rig.toys().iter().map(|toy| f64::from(toy.toy().radius())).sum::<f64>();
-        assert!(rig.toy(0).position().distance(rig.toy(1).position()) > 0.6 * reach, "{first} and {second}");
+        let (soft, other) = (rig.toy(0), rig.toy(1));
+        let are_side_by_side = soft.position().distance(other.position()) > 0.8 * reach;
+        // A plush slumps to half its height, so the centre of a fruit that lies on top of it is nearer than that.
+        let underside = other.position().y - f64::from(other.radius());
+        let is_on_top = underside > soft.skin().unwrap().bounds.max.y - 0.01;
+        assert!(are_side_by_side || is_on_top, "{first} and {second}");
     }
 }
 
@@ -135,7 +140,7 @@ fn the_smallest_fruit_stays_out_of_the_largest_coarsest_jelly() {
             let ([x, y, z], [vx, vy, vz]) =
                 ((rig.toy(0).position() + way * 4.2).to_array(), (way * -speed).to_array());
             rig.run(&format!("fruit 1 {x} {y} {z} {vx} {vy} {vz}"));
-            let inside = rig.trace(2.0, |rig| Shell::all_of(&rig.0)[0].holds(rig.toy(1).position()));
+            let inside = rig.trace(2.0, |rig| MeasuredSkin::all_of(&rig.0)[0].holds(rig.toy(1).position()));
             // At top speed it may be a tick before the skin has given way.
             let allowed = usize::from(speed > 100.0);
             assert!(
@@ -154,7 +159,7 @@ fn nothing_lodges_between_a_plushs_beads() {
         let ([x, y, z], [vx, vy, vz]) =
             ((DVec3::new(9.0, 0.7, 9.0) + way * 2.0).to_array(), (way * -30.0).to_array());
         let rig = play(&format!("plush 9 1 9 radius=1; wait 2; fruit 1 {x} {y} {z} {vx} {vy} {vz}; wait 4"));
-        assert!(!Shell::all_of(&rig.0)[0].holds(rig.toy(1).position()), "shot {shot}");
+        assert!(!MeasuredSkin::all_of(&rig.0)[0].holds(rig.toy(1).position()), "shot {shot}");
     }
 }
 
@@ -172,8 +177,9 @@ fn a_blocks_corner_does_not_poke_through_a_skin() {
             ));
             let corners = [(1.0, 1.0), (-1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)]
                 .map(|(x, z)| DVec3::new(5.5, 3.5, 5.5) + DVec3::new(x, 1.0, z) * (0.5 - ALLOWED));
-            let poked =
-                rig.trace(3.0, |rig| corners.iter().any(|&corner| Shell::all_of(&rig.0)[0].holds(corner)));
+            let poked = rig.trace(3.0, |rig| {
+                corners.iter().any(|&corner| MeasuredSkin::all_of(&rig.0)[0].holds(corner))
+            });
             assert!(!poked.contains(&true), "{toy}, {off} off");
         }
     }

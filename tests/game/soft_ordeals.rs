@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
-use squishbox::bench::Shell;
+use squishbox::bench::MeasuredSkin;
 use squishbox::glam::DVec3;
-use squishbox::{BlockPos, Jelly, Plush, Setting};
+use squishbox::{Jelly, Plush, Setting};
 
 use crate::rig::{Rig, play, seeded};
+use crate::shape_oracle::point_depth;
 
 /// Cases for each ordeal. The variable `SQUISHBOX_ORDEALS` asks for more.
 const CASES: u32 = 24;
@@ -55,16 +56,16 @@ fn endure(rig: &mut Rig, seconds: f64) -> Result<(), String> {
     let strays = rig.trace(seconds, |rig| {
         let is_lost = |point: &DVec3| {
             !(point.min_element() > 0.0 && point.max_element() < ROOM)
-                || rig.0.world().block(BlockPos::containing(*point)).is_solid()
+                || point_depth(rig.0.world(), *point) > 0.0
         };
-        Shell::all_of(&rig.0).remove(0).points.into_iter().find(is_lost)
+        MeasuredSkin::all_of(&rig.0).remove(0).points.into_iter().find(is_lost)
     });
     strays.into_iter().flatten().next().map_or(Ok(()), |point| Err(format!("a point got to {point}")))
 }
 
 /// The volume, and how many edges are creased back on themselves.
 fn measure(rig: &Rig) -> (f64, usize) {
-    let Shell { points, triangles } = Shell::all_of(&rig.0).remove(0);
+    let MeasuredSkin { points, triangles } = MeasuredSkin::all_of(&rig.0).remove(0);
     let mut normals = HashMap::new();
     for &[a, b, c] in &triangles {
         let normal = (points[b] - points[a]).cross(points[c] - points[a]).normalize();
@@ -139,9 +140,44 @@ fn any_soft_body_survives_a_blocks_corner_at_100_metres_a_second() {
         let mut rig = play(&format!("{WALLS} set 9 6 9 stone; {}", case.spawn(start, way * -100.0)));
         endure(&mut rig, 2.0)?;
         recovers(&mut rig, case)?;
-        let swallowed = Shell::all_of(&rig.0)[0].holds(DVec3::new(9.5, 6.5, 9.5));
+        let swallowed = MeasuredSkin::all_of(&rig.0)[0].holds(DVec3::new(9.5, 6.5, 9.5));
         if swallowed { Err("the block is inside it".to_owned()) } else { Ok(rig) }
     });
+}
+
+/// Throws a body at some blocks round the point (9.5, `top`, 9.5), from above or from the side. None of their middles
+/// may end up inside it.
+fn throw_at(blocks: &str, top: f64, inner_points: &[DVec3], case: &Case) -> Result<Rig, String> {
+    let [x, z, speed, side] = case.luck;
+    let way =
+        if side > -0.3 { DVec3::new(0.1 * z, -1.0, 0.1 * x) } else { DVec3::new(x, -0.2, z) }.normalize();
+    let target = DVec3::new(9.5 + 0.3 * x * case.radius, top - 0.2, 9.5 + 0.3 * z * case.radius);
+    let start = target - way * (case.radius + 2.5);
+    let mut rig = play(&format!("{WALLS} {blocks}; {}", case.spawn(start, way * 100.0 * speed * speed)));
+    endure(&mut rig, 4.0)?;
+    let skin = MeasuredSkin::all_of(&rig.0).remove(0);
+    if let Some(point) = inner_points.iter().find(|&&point| skin.holds(point)) {
+        return Err(format!("{point} is inside it, at {}", rig.toy(0).position()));
+    }
+    rig.run("fill 0 0 0 19 19 19 air");
+    Ok(rig)
+}
+
+#[test]
+fn no_soft_body_stays_impaled_on_a_post() {
+    let axis: Vec<DVec3> = (1..15).map(|step| DVec3::new(9.5, 0.2 * f64::from(step), 9.5)).collect();
+    sweep(|case| {
+        let post = if case.luck[1] < 0.5 { "planks shape=fence" } else { "glass shape=pane" };
+        throw_at(&format!("fill 9 0 9 9 2 9 {post}"), 3.0, &axis, case)
+    });
+}
+
+#[test]
+fn no_soft_body_stays_wrapped_round_a_pane() {
+    let sheet = (0..60)
+        .map(|step| DVec3::new(7.25 + 0.5 * f64::from(step % 10), 0.2 + 0.5 * f64::from(step / 10), 9.5));
+    let sheet: Vec<DVec3> = sheet.collect();
+    sweep(|case| throw_at("fill 0 0 9 19 2 9 glass shape=pane", 3.0, &sheet, case));
 }
 
 #[test]

@@ -85,7 +85,7 @@ fn an_edit_that_is_refused_says_why_and_changes_nothing() {
         ("sphere 0 500 0 20 stone", "outside the world"),
         ("sphere 0 0 0 128 stone", "0 to 127"),
         ("turn 45", "multiple of 90"),
-        ("set 0 0 0 paint colour=red", "#f80"),
+        ("set 0 0 0 paint colour=reddish", "#f80"),
         ("set 0 0 0 damaged", "unknown block"),
         ("save", "--world"),
     ] {

@@ -36,7 +36,7 @@ pub struct Desktop {
     connection: RustConnection,
     /// The server, and any window manager.
     programs: Vec<Process>,
-    /// One software renderer at a time leaves each a playable frame rate.
+    /// Tests take turns, since two software renderers at once would have no playable frame rate.
     _turn: MutexGuard<'static, ()>,
 }
 
@@ -80,7 +80,7 @@ impl Desktop {
         eventually("Openbox is ready", || self.folder.path().join("managed").exists());
     }
 
-    /// Whether some program holds it, so that no other can.
+    /// Whether some program holds the pointer, so that no other can.
     pub fn is_pointer_grabbed(&self) -> bool {
         let (root, mode) = (self.connection.setup().roots[0].root, GrabMode::ASYNC);
         let grab = self.connection.grab_pointer(
@@ -102,18 +102,48 @@ impl Desktop {
     /// The command that plays a script on this display, with Mesa's software Vulkan.
     pub fn squishbox(&self, script: &str) -> Command {
         std::fs::write(self.folder.path().join("script.txt"), script.replace(';', "\n")).unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_squishbox"));
+        let mut command = self.bare_squishbox();
+        command.args(["play", "--script", "script.txt", "--size", &format!("{}x{}", SIZE[0], SIZE[1])]);
         command
-            .args(["play", "--script", "script.txt", "--size", &format!("{}x{}", SIZE[0], SIZE[1])])
-            .current_dir(&self.folder);
+    }
+
+    /// The command that starts the game with no arguments, as a double click does.
+    pub fn bare_squishbox(&self) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_squishbox"));
+        command.current_dir(&self.folder);
         command
             .env("DISPLAY", &self.display)
             .env_remove("WAYLAND_DISPLAY")
             .env("WGPU_ADAPTER_NAME", "llvmpipe");
         command.env("XDG_RUNTIME_DIR", self.folder.path()).env("SQUISHBOX_HOME", self.folder.path());
-        // No sound device, whatever the machine has.
+        // The only programs that the game can start are those that a test puts in its folder.
+        command.env("PATH", self.folder.path());
+        // The game gets no sound device, whatever the machine has.
         command.env("ALSA_CONFIG_PATH", "/dev/null");
         command
+    }
+
+    /// Waits for the game's window, and gives its id.
+    pub fn find_window(&self) -> String {
+        self.send(&["search", "--sync", "--onlyvisible", "--name", "^Squishbox$"])
+    }
+
+    /// Gives the place of a window's top left corner, and its size.
+    pub fn geometry(&self, id: &str) -> [[usize; 2]; 2] {
+        let shape = self.connection.get_geometry(id.parse().unwrap()).unwrap().reply().unwrap();
+        [[shape.x, shape.y].map(|place| place as usize), [shape.width, shape.height].map(usize::from)]
+    }
+
+    /// Captures what a window shows, or black while it is not there. Unlike a screenshot, this works under a menu.
+    pub fn capture(&self, id: &str) -> Picture {
+        let ([_, size], id) = (self.geometry(id), id.parse().unwrap());
+        let [width, height] = size.map(|side| side as u16);
+        let image = self.connection.get_image(ImageFormat::Z_PIXMAP, id, 0, 0, width, height, !0);
+        let pixels = image.unwrap().reply().map_or(vec![0; 4 * size[0] * size[1]], |image| image.data);
+        Picture {
+            size,
+            rgb: pixels.as_chunks().0.iter().flat_map(|&[blue, green, red, _]| [red, green, blue]).collect(),
+        }
     }
 
     /// Runs `xdotool`.
@@ -158,7 +188,7 @@ impl Window {
 
         let mut window = Self { process, reports, state: HashMap::new(), id: String::new(), desktop };
         window.until("the game starts", |_| true);
-        window.id = window.desktop.send(&["search", "--sync", "--onlyvisible", "--name", "^Squishbox$"]);
+        window.id = window.desktop.find_window();
         window.focus();
         window.click_at(SIZE[0] / 2, SIZE[1] / 2);
         window.let_time_pass();
@@ -190,27 +220,11 @@ impl Window {
     }
 
     pub fn size(&self) -> [usize; 2] {
-        let shape = self.desktop.connection.get_geometry(self.id.parse().unwrap()).unwrap().reply().unwrap();
-        [shape.width, shape.height].map(usize::from)
+        self.desktop.geometry(&self.id)[1]
     }
 
-    /// What is on the screen now, or black while it is not there. Unlike a screenshot, it can be had under a menu.
     pub fn capture(&self) -> Picture {
-        let (size, id) = (self.size(), self.id.parse().unwrap());
-        let image = self.desktop.connection.get_image(
-            ImageFormat::Z_PIXMAP,
-            id,
-            0,
-            0,
-            size[0] as u16,
-            size[1] as u16,
-            !0,
-        );
-        let pixels = image.unwrap().reply().map_or(vec![0; 4 * size[0] * size[1]], |image| image.data);
-        Picture {
-            size,
-            rgb: pixels.as_chunks().0.iter().flat_map(|&[blue, green, red, _]| [red, green, blue]).collect(),
-        }
+        self.desktop.capture(&self.id)
     }
 
     /// Sends words to `xdotool`.

@@ -1,11 +1,15 @@
-//! The real binary in a real window, under Xvfb with Mesa's software Vulkan.
+//! Tests the real binary in a real window, under Xvfb with Mesa's software Vulkan.
 
 #![cfg(target_os = "linux")]
 
+mod building;
 mod desktop;
+mod long_commands;
 mod menus;
 mod picture;
+mod props;
 mod scenery;
+mod shapes;
 mod toys;
 mod windowing;
 
@@ -60,7 +64,6 @@ fn a_player_walks_jumps_builds_and_tosses_each_toy() {
     window.until("the toys have landed", |window| {
         (0..3).all(|toy| window.get("toys")[toy]["position"][1].as_f64() < Some(0.7))
     });
-    // The console that asks for the picture covers its middle.
     let picture = window.screenshot();
     let (sky, grass) = (picture.share(0..100, is_sky), picture.share(590..600, is_grass));
     assert!(sky > 0.9 && grass > 0.4, "sky {sky}, grass {grass}");
@@ -86,7 +89,7 @@ fn clicks_and_typing_in_panels_do_not_reach_the_world() {
     window.let_time_pass();
     window.desktop.send(&["type", "slate"]);
     window.let_time_pass();
-    window.click_at(48, 96);
+    window.click_at(134, 95);
     window.until("the palette fills the slot", |window| window.get("holding") == "slate");
     window.send("click 3 key e");
     window.console("# wasd e 5");
@@ -113,7 +116,7 @@ fn the_picture_shows_blocks_and_toys_and_is_the_same_at_the_edge_of_the_world() 
     let desktop = Desktop::new();
     let view = |x: i32, name: &str| {
         format!(
-            "scene flat; tp {x}.0 0 {x}.0; screenshot {name}-bare.png; set ~-2 1 ~-4 brick; fruit 6 ~1 1 ~-3; screenshot \".\\{name} full.png\";"
+            "scene flat; tp {x}.0 0 {x}.0; home set; screenshot {name}-bare.png; set ~-2 1 ~-4 brick; fruit 6 ~1 1 ~-3; screenshot \".\\{name} full.png\";"
         )
     };
     assert!(
@@ -124,9 +127,27 @@ fn the_picture_shows_blocks_and_toys_and_is_the_same_at_the_edge_of_the_world() 
 
     assert!(bare.share(0..290, is_sky) > 0.99 && bare.share(320..480, is_grass) > 0.99);
     assert!(bare.share(0..480, is_red) == 0.0 && near.share(0..480, is_red) > 0.04);
-    // Below the horizon, since the clouds differ.
+    // Only the ground is compared, since the clouds differ.
     let ground = near.pixels().zip(far.pixels()).skip(310 * SIZE[0]);
     assert!(ground.filter(|(a, b)| a != b).count() < 200);
+}
+
+#[test]
+fn a_screenshot_typed_in_the_console_leaves_the_console_out_and_is_answered_there() {
+    let mut window = Window::open("scene flat; view 32", "show day");
+    let mut height_after = |typing: &str| {
+        window.desktop.send(&["type", typing]);
+        window.let_time_pass();
+        window.let_time_pass();
+        let [_, [top, bottom]] = window.capture().panel().unwrap();
+        bottom - top
+    };
+    let [_, one, two, four] = ["t", "#\r", "#\r", "screenshot a.png\r"].map(&mut height_after);
+    assert_eq!(four - two, 2 * (two - one), "the line and its answer");
+    assert_eq!(Picture::load(window.desktop.folder.path().join("a.png")).panel(), None);
+
+    window.desktop.send(&["type", "screenshot b.png\rlook 90 0\r"]);
+    window.until("what is typed during a screenshot is not lost", |window| window.number("yaw") == 90.0);
 }
 
 #[test]
@@ -204,10 +225,10 @@ fn a_box_is_selected_filled_copied_pasted_and_undone_by_mouse() {
     let mut window = Window::open("scene flat; look 0 -20", "show region -50 0 -50 50 50 50");
     window.send("key b click 3 click 4 click 4 click 1");
     window.let_time_pass();
-    window.click_at(SIZE[0] - 338, 180);
+    window.click_at(437, 205);
     window.until("a pillar is filled", |window| window.number("count") > 1.0);
     let pillar = window.number("count");
-    window.click_at(SIZE[0] - 330, 286);
+    window.click_at(444, 413);
     window.let_time_pass();
     window.send("mousemove_relative 300 0");
     window.until("the view turns", |window| window.number("yaw") > 20.0);

@@ -4,20 +4,16 @@ use std::fs;
 use std::process::{Command, Stdio};
 
 use crate::desktop::{Desktop, SIZE, Window, eventually};
-use crate::picture::{Picture, is_red};
+use crate::picture::{Picture, is_accent, is_red};
 
 /// Places in the pause menu and in the settings.
-const SETTINGS: [usize; 2] = [170, 495];
-const WORLDS: [usize; 2] = [400, 495];
-const QUIT: [usize; 2] = [630, 495];
+const SETTINGS: [usize; 2] = [170, 512];
+pub const WORLDS: [usize; 2] = [400, 512];
+const QUIT: [usize; 2] = [630, 512];
 const CONTROLS: [usize; 2] = [450, 60];
 
-fn is_accent([red, green, blue]: [i32; 3]) -> bool {
-    red > 240 && (190..225).contains(&green) && blue < 110
-}
-
 impl Window {
-    /// What a menu shows once all input so far has been acted on. Under a menu no script reports, so the frames are
+    /// Captures a menu once all input so far has been acted on. Under a menu no script reports, so the frames are
     /// counted by showing and hiding the figures.
     fn menu(&self) -> Picture {
         let has_figures = || self.capture().pixels().nth(30 * SIZE[0] + 16).unwrap()[2] < 130;
@@ -29,12 +25,12 @@ impl Window {
         self.capture()
     }
 
-    fn choose(&self, [x, y]: [usize; 2]) -> Picture {
+    pub fn choose(&self, [x, y]: [usize; 2]) -> Picture {
         self.click_at(x, y);
         self.menu()
     }
 
-    fn pause(&self) -> Picture {
+    pub fn pause(&self) -> Picture {
         self.send("key Escape");
         self.menu()
     }

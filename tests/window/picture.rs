@@ -54,3 +54,8 @@ pub fn is_grass([red, green, blue]: [i32; 3]) -> bool {
 pub fn is_red([red, green, blue]: [i32; 3]) -> bool {
     red > green + 50 && red > blue + 50
 }
+
+/// The yellow of headings and notices.
+pub fn is_accent([red, green, blue]: [i32; 3]) -> bool {
+    red > 240 && (190..225).contains(&green) && blue < 110
+}

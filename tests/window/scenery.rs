@@ -60,3 +60,47 @@ fn the_land_has_no_holes_at_either_quality_and_fades_into_the_sky() {
             && is_grass(column[289])
     );
 }
+
+#[test]
+fn glass_has_no_dotted_lines_between_its_frames_at_high_quality() {
+    // The eye is just over the top of the lowest row of glass, whose frame is along its bottom.
+    let walls = "fill -40 0 -3 40 20 -3 glass; fill -40 0 -4 40 20 -4 paint colour=000";
+    let [picture] = pictures([&format!(
+        "scene flat; quality high; {walls}; fill -2 -1 -2 2 -1 2 air; fly on; tp 0.5 -0.5 0.5; look 20 0"
+    )]);
+    let is_bright = |colour: [i32; 3]| colour[1] > 80;
+    assert_eq!(picture.share(0..345, is_bright), 0.0);
+    assert!(picture.share(345..600, |colour| colour[2] > 180) > 0.01, "the frame itself is there");
+}
+
+#[test]
+fn the_ball_is_seen_from_outside_as_it_oozes_through_the_gap() {
+    let [picture] = pictures(["scene ball-course; tp 0.5 0 -42; hold sneak forward; wait 1.8"]);
+    let is_amber = |[red, green, blue]: [i32; 3]| red > green + 15 && green > blue + 40;
+    let share = picture.share(0..600, is_amber);
+    assert!((0.01..0.1).contains(&share), "{share}");
+}
+
+#[test]
+fn a_room_under_slabs_is_dark_until_a_torch_lights_it() {
+    let room = "fill -4 0 -6 4 2 2 stone; fill -3 0 -5 3 2 1 air; fill -4 3 -6 4 3 2 planks shape=slab";
+    let [dark, lit] =
+        pictures([&format!("scene flat; {room}; tp 0.5 0 0.5; look 0 15"), "set 0 1 -5 torch facing=south"]);
+    assert_eq!(dark.share(0..600, is_dark), 1.0);
+    let is_flame = |[red, green, blue]: [i32; 3]| red > 240 && green > 130 && blue < 170;
+    assert!(lit.share(0..600, is_dark) < 0.2 && lit.share(300..600, is_flame) > 1e-4);
+}
+
+#[test]
+fn stained_glass_tints_what_is_behind_it_and_hides_nothing() {
+    let wall = "scene flat; fill -9 0 -4 9 9 -4 checkers; look 0 10";
+    let [cubes, panes] = pictures([
+        &format!("{wall}; fill -9 0 -2 9 9 -2 glass colour=red"),
+        "fill -9 0 -2 9 9 -2 glass colour=red shape=pane",
+    ]);
+    for picture in [cubes, panes] {
+        let over_black = picture.share(0..400, |colour| is_red(colour) && colour[1] < 90);
+        let over_white = picture.share(0..400, |[red, green, _]| red > green + 15 && green > 110);
+        assert!(over_black > 0.35 && over_white > 0.35, "{over_black} {over_white}");
+    }
+}

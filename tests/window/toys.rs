@@ -1,4 +1,5 @@
-use crate::desktop::Window;
+use crate::desktop::{SIZE, Window, eventually};
+use crate::picture::is_accent;
 
 #[test]
 fn a_toy_is_grabbed_moved_pinned_thrown_and_deleted_by_keys_and_mouse() {
@@ -35,7 +36,7 @@ fn the_palette_showers_toys_and_clears_them() {
     for (x, count) in [(190, 100), (402, 0)] {
         window.send("key e");
         window.let_time_pass();
-        window.click_at(x, 333);
+        window.click_at(x, 481);
         window.until("the button acts", |window| window.get("toys").as_array().unwrap().len() == count);
     }
 }
@@ -51,4 +52,44 @@ fn a_player_walks_up_to_the_crane_steers_it_drops_and_walks_away() {
     window.until("it goes down", |window| window.get("crane")["tries"] == 1);
     window.send("key Escape");
     window.until("the player has left", |window| window.get("crane").is_null());
+}
+
+#[test]
+fn the_toy_in_view_is_outlined_and_a_click_pokes_it_and_digs_nothing() {
+    let mut window =
+        Window::open("scene flat; view 32; look 0 -20", "show toys; show region -9 -1 -9 9 -1 9");
+    for toy in ["jelly", "plush", "fruit 7"] {
+        let white = |window: &Window| window.capture().share(320..440, |colour| colour == [255; 3]);
+        window.console(&format!("{toy} 0.5 0.6 -2.5"));
+        eventually("it is outlined", || white(&window) > 0.002);
+        window.send("mousemove_relative 200 0");
+        eventually("the outline is gone", || white(&window) < 0.0005);
+        window.send("mousemove_relative -- -200 0");
+        window.let_time_pass();
+        window.send("click 1");
+        window
+            .until("it is knocked away", |window| window.get("toys")[0]["position"][2].as_f64() < Some(-2.8));
+        assert_eq!(window.number("count"), 19.0 * 19.0, "{toy}");
+        window.console("clear");
+    }
+}
+
+#[test]
+fn the_toy_panel_changes_the_plush_that_hangs_from_the_hand() {
+    let mut window =
+        Window::open("scene flat; view 32; plush 0.5 1.62 -3; grab; look 0 20; wait 3", "show toys");
+    window.send("key c");
+    window.let_time_pass();
+    window.click_at(SIZE[0] - 280, 66);
+    window
+        .until("it is a beanbag", |window| window.get("toys")[0]["settings"]["radius"].as_f64() == Some(0.8));
+}
+
+#[test]
+fn a_shower_that_is_cut_short_says_so() {
+    let mut window = Window::open("scene flat; view 32; pause on; hollow -2 -1 -2 2 2 2 slate", "show day");
+    let has_notice = |window: &Window| window.capture().share(440..500, is_accent) > 0.001;
+    assert!(!has_notice(&window));
+    window.console("shower jelly");
+    eventually("the notice shows", || has_notice(&window));
 }

@@ -1,7 +1,7 @@
 //! What a desktop does to a window: taking the keyboard, resizing, minimising and closing it.
 
-use crate::desktop::{Desktop, Window, eventually};
-use crate::picture::{is_grass, is_sky};
+use crate::desktop::{Desktop, Process, Window, eventually};
+use crate::picture::{is_accent, is_grass, is_sky};
 
 #[test]
 fn losing_the_keyboard_frees_the_cursor_and_the_keys_and_the_click_back_breaks_nothing() {
@@ -20,6 +20,39 @@ fn losing_the_keyboard_frees_the_cursor_and_the_keys_and_the_click_back_breaks_n
     eventually("the cursor is held again", || window.desktop.is_pointer_grabbed());
     window.let_time_pass();
     assert_eq!((window.number("count"), window.get("velocity")[2].as_f64()), (count, Some(0.0)));
+}
+
+#[test]
+fn the_super_key_frees_the_cursor() {
+    let window = Window::open("scene flat; view 32", "show day");
+    assert!(window.desktop.is_pointer_grabbed());
+    window.send("key super");
+    eventually("the cursor is free", || !window.desktop.is_pointer_grabbed());
+}
+
+#[test]
+fn a_pointer_that_gives_its_place_turns_the_view_by_its_moves_and_on_from_the_edge() {
+    let desktop = Desktop::new();
+    std::fs::write(desktop.folder.path().join("settings.toml"), "pointer_look = true").unwrap();
+    let mut window = Window::on(desktop, "scene flat; view 32", "show day");
+    window.point_at(500, 250);
+    window.until("the view turns", |window| window.number("yaw") > 0.0);
+    window.let_time_pass();
+    assert!((window.number("yaw") - 12.0).abs() < 0.01 && (window.number("pitch") - 6.0).abs() < 0.01);
+    window.point_at(799, 250);
+    window.until("it goes on turning", |window| window.number("yaw") > 120.0);
+}
+
+#[test]
+fn a_first_window_fits_a_monitor_that_is_scaled_up_and_warns_of_the_software_driver() {
+    let desktop = Desktop::new();
+    let _game = Process(desktop.bare_squishbox().env("WINIT_X11_SCALE_FACTOR", "1.5").spawn().unwrap());
+    let id = desktop.find_window();
+    eventually("it fits", || {
+        let [[left, top], [width, height]] = desktop.geometry(&id);
+        [left + width, top + height] == [Desktop::SCREEN[0], 48 + 972]
+    });
+    eventually("the notice shows", || desktop.capture(&id).share(780..840, is_accent) > 0.005);
 }
 
 #[test]
@@ -86,7 +119,7 @@ fn a_merge_to_the_right_reaches_the_sound_device() {
     std::fs::write(&config, device).unwrap();
     desktop.run("mkfifo", &[pipe.to_str().unwrap()]);
     let script = format!("scene flat; {}", "fruit 5 4 1 0; fruit 5 4.1 1 0; wait 0.5; clear;".repeat(200));
-    let _game = crate::desktop::Process(
+    let _game = Process(
         desktop
             .squishbox(&script)
             .env("ALSA_CONFIG_PATH", config)

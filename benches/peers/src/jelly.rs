@@ -2,20 +2,21 @@
 
 use rapier3d::prelude::*;
 use squishbox::Toy;
-use squishbox::bench::{Pit, Shell, time, time_game};
+use squishbox::bench::{MeasuredSkin, Pit, time, time_game};
 
-use crate::rapier::{self, FRICTION, from_rapier, to_rapier};
+use crate::rapier::{self, from_rapier, to_rapier};
+use crate::scenes::FRICTION;
 
-/// Rapier is too slow for the whole run, so both are compared over its start, s.
+/// Rapier is too slow for the whole run, so both engines are compared over this many seconds at its start.
 const SECONDS: u32 = 3;
-/// As the default jelly: 162 points and 10 kg.
+/// These match the default jelly, which has 162 points and 10 kg.
 const SUBDIVISIONS: usize = 2;
 const MASS: f32 = 10.0;
-/// The radius of rapier's points, m. It is no faster with more or less.
+/// The radius of rapier's points, in metres. It is no faster with more or less.
 const THICKNESS: f32 = 0.04;
 
 /// The time in ms for each simulated second, and the skins before and after.
-type Run = (f64, [Vec<Shell>; 2]);
+type TickCosts = (f64, [Vec<MeasuredSkin>; 2]);
 
 pub fn compare() -> Vec<(&'static str, f64)> {
     println!(
@@ -23,26 +24,30 @@ pub fn compare() -> Vec<(&'static str, f64)> {
         "scene", "engine", "ms per s", "volume kept", "points inside other bodies"
     );
     let pit = Pit::jellies(100, 6);
-    let [ours, theirs] =
-        [("squishbox", on_squishbox as fn(&Pit) -> Run), ("rapier3d", on_rapier)].map(|(engine, run)| {
+    let [ours, theirs] = [("squishbox", on_squishbox as fn(&Pit) -> TickCosts), ("rapier3d", on_rapier)].map(
+        |(engine, run)| {
             let (time, [before, after]) = run(&pit);
-            let (kept, inside) =
-                (100.0 * Shell::volume(&after) / Shell::volume(&before), Shell::points_inside(&after));
+            let (kept, inside) = (
+                100.0 * MeasuredSkin::volume(&after) / MeasuredSkin::volume(&before),
+                MeasuredSkin::points_inside(&after),
+            );
             println!("{:<11}{engine:<11}{time:>10.1}{kept:>13.1}%{inside:>28}", "jelly");
             time
-        });
+        },
+    );
     vec![("jelly", theirs / ours)]
 }
 
-fn on_squishbox(pit: &Pit) -> Run {
+fn on_squishbox(pit: &Pit) -> TickCosts {
     let mut game = pit.game();
-    let before = Shell::all_of(&game);
-    (time_game("squishbox", SECONDS, 1, &mut game), [before, Shell::all_of(&game)])
+    let before = MeasuredSkin::all_of(&game);
+    (time_game("squishbox", SECONDS, 1, &mut game), [before, MeasuredSkin::all_of(&game)])
 }
 
-fn on_rapier(pit: &Pit) -> Run {
-    let mut world = rapier::pit(pit.width);
-    // Half the default iterations and no extra ones: its fastest settings that keep the bodies out of each other.
+fn on_rapier(pit: &Pit) -> TickCosts {
+    let mut world = rapier::ground(Some(pit.width));
+    // It gets half the default iterations and no extra ones. These are its fastest settings that keep the bodies
+    // out of each other.
     world.integration_parameters.num_solver_iterations = 2;
     let insert = |&(toy, centre): &(Toy, _)| {
         let sphere = SoftBodyBuilder::sphere(to_rapier(centre), toy.radius() - THICKNESS, SUBDIVISIONS)
@@ -55,7 +60,7 @@ fn on_rapier(pit: &Pit) -> Run {
     };
     let bodies: Vec<SoftBodyHandle> = pit.toys.iter().map(insert).collect();
     let shells = |world: &PhysicsWorld| {
-        let shell = |body: &SoftBody| Shell {
+        let shell = |body: &SoftBody| MeasuredSkin {
             points: body.particle_positions().map(from_rapier).collect(),
             triangles: body
                 .boundary()

@@ -1,11 +1,14 @@
-//! Runs a benchmark scene on Squishbox and on another engine, in one process and on one thread each.
+//! Runs a benchmark scene on Squishbox and on other engines, in one process and on one thread each.
 //!
-//! It prints a table, and then `ratio NAME N` for each comparison: the peer's time over ours.
+//! It prints a table, and then `ratio NAME N` for each comparison: the fastest valid peer's time over ours.
 
+mod box3d;
 mod fruit;
 mod jelly;
 mod mesh;
+mod props;
 mod rapier;
+mod scenes;
 
 use std::process::ExitCode;
 
@@ -14,9 +17,10 @@ fn main() -> ExitCode {
         "fruit" => fruit::compare(),
         "jelly" => jelly::compare(),
         "mesh" => mesh::compare(),
+        "props" => props::compare(),
         _ => {
             eprintln!(
-                "usage: cargo run --release --manifest-path benches/peers/Cargo.toml -- fruit|jelly|mesh"
+                "usage: cargo run --release --manifest-path benches/peers/Cargo.toml -- fruit|jelly|mesh|props"
             );
             return ExitCode::from(2);
         }

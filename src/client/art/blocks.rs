@@ -1,70 +1,72 @@
-//! The blocks' textures: sixteen pixels square, tiling, in a few flat tones each.
+//! The textures of the blocks. Each is a tile of 16 × 16 texels in a few flat tones.
 
-use super::{Colour, Picture, hex, shaded};
+use super::{Bitmap, Colour, hex, shaded};
 use crate::math::Random;
-use crate::world::{Block, Finish};
+pub(crate) use crate::meshing::TextureFace;
+use crate::meshing::TextureLayer;
+use crate::world::{Appearance, Block};
 
 pub const SIZE: usize = 16;
-pub const WHOLE_FRAME: u8 = 0b1111;
 
-/// The layers that each block has in the texture, in order.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Facet {
-    Side,
-    Top,
-    Bottom,
+/// Every layer of the texture array.
+pub fn layers() -> impl Iterator<Item = Bitmap> {
+    TextureLayer::all().map(layer)
 }
 
-/// Glass with each set of edges framed, and then three layers for each block.
-pub fn layers() -> impl Iterator<Item = Picture> {
-    let blocks = Block::kinds()
-        .flat_map(|block| [Facet::Side, Facet::Top, Facet::Bottom].map(|facet| texture(block, facet)));
-    (0..=WHOLE_FRAME).map(framed_glass).chain(blocks)
+pub fn layer(layer: TextureLayer) -> Bitmap {
+    match layer {
+        TextureLayer::Glass { is_stained, frame } => {
+            Bitmap::new(SIZE, |x, y| Texel { x: x as i32, y: y as i32 }.glass(is_stained, frame))
+        }
+        TextureLayer::Kind(kind, face) => texture(kind, face),
+    }
 }
 
-/// `frame` has a bit for each edge that is framed: left, right, top, bottom.
-pub fn framed_glass(frame: u8) -> Picture {
-    Picture::new(SIZE, |x, y| Pixel { x: x as i32, y: y as i32 }.glass(frame))
-}
-
-pub fn texture(block: Block, facet: Facet) -> Picture {
-    Picture::new(SIZE, |x, y| {
-        let pixel = Pixel { x: x as i32, y: y as i32 };
-        match (block, facet) {
-            (Block::STONE, _) => pixel.stone(),
-            (Block::GRASS, Facet::Top) => pixel.grass(),
-            (Block::GRASS, Facet::Side) => pixel.turf(),
-            (Block::DIRT | Block::GRASS, _) => pixel.dirt(),
-            (Block::SAND, _) => pixel.tones(1, 4, 2, [0xd6c288, 0xddca92, 0xe3d29c, 0xe9daa8]),
-            (Block::SLATE, _) => pixel.tones(17, 8, 2, [0x3b4660, 0x3f4a66, 0x424e6b, 0x465371]),
-            (Block::SNOW, _) => pixel.tones(2, 4, 4, [0xe2ecf6, 0xecf3fa, 0xf4f8fc, 0xfbfdff]),
-            (Block::WOOD, Facet::Side) => pixel.tones(3, 1, 8, [0x654828, 0x785632, 0x87643c, 0x967248]),
-            (Block::WOOD, _) => pixel.rings(),
-            (Block::PLANKS, _) => pixel.planks(),
-            (Block::GLASS, _) => pixel.glass(0),
-            (Block::BRICK, _) => pixel.brick(),
-            (Block::GOLD, _) => pixel.gold(),
-            (Block::WATER, _) => pixel.water(),
-            (Block::LAMP, _) => pixel.lamp(),
+/// The texture of a block's material, before it is tinted.
+pub fn texture(block: Block, face: TextureFace) -> Bitmap {
+    let (is_tinted, block) = (block.tint().is_some(), block.kind());
+    Bitmap::new(SIZE, |x, y| {
+        let texel = Texel { x: x as i32, y: y as i32 };
+        match (block, face) {
+            (Block::STONE, _) => texel.stone(),
+            (Block::GRASS, TextureFace::Top) => texel.grass(),
+            (Block::GRASS, TextureFace::Side) => texel.turf(),
+            (Block::DIRT | Block::GRASS, _) => texel.dirt(),
+            (Block::SAND, _) => texel.tones(1, 4, 2, [0xd6c288, 0xddca92, 0xe3d29c, 0xe9daa8]),
+            (Block::SLATE, _) => texel.tones(17, 8, 2, [0x3b4660, 0x3f4a66, 0x424e6b, 0x465371]),
+            (Block::SNOW, _) => texel.tones(2, 4, 4, [0xe2ecf6, 0xecf3fa, 0xf4f8fc, 0xfbfdff]),
+            (Block::WOOD, TextureFace::Side) => {
+                texel.tones(3, 1, 8, [0x654828, 0x785632, 0x87643c, 0x967248])
+            }
+            (Block::WOOD, _) => texel.rings(),
+            (Block::PLANKS, _) => texel.planks(),
+            (Block::GLASS, _) => texel.glass(is_tinted, 0),
+            (Block::BRICK, _) => texel.brick(),
+            (Block::GOLD, _) => texel.gold(),
+            (Block::WATER, _) => texel.water(),
+            (Block::LAMP, _) => texel.lamp(),
+            (Block::LADDER | Block::TORCH | Block::LANTERN, _) => texel.fitting(block, face),
             (Block::AIR, _) => Colour::ZERO,
-            _ if block.finish() == Finish::Leafy => pixel.foliage(block),
-            _ if block.finish() == Finish::Plant => pixel.plant(block),
-            _ if block.acts() => pixel.gadget(block, facet),
-            _ => pixel.patterned(block, facet),
+            _ if block.appearance() == Appearance::Leafy => texel.foliage(block),
+            _ if block.appearance() == Appearance::Plant => texel.plant(block),
+            _ if block.acts() => texel.gadget(block, face),
+            _ => texel.patterned(block, face),
         }
     })
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Pixel {
+pub(super) struct Texel {
     pub x: i32,
     pub y: i32,
 }
 
-const LAST: i32 = SIZE as i32 - 1;
+pub(super) const SIDE: i32 = SIZE as i32;
+const LAST: i32 = SIDE - 1;
 
-impl Pixel {
-    /// From 0 to 1, the same over each patch of the given size. Each row of patches has its own offset.
+impl Texel {
+    /// A random value from 0 to 1 that is constant over each patch of the given size. Each row of patches has its own
+    /// offset.
     pub fn patch(self, seed: u64, width: i32, height: i32) -> f32 {
         let shift = |seed: u64, line: i32| Random::at(!seed, line, 0).below(SIZE as u32) as i32;
         let (x, y) = if width >= height {
@@ -75,13 +77,13 @@ impl Pixel {
         Random::at(seed, x / width, y / height).between(0.0, 1.0)
     }
 
-    /// Patches with a fine grain over them, in four tones from dark to light.
-    fn tones(self, seed: u64, width: i32, height: i32, tones: [u32; 4]) -> Colour {
+    /// Picks one of four tones, given from dark to light, by patches with a fine grain over them.
+    pub fn tones(self, seed: u64, width: i32, height: i32, tones: [u32; 4]) -> Colour {
         let value = 0.6 * self.patch(seed, width, height) + 0.4 * self.patch(seed + 100, 1, 1);
         hex(tones[[0.28, 0.5, 0.72].into_iter().filter(|&edge| value > edge).count()])
     }
 
-    /// Pixels from the nearest edge of the tile.
+    /// The distance to the nearest edge of the tile, in texels.
     pub fn inset(self) -> i32 {
         self.x.min(self.y).min(LAST - self.x).min(LAST - self.y)
     }
@@ -90,7 +92,7 @@ impl Pixel {
         self.tones(6, 4, 2, [0x76797f, 0x83868c, 0x8e9197, 0x9b9ea3])
     }
 
-    /// The shader takes its alpha as the tilt of a ripple.
+    /// The shader reads the alpha of water as the tilt of a ripple.
     fn water(self) -> Colour {
         let ripple = (self.patch(5, 4, 2) * self.patch(18, 2, 1) * 4.0).floor() / 3.0;
         hex(0x2478c8).lerp(hex(0x4a9ce0), ripple).with_w(0.68 + 0.24 * ripple)
@@ -131,16 +133,12 @@ impl Pixel {
     fn planks(self) -> Colour {
         let grain = self.tones(12, 8, 1, [0xae864e, 0xb99158, 0xc29b60, 0xcba66a]);
         let joint = [3, 11, 6, 14][self.y as usize / 4];
-        shaded(
-            grain,
-            if self.y % 4 == 3 {
-                0.52
-            } else if self.x == joint {
-                0.66
-            } else {
-                1.0
-            },
-        )
+        let light = match (self.y % 4, self.x == joint) {
+            (3, _) => 0.52,
+            (_, true) => 0.66,
+            _ => 1.0,
+        };
+        shaded(grain, light)
     }
 
     fn brick(self) -> Colour {
@@ -153,7 +151,7 @@ impl Pixel {
         shaded(self.tones(15, 2, 1, [0x9e4634, 0xa84d39, 0xae533e, 0xb65c45]), fired)
     }
 
-    fn glass(self, frame: u8) -> Colour {
+    fn glass(self, is_stained: bool, frame: u8) -> Colour {
         let (left, right, top, bottom) = (1, 2, 4, 8);
         let has = |edges: u8| frame & edges == edges;
         let framed = [(left, self.x), (right, LAST - self.x), (top, self.y), (bottom, LAST - self.y)]
@@ -164,6 +162,8 @@ impl Pixel {
             _ => false,
         };
         match (framed.contains(&true), glints) {
+            (true, _) if is_stained => hex(0xd8d8d8).with_w(0.9),
+            (false, _) if is_stained => hex(0xffffff).with_w(if glints { 0.6 } else { 0.48 }),
             (true, _) => hex(0xe4f6fb).with_w(0.7),
             (false, true) => hex(0xffffff).with_w(0.35),
             (false, false) => hex(0xa8dcf2).with_w(0.045),

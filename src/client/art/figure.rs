@@ -1,8 +1,9 @@
-//! The player's figure: rounded boxes, each modelled about the joint that it turns on. It faces +Z.
+//! The player's figure, which faces +Z. Each limb is a few rounded boxes, with its origin at the joint that it turns
+//! on.
 
 use glam::{Vec3, Vec3A};
 
-use super::models::Model;
+use super::models::TriangleMesh;
 use super::{Colour, hex};
 
 pub const SKIN: u32 = 0xf2c29a;
@@ -10,7 +11,7 @@ const HAIR: u32 = 0x6a4026;
 const JUMPER: u32 = 0xf07838;
 const TROUSERS: u32 = 0x3c5c9c;
 const SHOES: u32 = 0xf4f0e8;
-/// The height that it is modelled at, m.
+/// The height at which the figure is modelled, in metres.
 pub const HEIGHT: f32 = 1.8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,7 +25,7 @@ pub enum Limb {
 impl Limb {
     pub const ALL: [Self; 4] = [Self::Head, Self::Torso, Self::Arm, Self::Leg];
 
-    /// From the feet. An arm's or a leg's is on the figure's left.
+    /// The position of the limb's joint, relative to the feet. For an arm or a leg it is the left one's.
     pub fn joint(self) -> Vec3 {
         match self {
             Self::Head => Vec3::Y * 1.26,
@@ -34,8 +35,8 @@ impl Limb {
         }
     }
 
-    pub fn model(self) -> Model {
-        // The middle, the half sizes and the colour of each box. One with no colour takes the face.
+    pub fn model(self) -> TriangleMesh {
+        // Each box has a centre, half sizes and a colour. The box with no colour shows the texture of the face.
         let boxes: &[([f32; 3], [f32; 3], Option<u32>)] = match self {
             Self::Head => &[
                 ([0.0, 0.25, 0.0], [0.27, 0.25, 0.25], None),
@@ -55,7 +56,7 @@ impl Limb {
                 ([0.0, -0.59, 0.04], [0.115, 0.07, 0.17], Some(SHOES)),
             ],
         };
-        let mut model = Model::default();
+        let mut model = TriangleMesh::default();
         for &(middle, half, colour) in boxes {
             model.add(3, colour.map_or(Colour::ZERO, hex), |way| {
                 Vec3A::from(middle) + rounded(way) * Vec3A::from(half)
@@ -65,7 +66,7 @@ impl Limb {
     }
 }
 
-/// A point of the unit sphere, moved out to a cube with round edges.
+/// Moves a point of the unit sphere out onto a cube with rounded edges.
 fn rounded(way: Vec3A) -> Vec3A {
     way / way.abs().powf(5.0).element_sum().powf(0.2)
 }

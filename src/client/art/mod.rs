@@ -1,7 +1,10 @@
-//! Every texture, model and icon, made by code when the game starts.
+//! Every texture, mesh and icon. They are all made by code, and none is read from a file.
 
+mod block_model;
 pub mod blocks;
+pub mod blueprint;
 pub mod figure;
+mod fittings;
 mod gadgets;
 pub mod icons;
 pub mod models;
@@ -12,7 +15,7 @@ pub mod toys;
 use bevy::color::{ColorToComponents, ColorToPacked, LinearRgba, Srgba};
 use glam::Vec4;
 
-/// Linear light, and alpha.
+/// A colour as linear RGB and alpha.
 pub type Colour = Vec4;
 
 /// An opaque colour from its sRGB hex code.
@@ -25,20 +28,20 @@ pub fn srgb([red, green, blue]: [u8; 3]) -> Colour {
     LinearRgba::from(Srgba::rgb_u8(red, green, blue)).to_vec4()
 }
 
-/// A colour made lighter or darker.
+/// Makes a colour lighter or darker, and keeps its alpha.
 pub fn shaded(colour: Colour, light: f32) -> Colour {
     (colour.truncate() * light).extend(colour.w)
 }
 
 /// A square picture.
 #[derive(Clone)]
-pub struct Picture {
+pub struct Bitmap {
     pub size: usize,
     pixels: Vec<Colour>,
 }
 
-impl Picture {
-    /// `paint` is given x from the left and y from the top.
+impl Bitmap {
+    /// Paints each pixel. `paint` is given x from the left and y from the top.
     pub fn new(size: usize, paint: impl Fn(usize, usize) -> Colour) -> Self {
         Self { size, pixels: (0..size * size).map(|index| paint(index % size, index / size)).collect() }
     }
@@ -47,7 +50,7 @@ impl Picture {
         self.pixels[y * self.size + x]
     }
 
-    /// Half the size. With `see_through`, a pixel counts towards the colour only as far as it is opaque.
+    /// The picture at half its size. With `see_through`, each pixel's colour is weighted by its alpha.
     pub fn halved(&self, see_through: bool) -> Self {
         Self::new(self.size / 2, |x, y| {
             let four = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dy)| self.get(2 * x + dx, 2 * y + dy));
@@ -57,7 +60,7 @@ impl Picture {
         })
     }
 
-    /// The picture and all its halvings, as sRGB bytes.
+    /// The picture and all its mipmap levels, as sRGB bytes.
     pub fn mipmaps(self, see_through: bool) -> Vec<u8> {
         let levels =
             std::iter::successors(Some(self), |level| (level.size > 1).then(|| level.halved(see_through)));
@@ -65,7 +68,7 @@ impl Picture {
     }
 
     pub fn bytes(&self) -> Vec<u8> {
-        // A table, since the exact conversion costs a power for each of millions of channels.
+        // Gamma comes from a table, since the exact conversion costs a power for each of millions of channels.
         const STEPS: usize = 4096;
         static GAMMA: std::sync::LazyLock<[u8; STEPS]> = std::sync::LazyLock::new(|| {
             std::array::from_fn(|step| {

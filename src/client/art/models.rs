@@ -1,4 +1,5 @@
-//! The fruits' shapes: a sphere of radius 1, pressed a little out of round, with a stem and leaves.
+//! The meshes of fruits, machine parts and plain solids. A fruit is a sphere of radius 1, pressed a little out of
+//! round, with a stem and leaves.
 
 use std::f32::consts::TAU;
 
@@ -10,32 +11,32 @@ use crate::game::{FINGER, FINGER_RADIUS};
 use crate::math::{Icosphere, smoothstep, vertex_normals};
 use crate::toys::Tier;
 
-/// As the toy shader reads it.
+/// A vertex in the layout that the toy shader reads.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct ToyVertex {
     pub position: Vec3,
     pub normal: Vec3,
-    /// Where to look in the toy's coat.
+    /// The direction in which the toy's cube map is sampled.
     pub direction: Vec3,
-    /// Linear light. With an alpha of 1 it replaces the coat.
+    /// A colour in linear RGB. With an alpha of 1 it replaces the texture.
     pub colour: [u8; 4],
 }
 
 #[derive(Default)]
-pub struct Model {
+pub struct TriangleMesh {
     pub vertices: Vec<ToyVertex>,
     pub indices: Vec<u32>,
 }
 
-impl Model {
+impl TriangleMesh {
     pub fn sphere(subdivisions: u8) -> Self {
         let mut model = Self::default();
         model.add(subdivisions, Colour::ZERO, |at| at);
         model
     }
 
-    /// From −1 to 1.
+    /// A cube that spans −1 to 1 on each axis.
     pub fn cube() -> Self {
         let mut model = Self::default();
         for normal in Vec3A::AXES.into_iter().flat_map(|way| [way, -way]) {
@@ -47,7 +48,8 @@ impl Model {
         model
     }
 
-    /// A finger of the claw, about its hinge: a tube through its spheres.
+    /// A finger of the crane's claw, with its hinge at the origin. It is a tube through the spheres that it collides
+    /// as.
     pub fn finger() -> Self {
         let mut model = Self::default();
         let joints = FINGER.map(|joint| Vec3A::from(joint.extend(0.0)));
@@ -59,7 +61,7 @@ impl Model {
         model
     }
 
-    /// Of radius 1, from the origin up to a height of `length`.
+    /// A capsule of radius 1, whose axis runs from the origin up to a height of `length`.
     pub fn rod(length: f32) -> Self {
         let mut model = Self::default();
         model.add(2, Colour::ZERO, |way| way + Vec3A::Y * if way.y > 0.0 { length } else { 0.0 });
@@ -79,7 +81,7 @@ impl Model {
             "peach" | "pineapple" => {}
             _ => model.stem(top, 0.42, 0.05, bark),
         }
-        // Each whorl: how many leaves, their length and width, how steeply they rise, and their colour.
+        // Each whorl gives the number of its leaves, their length and width, how steeply they rise, and their colour.
         let whorls: &[(u32, f32, f32, f32, Colour)] = match tier.name() {
             "strawberry" => &[(7, 0.8, 0.15, 0.2, leaf)],
             "persimmon" => &[(4, 0.7, 0.25, 0.25, hex(0x5d8a35))],
@@ -115,7 +117,7 @@ impl Model {
         });
     }
 
-    /// Adds a part, made by moving the points of a sphere.
+    /// Adds a part that `shape` makes by moving the points of a unit sphere.
     pub fn add(&mut self, subdivisions: u8, colour: Colour, shape: impl Fn(Vec3A) -> Vec3A) {
         let sphere = Icosphere::new(subdivisions);
         let points: Vec<Vec3A> = sphere.points.iter().map(|&at| shape(at)).collect();
@@ -146,7 +148,8 @@ impl Model {
     }
 }
 
-/// A fruit keeps close to the sphere that it collides as, so that it neither floats nor sinks in.
+/// Moves a point of the unit sphere onto a fruit's surface. The surface stays close to the sphere that the fruit
+/// collides as, so that the fruit seems neither to float nor to sink in.
 fn body(tier: Tier, at: Vec3A) -> Vec3A {
     let dimple =
         |depth: f32| 1.0 - depth * smoothstep(0.86, 1.0, at.y.abs()) * if at.y > 0.0 { 1.0 } else { 0.4 };
@@ -168,6 +171,6 @@ fn body(tier: Tier, at: Vec3A) -> Vec3A {
     }
 }
 
-/// Where a plush's ears are, from its centre, and their radius for a plush of radius 1.
+/// The positions of a plush's ears relative to its centre, and their radius, for a plush of radius 1.
 pub const EARS: [Vec3A; 2] = [Vec3A::new(-0.62, 0.77, 0.15), Vec3A::new(0.62, 0.77, 0.15)];
 pub const EAR_RADIUS: f32 = 0.24;

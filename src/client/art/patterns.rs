@@ -1,18 +1,18 @@
-//! The textures of the blocks that are a pattern of light and shade over their colour in the block table.
+//! The textures that are a pattern of light and shade over a block's colour in the block table.
 
 use glam::IVec2;
 
-use super::blocks::{Facet, Pixel, SIZE};
+use super::blocks::{SIDE, Texel, TextureFace};
 use super::{Colour, hex, shaded, srgb};
 use crate::math::Random;
 use crate::world::Block;
 
-const SIDE: i32 = SIZE as i32;
-
-impl Pixel {
-    pub(super) fn patterned(self, block: Block, facet: Facet) -> Colour {
-        let (Self { x, y }, base, is_side) = (self, srgb(block.colour()), facet == Facet::Side);
-        // Four tones of the base, in patches of a size.
+impl Texel {
+    pub(super) fn patterned(self, block: Block, face: TextureFace) -> Colour {
+        let Self { x, y } = self;
+        let base = srgb(block.colour());
+        let is_side = face == TextureFace::Side;
+        // `grain` gives four levels of brightness, in patches of a given size.
         let seed = block.name().bytes().map(u64::from).sum::<u64>();
         let grain = |width: i32, height: i32, contrast: f32| {
             let value = 0.6 * self.patch(seed, width, height) + 0.4 * self.patch(seed + 1, 1, 1);
@@ -21,9 +21,9 @@ impl Pixel {
         let fleck = |share: f32| self.patch(seed + 2, 1, 1) < share;
         let light = match block {
             Block::MOSSY_STONE if self.patch(seed, 4, 4) + 0.4 * self.patch(seed, 1, 1) > 0.8 => {
-                return self.patterned(Block::MOSS, facet);
+                return self.patterned(Block::MOSS, face);
             }
-            Block::MOSSY_STONE => return self.patterned(Block::COBBLESTONE, facet),
+            Block::MOSSY_STONE => return self.patterned(Block::COBBLESTONE, face),
             Block::COBBLESTONE => self.stones(4, 0.42) * grain(2, 1, 0.1),
             Block::GRAVEL => self.stones(8, 0.7) * grain(1, 1, 0.3),
             Block::EMBERS if self.stones(4, 0.0) == 0.0 => return hex(0xffc23c),
@@ -33,9 +33,11 @@ impl Pixel {
             Block::SANDSTONE if is_side => {
                 [1.1, 1.0, 0.78, 1.04, 0.92, 1.0, 1.08, 0.85][y as usize / 2] * grain(8, 1, 0.07)
             }
-            Block::BIRCH_PLANKS | Block::DARK_PLANKS | Block::RED_PLANKS => {
-                self.courses(16, 4, 0.55) * grain(8, 1, 0.14)
-            }
+            Block::BIRCH_PLANKS
+            | Block::DARK_PLANKS
+            | Block::RED_PLANKS
+            | Block::TEAK_PLANKS
+            | Block::BLACK_PLANKS => self.courses(16, 4, 0.55) * grain(8, 1, 0.14),
             Block::ROOF_TILES => {
                 (1.3 - 0.2 * (y % 4) as f32)
                     * if (x + y / 4 % 2 * 2) % 4 == 0 { 0.6 } else { 1.0 }
@@ -96,7 +98,8 @@ impl Pixel {
         shaded(base, light)
     }
 
-    /// Rounded stones, this many across. Each has its own shade, and `gap` is the light between them.
+    /// The brightness of a pattern of rounded stones, `across` to a tile. Each stone has its own, and the space between
+    /// them has `gap`.
     fn stones(self, across: i32, gap: f32) -> f32 {
         let here = glam::Vec2::new(self.x as f32 + 0.5, self.y as f32 + 0.5) * (across as f32 / SIDE as f32);
         let cells = (0..9).map(|index| here.floor().as_ivec2() + IVec2::new(index % 3 - 1, index / 3 - 1));
@@ -112,7 +115,7 @@ impl Pixel {
         if stones[1].0 - stones[0].0 < 0.17 { gap } else { stones[0].1 }
     }
 
-    /// Bricks or boards of a size, each row set off by half. `joint` is the light between them.
+    /// The brightness of a pattern of bricks or boards, with each row offset by half a length. The mortar has `joint`.
     fn courses(self, length: i32, height: i32, joint: f32) -> f32 {
         match (self.y % height, (self.x + 3 + self.y / height * length / 2) % length) {
             (row, along) if row == height - 1 || along == 0 => joint,
@@ -123,10 +126,8 @@ impl Pixel {
 
     fn book(self) -> Colour {
         let mut random = Random::at(31, (self.x + 1) / 2, self.y / 8);
-        let (top, cover) = (
-            1 + random.below(2) as i32,
-            [0xa83434, 0x34589c, 0x3c8448, 0xc8a040, 0x74489c][random.below(5) as usize],
-        );
+        let top = 1 + random.below(2) as i32;
+        let cover = [0xa83434, 0x34589c, 0x3c8448, 0xc8a040, 0x74489c][random.below(5) as usize];
         match self.y % 8 - top {
             ..=-1 => hex(0x2c1e12),
             1 => shaded(hex(cover), 1.7),

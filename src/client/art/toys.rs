@@ -1,42 +1,43 @@
-//! The toys' paintwork, as a colour for each direction from the centre. Faces look along +Z.
+//! The textures of the toys. Each is a cube map: a colour for each direction from the centre. Faces look along +Z.
 //!
-//! Alpha is how much of a toy's own tint shows, which lets one texture serve every colour of jelly.
+//! Alpha says how much of the toy's own tint shows, which lets one texture serve every colour of jelly.
 
 use std::f32::consts::{PI, TAU};
 
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
-use super::{Colour, Picture, hex, shaded, srgb};
+use super::{Bitmap, Colour, hex, shaded, srgb};
 use crate::math::{Random, scramble, smoothstep};
 use crate::toys::{Tier, Toy};
 
-/// Pixels along an edge of a cube map.
+/// The number of pixels along an edge of a cube map.
 pub const SIZE: usize = 192;
-/// An edge in the paint is this wide, as a distance on the unit sphere.
+/// Half the width of a soft edge in the paint, as a distance on the unit sphere.
 const SOFT: f32 = 0.007;
 
 /// How many colours a soft body comes in.
 pub const COLOURS: usize = 6;
 
-/// One cube map.
+/// One of the cube maps.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Coat {
-    /// Just the tint.
+pub enum ToyTexture {
+    /// A blank texture, which shows only the tint.
     Plain,
     Fruit(Tier),
     Jelly,
     Plush,
-    /// The player's jelly. It has spots, so that it is seen to roll.
+    /// The player's jelly. It has spots, so that its rolling can be seen.
     Ball,
 }
 
-impl Coat {
+impl ToyTexture {
     pub fn of(toy: Toy) -> Self {
         match toy {
             Toy::Fruit(tier) => Self::Fruit(tier),
             Toy::Jelly(_) => Self::Jelly,
             Toy::Plush(_) => Self::Plush,
+            Toy::Prop(_) => Self::Plain,
         }
     }
 
@@ -44,7 +45,7 @@ impl Coat {
         [Self::Plain, Self::Jelly, Self::Plush, Self::Ball].into_iter().chain(Tier::all().map(Self::Fruit))
     }
 
-    /// Its place in [`Self::all`].
+    /// Its index in [`Self::all`], which is its layer in the texture array.
     pub fn layer(self) -> u8 {
         match self {
             Self::Plain => 0,
@@ -55,7 +56,7 @@ impl Coat {
         }
     }
 
-    /// Its colours are in the order of the `colour` setting.
+    /// The tint for a colour's number. The colours are in the order of the `colour` setting.
     pub fn tint(self, colour: usize) -> Colour {
         let choices: [u32; COLOURS] = match self {
             Self::Jelly | Self::Ball => [0x35d6c0, 0xff5c8a, 0x5aa2ff, 0xa872ff, 0x8fe03c, 0xffa631],
@@ -65,7 +66,7 @@ impl Coat {
         hex(choices[colour])
     }
 
-    /// From 0 for matte to 1 for wet.
+    /// How glossy the surface is, from 0 for matte to 1 for wet.
     pub fn gloss(self) -> f32 {
         match self {
             Self::Jelly | Self::Ball => 1.0,
@@ -77,13 +78,13 @@ impl Coat {
     }
 }
 
-/// The six sides of each coat's cube map, in the order that graphics cards expect, with their mipmaps.
+/// The six sides of every cube map, in the order that graphics cards expect, with their mipmaps.
 pub fn cube_maps() -> Vec<u8> {
-    let sides: Vec<(Coat, usize)> =
-        Coat::all().flat_map(|coat| (0..6).map(move |side| (coat, side))).collect();
-    let paint_side = |&(coat, side): &(Coat, usize)| {
-        let painter = Painter::new(coat);
-        let picture = Picture::new(SIZE, |x, y| {
+    let sides: Vec<(ToyTexture, usize)> =
+        ToyTexture::all().flat_map(|toy_texture| (0..6).map(move |side| (toy_texture, side))).collect();
+    let paint_side = |&(toy_texture, side): &(ToyTexture, usize)| {
+        let painter = ToyPainter::new(toy_texture);
+        let picture = Bitmap::new(SIZE, |x, y| {
             let [u, v] = [x, y].map(|pixel| (pixel as f32 + 0.5) / SIZE as f32 * 2.0 - 1.0);
             let direction =
                 [[1.0, -v, -u], [-1.0, -v, u], [u, 1.0, v], [u, -1.0, -v], [u, -v, 1.0], [-u, -v, -1.0]]
@@ -95,36 +96,42 @@ pub fn cube_maps() -> Vec<u8> {
     sides.par_iter().map(paint_side).collect::<Vec<Vec<u8>>>().concat()
 }
 
-/// Paints one coat.
-pub struct Painter {
-    coat: Coat,
-    /// The ground colour, and the colour of the markings on it.
+/// Paints one texture.
+pub struct ToyPainter {
+    toy_texture: ToyTexture,
+    /// The background colour. `marking` is the colour of the pattern on it.
     ground: Colour,
     marking: Colour,
     ink: Colour,
     blush: Colour,
 }
 
-impl Painter {
-    pub fn new(coat: Coat) -> Self {
+impl ToyPainter {
+    pub fn new(toy_texture: ToyTexture) -> Self {
         const MARKINGS: [u32; 11] = [
             0x8e0b2a, 0xfff0b0, 0x7d2fa0, 0xe08a00, 0xe85f00, 0xffb43c, 0xa39a3c, 0xff7590, 0xb87a10,
             0xf4ffd8, 0x06380f,
         ];
-        let (ground, marking) = match coat {
-            Coat::Fruit(tier) => (srgb(tier.colour()), hex(MARKINGS[usize::from(tier.number() - 1)])),
+        let (ground, marking) = match toy_texture {
+            ToyTexture::Fruit(tier) => (srgb(tier.colour()), hex(MARKINGS[usize::from(tier.number() - 1)])),
             _ => (Colour::ONE, hex(0xfff4e4).with_w(0.15)),
         };
-        Self { coat, ground, marking, ink: hex(0x2a1614).with_w(0.0), blush: hex(0xff8496).with_w(0.0) }
+        Self {
+            toy_texture,
+            ground,
+            marking,
+            ink: hex(0x2a1614).with_w(0.0),
+            blush: hex(0xff8496).with_w(0.0),
+        }
     }
 
     pub fn paint(&self, at: Vec3) -> Colour {
-        match self.coat {
-            Coat::Plain => self.ground,
-            // High enough to show when the jelly slumps.
-            Coat::Jelly => self.with_face(self.ground, Quat::from_rotation_x(0.25) * at, Mood::Smiling),
-            Coat::Ball => {
-                // One on each diagonal, and one on each axis but the face's.
+        match self.toy_texture {
+            ToyTexture::Plain => self.ground,
+            // The face sits high, so that it shows when the jelly slumps.
+            ToyTexture::Jelly => self.with_face(self.ground, Quat::from_rotation_x(0.25) * at, Mood::Smiling),
+            ToyTexture::Ball => {
+                // There is a spot on each diagonal, and one at each end of each axis except where the face is.
                 let nearness =
                     (at.abs().element_sum() / 3.0_f32.sqrt()).max(at.abs().with_z(-at.z).max_element());
                 self.with_face(
@@ -133,10 +140,10 @@ impl Painter {
                     Mood::Laughing,
                 )
             }
-            Coat::Plush => self.plush(at),
-            Coat::Fruit(tier) => {
+            ToyTexture::Plush => self.plush(at),
+            ToyTexture::Fruit(tier) => {
                 let mood = [Mood::Smiling, Mood::Laughing, Mood::Content][usize::from(tier.number()) % 3];
-                // Markings fade out under the face, so that it reads.
+                // Markings fade out under the face, so that it stands out.
                 let bare = smoothstep(0.8, 0.93, at.z) * if tier == Tier::WATERMELON { 0.9 } else { 0.7 };
                 self.with_face(self.ground.lerp(self.marking, markings(tier, at) * (1.0 - bare)), at, mood)
             }
@@ -203,7 +210,7 @@ enum Mood {
 
 /// How much of its marking colour a fruit shows in a direction, from 0 to 1.
 fn markings(tier: Tier, at: Vec3) -> f32 {
-    // Turns round the stem, and half turns down from it.
+    // `map` gives the longitude in turns, and the angle down from the stem in half turns.
     let map = || Vec2::new(at.x.atan2(at.z) / TAU, at.y.clamp(-1.0, 1.0).acos() / PI);
     let girth = at.xz().length();
     let off_line = |count: f32| count.rem_euclid(1.0) - 0.5;
@@ -258,7 +265,7 @@ fn cells(at: Vec3) -> f32 {
     nearest[1].sqrt() - nearest[0].sqrt()
 }
 
-/// From 0 to 1, changing this many times across the radius.
+/// White noise from 0 to 1, with `fineness` cells across the radius.
 fn speckle(at: Vec3, fineness: f32) -> f32 {
     f32::from(hash((at * fineness).floor()) as u8) / 255.0
 }
@@ -267,7 +274,7 @@ fn hash(cell: Vec3) -> u64 {
     scramble(cell.as_i64vec3().dot(glam::I64Vec3::new(1, 1 << 16, 1 << 32)).cast_unsigned())
 }
 
-/// 1 where a value is within a limit of zero, and 0 outside, with a soft edge.
+/// Returns 1 where a value is within a limit of zero and 0 elsewhere, with a soft edge between.
 fn within(value: f32, limit: f32) -> f32 {
     smoothstep(limit + SOFT, limit - SOFT, value.abs())
 }
@@ -276,9 +283,10 @@ fn disc(offset: Vec2, radius: f32) -> f32 {
     within(offset.length(), radius)
 }
 
-/// The lower part of a circle, with round ends.
+/// Returns 1 on the lower arc of a circle, which has round ends, and 0 elsewhere.
 fn arc(offset: Vec2, radius: f32, half_width: f32) -> f32 {
-    let (offset, end) = (Vec2::new(offset.x.abs(), offset.y), Vec2::new(0.94, -0.34));
+    let offset = Vec2::new(offset.x.abs(), offset.y);
+    let end = Vec2::new(0.94, -0.34);
     within(
         if end.perp_dot(offset) < 0.0 { offset.length() - radius } else { offset.distance(end * radius) },
         half_width,

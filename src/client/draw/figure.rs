@@ -5,11 +5,16 @@ use std::f32::consts::{PI, TAU};
 use bevy::prelude::*;
 use glam::DVec3;
 
-use super::solids::{Instance, Models, Solid, Stage};
+use super::frame::DrawList;
+use super::gpu::Gpu;
+use super::held_block::HeldBlock;
+use super::solids::{Instance, InstanceMaker, RigidModel, RigidModels};
 use crate::client::art::figure::{HEIGHT, Limb, SKIN};
 use crate::client::art::hex;
-use crate::client::art::toys::Coat;
-use crate::client::session::Session;
+use crate::client::art::toys::ToyTexture;
+use crate::client::running::{CurrentGame, Moment};
+use crate::game::{Form, Item};
+use crate::math::Look;
 use crate::player::Player;
 
 /// The length of two steps, m.
@@ -18,19 +23,22 @@ const STRIDE: f32 = 3.0;
 const AGILITY: f32 = 12.0;
 /// The head turns no farther than this from the body, radians.
 const NECK: f32 = 1.0;
+/// The middle of the block in hand, from the shoulder, and half its size, m.
+const GRIP: Vec3 = Vec3::new(0.0, -0.52, 0.17);
+const HELD_SIZE: f32 = 0.15;
 
 #[derive(Default)]
 pub struct Gait {
     phase: f32,
-    /// Of the body about Y, radians.
+    /// The body's rotation about Y, radians.
     heading: f32,
     /// How far the limbs swing, the arms spread and the body leans forward, radians.
     pose: Vec3,
 }
 
 impl Gait {
-    pub fn advance(&mut self, player: &Player, seconds: f32) {
-        let (level, looking) = (player.velocity().xz().as_vec2(), look_heading(player));
+    fn advance(&mut self, player: &Player, look: Look, seconds: f32) {
+        let (level, looking) = (player.velocity().xz().as_vec2(), look_heading(look));
         let pace = (level.length() / player.table().walk as f32).min(1.3);
         let wanted = match (player.is_swimming(), player.on_ground()) {
             (true, _) => Vec3::new(0.45, 0.9, 0.7 * pace),
@@ -40,7 +48,7 @@ impl Gait {
         self.pose.smooth_nudge(&wanted, AGILITY, seconds);
         self.phase = (self.phase + TAU * level.length().clamp(2.0, 7.0) / STRIDE * seconds) % TAU;
 
-        // Going backwards, it still faces ahead.
+        // A figure that walks backwards still faces ahead.
         let going = if pace > 0.1 {
             wrapped(level.x.atan2(level.y) - looking)
         } else {
@@ -51,8 +59,8 @@ impl Gait {
             wrapped(looking + aside.clamp(-NECK, NECK) - self.heading) * (1.0 - (-AGILITY * seconds).exp());
     }
 
-    /// Each limb, with where its joint is, its turn and its scale.
-    fn limbs(&self, player: &Player, feet: DVec3) -> [(Limb, DVec3, Quat, f32); 6] {
+    /// Gives each limb with the place of its joint, its rotation and its scale.
+    fn limbs(&self, player: &Player, feet: DVec3, look: Look) -> [(Limb, DVec3, Quat, f32); 6] {
         let (scale, hips) = (player.table().height as f32 / HEIGHT, Limb::Torso.joint());
         let body = Quat::from_rotation_y(self.heading) * Quat::from_rotation_x(self.pose.z);
         let place = |limb: Limb, side: f32, turn: Quat| {
@@ -63,8 +71,8 @@ impl Gait {
         let arm =
             |side: f32| place(Limb::Arm, side, swing(-side) * Quat::from_rotation_z(side * self.pose.y));
         let leg = |side: f32| place(Limb::Leg, side, swing(side));
-        let head = Quat::from_rotation_y(look_heading(player))
-            * Quat::from_rotation_x(-0.6 * player.look().pitch.to_radians() as f32);
+        let head = Quat::from_rotation_y(look_heading(look))
+            * Quat::from_rotation_x(-0.6 * look.pitch.to_radians() as f32);
         [
             place(Limb::Head, 1.0, head),
             place(Limb::Torso, 1.0, body),
@@ -76,20 +84,38 @@ impl Gait {
     }
 }
 
-fn look_heading(player: &Player) -> f32 {
-    PI - player.look().yaw.to_radians() as f32
+fn look_heading(look: Look) -> f32 {
+    PI - look.yaw.to_radians() as f32
 }
 
-/// The same angle, from −π to π.
+/// Wraps an angle into the range from −π to π.
 fn wrapped(angle: f32) -> f32 {
     (angle + PI).rem_euclid(TAU) - PI
 }
 
-pub fn add_figure(gait: &Gait, session: &Session, stage: Stage, models: &mut Models) {
-    let player = session.game.player();
-    let levels = stage.terrain.scenery.light_at(session.feet().midpoint(session.eye()));
-    for (limb, joint, turn, scale) in gait.limbs(player, session.feet()) {
-        let instance = stage.instance(joint, scale, turn, Coat::Jelly, hex(SKIN));
-        models.add(Solid::Limb(limb), Instance { gloss: 0.0, levels, ..instance });
+pub fn add(
+    (game, moment): (Res<CurrentGame>, Res<Moment>),
+    maker: InstanceMaker,
+    (gpu, mut frame): (Res<Gpu>, ResMut<DrawList>),
+    (mut models, mut held): (ResMut<RigidModels>, Local<HeldBlock>),
+    (mut gait, mut last_time): (Local<Gait>, Local<f64>),
+) {
+    let player = game.player();
+    let elapsed = moment.time - std::mem::replace(&mut *last_time, moment.time);
+    gait.advance(player, moment.look, elapsed.max(0.0) as f32);
+    if !maker.view.shows_player() || game.form() != Form::Walker {
+        return;
+    }
+    let levels = maker.terrain.scenery.light_at(moment.feet.midpoint(moment.eye));
+    let limbs = gait.limbs(player, moment.feet, moment.look);
+    for (limb, joint, turn, scale) in limbs {
+        let instance = maker.instance(joint, scale, turn, ToyTexture::Jelly, hex(SKIN));
+        models.add(RigidModel::Limb(limb), Instance { gloss: 0.0, levels, ..instance });
+    }
+    if let Item::Block(block) = game.hotbar().held() {
+        let [_, _, _, (_, right_shoulder, turn, scale), ..] = limbs;
+        let place = right_shoulder + (turn * GRIP * scale).as_dvec3();
+        let instance = maker.instance(place, HELD_SIZE * scale, turn, ToyTexture::Plain, Vec4::ONE);
+        held.draw(block, Instance { gloss: 0.0, levels, ..instance }, &gpu, &mut frame);
     }
 }

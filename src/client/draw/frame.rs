@@ -5,57 +5,107 @@ use std::ops::Range;
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
-use super::gpu::{Gpu, Stream};
-use crate::client::Phase;
-use crate::client::daylight::{Colours, Daylight};
-use crate::client::quality::Quality;
-use crate::client::session::Session;
-use crate::client::view::View;
+use super::daylight::{Colours, Daylight};
+use super::gpu::{Gpu, StreamBuffer};
+use crate::client::common::FrameSet;
+use crate::client::running::Moment;
+use crate::client::view::{Quality, View};
 
 /// How far one can see under water, m.
 const WATER_SIGHT: f32 = 30.0;
 /// The slope of the fog near the eye, in air and in water.
 const HAZE: [f32; 2] = [0.1, 2.0];
-/// As in `sky.wgsl`.
+/// The cells along each side of the sky's grid. It must equal `GRID` in `sky.wgsl`.
 const SKY_GRID: u32 = 32;
 /// The shaders' time repeats after this long, s.
 const TIME_PERIOD: f64 = 64.0;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Frame>().add_systems(Update, describe_scene.in_set(Phase::Draw));
+    app.init_resource::<DrawList>().add_systems(Update, describe_scene.in_set(FrameSet::Draw));
 }
 
-/// A pipeline, in the order of drawing: opaque things, the sky in what they leave, and then blended things.
+/// The layers of the picture, each with a pipeline of its own. They are drawn in this order: opaque things, then the
+/// sky wherever they leave room, and then blended things.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Layer {
     Toys,
+    Props,
+    PropShapes,
+    PropLeaves,
+    PropPlants,
+    /// Shapes come before cubes, since they often stand in front of them.
+    Shapes,
     Blocks,
-    /// With their holes.
+    /// Leaves, whose textures have holes.
     Leaves,
+    LeafyShapes,
     Plants,
     /// Blocks so far off that each face is one colour.
     Distance,
     Clouds,
     Sky,
     Heavens,
-    /// Skins that hide nothing, for the X-ray.
+    /// The see-through skins of the X-ray, which write no depth.
     XRay,
     Marks,
     Jellies,
+    /// The back faces of the toy in view, a little swollen. They come after the toy, which hides all but a rim of
+    /// them.
+    Outline,
     Water,
     Glass,
+    GlassShapes,
+    PropGlass,
+    PropGlassShapes,
     Preview,
+    PreviewShapes,
+    PreviewPlants,
     Interface,
 }
 
 impl Layer {
-    pub const ALL: [Self; 15] = {
+    pub const ALL: [Self; 27] = {
         use Layer::*;
         [
-            Toys, Blocks, Leaves, Plants, Distance, Clouds, Sky, Heavens, XRay, Marks, Jellies, Water, Glass,
-            Preview, Interface,
+            Toys,
+            Props,
+            PropShapes,
+            PropLeaves,
+            PropPlants,
+            Shapes,
+            Blocks,
+            Leaves,
+            LeafyShapes,
+            Plants,
+            Distance,
+            Clouds,
+            Sky,
+            Heavens,
+            XRay,
+            Marks,
+            Jellies,
+            Outline,
+            Water,
+            Glass,
+            GlassShapes,
+            PropGlass,
+            PropGlassShapes,
+            Preview,
+            PreviewShapes,
+            PreviewPlants,
+            Interface,
         ]
     };
+
+    /// The layer whose place in the order it takes. Layers that blend with each other share a place, so that their
+    /// draw calls stay in the order in which they were added.
+    pub fn place(self) -> Self {
+        match self {
+            Self::GlassShapes => Self::Glass,
+            Self::PreviewShapes | Self::PreviewPlants => Self::Preview,
+            _ => self,
+        }
+    }
 }
 
 /// The buffers of a draw call.
@@ -66,38 +116,44 @@ pub struct Buffers {
     pub indices: wgpu::Buffer,
 }
 
-/// What a piece of the interface is painted with, and the pixels that it keeps within.
-pub struct Patch {
+/// The texture of a piece of the interface, and the rectangle of pixels that it is clipped to.
+pub struct InterfacePaint {
     pub picture: wgpu::BindGroup,
     pub within: URect,
 }
 
-pub struct Draw {
+pub struct DrawCall {
     pub layer: Layer,
     pub buffers: Option<Buffers>,
     pub indices: Range<u32>,
     pub instances: Range<u32>,
-    pub patch: Option<Patch>,
+    pub paint: Option<InterfacePaint>,
 }
 
 /// This frame's draw calls. Within a layer they are made in the order they were added.
 #[derive(Resource, Default)]
-pub struct Frame {
-    pub draws: Vec<Draw>,
+pub struct DrawList {
+    pub draws: Vec<DrawCall>,
 }
 
-impl Frame {
-    pub fn add_patch(&mut self, buffers: &Buffers, indices: Range<u32>, patch: Patch) {
-        self.draws.push(Draw {
+impl DrawList {
+    pub fn add_interface(&mut self, buffers: &Buffers, indices: Range<u32>, paint: InterfacePaint) {
+        self.draws.push(DrawCall {
             layer: Layer::Interface,
             buffers: Some(buffers.clone()),
             indices,
             instances: 0..1,
-            patch: Some(patch),
+            paint: Some(paint),
         });
     }
 
-    pub fn add_quads<V: Pod>(&mut self, layer: Layer, gpu: &Gpu, stream: &mut Stream, quads: &[[V; 4]]) {
+    pub fn add_quads<V: Pod>(
+        &mut self,
+        layer: Layer,
+        gpu: &Gpu,
+        stream: &mut StreamBuffer,
+        quads: &[[V; 4]],
+    ) {
         let buffers = Buffers {
             vertices: stream.write(gpu, quads),
             instances: None,
@@ -117,18 +173,18 @@ impl Frame {
             {
                 last.indices.end = indices.end;
             }
-            _ => self.draws.push(Draw {
+            _ => self.draws.push(DrawCall {
                 layer,
                 buffers: Some(buffers.clone()),
                 indices,
                 instances,
-                patch: None,
+                paint: None,
             }),
         }
     }
 }
 
-/// `Scene` in `scene.wgsl`.
+/// The uniform that every shader reads. Its layout must match `Scene` in `scene.wgsl`.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct SceneUniform {
@@ -145,8 +201,8 @@ pub struct SceneUniform {
 
 fn describe_scene(
     (view, quality, gpu): (Res<View>, Res<Quality>, Res<Gpu>),
-    (session, daylight): (Res<Session>, Res<Daylight>),
-    mut frame: ResMut<Frame>,
+    (moment, daylight): (Res<Moment>, Res<Daylight>),
+    mut frame: ResMut<DrawList>,
 ) {
     let Colours { sunlight, skylight, zenith, horizon, glow } = daylight.colours;
     let (view_distance, haze) = (quality.view_distance as f32, HAZE[usize::from(view.under_water)]);
@@ -157,7 +213,7 @@ fn describe_scene(
     };
     let scene = SceneUniform {
         to_clip: view.to_clip,
-        ahead_and_time: (view.turn * Vec3::NEG_Z).extend(session.time().rem_euclid(TIME_PERIOD) as f32),
+        ahead_and_time: (view.turn * Vec3::NEG_Z).extend(moment.time.rem_euclid(TIME_PERIOD) as f32),
         right_and_pixel: (view.turn * Vec3::X * view.spread.x).extend(view.pixel()),
         up_and_plant_sight: (view.turn * Vec3::Y * view.spread.y).extend(quality.detail.plants as f32),
         fog_scale_and_haze: fog_scale.extend(haze),
@@ -167,11 +223,11 @@ fn describe_scene(
         glow_way: (daylight.heavens * Vec3::X).extend(0.0),
     };
     gpu.queue.write_buffer(&gpu.scene, 0, bytemuck::bytes_of(&scene));
-    frame.draws.push(Draw {
+    frame.draws.push(DrawCall {
         layer: Layer::Sky,
         buffers: None,
         indices: 0..6 * SKY_GRID * SKY_GRID,
         instances: 0..1,
-        patch: None,
+        paint: None,
     });
 }

@@ -1,78 +1,100 @@
 //! The see-through preview of a paste.
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 
-use super::frame::{Buffers, Frame, Layer};
-use super::gpu::{Gpu, Stream};
-use crate::client::Phase;
-use crate::client::builder::Builder;
-use crate::client::session::Session;
+use super::frame::{DrawList, Layer};
+use super::gpu::{Gpu, StreamBuffer};
+use super::terrain::ChunkBuffers;
+use crate::client::common::FrameSet;
+use crate::client::input::Builder;
+use crate::client::running::{CurrentGame, Moment};
 use crate::client::view::View;
 use crate::math::ChunkPos;
-use crate::meshing::{ChunkMesh, Part};
-use crate::world::{ChunkLight, Model, Vicinity};
+use crate::meshing::{ChunkMesh, MeshPart};
+use crate::world::{ChunkLight, Model, Neighbourhood, World};
 
 const OPACITY: f32 = 0.7;
-/// A large model appears over several frames, and only this many of its chunks do.
+/// Meshing may take this long in a frame, so a large model appears over several.
 const MESHING_TIME: Duration = Duration::from_millis(6);
+/// Only this many of a model's chunks are shown.
 const MOST_CHUNKS: usize = 1024;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, draw.in_set(Phase::Draw));
+    app.add_systems(Update, draw.in_set(FrameSet::Draw));
 }
 
 struct Ghost {
     model: Model,
+    world: World,
     to_mesh: Vec<ChunkPos>,
-    /// Each with its vertices, and how many rectangles those are.
-    pieces: Vec<(ChunkPos, wgpu::Buffer, u32)>,
+    pieces: Vec<GhostPiece>,
+}
+
+/// A chunk of the model that has been meshed.
+struct GhostPiece {
+    pos: ChunkPos,
+    buffers: ChunkBuffers,
+    /// The quads to draw in each layer.
+    runs: [(Layer, Range<u32>); 5],
+}
+
+impl GhostPiece {
+    fn new(gpu: &Gpu, world: &World, pos: ChunkPos) -> Self {
+        let neighbourhood = Neighbourhood::new(world, pos.0.xz());
+        let mesh = ChunkMesh::new(&neighbourhood, pos.0.y, &ChunkLight::new(&neighbourhood, pos.0.y));
+        let span = |first, last| mesh.ranges.whole(first).start..mesh.ranges.whole(last).end;
+        let runs = [
+            (Layer::Preview, span(MeshPart::Lit, MeshPart::Unlit)),
+            (Layer::Preview, mesh.ranges.whole(MeshPart::Leaves)),
+            (Layer::Preview, span(MeshPart::Glass, MeshPart::Water)),
+            (Layer::PreviewPlants, mesh.ranges.whole(MeshPart::Plants)),
+            (Layer::PreviewShapes, 0..mesh.shapes.quads.len() as u32),
+        ];
+        Self { pos, buffers: ChunkBuffers::new(gpu, &mesh), runs }
+    }
 }
 
 fn draw(
-    (session, builder): (Res<Session>, Res<Builder>),
+    (game, moment, builder): (Res<CurrentGame>, Res<Moment>, Res<Builder>),
     (view, gpu): (Res<View>, Res<Gpu>),
-    mut frame: ResMut<Frame>,
-    (mut ghost, mut origins): (Local<Option<Ghost>>, Local<Stream>),
+    mut frame: ResMut<DrawList>,
+    (mut ghost, mut origins): (Local<Option<Ghost>>, Local<StreamBuffer>),
 ) {
-    let model = session.game.clipboard().filter(|_| matches!(*builder, Builder::Pasting { .. }));
+    let model = game.clipboard().filter(|_| matches!(*builder, Builder::Pasting { .. }));
     ghost.take_if(|ghost| Some(&ghost.model) != model);
-    let Some((model, place)) = model.and_then(|model| Some((model, builder.region(&session)?))) else {
-        return;
-    };
-    let (world, extent) = model.staged();
-    let Ghost { to_mesh, pieces, .. } = ghost.get_or_insert_with(|| Ghost {
+    let Some(model) = model else { return };
+    let Some(place) = builder.region(&game, moment.eye, moment.look) else { return };
+    let extent = model.extent();
+    let Ghost { world, to_mesh, pieces, .. } = ghost.get_or_insert_with(|| Ghost {
         model: model.clone(),
-        to_mesh: world.unsaved().map(|(pos, _)| pos).take(MOST_CHUNKS).collect(),
+        world: model.staged(),
+        to_mesh: model.chunks().take(MOST_CHUNKS).collect(),
         pieces: Vec::new(),
     });
     let start = Instant::now();
     while let Some(pos) = to_mesh.pop_if(|_| start.elapsed() < MESHING_TIME) {
-        let vicinity = Vicinity::new(world, pos.0.xz());
-        let ChunkMesh { mut quads, contents } =
-            ChunkMesh::new(&vicinity, pos.0.y, &ChunkLight::new(&vicinity, pos.0.y));
-        for part in [Part::Plants, Part::Curtain].map(|part| contents.whole(part)) {
-            quads.drain(part.start as usize..part.end as usize);
-        }
-        pieces.extend((!quads.is_empty()).then(|| (pos, gpu.upload(&quads), quads.len() as u32)));
+        pieces.push(GhostPiece::new(&gpu, world, pos));
     }
 
-    // A hair towards the eye, so that it does not fight with blocks that are already there.
+    // The preview is moved a little towards the eye, so that it does not z-fight with blocks that are already there.
     let nudge = (view.eye - place.bounds().centre()).signum() * 0.01;
     let origin =
         |pos: ChunkPos| view.offset_to((pos.origin().0 - extent.min().0 + place.min().0).as_dvec3() + nudge);
-    // Drawn twice: first unseen, so that then only its nearest faces show.
+    // The preview is drawn twice. The first pass only writes depth, so that the second shows only the nearest faces.
     let passes =
         [0.0, OPACITY].into_iter().flat_map(|opacity| pieces.iter().map(move |piece| (piece, opacity)));
-    let offsets: Vec<Vec4> = passes.clone().map(|(piece, opacity)| origin(piece.0).extend(opacity)).collect();
-    let instances = Some(origins.write(&gpu, &offsets));
-    for (index, ((_, vertices, quads), _)) in (0..).zip(passes) {
-        let buffers = Buffers {
-            vertices: vertices.clone(),
-            instances: instances.clone(),
-            indices: gpu.quad_indices.clone(),
-        };
-        frame.add(Layer::Preview, &buffers, 0..6 * quads, index..index + 1);
+    let offsets: Vec<Vec4> =
+        passes.clone().map(|(piece, opacity)| origin(piece.pos).extend(opacity)).collect();
+    let instances = origins.write(&gpu, &offsets);
+    for (index, (piece, _)) in (0..).zip(passes) {
+        let [cubes, shapes] = piece.buffers.with_instances(&gpu, &instances);
+        for (layer, quads) in &piece.runs {
+            if let Some(buffers) = if *layer == Layer::PreviewShapes { &shapes } else { &cubes } {
+                frame.add(*layer, buffers, 6 * quads.start..6 * quads.end, index..index + 1);
+            }
+        }
     }
 }

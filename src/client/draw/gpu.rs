@@ -1,4 +1,4 @@
-//! What lives on the graphics card for the whole game: textures and the shared bindings.
+//! The textures and the shared bindings that stay on the graphics card.
 
 use bevy::prelude::*;
 use bevy::render::renderer::{RenderDevice, RenderQueue};
@@ -6,43 +6,46 @@ use bytemuck::Pod;
 use wgpu::util::DeviceExt;
 
 use super::frame::SceneUniform;
-use crate::client::art::{self, toys::Coat};
-use crate::client::quality::Quality;
+use crate::client::art::{self, toys::ToyTexture};
+use crate::client::view::Quality;
+use crate::meshing::MOST_QUADS;
+use crate::script::QualityLevel;
 
-/// sRGB, but left for the shaders to decode, which they do far more cheaply than a software driver.
+/// The textures hold sRGB, but the shaders decode it, which they do far more cheaply than a software driver.
 const PICTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
-/// Handles only, so a clone is cheap.
+/// The graphics device and what all draw calls share. It holds only handles, so a clone is cheap.
 #[derive(Resource, Clone)]
 pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: RenderQueue,
+    /// The level of quality that these were made for.
+    pub level: QualityLevel,
     pub samples: u32,
     pub scene: wgpu::Buffer,
     pub bindings: wgpu::BindGroup,
-    /// Splits each four vertices into two triangles, for as many as any mesh has.
+    /// Indices that split each four vertices into two triangles. There are enough for the largest mesh.
     pub quad_indices: wgpu::Buffer,
-    /// Of those bindings, and of a picture in the interface.
+    /// The layout of the shared bindings, and the layout of a texture in the interface.
     pub layouts: [wgpu::BindGroupLayout; 2],
 }
 
 impl FromWorld for Gpu {
     fn from_world(world: &mut World) -> Self {
-        /// Every face of every block of a chunk.
-        const MOST_QUADS: u32 = 6 * (crate::math::CHUNK_SIZE as u32).pow(3);
         let (device, queue) =
             (world.resource::<RenderDevice>().wgpu_device().clone(), world.resource::<RenderQueue>().clone());
         let quality = world.resource::<Quality>();
         let scene = buffer(&device, wgpu::BufferUsages::UNIFORM, &[SceneUniform::default()]);
         let (layout, bindings) = bindings(&device, &queue, &scene, quality);
         let quads: Vec<[u32; 6]> =
-            (0..MOST_QUADS).map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner)).collect();
+            (0..MOST_QUADS as u32).map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner)).collect();
         Self {
             layouts: [
                 layout,
                 self::layout(&device, [texture_slot(wgpu::TextureViewDimension::D2), SAMPLER_SLOT]),
             ],
             quad_indices: buffer(&device, wgpu::BufferUsages::INDEX, &quads),
+            level: quality.level,
             samples: quality.samples,
             device,
             queue,
@@ -53,7 +56,7 @@ impl FromWorld for Gpu {
 }
 
 impl Gpu {
-    /// A blank texture for the interface.
+    /// Makes a blank texture for the interface.
     pub fn picture(&self, size: wgpu::Extent3d) -> (wgpu::Texture, wgpu::BindGroup) {
         let texture = self.device.create_texture(&texture_descriptor(size, 1));
         let (view, smooth) = (texture.create_view(&default()), wgpu::FilterMode::Linear);
@@ -66,7 +69,7 @@ impl Gpu {
         (texture, group(&self.device, &self.layouts[1], resources))
     }
 
-    /// A buffer for vertices, instances or indices.
+    /// Makes a buffer of vertices, instances or indices.
     pub fn upload<T: Pod>(&self, data: &[T]) -> wgpu::Buffer {
         buffer(&self.device, wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::INDEX, data)
     }
@@ -74,9 +77,9 @@ impl Gpu {
 
 /// A buffer whose contents are replaced often.
 #[derive(Default)]
-pub struct Stream(Option<wgpu::Buffer>);
+pub struct StreamBuffer(Option<wgpu::Buffer>);
 
-impl Stream {
+impl StreamBuffer {
     pub fn write<T: Pod>(&mut self, gpu: &Gpu, data: &[T]) -> wgpu::Buffer {
         let bytes: &[u8] = bytemuck::cast_slice(data);
         self.0.take_if(|buffer| buffer.size() < bytes.len() as u64);
@@ -102,7 +105,7 @@ fn bindings(
     scene: &wgpu::Buffer,
     quality: &Quality,
 ) -> (wgpu::BindGroupLayout, wgpu::BindGroup) {
-    use wgpu::{BindingResource, BindingType, FilterMode, TextureViewDimension};
+    use wgpu::{AddressMode, BindingResource, BindingType, FilterMode, TextureViewDimension};
     let texture = |size: usize, layers: usize, dimension: TextureViewDimension, bytes: &[u8]| {
         let extent =
             wgpu::Extent3d { width: size as u32, height: size as u32, depth_or_array_layers: layers as u32 };
@@ -117,10 +120,10 @@ fn bindings(
             texture.create_view(&wgpu::TextureViewDescriptor { dimension: Some(dimension), ..default() });
         (texture_slot(dimension), view)
     };
-    let sampler = |mag_filter: FilterMode, min_filter: FilterMode| {
+    let sampler = |mag_filter: FilterMode, min_filter: FilterMode, address_mode: AddressMode| {
         device.create_sampler(&wgpu::SamplerDescriptor {
-            address_mode_u: wgpu::AddressMode::Repeat,
-            address_mode_v: wgpu::AddressMode::Repeat,
+            address_mode_u: address_mode,
+            address_mode_v: address_mode,
             mag_filter,
             min_filter,
             mipmap_filter: if quality.smooth_textures {
@@ -136,15 +139,14 @@ fn bindings(
     let blocks = texture(art::blocks::SIZE, layers.len(), TextureViewDimension::D2Array, &layers.concat());
     let toys = texture(
         art::toys::SIZE,
-        6 * Coat::all().count(),
+        6 * ToyTexture::all().count(),
         TextureViewDimension::CubeArray,
         &art::toys::cube_maps(),
     );
-    let crisp = sampler(
-        FilterMode::Nearest,
-        if quality.smooth_textures { FilterMode::Linear } else { FilterMode::Nearest },
-    );
-    let smooth = sampler(FilterMode::Linear, FilterMode::Linear);
+    let from_afar = if quality.smooth_textures { FilterMode::Linear } else { FilterMode::Nearest };
+    let crisp = sampler(FilterMode::Nearest, from_afar, AddressMode::Repeat);
+    let clamped = sampler(FilterMode::Nearest, from_afar, AddressMode::ClampToEdge);
+    let smooth = sampler(FilterMode::Linear, FilterMode::Linear, AddressMode::Repeat);
     let uniform = BindingType::Buffer {
         ty: wgpu::BufferBindingType::Uniform,
         has_dynamic_offset: false,
@@ -156,6 +158,7 @@ fn bindings(
         (SAMPLER_SLOT, BindingResource::Sampler(&crisp)),
         (toys.0, BindingResource::TextureView(&toys.1)),
         (SAMPLER_SLOT, BindingResource::Sampler(&smooth)),
+        (SAMPLER_SLOT, BindingResource::Sampler(&clamped)),
     ];
     let layout = layout(device, slots.each_ref().map(|slot| slot.0));
     let group = group(device, &layout, slots.map(|slot| slot.1));

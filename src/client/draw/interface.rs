@@ -10,8 +10,8 @@ use bevy_egui::egui::{ImageData, TextureId};
 use bevy_egui::{EguiContext, EguiPostUpdateSet, EguiRenderOutput};
 use bytemuck::{Pod, Zeroable};
 
-use super::frame::{Buffers, Frame, Patch};
-use super::gpu::{Gpu, Stream};
+use super::frame::{Buffers, DrawList, InterfacePaint};
+use super::gpu::{Gpu, StreamBuffer};
 
 pub fn plugin(app: &mut App) {
     app.add_systems(
@@ -20,10 +20,10 @@ pub fn plugin(app: &mut App) {
     );
 }
 
-/// As the interface shader reads it.
+/// A vertex as `interface.wgsl` reads it.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Vertex {
+struct InterfaceVertex {
     clip: Vec2,
     uv: Vec2,
     colour: [u8; 4],
@@ -60,13 +60,13 @@ impl Pictures {
     }
 }
 
-/// It takes the output away, so that `bevy_egui` finds nothing to upload.
+/// Lists egui's meshes as draw calls. It takes egui's output away, so that `bevy_egui` finds nothing to upload.
 fn draw(
     egui: Single<(&mut EguiContext, &mut EguiRenderOutput)>,
     window: Single<&Window, With<PrimaryWindow>>,
     gpu: Res<Gpu>,
-    mut frame: ResMut<Frame>,
-    (mut pictures, mut streams): (Local<Pictures>, Local<[Stream; 2]>),
+    mut frame: ResMut<DrawList>,
+    (mut pictures, mut streams): (Local<Pictures>, Local<[StreamBuffer; 2]>),
 ) {
     let (mut context, mut output) = egui.into_inner();
     for (id, deltas) in output.textures_delta.set.drain() {
@@ -74,22 +74,22 @@ fn draw(
     }
     let scale = context.get_mut().pixels_per_point();
     let to_clip = Vec2::new(2.0, -2.0) * scale / window.physical_size().max(UVec2::ONE).as_vec2();
-    let (mut vertices, mut indices, mut patches) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut vertices, mut indices, mut pieces) = (Vec::new(), Vec::new(), Vec::new());
     for job in output.paint_jobs.drain(..) {
         let Primitive::Mesh(mesh) = job.primitive else { continue };
         let Some((_, picture)) = pictures.0.get(&mesh.texture_id) else { continue };
         let first = indices.len() as u32;
         indices.extend(mesh.indices.iter().map(|index| vertices.len() as u32 + index));
-        vertices.extend(mesh.vertices.iter().map(|vertex| Vertex {
+        vertices.extend(mesh.vertices.iter().map(|vertex| InterfaceVertex {
             clip: Vec2::new(vertex.pos.x, vertex.pos.y) * to_clip + Vec2::new(-1.0, 1.0),
             uv: Vec2::new(vertex.uv.x, vertex.uv.y),
             colour: vertex.color.to_array(),
         }));
         let [min, max] = [job.clip_rect.min, job.clip_rect.max]
             .map(|at| (Vec2::new(at.x, at.y) * scale).round().as_uvec2());
-        patches.push((
+        pieces.push((
             first..indices.len() as u32,
-            Patch { picture: picture.clone(), within: URect { min, max } },
+            InterfacePaint { picture: picture.clone(), within: URect { min, max } },
         ));
     }
     let buffers = Buffers {
@@ -97,6 +97,6 @@ fn draw(
         instances: None,
         indices: streams[1].write(&gpu, &indices),
     };
-    patches.into_iter().for_each(|(indices, patch)| frame.add_patch(&buffers, indices, patch));
+    pieces.into_iter().for_each(|(indices, paint)| frame.add_interface(&buffers, indices, paint));
     output.textures_delta.free.drain().for_each(|id| drop(pictures.0.remove(&id)));
 }

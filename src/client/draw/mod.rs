@@ -1,15 +1,21 @@
-//! Drawing. Each plugin adds draw calls to the frame's list, and one pass with our own small shaders makes
-//! them. Bevy supplies the window and the device, but no materials or entities.
+//! Draws the picture. Each plugin adds draw calls to the frame's list, and one render pass with our own small shaders
+//! makes them. Bevy supplies the window and the device, but no materials or entities.
 
+mod daylight;
 mod figure;
 mod frame;
 mod ghost;
 mod gpu;
+mod held_block;
 mod interface;
 mod machines;
 mod marks;
+mod particles;
 mod pass;
 mod pipelines;
+mod props;
+mod selection;
+mod shadows;
 mod skins;
 mod sky;
 mod solids;
@@ -19,19 +25,61 @@ mod xray;
 
 use bevy::prelude::*;
 
-pub use gpu::Gpu;
-pub use terrain::Terrain;
+use frame::DrawList;
+use gpu::Gpu;
+use skins::Skins;
+use solids::RigidModels;
+pub use terrain::TerrainMeshes;
+
+use super::common::FrameSet;
+use super::running::{CurrentGame, Switches};
+use super::view::Quality;
 
 pub fn plugin(app: &mut App) {
+    let bodies = (toys::add, props::draw, machines::add_parts, particles::add, figure::add, flush_bodies);
+    // Marks are blended, so each of these is painted over the one before.
+    let marks = (
+        shadows::draw,
+        machines::draw_marks,
+        selection::draw,
+        xray::draw.run_if(|switches: Res<Switches>| switches.xray),
+    );
+    app.init_resource::<Skins>()
+        .add_systems(Startup, (follow_quality, upload_models).chain())
+        .add_systems(Update, follow_quality.after(FrameSet::Follow).before(FrameSet::Scenery))
+        .add_systems(Update, (bodies.chain(), marks.chain()).in_set(FrameSet::Draw));
     app.add_plugins((
+        daylight::plugin,
         frame::plugin,
         pass::plugin,
         interface::plugin,
         terrain::plugin,
         sky::plugin,
-        toys::plugin,
-        marks::plugin,
-        xray::plugin,
         ghost::plugin,
     ));
+}
+
+/// Makes the graphics card's resources and the terrain's meshes, at first and whenever the level of quality changes.
+fn follow_quality(world: &mut World) {
+    let level = world.resource::<Quality>().level;
+    if world.get_resource::<Gpu>().is_none_or(|gpu| gpu.level != level) {
+        let gpu = Gpu::from_world(world);
+        world.insert_resource(gpu);
+        let terrain = TerrainMeshes::from_world(world);
+        world.insert_resource(terrain);
+    }
+}
+
+fn upload_models(world: &mut World) {
+    world.init_resource::<RigidModels>();
+}
+
+/// Turns the models and skins that this frame has gathered into draw calls.
+fn flush_bodies(
+    (game, gpu): (Res<CurrentGame>, Res<Gpu>),
+    (mut models, mut skins): (ResMut<RigidModels>, ResMut<Skins>),
+    mut frame: ResMut<DrawList>,
+) {
+    models.flush(&gpu, &mut frame);
+    skins.flush(&gpu, &mut frame, &game);
 }

@@ -1,4 +1,4 @@
-//! The one render pass. It is all that the camera does, and goes straight to the window.
+//! The only render pass, which draws everything straight into the window.
 
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
@@ -7,24 +7,24 @@ use bevy::render::renderer::{RenderContext, ViewQuery};
 use bevy::render::view::ViewTarget;
 use bevy::render::{MainWorld, RenderApp};
 
-use super::frame::{Buffers, Frame, Layer, Patch};
+use super::frame::{Buffers, DrawList, InterfacePaint, Layer};
 use super::gpu::Gpu;
 use super::pipelines::{DEPTH_FORMAT, pipeline};
 
 pub fn plugin(app: &mut App) {
     // Bevy's camera is only a way to the window. The pass has its own multisampling.
     app.add_systems(Startup, |mut commands: Commands| {
-        _ = commands.spawn((Camera2d, Msaa::Off, CameraRenderGraph::new(Picture)))
+        _ = commands.spawn((Camera2d, Msaa::Off, CameraRenderGraph::new(MainPass)))
     });
-    app.sub_app_mut(RenderApp).add_systems(ExtractSchedule, hand_over).add_systems(Picture, draw);
+    app.sub_app_mut(RenderApp).add_systems(ExtractSchedule, hand_over).add_systems(MainPass, draw);
 }
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-struct Picture;
+struct MainPass;
 
 fn hand_over(mut main: ResMut<MainWorld>, mut commands: Commands) {
-    let mut frame = std::mem::take(&mut *main.resource_mut::<Frame>());
-    frame.draws.sort_by_key(|draw| draw.layer);
+    let mut frame = std::mem::take(&mut *main.resource_mut::<DrawList>());
+    frame.draws.sort_by_key(|draw| draw.layer.place());
     commands.insert_resource(frame);
     commands.insert_resource(main.resource::<Gpu>().clone());
 }
@@ -61,7 +61,7 @@ impl Attachments {
 
 fn draw(
     target: ViewQuery<&ViewTarget>,
-    (gpu, frame): (Res<Gpu>, Res<Frame>),
+    (gpu, frame): (Res<Gpu>, Res<DrawList>),
     mut attachments: Local<Option<Attachments>>,
     mut pipelines: Local<Option<[wgpu::RenderPipeline; Layer::ALL.len()]>>,
     mut samples: Local<u32>,
@@ -106,7 +106,7 @@ fn draw(
         pass.set_vertex_buffer(0, vertices.slice(..));
         instances.iter().for_each(|instances| pass.set_vertex_buffer(1, instances.slice(..)));
         for draw in alike {
-            if let Some(Patch { picture, within }) = &draw.patch {
+            if let Some(InterfacePaint { picture, within }) = &draw.paint {
                 let within = within.intersect(URect::new(0, 0, size.width, size.height));
                 pass.set_scissor_rect(within.min.x, within.min.y, within.width(), within.height());
                 pass.set_bind_group(1, picture, &[]);

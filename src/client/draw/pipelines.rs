@@ -1,4 +1,4 @@
-//! How each layer is drawn.
+//! Makes the render pipeline of each layer.
 
 use bevy::prelude::default;
 use wgpu::vertex_attr_array as attributes;
@@ -7,20 +7,29 @@ use super::frame::Layer;
 use super::gpu::Gpu;
 
 pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+/// The side of a slab may lie in a face of water and cover only half of it. This puts the water just behind.
+const BEHIND: wgpu::DepthBiasState = wgpu::DepthBiasState { constant: -64, slope_scale: -0.5, clamp: 0.0 };
 
 /// A shader, with the attributes of a vertex and of an instance.
 struct Shader(&'static str, &'static [&'static [wgpu::VertexAttribute]]);
 
 macro_rules! shader {
-    ($name:literal $(, $inputs:expr)*) => {
+    ($($name:literal)+ $(, $inputs:expr)*) => {
         Shader(
-            concat!(include_str!("../../../assets/shaders/scene.wgsl"), include_str!(concat!("../../../assets/shaders/", $name))),
+            concat!(include_str!("../../../assets/shaders/scene.wgsl"), $(include_str!(concat!("../../../assets/shaders/", $name))),+),
             &[$(&$inputs),*],
         )
     };
 }
 
 const BLOCKS: Shader = shader!("blocks.wgsl", attributes![0 => Uint32x2], attributes![1 => Float32x4]);
+const SHAPES: Shader =
+    shader!("blocks.wgsl" "shapes.wgsl", attributes![0 => Uint32x4], attributes![1 => Float32x4]);
+const PROP_PLACE: [wgpu::VertexAttribute; 3] = attributes![1 => Float32x4, 2 => Float32x4, 3 => Float32x4];
+const PROP_BLOCKS: Shader =
+    shader!("blocks.wgsl" "shapes.wgsl" "props.wgsl", attributes![0 => Uint32x2], PROP_PLACE);
+const PROP_SHAPES: Shader =
+    shader!("blocks.wgsl" "shapes.wgsl" "props.wgsl", attributes![0 => Uint32x4], PROP_PLACE);
 const TOYS: Shader = shader!(
     "toys.wgsl",
     attributes![0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Unorm8x4],
@@ -33,11 +42,11 @@ const CLOUDS: Shader = shader!("clouds.wgsl", attributes![0 => Float32x3, 1 => F
 const MARKS: Shader = shader!("marks.wgsl", attributes![0 => Float32x3, 1 => Float32x2, 2 => Float32x4]);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Cover {
-    Solid,
-    /// Blended, but hiding what is drawn behind it later.
-    Veil,
-    Sheer,
+enum Blending {
+    Opaque,
+    /// The layer is blended and also writes depth, so it hides whatever is drawn behind it later.
+    AlphaWithDepth,
+    Alpha,
     Premultiplied,
 }
 
@@ -45,21 +54,33 @@ pub fn pipeline(gpu: &Gpu, layer: Layer, format: wgpu::TextureFormat) -> wgpu::R
     let Gpu { device, layouts, samples, .. } = gpu;
     let (one_side, both_sides) = (Some(wgpu::Face::Back), None);
     let usual = ["vertex", "fragment"];
-    let (Shader(source, inputs), [vertex, fragment], cover, cull_mode) = match layer {
-        Layer::Toys => (TOYS, usual, Cover::Solid, one_side),
-        Layer::Blocks => (BLOCKS, ["face", "opaque"], Cover::Solid, one_side),
-        Layer::Leaves => (BLOCKS, ["face", "cutout"], Cover::Solid, one_side),
-        Layer::Plants => (BLOCKS, ["sprig", "cutout"], Cover::Solid, both_sides),
-        Layer::Distance => (BLOCKS, ["distant_face", "tinted"], Cover::Solid, one_side),
-        Layer::Clouds => (CLOUDS, ["vertex", "tinted"], Cover::Solid, both_sides),
-        Layer::Sky => (SKY, ["vertex", "tinted"], Cover::Solid, one_side),
-        Layer::Heavens | Layer::Marks => (MARKS, usual, Cover::Sheer, both_sides),
-        Layer::XRay => (TOYS, usual, Cover::Sheer, one_side),
-        Layer::Jellies => (TOYS, usual, Cover::Veil, one_side),
-        Layer::Water => (BLOCKS, ["water_face", "water"], Cover::Sheer, both_sides),
-        Layer::Glass => (BLOCKS, ["face", "clear"], Cover::Sheer, one_side),
-        Layer::Preview => (BLOCKS, ["face", "clear"], Cover::Veil, one_side),
-        Layer::Interface => (INTERFACE, usual, Cover::Premultiplied, both_sides),
+    let (Shader(source, inputs), [vertex, fragment], blending, cull_mode) = match layer {
+        Layer::Toys => (TOYS, usual, Blending::Opaque, one_side),
+        Layer::Props => (PROP_BLOCKS, ["prop_face", "opaque"], Blending::Opaque, one_side),
+        Layer::PropShapes => (PROP_SHAPES, ["prop_shape", "cutout"], Blending::Opaque, one_side),
+        Layer::PropLeaves => (PROP_BLOCKS, ["prop_face", "cutout"], Blending::Opaque, one_side),
+        Layer::PropPlants => (PROP_BLOCKS, ["prop_sprig", "cutout"], Blending::Opaque, both_sides),
+        Layer::PropGlass => (PROP_BLOCKS, ["prop_glass", "glass"], Blending::Alpha, one_side),
+        Layer::PropGlassShapes => (PROP_SHAPES, ["prop_glass_shape", "glass"], Blending::Alpha, one_side),
+        Layer::Blocks => (BLOCKS, ["face", "opaque"], Blending::Opaque, one_side),
+        Layer::Leaves => (BLOCKS, ["face", "cutout"], Blending::Opaque, one_side),
+        Layer::Shapes => (SHAPES, ["shape", "opaque"], Blending::Opaque, one_side),
+        Layer::LeafyShapes => (SHAPES, ["shape", "cutout"], Blending::Opaque, one_side),
+        Layer::Plants => (BLOCKS, ["sprig", "cutout"], Blending::Opaque, both_sides),
+        Layer::Distance => (BLOCKS, ["distant_face", "tinted"], Blending::Opaque, one_side),
+        Layer::Clouds => (CLOUDS, ["vertex", "tinted"], Blending::Opaque, both_sides),
+        Layer::Sky => (SKY, ["vertex", "tinted"], Blending::Opaque, one_side),
+        Layer::Heavens | Layer::Marks => (MARKS, usual, Blending::Alpha, both_sides),
+        Layer::XRay => (TOYS, usual, Blending::Alpha, one_side),
+        Layer::Jellies => (TOYS, usual, Blending::AlphaWithDepth, one_side),
+        Layer::Outline => (TOYS, ["outline", "tinted"], Blending::Opaque, Some(wgpu::Face::Front)),
+        Layer::Water => (BLOCKS, ["water_face", "water"], Blending::Alpha, both_sides),
+        Layer::Glass => (BLOCKS, ["glass_face", "glass"], Blending::Alpha, one_side),
+        Layer::GlassShapes => (SHAPES, ["glass_shape", "glass"], Blending::Alpha, one_side),
+        Layer::Preview => (BLOCKS, ["face", "clear"], Blending::AlphaWithDepth, one_side),
+        Layer::PreviewShapes => (SHAPES, ["shape", "clear"], Blending::AlphaWithDepth, one_side),
+        Layer::PreviewPlants => (BLOCKS, ["sprig", "clear_cutout"], Blending::AlphaWithDepth, both_sides),
+        Layer::Interface => (INTERFACE, usual, Blending::Premultiplied, both_sides),
     };
     let buffers: Vec<wgpu::VertexBufferLayout> =
         (inputs.iter().zip([wgpu::VertexStepMode::Vertex, wgpu::VertexStepMode::Instance]))
@@ -73,10 +94,10 @@ pub fn pipeline(gpu: &Gpu, layer: Layer, format: wgpu::TextureFormat) -> wgpu::R
         label: None,
         source: wgpu::ShaderSource::Wgsl(source.into()),
     });
-    let blend = match cover {
-        Cover::Solid => None,
-        Cover::Veil | Cover::Sheer => Some(wgpu::BlendState::ALPHA_BLENDING),
-        Cover::Premultiplied => Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+    let blend = match blending {
+        Blending::Opaque => None,
+        Blending::AlphaWithDepth | Blending::Alpha => Some(wgpu::BlendState::ALPHA_BLENDING),
+        Blending::Premultiplied => Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
     };
     let groups = layouts.each_ref().map(Some);
     let layout = &device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -96,10 +117,12 @@ pub fn pipeline(gpu: &Gpu, layer: Layer, format: wgpu::TextureFormat) -> wgpu::R
         // Depth is reversed: 1 at the near plane and 0 at infinity.
         depth_stencil: Some(wgpu::DepthStencilState {
             format: DEPTH_FORMAT,
-            depth_write_enabled: Some(matches!(cover, Cover::Solid | Cover::Veil) && layer != Layer::Sky),
+            depth_write_enabled: Some(
+                matches!(blending, Blending::Opaque | Blending::AlphaWithDepth) && layer != Layer::Sky,
+            ),
             depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
             stencil: default(),
-            bias: default(),
+            bias: if layer == Layer::Water { BEHIND } else { default() },
         }),
         multisample: wgpu::MultisampleState { count: *samples, ..default() },
         fragment: Some(wgpu::FragmentState {

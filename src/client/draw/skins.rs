@@ -6,47 +6,48 @@ use std::ops::Range;
 use bevy::prelude::*;
 use glam::{DVec3, Vec3A};
 
-use super::frame::{Buffers, Frame, Layer};
-use super::gpu::{Gpu, Stream};
+use super::frame::{Buffers, DrawList, Layer};
+use super::gpu::{Gpu, StreamBuffer};
 use super::solids::Instance;
 use crate::client::art::Colour;
-use crate::client::art::models::{EARS, Model};
+use crate::client::art::models::{EARS, TriangleMesh};
 use crate::game::Game;
-use crate::toys::{Skin, Toy, ToyId, ToyView};
+use crate::toys::{SkinMesh, Toy, ToyId, ToyView};
 
-/// Where a plush's ears are, from its position.
-type Ears = Option<[Vec3; 2]>;
+/// The offsets of a plush's ears from its position. Other toys have none.
+type EarOffsets = Option<[Vec3; 2]>;
 
 #[derive(Clone, Copy)]
 pub struct Draping {
-    /// Of the way through the last tick.
+    /// How far the picture is between the toys' last two ticks, from 0 to 1.
     pub share: f32,
     pub close_up: bool,
 }
 
-#[derive(Default)]
+#[derive(Resource, Default)]
 pub struct Skins {
-    skin: Skin,
+    skin: SkinMesh,
     /// This frame's meshes of the bodies that are awake.
-    awake: Model,
-    sleepers: HashMap<ToyId, Sleeper>,
-    draws: Vec<(Layer, Mesh)>,
+    awake: TriangleMesh,
+    sleepers: HashMap<ToyId, SleepingMesh>,
+    draws: Vec<(Layer, SkinSource)>,
     instances: Vec<Instance>,
-    streams: [Stream; 3],
+    streams: [StreamBuffer; 3],
 }
 
-enum Mesh {
+#[derive(Clone)]
+enum SkinSource {
     Awake(Range<u32>),
     Asleep(ToyId),
 }
 
-struct Sleeper {
+struct SleepingMesh {
     /// What the mesh was made from. A body may wake and fall asleep again between two frames.
     made_from: (Toy, DVec3, bool),
     vertices: wgpu::Buffer,
     indices: wgpu::Buffer,
     count: u32,
-    ears: Ears,
+    ears: EarOffsets,
 }
 
 impl Skins {
@@ -57,30 +58,36 @@ impl Skins {
         draping: Draping,
         layer: Layer,
         instance: Instance,
-    ) -> Ears {
+    ) -> EarOffsets {
         self.instances.push(instance);
         if !toy.is_asleep() {
             let first = self.awake.indices.len() as u32;
             let ears = drape(toy, draping, &mut self.skin, &mut self.awake);
-            self.draws.push((layer, Mesh::Awake(first..self.awake.indices.len() as u32)));
+            self.draws.push((layer, SkinSource::Awake(first..self.awake.indices.len() as u32)));
             return ears;
         }
         let made_from = (toy.toy(), toy.position(), draping.close_up);
         if self.sleepers.get(&toy.id()).is_none_or(|sleeper| sleeper.made_from != made_from) {
-            let mut model = Model::default();
+            let mut model = TriangleMesh::default();
             let ears = drape(toy, draping, &mut self.skin, &mut model);
             let (vertices, indices) = (gpu.upload(&model.vertices), gpu.upload(&model.indices));
             self.sleepers.insert(
                 toy.id(),
-                Sleeper { made_from, vertices, indices, count: model.indices.len() as u32, ears },
+                SleepingMesh { made_from, vertices, indices, count: model.indices.len() as u32, ears },
             );
         }
-        self.draws.push((layer, Mesh::Asleep(toy.id())));
+        self.draws.push((layer, SkinSource::Asleep(toy.id())));
         self.sleepers[&toy.id()].ears
     }
 
+    /// Draws a line round the skin that was added last.
+    pub fn outline_last(&mut self) {
+        self.instances.extend(self.instances.last().copied());
+        self.draws.extend(self.draws.last().map(|(_, mesh)| (Layer::Outline, mesh.clone())));
+    }
+
     /// Draws the skins in the order they were added, and forgets the meshes of bodies that have woken or gone.
-    pub fn flush(&mut self, gpu: &Gpu, frame: &mut Frame, game: &Game) {
+    pub fn flush(&mut self, gpu: &Gpu, frame: &mut DrawList, game: &Game) {
         let [vertices, instances, indices] = &mut self.streams;
         let shared = Buffers {
             vertices: vertices.write(gpu, &self.awake.vertices),
@@ -89,9 +96,9 @@ impl Skins {
         };
         for (index, (layer, mesh)) in (0..).zip(self.draws.drain(..)) {
             match mesh {
-                Mesh::Awake(indices) => frame.add(layer, &shared, indices, index..index + 1),
-                Mesh::Asleep(id) => {
-                    let Sleeper { vertices, indices, count, .. } = &self.sleepers[&id];
+                SkinSource::Awake(indices) => frame.add(layer, &shared, indices, index..index + 1),
+                SkinSource::Asleep(id) => {
+                    let SleepingMesh { vertices, indices, count, .. } = &self.sleepers[&id];
                     let own =
                         Buffers { vertices: vertices.clone(), indices: indices.clone(), ..shared.clone() };
                     frame.add(layer, &own, 0..*count, index..index + 1);
@@ -102,13 +109,18 @@ impl Skins {
         self.awake.indices.clear();
         self.instances.clear();
         if !self.sleepers.is_empty() {
-            let asleep = game.toys().filter(|toy| toy.is_asleep() && toy.spin().is_none());
+            let asleep = game.toys().filter(|toy| toy.is_asleep() && toy.toy().is_soft());
             self.sleepers = asleep.filter_map(|toy| self.sleepers.remove_entry(&toy.id())).collect();
         }
     }
 }
 
-fn drape(toy: ToyView, Draping { share, close_up }: Draping, skin: &mut Skin, model: &mut Model) -> Ears {
+fn drape(
+    toy: ToyView,
+    Draping { share, close_up }: Draping,
+    skin: &mut SkinMesh,
+    model: &mut TriangleMesh,
+) -> EarOffsets {
     let pattern = toy.drape(share, close_up, skin)?;
     model.add_mesh(&skin.points, &skin.normals, &pattern.directions, &pattern.triangles, Colour::ZERO);
     // An ear sits on a blend of the points round it, and so moves with the skin.

@@ -4,23 +4,25 @@ use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, DVec3};
 
-use super::frame::{Frame, Layer};
-use super::gpu::{Gpu, Stream};
+use super::daylight::Daylight;
+use super::frame::{DrawList, Layer};
+use super::gpu::{Gpu, StreamBuffer};
 use super::marks::Marks;
-use crate::client::Phase;
-use crate::client::daylight::Daylight;
-use crate::client::session::Session;
+use crate::client::common::FrameSet;
+use crate::client::running::Moment;
 use crate::client::view::View;
 use crate::math::{Random, smoothstep};
 
 const STARS: usize = 1100;
-/// Clouds are made of boxes of this size, with their undersides at this height, m.
+/// Clouds are made of boxes of this size, m.
 const CELL: Vec3 = Vec3::new(14.0, 5.0, 14.0);
+/// The height of the clouds' undersides, m.
 const CLOUD_BASE: f64 = 148.0;
-/// Eastwards, m/s.
+/// The speed at which the clouds drift east, m/s.
 const DRIFT: f64 = 1.2;
-/// They are drawn this many cells out, and their pattern repeats after this many.
+/// Clouds are drawn this many cells out from the eye.
 const CLOUD_SIGHT: i32 = 44;
+/// Their pattern repeats after this many cells.
 const PERIOD: i32 = 144;
 
 pub fn plugin(app: &mut App) {
@@ -28,7 +30,7 @@ pub fn plugin(app: &mut App) {
         Update,
         (draw_heavens, draw_clouds)
             .run_if(|view: Res<View>, daylight: Res<Daylight>| !view.under_water && daylight.outdoors > 0.3)
-            .in_set(Phase::Draw),
+            .in_set(FrameSet::Draw),
     );
 }
 
@@ -36,8 +38,8 @@ fn draw_heavens(
     view: Res<View>,
     daylight: Res<Daylight>,
     gpu: Res<Gpu>,
-    mut frame: ResMut<Frame>,
-    mut stream: Local<Stream>,
+    mut frame: ResMut<DrawList>,
+    mut stream: Local<StreamBuffer>,
 ) {
     let (mut marks, mut random) = (Marks::new(&view), Random::new(7));
     let mut add = |turn: Quat, [size, roundness]: [f32; 2], colour: Vec3, opacity: f32| {
@@ -57,7 +59,7 @@ fn draw_heavens(
         );
     }
 
-    // Both stand upright.
+    // The squares of the sun and the moon stand upright, wherever they are in the sky.
     let [sun, moon] = [Vec3::X, Vec3::NEG_X].map(|way| {
         let way = daylight.heavens * way;
         Quat::from_rotation_y((-way.z).atan2(way.x)) * Quat::from_rotation_z(way.y.asin())
@@ -78,7 +80,7 @@ fn draw_heavens(
     marks.flush(Layer::Heavens, &gpu, &mut stream, &mut frame);
 }
 
-/// As the cloud shader reads it.
+/// A vertex as `clouds.wgsl` reads it.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct CloudVertex {
@@ -116,13 +118,13 @@ impl Clouds {
 }
 
 fn draw_clouds(
-    session: Res<Session>,
+    moment: Res<Moment>,
     view: Res<View>,
     gpu: Res<Gpu>,
-    mut frame: ResMut<Frame>,
-    (clouds, mut stream): (Local<Clouds>, Local<Stream>),
+    mut frame: ResMut<DrawList>,
+    (clouds, mut stream): (Local<Clouds>, Local<StreamBuffer>),
 ) {
-    let wind = DVec2::X * session.time() * DRIFT;
+    let wind = DVec2::X * moment.time * DRIFT;
     let middle = ((view.eye.xz() - wind) / f64::from(CELL.x)).floor();
     let corner = middle * f64::from(CELL.x) + wind;
     let (origin, mut quads) = (view.offset_to(DVec3::new(corner.x, CLOUD_BASE, corner.y)), Vec::new());
@@ -138,7 +140,7 @@ fn draw_clouds(
             continue;
         }
         for normal in Vec3::AXES.into_iter().flat_map(|way| [way, -way]) {
-            // A side shows only above the cloud next door.
+            // A side shows only where it rises above the neighbouring cell's cloud.
             let hidden = if normal.y == 0.0 { clouds.depth(cell + normal.xz().as_ivec2()) } else { 0.0 };
             let (from, to) = (low + Vec3::Y * CELL * hidden, low + CELL * Vec3::new(1.0, depth, 1.0));
             let (from, to) = (

@@ -2,17 +2,18 @@
 
 use std::ops::Range;
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 
-use super::Terrain;
-use super::frame::{Buffers, Frame, Layer};
-use super::gpu::{Gpu, Stream};
+use super::TerrainMeshes;
+use super::frame::{Buffers, DrawList, Layer};
+use super::gpu::{Gpu, StreamBuffer};
 use crate::client::art::Colour;
 use crate::client::art::figure::Limb;
-use crate::client::art::models::Model;
-use crate::client::art::toys::Coat;
+use crate::client::art::models::TriangleMesh;
+use crate::client::art::toys::ToyTexture;
 use crate::client::view::View;
 use crate::toys::Tier;
 
@@ -21,8 +22,10 @@ use crate::toys::Tier;
 pub const DETAIL_PIXELS: [f32; 3] = [16.0, 9.0, 3.0];
 /// A rod is this many times as long as its radius.
 pub const ROD_LENGTH: f32 = 12.0;
+/// The colour of bare metal parts.
+pub const CHROME: u32 = 0xd0d6e0;
 
-/// As the toy shader reads it.
+/// An instance as `toys.wgsl` reads it.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Instance {
@@ -33,45 +36,52 @@ pub struct Instance {
     pub layer: f32,
     pub gloss: f32,
     pub opacity: f32,
-    /// Of the sun and of lamps.
+    /// The levels of sunlight and lamplight at the instance, from 0 to 15.
     pub levels: Vec2,
 }
 
-/// Makes instances, in the light of their place.
-#[derive(Clone, Copy)]
-pub struct Stage<'a> {
-    pub view: &'a View,
-    pub terrain: &'a Terrain,
+/// Makes instances relative to the eye, each lit by the light at its place.
+#[derive(SystemParam)]
+pub struct InstanceMaker<'w> {
+    pub view: Res<'w, View>,
+    pub terrain: Res<'w, TerrainMeshes>,
 }
 
-impl Stage<'_> {
-    pub fn instance(self, position: DVec3, scale: f32, turn: Quat, coat: Coat, tint: Colour) -> Instance {
+impl InstanceMaker<'_> {
+    pub fn instance(
+        &self,
+        position: DVec3,
+        scale: f32,
+        turn: Quat,
+        texture: ToyTexture,
+        tint: Colour,
+    ) -> Instance {
         Instance {
             centre: self.view.offset_to(position),
             scale,
             turn: turn.into(),
             tint: tint.truncate(),
-            layer: coat.layer().into(),
-            gloss: coat.gloss(),
+            layer: texture.layer().into(),
+            gloss: texture.gloss(),
             opacity: 1.0,
             levels: self.terrain.scenery.light_at(position),
         }
     }
 
-    pub fn fruit(self, tier: Tier, position: DVec3, radius: f32, turn: Quat) -> Instance {
-        self.instance(position, radius, turn, Coat::Fruit(tier), Colour::ONE)
+    pub fn fruit(&self, tier: Tier, position: DVec3, radius: f32, turn: Quat) -> Instance {
+        self.instance(position, radius, turn, ToyTexture::Fruit(tier), Colour::ONE)
     }
 
-    pub fn plain(self, position: DVec3, radius: f32, colour: Colour) -> Instance {
-        self.instance(position, radius, Quat::IDENTITY, Coat::Plain, colour)
+    pub fn plain(&self, position: DVec3, radius: f32, colour: Colour) -> Instance {
+        self.instance(position, radius, Quat::IDENTITY, ToyTexture::Plain, colour)
     }
 }
 
 /// One of the rigid models.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Solid {
+pub enum RigidModel {
     Fruit(Tier),
-    /// Of so many subdivisions.
+    /// A plain sphere with this many subdivisions.
     Sphere(u8),
     Cube,
     Rod,
@@ -79,7 +89,7 @@ pub enum Solid {
     Limb(Limb),
 }
 
-impl Solid {
+impl RigidModel {
     fn all() -> impl Iterator<Item = Self> {
         [0, 1, 2]
             .map(Self::Sphere)
@@ -89,31 +99,42 @@ impl Solid {
             .chain(Limb::ALL.map(Self::Limb))
     }
 
-    fn model(self) -> Model {
+    fn round(view: &View, tier: Option<Tier>, instance: Instance) -> Self {
+        let pixels = view.pixels_across(instance.centre, instance.scale);
+        match (DETAIL_PIXELS.iter().filter(|&&least| pixels >= least).count(), tier) {
+            (3, Some(tier)) => Self::Fruit(tier),
+            (detail, _) => Self::Sphere(detail.min(2) as u8),
+        }
+    }
+
+    fn model(self) -> TriangleMesh {
         match self {
-            Self::Fruit(tier) => Model::fruit(tier),
-            Self::Sphere(subdivisions) => Model::sphere(subdivisions),
-            Self::Cube => Model::cube(),
-            Self::Rod => Model::rod(ROD_LENGTH),
-            Self::Finger => Model::finger(),
+            Self::Fruit(tier) => TriangleMesh::fruit(tier),
+            Self::Sphere(subdivisions) => TriangleMesh::sphere(subdivisions),
+            Self::Cube => TriangleMesh::cube(),
+            Self::Rod => TriangleMesh::rod(ROD_LENGTH),
+            Self::Finger => TriangleMesh::finger(),
             Self::Limb(limb) => limb.model(),
         }
     }
 }
 
 /// The rigid models in one pair of buffers.
-pub struct Models {
+#[derive(Resource)]
+pub struct RigidModels {
     vertices: wgpu::Buffer,
     indices: wgpu::Buffer,
-    /// Each with its indices, and this frame's instances of it.
-    solids: Vec<(Solid, Range<u32>, Vec<Instance>)>,
-    stream: Stream,
+    /// Each model, with its range of indices and this frame's instances of it.
+    solids: Vec<(RigidModel, Range<u32>, Vec<Instance>)>,
+    /// The parts of the toy in view, which get an outline.
+    outlined: Vec<(RigidModel, Instance)>,
+    stream: StreamBuffer,
 }
 
-impl FromWorld for Models {
+impl FromWorld for RigidModels {
     fn from_world(world: &mut World) -> Self {
-        let (mut all, mut solids) = (Model::default(), Vec::new());
-        for (solid, model) in Solid::all().map(|solid| (solid, solid.model())) {
+        let (mut all, mut solids) = (TriangleMesh::default(), Vec::new());
+        for (solid, model) in RigidModel::all().map(|solid| (solid, solid.model())) {
             let (first_vertex, first_index) = (all.vertices.len() as u32, all.indices.len() as u32);
             all.vertices.extend(model.vertices);
             all.indices.extend(model.indices.iter().map(|index| first_vertex + index));
@@ -124,41 +145,45 @@ impl FromWorld for Models {
             vertices: gpu.upload(&all.vertices),
             indices: gpu.upload(&all.indices),
             solids,
+            outlined: Vec::new(),
             stream: default(),
         }
     }
 }
 
-impl Models {
-    pub fn add(&mut self, solid: Solid, instance: Instance) {
-        self.solids
-            .iter_mut()
-            .find(|entry| entry.0 == solid)
-            .into_iter()
-            .for_each(|entry| entry.2.push(instance));
+impl RigidModels {
+    pub fn add(&mut self, solid: RigidModel, instance: Instance) {
+        if let Some((_, _, instances)) = self.solids.iter_mut().find(|entry| entry.0 == solid) {
+            instances.push(instance);
+        }
     }
 
     /// Adds a fruit, or else a plain sphere, in as much detail as its size on screen deserves.
     pub fn add_round(&mut self, view: &View, tier: Option<Tier>, instance: Instance) {
-        let pixels = view.pixels_across(instance.centre, instance.scale);
-        match (DETAIL_PIXELS.iter().filter(|&&least| pixels >= least).count(), tier) {
-            (3, Some(tier)) => self.add(Solid::Fruit(tier), instance),
-            (detail, _) => self.add(Solid::Sphere(detail.min(2) as u8), instance),
-        }
+        self.add(RigidModel::round(view, tier, instance), instance);
     }
 
-    /// One draw call for each model, with its instances near to far.
-    pub fn flush(&mut self, gpu: &Gpu, frame: &mut Frame) {
+    /// Draws a line round what [`Self::add_round`] draws.
+    pub fn outline_round(&mut self, view: &View, tier: Option<Tier>, instance: Instance) {
+        self.outlined.push((RigidModel::round(view, tier, instance), instance));
+    }
+
+    /// Lists one draw call for each model, with its instances sorted from near to far.
+    pub fn flush(&mut self, gpu: &Gpu, frame: &mut DrawList) {
         let (mut all, mut draws) = (Vec::new(), Vec::new());
-        for (_, indices, instances) in &mut self.solids {
+        for (solid, indices, instances) in &mut self.solids {
             instances.sort_unstable_by_key(|instance| instance.centre.length_squared().to_bits());
-            draws.push((indices.clone(), all.len() as u32..(all.len() + instances.len()) as u32));
-            all.append(instances);
+            let mut outlined =
+                self.outlined.extract_if(.., |part| part.0 == *solid).map(|part| part.1).collect();
+            for (layer, instances) in [(Layer::Toys, instances), (Layer::Outline, &mut outlined)] {
+                draws.push((layer, indices.clone(), all.len() as u32..(all.len() + instances.len()) as u32));
+                all.append(instances);
+            }
         }
         let instances = Some(self.stream.write(gpu, &all));
         let buffers = Buffers { vertices: self.vertices.clone(), instances, indices: self.indices.clone() };
-        draws
-            .into_iter()
-            .for_each(|(indices, instances)| frame.add(Layer::Toys, &buffers, indices, instances));
+        for (layer, indices, instances) in draws {
+            frame.add(layer, &buffers, indices, instances);
+        }
     }
 }

@@ -1,108 +1,103 @@
-//! Draws the toys, the player, the machines' parts and what bursts scatter.
+//! Draws the round toys, the player's ball, and the pins that hold any toy in place.
 
 use bevy::prelude::*;
+use glam::DVec3;
 
-use super::Terrain;
-use super::figure::{Gait, add_figure};
-use super::frame::{Frame, Layer};
+use super::frame::Layer;
 use super::gpu::Gpu;
-use super::machines::{add_claw, add_dropper, add_pin};
 use super::skins::{Draping, Skins};
-use super::solids::{DETAIL_PIXELS, Instance, Models, Solid, Stage};
-use crate::client::Phase;
+use super::solids::{CHROME, DETAIL_PIXELS, Instance, InstanceMaker, ROD_LENGTH, RigidModel, RigidModels};
+use crate::client::art::hex;
 use crate::client::art::models::EAR_RADIUS;
-use crate::client::art::toys::Coat;
-use crate::client::bursts::Bursts;
-use crate::client::quality::Quality;
-use crate::client::session::Session;
-use crate::client::view::View;
-use crate::game::Form;
-use crate::toys::Toy;
+use crate::client::art::toys::ToyTexture;
+use crate::client::running::{CurrentGame, Moment, Switches};
+use crate::client::view::{Crosshair, Quality, View};
+use crate::toys::{Toy, ToyView};
 
 /// Stems and ears stay within this many radii of a toy's centre.
 const WITH_STEM: f32 = 2.0;
 const JELLY_OPACITY: f32 = 0.72;
 const XRAY_OPACITY: f32 = 0.15;
 
-pub fn plugin(app: &mut App) {
-    app.add_systems(Update, draw.in_set(Phase::Draw));
-}
-
-fn draw(
-    (session, bursts, terrain): (Res<Session>, Res<Bursts>, Res<Terrain>),
-    (view, quality, gpu): (Res<View>, Res<Quality>, Res<Gpu>),
-    mut frame: ResMut<Frame>,
-    (mut models, mut skins): (Local<Models>, Local<Skins>),
-    (mut gait, mut last_time): (Local<Gait>, Local<f64>),
+pub fn add(
+    (game, moment, switches): (Res<CurrentGame>, Res<Moment>, Res<Switches>),
+    (crosshair, quality, gpu): (Res<Crosshair>, Res<Quality>, Res<Gpu>),
+    maker: InstanceMaker,
+    (mut models, mut skins): (ResMut<RigidModels>, ResMut<Skins>),
 ) {
-    let (share, stage, xray) =
-        (session.toy_share(), Stage { view: &view, terrain: &terrain }, session.display.xray);
-    let (mut softs, ball) = (Vec::new(), session.game.ball());
-    for toy in session.game.toys().chain(ball) {
+    let (view, share) = (&*maker.view, moment.toy_share);
+    let mut soft_bodies = Vec::new();
+    for toy in game.toys().chain(game.ball()) {
         let position = toy.position_at(share);
-        let centre = view.offset_to(position);
-        if f64::from(centre.xz().length() - toy.radius()) > quality.view_distance
-            || !view.frustum.sees_sphere(centre, WITH_STEM * toy.radius())
-        {
+        if !is_in_sight(position, toy.radius(), view, &quality) {
             continue;
         }
-        if let Some(pin) = session.game.pin_of(toy.id()) {
-            add_pin(
-                toy.spin().map_or(pin, |_| position.with_y(position.y + 0.9 * f64::from(toy.radius()))),
-                stage,
-                &mut models,
-            );
-        }
-        match toy.toy() {
-            Toy::Fruit(tier) => models.add_round(
-                &view,
-                Some(tier),
-                stage.fruit(tier, position, toy.radius(), toy.orientation_at(share)),
-            ),
-            _ => softs.push((toy, position)),
-        }
-    }
-    session.game.fruit_boxes().for_each(|fruit_box| add_dropper(fruit_box, stage, &mut models));
-    for crane in session.game.cranes().filter(|crane| view.frustum.sees(crane.blocks().bounds())) {
-        if view.offset_to(crane.blocks().bounds().centre()).length() < quality.view_distance as f32 {
-            add_claw(crane, share, stage, &mut models);
-        }
-    }
-    for mote in bursts.motes(session.time()) {
-        let instance = stage.plain(mote.position, mote.radius, mote.colour);
-        match mote.tumble {
-            Some(tumble) => {
-                models.add(Solid::Cube, Instance { turn: Quat::from_scaled_axis(tumble).into(), ..instance })
+        let pin = game.pin_of(toy.id());
+        if let Toy::Fruit(tier) = toy.toy() {
+            let fruit = maker.fruit(tier, position, toy.radius(), toy.orientation_at(share));
+            models.add_round(view, Some(tier), fruit);
+            if crosshair.is_on(toy.id()) {
+                models.outline_round(view, Some(tier), fruit);
             }
-            None => models.add_round(&view, None, instance),
+            // A fruit's pin stands on top of it, whereas a soft body hangs from its pin.
+            if pin.is_some() {
+                add_pin(position + DVec3::Y * 0.9 * f64::from(toy.radius()), &maker, &mut models);
+            }
+        } else {
+            soft_bodies.extend(toy.toy().is_soft().then_some((toy, position)));
+            if let Some(pin) = pin {
+                add_pin(pin, &maker, &mut models);
+            }
         }
-    }
-    let elapsed = session.time() - std::mem::replace(&mut *last_time, session.time());
-    gait.advance(session.game.player(), elapsed.max(0.0) as f32);
-    if view.shows_player() && session.game.form() == Form::Walker {
-        add_figure(&gait, &session, stage, &mut models);
     }
 
-    // Far to near, so that jellies show through each other.
-    softs.sort_by(|(_, a), (_, b)| b.distance_squared(view.eye).total_cmp(&a.distance_squared(view.eye)));
-    for (toy, position) in softs {
-        let coat =
-            if Some(toy.id()) == ball.map(|ball| ball.id()) { Coat::Ball } else { Coat::of(toy.toy()) };
-        let tint = coat.tint(toy.toy().colour(toy.id().number()));
-        let (layer, opacity) = match coat {
-            _ if xray => (Layer::XRay, XRAY_OPACITY),
-            Coat::Jelly | Coat::Ball => (Layer::Jellies, JELLY_OPACITY),
+    // Soft bodies are drawn from far to near, so that jellies show through each other.
+    soft_bodies
+        .sort_by(|(_, a), (_, b)| b.distance_squared(view.eye).total_cmp(&a.distance_squared(view.eye)));
+    let ball = game.ball().map(|ball| ball.id());
+    for (toy, position) in soft_bodies {
+        let texture = if Some(toy.id()) == ball { ToyTexture::Ball } else { ToyTexture::of(toy.toy()) };
+        let (layer, opacity) = match texture {
+            _ if switches.xray => (Layer::XRay, XRAY_OPACITY),
+            ToyTexture::Jelly | ToyTexture::Ball => (Layer::Jellies, JELLY_OPACITY),
             _ => (Layer::Toys, 1.0),
         };
-        let instance = Instance { opacity, ..stage.instance(position, 1.0, Quat::IDENTITY, coat, tint) };
-        let close_up = view.pixels_across(instance.centre, toy.radius()) > 2.0 * DETAIL_PIXELS[0];
-        let ears = skins.add(&gpu, toy, Draping { share, close_up }, layer, instance);
-        for ear in ears.into_iter().flatten().filter(|_| !xray) {
-            let ear = stage.plain(position + ear.as_dvec3(), EAR_RADIUS * 0.85 * toy.toy().radius(), tint);
-            models.add_round(&view, None, Instance { levels: instance.levels, ..ear });
+        let tint = texture.tint(toy.toy().colour(toy.id().number()));
+        let skin = Instance { opacity, ..maker.instance(position, 1.0, Quat::IDENTITY, texture, tint) };
+        let close_up = view.pixels_across(skin.centre, toy.radius()) > 2.0 * DETAIL_PIXELS[0];
+        let ears = skins.add(&gpu, toy, Draping { share, close_up }, layer, skin);
+        // The X-ray shows no ears. Its skins hide nothing, so an outline would fill them.
+        if switches.xray {
+            continue;
+        }
+        let is_outlined = crosshair.is_on(toy.id());
+        if is_outlined {
+            skins.outline_last();
+        }
+        for offset in ears.into_iter().flatten() {
+            let ear = maker.plain(position + offset.as_dvec3(), ear_radius(toy), tint);
+            models.add_round(view, None, Instance { levels: skin.levels, ..ear });
+            if is_outlined {
+                models.outline_round(view, None, ear);
+            }
         }
     }
+}
 
-    models.flush(&gpu, &mut frame);
-    skins.flush(&gpu, &mut frame, &session.game);
+pub fn is_in_sight(position: DVec3, radius: f32, view: &View, quality: &Quality) -> bool {
+    let centre = view.offset_to(position);
+    f64::from(centre.xz().length() - radius) <= quality.view_distance
+        && view.frustum.sees_sphere(centre, WITH_STEM * radius)
+}
+
+fn ear_radius(plush: ToyView) -> f32 {
+    EAR_RADIUS * 0.85 * plush.toy().radius()
+}
+
+/// Adds a pin that stands on a point.
+fn add_pin(place: DVec3, maker: &InstanceMaker, models: &mut RigidModels) {
+    const SHAFT: f32 = 0.018;
+    let head = place + DVec3::Y * f64::from(ROD_LENGTH * SHAFT);
+    models.add(RigidModel::Rod, maker.plain(place, SHAFT, hex(CHROME)));
+    models.add_round(&maker.view, None, Instance { gloss: 1.0, ..maker.plain(head, 0.085, hex(0x2c6cf0)) });
 }

@@ -3,13 +3,13 @@
 use bevy::prelude::*;
 use glam::DVec3;
 
-use super::frame::{Frame, Layer};
-use super::gpu::{Gpu, Stream};
+use super::frame::{DrawList, Layer};
+use super::gpu::{Gpu, StreamBuffer};
 use super::marks::Marks;
-use crate::client::Phase;
-use crate::client::session::Session;
+
+use crate::client::running::{CurrentGame, Moment};
 use crate::client::view::View;
-use crate::physics::Soft;
+use crate::physics::Shell;
 use crate::toys::ToyView;
 
 /// Bodies are drawn, the nearest first, until they have this many points between them.
@@ -21,56 +21,51 @@ const STRETCHED: Vec4 = Vec4::new(1.0, 0.75, 0.0, 1.0);
 const FULL_STRAIN: f32 = 0.2;
 const POINT: [f32; 4] = [1.0; 4];
 const CONTACT: [f32; 4] = [1.0, 0.02, 0.05, 1.0];
-/// A contact's spike is this long for the square root of a newton, m.
+/// A contact's spike is this long at one newton, m. It grows with the square root of the force.
 const SPIKE: f32 = 0.035;
 
-pub fn plugin(app: &mut App) {
-    app.add_systems(Update, draw.in_set(Phase::Draw).run_if(|session: Res<Session>| session.display.xray));
-}
-
-fn draw(
-    session: Res<Session>,
+pub fn draw(
+    (game, moment): (Res<CurrentGame>, Res<Moment>),
     view: Res<View>,
     gpu: Res<Gpu>,
-    mut frame: ResMut<Frame>,
-    mut stream: Local<Stream>,
+    mut frame: ResMut<DrawList>,
+    mut stream: Local<StreamBuffer>,
 ) {
     let seen = |toy: &ToyView| view.frustum.sees_sphere(view.offset_to(toy.position()), toy.radius());
-    let mut bodies: Vec<(DVec3, &Soft)> = session
-        .game
+    let mut bodies: Vec<(DVec3, &Shell)> = game
         .toys()
-        .chain(session.game.ball())
+        .chain(game.ball())
         .filter(seen)
-        .filter_map(|toy| Some((toy.position_at(session.toy_share()), toy.innards()?)))
+        .filter_map(|toy| Some((toy.position_at(moment.toy_share), toy.shell()?)))
         .collect();
     bodies.sort_by_key(|&(position, _)| view.offset_to(position).length_squared().to_bits());
 
     let (mut marks, mut points) = (Marks::new(&view), 0);
-    for (position, soft) in bodies {
-        points += soft.points.len();
+    for (position, shell) in bodies {
+        points += shell.points.len();
         if points > MOST_POINTS {
             break;
         }
-        let fine = view.pixels_across(view.offset_to(position), soft.fabric.scale)
-            / (soft.points.len() as f32).sqrt();
-        add_body(&mut marks, position, soft, session.toy_share(), (fine / 8.0).clamp(0.5, 2.0));
+        let fine = view.pixels_across(view.offset_to(position), shell.material.scale)
+            / (shell.points.len() as f32).sqrt();
+        add_body(&mut marks, position, shell, moment.toy_share, (fine / 8.0).clamp(0.5, 2.0));
     }
     marks.flush(Layer::Marks, &gpu, &mut stream, &mut frame);
 }
 
 /// `pen` is the width of a line, in pixels.
-fn add_body(marks: &mut Marks, position: DVec3, soft: &Soft, share: f32, pen: f32) {
-    let offset = |point: usize| soft.last_points[point].lerp(soft.points[point], share);
+fn add_body(marks: &mut Marks, position: DVec3, shell: &Shell, share: f32, pen: f32) {
+    let offset = |point: usize| shell.last_points[point].lerp(shell.points[point], share);
     let place = |point: usize| position + offset(point).as_dvec3();
-    for &(ends, rest) in soft.shape.springs.iter().flat_map(|springs| &springs.links) {
+    for &(ends, rest) in shell.shape.springs.iter().flat_map(|springs| &springs.list) {
         let [a, b] = ends.map(usize::from);
-        let strain = offset(a).distance(offset(b)) / (rest * soft.fabric.scale) - 1.0;
+        let strain = offset(a).distance(offset(b)) / (rest * shell.material.scale) - 1.0;
         let colour = SLACK
             .lerp(if strain < 0.0 { SQUEEZED } else { STRETCHED }, (strain.abs() / FULL_STRAIN).min(1.0));
         marks.line([place(a), place(b)], pen, colour.into());
     }
-    (0..soft.points.len()).for_each(|point| marks.dot(place(point), 4.5 * pen, POINT));
-    for (point, &load) in soft.loads.iter().enumerate().filter(|&(_, &load)| load > 0.0) {
+    (0..shell.points.len()).for_each(|point| marks.dot(place(point), 4.5 * pen, POINT));
+    for (point, &load) in shell.loads.iter().enumerate().filter(|&(_, &load)| load > 0.0) {
         let spike = offset(point).clamp_length_max(SPIKE * load.sqrt());
         marks.line([place(point), place(point) - spike.as_dvec3()], 1.5 * pen, CONTACT);
         marks.dot(place(point), 7.0 * pen, CONTACT);

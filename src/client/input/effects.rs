@@ -1,100 +1,124 @@
 //! What each control does. Nothing reaches the world while a panel is in the way.
 
-use super::Desk;
-use crate::client::builder::Builder;
-use crate::client::mode::Mode;
+use super::{Builder, Dispatcher};
+use crate::client::common::Mode;
 use crate::client::settings::{Control, Trigger};
-use crate::game::{Command, Form, Game, Slot};
+use crate::game::{Command, Form, Game, Hotbar, Item, Slot};
 use crate::player::Action;
 
-/// Each step moves the toy in hand by this factor.
+/// Each notch of the wheel multiplies the distance to the toy in hand by this.
 const REACH_STEP: f64 = 1.15;
+/// Each press turns or tips the prop in hand by this many degrees.
+const TWIST: f64 = 45.0;
 /// Slow motion makes the toys' time this many times slower.
 pub const SLOW_MOTION: u8 = 5;
 
-impl Desk<'_> {
+impl Dispatcher<'_> {
     pub(super) fn hold(&mut self, source: Trigger, action: Action) {
         match action {
-            _ if !self.mode.is_in_world() => {}
+            _ if !self.mode.get().is_in_world() => {}
             Action::Remove | Action::Place if self.builder.has_mouse() => {
-                *self.mode = self.builder.click(action, &mut self.session)
+                self.mode.set(self.builder.click(action, self.moment.eye, &mut self.driver))
             }
-            _ => self.held.press(source, action, &self.settings, &mut self.session.controls),
+            _ => self.held.press(source, action, &self.settings, self.driver.input()),
         }
     }
 
     pub(super) fn act(&mut self, control: Control) {
-        let (mode, session) = (*self.mode, &mut *self.session);
-        let (in_world, on_foot) = (mode.is_in_world(), !session.game.is_at_machine());
+        // Some controls act on what is in view.
+        self.driver.commit_look();
+        let (mode, driver) = (self.mode.get(), &mut self.driver);
+        let (in_world, on_foot) = (mode.is_in_world(), !driver.game().is_at_machine());
         let building = in_world || mode == Mode::Building;
         match control {
             Control::Menu => self.go_back(),
-            Control::Hud => session.display.bare ^= true,
-            Control::Camera => session.display.third_person ^= true,
-            Control::Figures => session.display.figures ^= true,
+            Control::Hud => self.switches.bare ^= true,
+            Control::Camera => self.switches.third_person ^= true,
+            Control::Figures => self.switches.figures ^= true,
             Control::FullScreen => {
                 self.settings.full_screen =
-                    std::mem::take(&mut session.display.windowed) || !self.settings.full_screen
+                    std::mem::take(&mut self.switches.windowed) || !self.settings.full_screen
             }
-            Control::XRay if in_world || mode == Mode::Tuning => session.display.xray ^= true,
-            Control::Console if in_world => *self.mode = Mode::Console,
-            Control::Palette if in_world && on_foot => *self.mode = Mode::Palette,
-            Control::Tune if in_world && on_foot => *self.mode = Mode::Tuning,
-            Control::Palette if mode == Mode::Palette => *self.mode = Mode::Playing,
-            Control::Tune if mode == Mode::Tuning => *self.mode = Mode::Playing,
-            Control::Undo if building => session.order(Command::Undo),
-            Control::Redo if building => session.order(Command::Redo),
-            Control::Turn | Control::Mirror => self.builder.act(control, session),
+            Control::XRay if in_world || mode == Mode::Tuning => self.switches.xray ^= true,
+            Control::Console if in_world => self.mode.set(Mode::Console),
+            Control::Palette if building && on_foot => self.mode.set(Mode::Palette),
+            Control::Blueprints if building && on_foot => self.mode.set(Mode::Blueprints),
+            Control::Blueprints if mode == Mode::Blueprints => self.mode.set(Mode::Playing),
+            Control::Tune if in_world && driver.game().block_to_adjust().is_some() => {
+                self.mode.set(Mode::Adjusting)
+            }
+            Control::Tune if in_world && on_foot => self.mode.set(Mode::Tuning),
+            Control::Palette if mode == Mode::Palette => self.mode.set(self.builder.mode_under_palette()),
+            Control::Tune if matches!(mode, Mode::Tuning | Mode::Adjusting) => self.mode.set(Mode::Playing),
+            Control::Undo if building => driver.order(Command::Undo),
+            Control::Redo if building => driver.order(Command::Redo),
+            Control::Turn | Control::Mirror | Control::Park | Control::Nudge(_) => {
+                self.builder.act(control, self.moment.eye, driver)
+            }
+            Control::Grab if in_world && matches!(*self.builder, Builder::Pasting(_)) => {
+                self.builder.act(control, self.moment.eye, driver)
+            }
             Control::Select | Control::Paste if building && on_foot => {
-                self.builder.act(control, session);
+                self.builder.act(control, self.moment.eye, driver);
                 if mode == Mode::Building && !matches!(*self.builder, Builder::Selected(_)) {
-                    *self.mode = Mode::Playing;
+                    self.mode.set(Mode::Playing);
                 }
             }
             Control::Slot(number) if in_world || mode == Mode::Palette => {
-                Slot::new(number).into_iter().for_each(|slot| session.order(Command::Slot(slot)))
+                if let Some(slot) = Slot::new(number) {
+                    let pointed_at = self.input_state.pointed_item.filter(|_| mode == Mode::Palette);
+                    driver.order(pointed_at.map_or(Command::Slot(slot), |item| Command::Stock(slot, item)));
+                }
             }
             Control::Previous if in_world || mode == Mode::Palette => self.scroll(-1),
             Control::Next if in_world || mode == Mode::Palette => self.scroll(1),
             _ if in_world => {
-                command(control, &session.game).into_iter().for_each(|command| session.order(command))
+                if let Some(command) = command(control, driver.game()) {
+                    driver.order(command);
+                }
             }
             _ => {}
         }
     }
 
-    /// Out of whatever the player is in, or else into the menu.
+    /// Stops a long command, or leaves whatever the player is in, or else opens the menu.
     pub(super) fn go_back(&mut self) {
-        if self.attention.rebinding.take().is_some() {
+        if self.input_state.rebinding.take().is_some() {
             return;
         }
-        match *self.mode {
-            Mode::Worlds | Mode::Settings => *self.mode = Mode::Paused,
-            mode if !mode.is_in_world() => *self.mode = Mode::Playing,
-            _ if self.session.game.is_at_machine() => self.session.order(Command::Leave),
+        match self.mode.get() {
+            _ if self.driver.is_busy() => self.driver.stop_work(),
+            Mode::Worlds | Mode::Settings => self.mode.set(Mode::Paused),
+            Mode::ImportingWorld => self.mode.set(Mode::Worlds),
+            Mode::Importing => self.mode.set(Mode::Blueprints),
+            Mode::Palette => self.mode.set(self.builder.mode_under_palette()),
+            mode if !mode.is_in_world() => self.mode.set(Mode::Playing),
+            _ if self.driver.game().is_at_machine() => self.driver.order(Command::Leave),
             _ if self.builder.has_mouse() => *self.builder = Builder::Idle,
-            _ => *self.mode = Mode::Paused,
+            _ => self.mode.set(Mode::Paused),
         }
     }
 
     fn scroll(&mut self, steps: i32) {
-        if let Some(grip) = self.session.game.grip() {
-            self.session.order(Command::Reach(grip.distance * REACH_STEP.powi(-steps)));
+        if let Some(grip) = self.driver.game().grip() {
+            self.driver.order(Command::Reach(grip.distance * REACH_STEP.powi(-steps)));
         } else if !self.builder.scroll(steps) {
-            let slot = self.session.game.hotbar().chosen().shifted(steps);
-            self.session.order(Command::Slot(slot));
+            let slot = self.driver.game().hotbar().chosen().shifted(steps);
+            self.driver.order(Command::Slot(slot));
         }
     }
 }
 
-/// What a control does to the toys and the machines.
+/// Gives the command for a control that acts on the player, the toys or the machines.
 fn command(control: Control, game: &Game) -> Option<Command> {
     let clock = game.toy_clock();
     let sees_pin = || game.grip().is_none() && game.toy_in_view().is_some_and(|toy| game.is_pinned(toy.id()));
+    let holds_prop = game.grip().is_some() && game.toy_at_hand().is_some_and(|toy| toy.model().is_some());
     Some(match control {
         Control::Slow => Command::Slow(if clock.slowdown == 1 { SLOW_MOTION } else { 1 }),
         Control::Pause => Command::Pause(!clock.paused),
         Control::Step => Command::Step(1),
+        Control::Home => Command::Home,
         Control::Restart if game.fruit_box().is_none_or(|fruit_box| fruit_box.ending().is_some()) => {
             Command::Restart
         }
@@ -102,6 +126,10 @@ fn command(control: Control, game: &Game) -> Option<Command> {
         Control::Become => Command::Become(game.form().other()),
         _ if game.form() == Form::Ball => return None,
         Control::Pick => Command::Pick,
+        Control::NextShape if holds_prop => Command::Twist(TWIST, 0.0),
+        Control::PreviousShape if holds_prop => Command::Twist(0.0, TWIST),
+        Control::NextShape => reshape(game.hotbar(), 1)?,
+        Control::PreviousShape => reshape(game.hotbar(), -1)?,
         Control::Grab if game.grip().is_some() => Command::LetGo,
         Control::Grab => Command::Grab(None),
         Control::Pin if sees_pin() => Command::Unpin(None),
@@ -109,4 +137,10 @@ fn command(control: Control, game: &Game) -> Option<Command> {
         Control::Delete => Command::Delete(None),
         _ => return None,
     })
+}
+
+/// Gives the command that changes the shape of the material in hand, if that takes shapes.
+fn reshape(hotbar: &Hotbar, steps: i32) -> Option<Command> {
+    let Item::Block(block) = hotbar.held() else { return None };
+    Some(Command::Stock(hotbar.chosen(), Item::Block(block.next_shape(steps)?)))
 }

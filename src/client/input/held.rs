@@ -1,28 +1,28 @@
-//! Which actions are going on: those with a key down, and those that have been toggled on.
+//! Tracks the actions that are going on, because a key is down or because they have been toggled on.
 
 use bevy::prelude::Resource;
 
-use crate::client::settings::{Device, Latch, Settings, Trigger};
+use crate::client::settings::{Device, HoldMode, Settings, Trigger};
 use crate::game::Controls;
 use crate::player::{Action, Actions};
 
 #[derive(Resource, Default)]
-pub struct Held {
-    down: Vec<(Trigger, Action, Latch)>,
+pub struct HeldActions {
+    down: Vec<(Trigger, Action, HoldMode)>,
     toggled: Actions,
-    /// A gamepad's sprint goes on until the stick is let go, as its button is the stick itself.
+    /// Whether a gamepad's sprint is going on. It lasts until the stick is let go, as its button is the stick itself.
     pub(super) cruising: bool,
 }
 
-fn latch(action: Action, settings: &Settings) -> Latch {
+fn latch(action: Action, settings: &Settings) -> HoldMode {
     match action {
         Action::Sprint => settings.sprint,
         Action::Sneak => settings.sneak,
-        _ => Latch::Hold,
+        _ => HoldMode::Hold,
     }
 }
 
-impl Held {
+impl HeldActions {
     pub fn is_toggled(&self, action: Action) -> bool {
         self.toggled.contains(action)
     }
@@ -37,8 +37,8 @@ impl Held {
         let latch = latch(action, settings);
         self.down.push((source, action, latch));
         match latch {
-            Latch::Toggle => self.flip(action),
-            Latch::Hold => {
+            HoldMode::Toggle => self.flip(action),
+            HoldMode::Hold => {
                 controls.press(action);
                 self.cruising |= action == Action::Sprint && source.device() == Device::Gamepad;
             }
@@ -54,27 +54,30 @@ impl Held {
         self.down.retain(|&(source, ..)| source.device() != device);
     }
 
-    /// What is toggled on stays so.
+    /// Lets go of every key and button. An action that is toggled on stays on.
     pub(super) fn release_all(&mut self) {
         self.down.clear();
         self.cruising = false;
     }
 
-    /// The Ctrl or the Shift that is down turns out to be part of a shortcut, and was not meant as a toggle.
+    /// Undoes the toggles of keys that are still down. A Ctrl or a Shift that turns out to be part of a shortcut was
+    /// not meant as a toggle.
     pub(super) fn take_back_toggles(&mut self) {
-        let toggles: Vec<_> = self.down.extract_if(.., |&mut (.., latch)| latch == Latch::Toggle).collect();
+        let toggles: Vec<_> =
+            self.down.extract_if(.., |&mut (.., latch)| latch == HoldMode::Toggle).collect();
         toggles.into_iter().for_each(|(_, action, _)| self.flip(action));
     }
 
-    /// Ends what can no longer be toggled off.
+    /// Ends any toggled action that the settings no longer make a toggle, since no key could end it.
     pub(super) fn obey(&mut self, settings: &Settings) {
-        let lasts = |&action: &Action| self.is_toggled(action) && latch(action, settings) == Latch::Toggle;
+        let lasts = |&action: &Action| self.is_toggled(action) && latch(action, settings) == HoldMode::Toggle;
         self.toggled = Action::all().filter(lasts).collect();
     }
 
     pub(super) fn pass_to(&self, controls: &mut Controls) {
         for action in Action::all() {
-            let is_down = self.down.iter().any(|&(_, other, latch)| (other, latch) == (action, Latch::Hold));
+            let is_down =
+                self.down.iter().any(|&(_, other, latch)| (other, latch) == (action, HoldMode::Hold));
             match is_down || self.is_toggled(action) || (action == Action::Sprint && self.cruising) {
                 true if !controls.is_held(action) => controls.press(action),
                 true => {}

@@ -1,29 +1,30 @@
-//! The names of the player's own keys, or of the gamepad's buttons while that is in use, for hints.
+//! Names the player's own keys for hints, or the gamepad's buttons while a gamepad is in use.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::{Attention, Layout};
+use super::{InputState, KeyboardLayout};
+use crate::client::common::ViewWay;
 use crate::client::settings::{Control, Device, Settings, Trigger};
 use crate::player::Action;
 
 #[derive(SystemParam)]
 pub struct Labels<'w> {
     settings: Res<'w, Settings>,
-    layout: Res<'w, Layout>,
-    attention: Res<'w, Attention>,
+    layout: Res<'w, KeyboardLayout>,
+    input_state: Res<'w, InputState>,
 }
 
 impl Labels<'_> {
     pub fn has_gamepad(&self) -> bool {
-        self.attention.device == Device::Gamepad
+        self.input_state.device == Device::Gamepad
     }
 
-    /// Its first trigger on the device in use, or else on the keyboard.
+    /// Names a control's first trigger on the device in use, or else on the keyboard.
     pub fn of(&self, control: impl Into<Control>) -> String {
         let (control, bindings) = (control.into(), &self.settings.bindings);
         match bindings
-            .triggers(control, self.attention.device)
+            .triggers(control, self.input_state.device)
             .chain(bindings.triggers(control, Device::Keyboard))
             .next()
         {
@@ -33,7 +34,7 @@ impl Labels<'_> {
         }
     }
 
-    /// What closes a panel, or walks away from a machine.
+    /// Names the key or button that closes a panel, or walks away from a machine.
     pub fn back(&self) -> &'static str {
         if self.has_gamepad() { "B" } else { "Esc" }
     }
@@ -42,7 +43,7 @@ impl Labels<'_> {
         self.stick_or(&[Action::Forward, Action::Left, Action::Back, Action::Right])
     }
 
-    /// What moves a dropper or a claw, from side to side or also in depth.
+    /// Names the controls that move a dropper or a claw, from side to side or also in depth.
     pub fn steering(&self, in_depth: bool) -> String {
         let keys = if in_depth { self.walking() } else { self.stick_or(&[Action::Left, Action::Right]) };
         if self.has_gamepad() { keys } else { format!("Mouse or {keys}") }
@@ -52,7 +53,7 @@ impl Labels<'_> {
         format!("{} or {}", self.of(Action::Remove), self.of(Action::Jump))
     }
 
-    /// What steps along the hotbar.
+    /// Names the controls that step along the hotbar.
     pub fn scrolling(&self) -> String {
         let both = [Control::Previous, Control::Next].map(|control| self.of(control));
         let is_wheel = [Trigger::WheelUp, Trigger::WheelDown]
@@ -62,20 +63,40 @@ impl Labels<'_> {
         if is_wheel { "Wheel".to_owned() } else { both.join(", ") }
     }
 
-    /// The controls and what they do, with those that a new player needs first.
+    /// Names the controls that nudge a parked paste along the ground.
+    pub fn nudging(&self) -> String {
+        let keys = [ViewWay::Left, ViewWay::Right, ViewWay::Away, ViewWay::Nearer]
+            .map(|way| self.of(Control::Nudge(way)));
+        match keys.join(", ").as_str() {
+            "Left, Right, Up, Down" => "Arrows".to_owned(),
+            "Pad left, Pad right, Pad up, Pad down" => "Pad".to_owned(),
+            keys => keys.to_owned(),
+        }
+    }
+
+    /// Lists the controls and what they do. Those that a new player needs come first.
     pub fn summary(&self) -> Vec<(String, &'static str)> {
         use Control::*;
         let row = |control: Control| (self.of(control), control.row().title);
-        let is_at_hand =
-            |&control: &Control| self.settings.bindings.triggers(control, self.attention.device).count() > 0;
+        let is_at_hand = |&control: &Control| {
+            self.settings.bindings.triggers(control, self.input_state.device).count() > 0
+        };
         let later =
             [Action::Sprint.into(), Action::Sneak.into(), Pick, Pin, Delete, Undo, Redo, Select, Paste]
                 .into_iter()
-                .chain([Tune, XRay, Slow, Pause, Step, Console, Camera, Hud, Figures, FullScreen]);
+                .chain([
+                    Blueprints, Tune, XRay, Slow, Pause, Step, Console, Camera, Hud, Figures, FullScreen,
+                ]);
         [(self.walking(), "Walk")]
             .into_iter()
             .chain([Action::Jump, Action::Remove, Action::Place].map(|action| row(action.into())))
-            .chain([(self.scrolling(), "Choose from the hotbar"), row(Palette), row(Grab), row(Become)])
+            .chain([
+                (self.scrolling(), "Choose from the hotbar"),
+                row(NextShape),
+                row(Palette),
+                row(Grab),
+                row(Become),
+            ])
             .chain([(self.of(Menu), "Menu, settings, all controls")])
             .chain(later.filter(is_at_hand).map(row))
             .collect()

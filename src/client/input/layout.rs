@@ -1,4 +1,4 @@
-//! What is printed on the player's keys. Bindings go by a key's place, so that W A S D is one cluster on any
+//! Knows what is printed on the player's keys. Bindings go by a key's place, so that W A S D is one cluster on any
 //! keyboard, and only their labels follow the layout.
 
 use bevy::prelude::*;
@@ -7,16 +7,17 @@ use crate::client::settings::{Binding, Bindings, Control, Trigger, typing_keys};
 
 /// The keys that type, each with its sign in lower case. It starts as a US keyboard.
 #[derive(Resource)]
-pub struct Layout(Vec<(KeyCode, char)>);
+pub struct KeyboardLayout(Vec<(KeyCode, char)>);
 
-impl Default for Layout {
+impl Default for KeyboardLayout {
     fn default() -> Self {
         Self(typing_keys().filter_map(|(key, sign)| Some((key, sign.to_lowercase().parse().ok()?))).collect())
     }
 }
 
-impl Layout {
-    /// Only X11 tells a whole layout. Elsewhere it is learnt from the keys that are pressed.
+impl KeyboardLayout {
+    /// Reads the layout from X11, which is the only system that tells it. Elsewhere the layout is learnt from the
+    /// keys that are pressed.
     #[cfg(target_os = "linux")]
     pub(super) fn ask_the_system(&mut self) {
         use x11rb::protocol::xproto::ConnectionExt;
@@ -41,7 +42,8 @@ impl Layout {
     #[cfg(not(target_os = "linux"))]
     pub(super) fn ask_the_system(&mut self) {}
 
-    /// A key has typed a sign. Keyboards for other alphabets also show the Latin one, and all show the digits.
+    /// Records the sign that a key has typed. Signs of other alphabets are ignored, since such keyboards also show
+    /// the Latin one. Digits stay where they are, since every keyboard shows them.
     pub(super) fn learn(&mut self, key: KeyCode, sign: char) {
         let sign =
             sign.to_lowercase().next().filter(|sign| ('!'..='\u{24f}').contains(sign) && !sign.is_control());
@@ -63,8 +65,9 @@ impl Layout {
         self.0.iter().find(|&&(other, _)| other == key).map(|&(_, sign)| sign)
     }
 
-    /// The key that types the letter. Ctrl also sprints, so if that key is one to hold in play, or there is none, it is
-    /// the key that has the letter on a US keyboard, unless that is no better.
+    /// Gives the key that makes a Ctrl shortcut with a letter. That is normally the key that types the letter. Ctrl
+    /// also sprints, so if that key is held in play, or there is none, the shortcut moves to the letter's key on a US
+    /// keyboard, unless that one is held in play too.
     pub(super) fn shortcut_key(&self, letter: char, bindings: &Bindings) -> Option<KeyCode> {
         let own = self.0.iter().find(|&&(_, sign)| sign == letter).map(|&(key, _)| key);
         let usual =

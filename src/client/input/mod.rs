@@ -1,5 +1,6 @@
-//! From keys, buttons and sticks to what the player means by them, in the order that they happened.
+//! Turns keys, buttons and sticks into what the player means by them, in the order that they happened.
 
+mod builder;
 mod effects;
 mod held;
 mod keyboard;
@@ -14,64 +15,71 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use glam::DVec2;
 
+pub use builder::Builder;
 pub use effects::SLOW_MOTION;
-pub use held::Held;
+pub use held::HeldActions;
 pub use labels::Labels;
-pub use layout::Layout;
+pub use layout::KeyboardLayout;
 #[cfg(feature = "gamepad")]
 pub use pad::Pad;
 
-use super::Phase;
-use super::builder::Builder;
-use super::mode::Mode;
-use super::session::Session;
-use super::settings::{Control, Device, Occasion, Settings, Trigger};
-use crate::game::Command;
-use crate::math::Look;
+use super::common::{FrameSet, Mode, ModeSwitch, Platform};
+use super::running::{Driver, Moment, Switches};
+use super::settings::{Control, Device, InputContext, Settings, Trigger};
+use crate::game::Item;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Held>()
-        .init_resource::<Layout>()
-        .init_resource::<Attention>()
-        .add_systems(Update, (keyboard::read, finish).chain().in_set(Phase::Input));
+    app.init_resource::<HeldActions>()
+        .init_resource::<KeyboardLayout>()
+        .init_resource::<InputState>()
+        .add_plugins(builder::plugin)
+        .add_systems(
+            PreUpdate,
+            (keyboard::read, keyboard::push_at_edges, finish).chain().in_set(FrameSet::Input),
+        );
     #[cfg(feature = "gamepad")]
     app.add_plugins(pad::plugin);
 }
 
-/// What the input and the panels have to tell each other.
+/// The state that the input and the panels share.
 #[derive(Resource, Default)]
-pub struct Attention {
-    /// The one that was used last.
+pub struct InputState {
+    /// The device that was used last.
     pub device: Device,
     /// Whether a text field has the keyboard.
     pub typing: bool,
     /// Which of the bindings is waiting for a key or a button.
     pub rebinding: Option<usize>,
+    /// The palette's item that is under the pointer. A slot's key puts it in that slot.
+    pub pointed_item: Option<Item>,
+    /// Whether such a key has just been taken from a text field, which must then not type it.
+    pub took_key: bool,
 }
 
-/// All that input acts on.
+/// Sends each press through the bindings to whatever it controls.
 #[derive(SystemParam)]
-struct Desk<'w> {
-    session: ResMut<'w, Session>,
-    mode: ResMut<'w, Mode>,
+struct Dispatcher<'w> {
+    driver: Driver<'w>,
+    mode: ModeSwitch<'w>,
+    switches: ResMut<'w, Switches>,
     builder: ResMut<'w, Builder>,
     settings: ResMut<'w, Settings>,
-    held: ResMut<'w, Held>,
-    attention: ResMut<'w, Attention>,
+    held: ResMut<'w, HeldActions>,
+    input_state: ResMut<'w, InputState>,
+    platform: Res<'w, Platform>,
+    moment: Res<'w, Moment>,
 }
 
-impl Desk<'_> {
-    /// `source` is the very key or button, by which its release will be known.
+impl Dispatcher<'_> {
+    /// Acts on a trigger, or binds it if a binding is waiting. `source` is the physical key or button, by which its
+    /// release will be recognised.
     fn press(&mut self, source: Trigger, trigger: Trigger) {
-        if let Some(index) = self.attention.rebinding.take() {
+        if let Some(index) = self.input_state.rebinding.take() {
             let binding = &mut self.settings.bindings.0[index];
             binding.trigger = Some(trigger).filter(|new| new.device() == binding.device).or(binding.trigger);
             return;
         }
-        let (controls, now) = (self.settings.bindings.controls(trigger), self.occasion());
-        let occasion =
-            if controls.iter().any(|control| control.occasion() == now) { now } else { Occasion::Always };
-        for control in controls.into_iter().filter(|control| control.occasion() == occasion) {
+        for control in self.controls(trigger) {
             match control {
                 Control::Hold(action) => self.hold(source, action),
                 _ => self.act(control),
@@ -81,41 +89,51 @@ impl Desk<'_> {
 
     fn release(&mut self, source: Trigger) {
         self.held.release(source);
-        self.held.pass_to(&mut self.session.controls);
+        self.held.pass_to(self.driver.input());
     }
 
-    fn occasion(&self) -> Occasion {
+    /// The controls that a trigger works now, which are those of the narrowest context that has any.
+    fn controls(&self, trigger: Trigger) -> Vec<Control> {
+        let mut controls = self.settings.bindings.controls(trigger);
+        let is_used = |&&context: &&InputContext| controls.iter().any(|control| control.context() == context);
+        let context = self.context().and_wider().iter().find(is_used);
+        controls.retain(|control| Some(&control.context()) == context);
+        controls
+    }
+
+    fn context(&self) -> InputContext {
         match *self.builder {
-            _ if !self.mode.is_in_world() => Occasion::Always,
-            _ if self.session.game.is_at_machine() => Occasion::AtMachine,
-            Builder::Pasting { .. } => Occasion::Pasting,
-            _ => Occasion::Always,
+            _ if !self.mode.get().is_in_world() => InputContext::Always,
+            _ if self.driver.game().is_at_machine() => InputContext::AtMachine,
+            _ if self.builder.is_parked() => InputContext::Parked,
+            Builder::Pasting { .. } => InputContext::Pasting,
+            _ => InputContext::Always,
         }
     }
 
-    /// To the right and down, degrees.
+    /// Turns the view to the right and down, in degrees.
     fn turn(&mut self, by: DVec2) {
-        let Look { yaw, pitch } = self.session.game.player().look();
         let down = if self.settings.invert_y { -by.y } else { by.y };
-        self.session.order(Command::Look(Look { yaw: yaw + by.x, pitch: pitch - down }));
+        self.driver.turn(by.x, -down);
     }
 
-    /// The window has lost the keyboard, or the gamepad is gone.
+    /// Lets go of everything and pauses. This happens when the window loses the keyboard, or the gamepad is
+    /// unplugged.
     fn interrupt(&mut self) {
         self.held.release_all();
-        self.attention.rebinding = None;
-        if *self.mode == Mode::Playing {
-            *self.mode = Mode::Paused;
+        self.input_state.rebinding = None;
+        if self.mode.get() == Mode::Playing {
+            self.mode.set(Mode::Paused);
         }
     }
 }
 
-fn finish(mut desk: Desk) {
-    desk.held.obey(&desk.settings);
-    if desk.mode.is_in_world() {
-        desk.held.pass_to(&mut desk.session.controls);
+fn finish(mut dispatcher: Dispatcher) {
+    dispatcher.held.obey(&dispatcher.settings);
+    if dispatcher.mode.get().is_in_world() {
+        dispatcher.held.pass_to(dispatcher.driver.input());
     } else {
-        desk.held.release_all();
-        desk.session.controls.release_all();
+        dispatcher.held.release_all();
+        dispatcher.driver.input().release_all();
     }
 }

@@ -1,16 +1,19 @@
-//! Everything that the player can do with a key or a button, and which one does it.
+//! The controls, which are all that the player can do with a key or a button, and the triggers that are bound to them.
 
 use super::trigger::{Device, Trigger};
+use crate::client::common::{Platform, ViewWay};
 use crate::player::Action;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Control {
     Hold(Action),
     Pick,
+    NextShape,
+    PreviousShape,
     Palette,
     Previous,
     Next,
-    /// From 1.
+    /// Chooses a slot of the hotbar, counted from 1.
     Slot(u8),
     Grab,
     Pin,
@@ -24,8 +27,12 @@ pub enum Control {
     Restart,
     Select,
     Paste,
+    Blueprints,
     Turn,
     Mirror,
+    Park,
+    Nudge(ViewWay),
+    Home,
     Undo,
     Redo,
     Menu,
@@ -36,34 +43,61 @@ pub enum Control {
     FullScreen,
 }
 
-/// A control that acts only at some times may share its trigger with another, and then comes first.
+/// When a control acts. One that acts only in a special context may share its trigger with another control, and wins
+/// over it in that context.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Occasion {
+pub enum InputContext {
     Always,
     AtMachine,
     Pasting,
+    /// A paste is parked, which is a special case of pasting.
+    Parked,
 }
 
-pub struct Row {
+impl InputContext {
+    /// This context, and then each wider one that it is a special case of.
+    pub fn and_wider(self) -> &'static [Self] {
+        match self {
+            Self::Always => &[Self::Always],
+            Self::AtMachine => &[Self::AtMachine, Self::Always],
+            Self::Pasting => &[Self::Pasting, Self::Always],
+            Self::Parked => &[Self::Parked, Self::Pasting, Self::Always],
+        }
+    }
+}
+
+pub struct ControlInfo {
     pub control: Control,
-    /// In the file.
+    /// The control's name in the settings file.
     pub name: &'static str,
     pub title: &'static str,
-    /// The triggers that it starts with.
+    /// The names of its default triggers.
     usual: [&'static str; SPOTS],
+    /// Whether it gives up a default trigger for which a settings file has another use.
+    pub yields: bool,
 }
 
 /// Each control has two spots for keys and one for the gamepad.
 const SPOTS: usize = 3;
 const DEVICES: [Device; SPOTS] = [Device::Keyboard, Device::Keyboard, Device::Gamepad];
 
-const fn row(control: Control, name: &'static str, title: &'static str, usual: [&'static str; SPOTS]) -> Row {
-    Row { control, name, title, usual }
+const fn row(
+    control: Control,
+    name: &'static str,
+    title: &'static str,
+    usual: [&'static str; SPOTS],
+) -> ControlInfo {
+    ControlInfo { control, name, title, usual, yields: false }
 }
 
-/// Under their headings.
+/// Marks a control that the first release lacked. A player may have had their own use for its key before it existed.
+const fn yielding(row: ControlInfo) -> ControlInfo {
+    ControlInfo { yields: true, ..row }
+}
+
+/// Every control, grouped under the headings of the menu.
 #[rustfmt::skip]
-pub const GROUPS: [(&str, &[Row]); 5] = {
+pub const GROUPS: [(&str, &[ControlInfo]); 6] = {
     use Control::*;
     [
         ("Moving", &[
@@ -75,24 +109,37 @@ pub const GROUPS: [(&str, &[Row]); 5] = {
             row(Hold(Action::Sprint), "sprint", "Sprint", ["Ctrl", "", "L3"]),
             row(Hold(Action::Sneak), "sneak", "Sneak, dive, sink in flight", ["Shift", "", "B"]),
             row(Become, "become", "Become a ball, or a walker", ["G", "", "Pad up"]),
+            yielding(row(Home, "home", "Go home", ["Home", "", ""])),
         ]),
         ("Building", &[
-            row(Hold(Action::Remove), "remove", "Remove a block, throw a toy", ["Left click", "", "RT"]),
-            row(Hold(Action::Place), "place", "Place, toss, use a machine", ["Right click", "", "LT"]),
+            row(Hold(Action::Remove), "remove", "Remove a block, poke a toy", ["Left click", "", "RT"]),
+            row(Hold(Action::Place), "place", "Place, toss, open, use", ["Right click", "", "LT"]),
             row(Pick, "pick", "Pick what is in view", ["Middle click", "", "R3"]),
+            yielding(row(NextShape, "next_shape", "Change the block's shape", ["R", "", ""])),
+            yielding(row(PreviousShape, "previous_shape", "Go back a shape", ["Q", "", ""])),
             row(Palette, "palette", "All blocks, toys and tools", ["E", "", "Y"]),
             row(Undo, "undo", "Undo", ["Ctrl+Z", "", "Pad left"]),
             row(Redo, "redo", "Redo", ["Ctrl+Y", "Ctrl+Shift+Z", ""]),
             row(Select, "select", "Select a box: fill, copy, export", ["B", "", ""]),
+        ]),
+        ("Pasting", &[
+            yielding(row(Blueprints, "blueprints", "Blueprints", ["N", "", ""])),
             row(Paste, "paste", "Paste what was copied", ["V", "", ""]),
             row(Turn, "turn", "Turn a paste", ["R", "", "X"]),
             row(Mirror, "mirror", "Mirror a paste", ["M", "", "Y"]),
+            yielding(row(Park, "park", "Park a paste, or pick it up", ["P", "Middle click", "R3"])),
+            yielding(row(Nudge(ViewWay::Left), "nudge_left", "Nudge it left", ["Left", "Num 4", "Pad left"])),
+            yielding(row(Nudge(ViewWay::Right), "nudge_right", "Nudge it right", ["Right", "Num 6", "Pad right"])),
+            yielding(row(Nudge(ViewWay::Away), "nudge_away", "Nudge it away", ["Up", "Num 8", "Pad up"])),
+            yielding(row(Nudge(ViewWay::Nearer), "nudge_nearer", "Nudge it nearer", ["Down", "Num 2", "Pad down"])),
+            yielding(row(Nudge(ViewWay::Up), "nudge_up", "Nudge it up", ["Page Up", "Num 9", ""])),
+            yielding(row(Nudge(ViewWay::Down), "nudge_down", "Nudge it down", ["Page Down", "Num 3", ""])),
         ]),
         ("Toys", &[
             row(Grab, "grab", "Grab a toy, or let go", ["F", "", "X"]),
             row(Pin, "pin", "Pin a toy, or unpin it", ["P", "", "Pad right"]),
             row(Delete, "delete", "Delete a toy", ["Delete", "Backspace", "Pad down"]),
-            row(Tune, "tune", "Tune a jelly or a plush", ["C", "", ""]),
+            row(Tune, "tune", "Tune a toy, a belt or a fan", ["C", "", ""]),
             row(XRay, "x_ray", "X-ray of soft toys", ["X", "", ""]),
             row(Slow, "slow", "Slow the toys", ["J", "", ""]),
             row(Pause, "pause", "Pause the toys", ["K", "", ""]),
@@ -123,7 +170,22 @@ pub const GROUPS: [(&str, &[Row]); 5] = {
     ]
 };
 
-pub fn rows() -> impl Iterator<Item = &'static Row> {
+/// The default first keys that differ on macOS. That system takes Ctrl+Space, which would be a sprinting jump, to
+/// change the keyboard's language, and F11 to show the desktop. Ctrl+F also answers to Ctrl+Command+F, its usual
+/// shortcut for full screen.
+const MAC_KEYS: [(Control, &str); 2] =
+    [(Control::Hold(Action::Sprint), "Tab"), (Control::FullScreen, "Ctrl+F")];
+
+impl ControlInfo {
+    fn usual_on(&self, platform: Platform) -> [&'static str; SPOTS] {
+        let [first, second, pad] = self.usual;
+        let own =
+            MAC_KEYS.into_iter().find(|&(control, _)| platform == Platform::MacOs && control == self.control);
+        [own.map_or(first, |(_, key)| key), second, pad]
+    }
+}
+
+pub fn rows() -> impl Iterator<Item = &'static ControlInfo> {
     GROUPS.into_iter().flat_map(|(_, rows)| rows)
 }
 
@@ -134,20 +196,21 @@ impl From<Action> for Control {
 }
 
 impl Control {
-    pub fn row(self) -> &'static Row {
+    pub fn row(self) -> &'static ControlInfo {
         rows().find(|row| row.control == self).expect("every control has a row")
     }
 
-    pub fn occasion(self) -> Occasion {
+    pub fn context(self) -> InputContext {
         match self {
-            Self::Restart => Occasion::AtMachine,
-            Self::Turn | Self::Mirror => Occasion::Pasting,
-            _ => Occasion::Always,
+            Self::Restart => InputContext::AtMachine,
+            Self::Turn | Self::Mirror | Self::Park => InputContext::Pasting,
+            Self::Nudge(_) => InputContext::Parked,
+            _ => InputContext::Always,
         }
     }
 }
 
-/// One of a control's spots, and what is in it.
+/// One of a control's spots, with the trigger that is in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Binding {
     pub control: Control,
@@ -155,14 +218,20 @@ pub struct Binding {
     pub trigger: Option<Trigger>,
 }
 
-/// In the order of [`rows`].
+/// The spots of every control, in the order of [`rows`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Bindings(pub Vec<Binding>);
 
 impl Default for Bindings {
     fn default() -> Self {
+        Self::usual_on(Platform::default())
+    }
+}
+
+impl Bindings {
+    pub fn usual_on(platform: Platform) -> Self {
         let spots = rows().flat_map(|row| {
-            row.usual.into_iter().zip(DEVICES).map(|(name, device)| (row.control, name, device))
+            row.usual_on(platform).into_iter().zip(DEVICES).map(|(name, device)| (row.control, name, device))
         });
         let trigger = |name: &str, device| {
             (!name.is_empty()).then(|| Trigger::named(name, device).expect("the table names real triggers"))
@@ -173,10 +242,8 @@ impl Default for Bindings {
                 .collect(),
         )
     }
-}
 
-impl Bindings {
-    /// What is in each of a control's spots.
+    /// The trigger in each of a control's spots for a device, or none for an empty spot.
     pub fn spots(&self, control: Control, device: Device) -> impl Iterator<Item = Option<Trigger>> {
         self.0
             .iter()
@@ -188,7 +255,7 @@ impl Bindings {
         self.spots(control, device).flatten()
     }
 
-    /// Fails, changing nothing, if they are too many.
+    /// Puts triggers in a control's spots, and empties the rest. If there are too many, it fails and changes nothing.
     pub fn bind(
         &mut self,
         control: Control,
@@ -207,7 +274,18 @@ impl Bindings {
         Ok(())
     }
 
-    /// Each control that has a trigger, once.
+    /// Takes from each yielding control that `is_unset` the default triggers that the player has put to another use.
+    pub fn yield_to_player(&mut self, is_unset: impl Fn(Control, Device) -> bool) {
+        let changed = self.0.iter().zip(Self::default().0).filter(|(spot, usual)| *spot != usual);
+        let taken: Vec<Trigger> = changed.filter_map(|(spot, _)| spot.trigger).collect();
+        for spot in &mut self.0 {
+            if spot.control.row().yields && is_unset(spot.control, spot.device) {
+                spot.trigger.take_if(|trigger| taken.contains(trigger));
+            }
+        }
+    }
+
+    /// The controls that a trigger is bound to, each listed once.
     pub fn controls(&self, trigger: Trigger) -> Vec<Control> {
         let mut controls: Vec<Control> =
             self.0.iter().filter(|spot| spot.trigger == Some(trigger)).map(|spot| spot.control).collect();
@@ -215,10 +293,10 @@ impl Bindings {
         controls
     }
 
-    /// The other controls that act together with a binding's.
+    /// The other controls that have the same trigger in the same context, and so conflict with a binding.
     pub fn rivals(&self, Binding { control, trigger, .. }: Binding) -> Vec<Control> {
         let mut rivals = trigger.map_or(Vec::new(), |trigger| self.controls(trigger));
-        rivals.retain(|&other| other != control && other.occasion() == control.occasion());
+        rivals.retain(|&other| other != control && other.context() == control.context());
         rivals
     }
 }
@@ -229,16 +307,27 @@ mod tests {
 
     #[test]
     fn every_action_is_bound_and_the_usual_bindings_do_not_conflict() {
-        let mut bindings = Bindings::default();
-        assert!(
-            Action::all()
-                .all(|action| bindings.triggers(Control::Hold(action), Device::Keyboard).count() > 0)
-        );
-        assert!(bindings.0.iter().all(|&binding| bindings.rivals(binding).is_empty()));
+        for bindings in Platform::ALL.map(Bindings::usual_on) {
+            let is_bound = |action| bindings.triggers(Control::Hold(action), Device::Keyboard).count() > 0;
+            assert!(Action::all().all(is_bound));
+            assert!(bindings.0.iter().all(|&binding| bindings.rivals(binding).is_empty()));
+        }
 
+        let mut bindings = Bindings::default();
         bindings
             .bind(Control::Grab, Device::Keyboard, &[Trigger::named("W", Device::Keyboard).ok()])
             .unwrap();
         assert_eq!(bindings.rivals(bindings.0[0]), [Control::Grab]);
+    }
+
+    #[test]
+    fn only_macos_goes_without_the_keys_that_it_takes_for_itself() {
+        for platform in Platform::ALL {
+            for key in ["Ctrl", "F11"] {
+                let controls =
+                    Bindings::usual_on(platform).controls(Trigger::named(key, Device::Keyboard).unwrap());
+                assert_eq!(controls.is_empty(), platform == Platform::MacOs, "{key} on {platform:?}");
+            }
+        }
     }
 }

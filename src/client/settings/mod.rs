@@ -1,5 +1,5 @@
-//! The player's settings. Whatever they steer reads them afresh in each frame, so a change applies at once, be it
-//! made in the menu or in the file.
+//! The player's settings. Systems read them afresh in each frame, so a change applies at once, whether it is made in
+//! the menu or in the file.
 
 mod bindings;
 mod document;
@@ -16,57 +16,52 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy::time::common_conditions::on_real_timer;
 
-pub use bindings::{Binding, Bindings, Control, GROUPS, Occasion};
+pub use bindings::{Binding, Bindings, Control, GROUPS, InputContext};
 pub use file::SettingsFile;
 #[cfg(feature = "gamepad")]
 pub use trigger::PadButton;
 #[cfg(target_os = "linux")]
 pub use trigger::TYPING_ROWS;
 pub use trigger::{Device, Trigger, typing_keys};
-pub use values::{Field, Latch, Page, Scale, Settings, Value};
+pub use values::{Field, FieldValue, HoldMode, NumberRange, Settings, SettingsPage};
 
-use super::Phase;
-use super::session::{Notice, Session, save_and_exit};
+use super::common::{FrameSet, Notice};
 
 const CHECK_PERIOD: Duration = Duration::from_secs(1);
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, |file: Res<SettingsFile>, mut session: ResMut<Session>| {
-        complain(&file, &[], &mut session)
-    })
-    .add_systems(Update, set_movement.after(Phase::Input).before(Phase::Tick))
-    .add_systems(
-        Last,
-        keep_in_step.run_if(on_real_timer(CHECK_PERIOD).or_else(on_message::<AppExit>)).after(save_and_exit),
-    );
+    let is_due = on_real_timer(CHECK_PERIOD).or_else(on_message::<AppExit>);
+    app.add_systems(Startup, report_first_faults)
+        .add_systems(Last, sync_with_file.run_if(is_due).after(FrameSet::Save));
 }
 
-fn keep_in_step(
+fn report_first_faults(file: Res<SettingsFile>, mut notices: MessageWriter<Notice>) {
+    report_faults(&file, &[], &mut notices);
+}
+
+/// Writes changes from the menu to the file, and reads changes that were made in the file.
+fn sync_with_file(
     mut file: ResMut<SettingsFile>,
     mut settings: ResMut<Settings>,
-    mut session: ResMut<Session>,
+    mut notices: MessageWriter<Notice>,
 ) {
     if file.is_behind(&settings)
         && let Err(error) = file.save(&settings)
     {
         let problem = format!("the settings cannot be kept in {}: {error}", file.path().display());
-        session.notice = Some(Notice::Problem(problem));
+        notices.write(Notice::Problem(problem));
     }
     if file.has_changed() {
         let old_faults = file.faults.clone();
         settings.set_if_neq(file.load());
-        complain(&file, &old_faults, &mut session);
+        report_faults(&file, &old_faults, &mut notices);
     }
 }
 
-/// Of a fault that is not `known`. The menu of settings lists them all for as long as they last.
-fn complain(file: &SettingsFile, known: &[String], session: &mut Session) {
+/// Tells the player of the first fault that is not `known`. The menu of settings lists them all while they last.
+fn report_faults(file: &SettingsFile, known: &[String], notices: &mut MessageWriter<Notice>) {
     let Some(first) = file.faults.iter().find(|fault| !known.contains(fault)) else { return };
     writeln!(std::io::stderr(), "{}", file.faults.join("\n")).ok();
     let more = if file.faults.len() > 1 { "\nThe menu of settings lists the other faults." } else { "" };
-    session.notice = Some(Notice::Problem(format!("in {}{more}", file.brief(first))));
-}
-
-fn set_movement(settings: Res<Settings>, mut session: ResMut<Session>) {
-    session.prefer(settings.movement);
+    notices.write(Notice::Problem(format!("in {}{more}", file.brief(first))));
 }

@@ -6,20 +6,21 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::text::{amend, read, template};
 use super::*;
+use crate::client::common::ViewWay;
 use crate::player::Action;
-use crate::script::Grade;
+use crate::script::QualityLevel;
 
 const JUMP: Control = Control::Hold(Action::Jump);
 
-/// Every setting differs from its default.
+/// Settings that all differ from their defaults.
 fn unusual() -> Settings {
     let mut settings = Settings::default();
     for field in settings.fields() {
         match field.value {
-            Value::Switch(on) => *on ^= true,
-            Value::Number(number, scale) => *number = *scale.range.end(),
-            Value::NumberOr(number, scale, _) => *number = Some(*scale.range.start()),
-            Value::Choice(choice) => choice.choose(choice.names()[1]),
+            FieldValue::Switch(on) => *on ^= true,
+            FieldValue::Number(number, scale) => *number = *scale.range.end(),
+            FieldValue::NumberOr(number, scale, _) => *number = Some(*scale.range.start()),
+            FieldValue::Choice(choice) => choice.choose(choice.names()[1]),
         }
     }
     settings
@@ -47,9 +48,9 @@ fn every_setting_comes_back_from_a_whole_file_and_from_an_amended_one() {
 #[test]
 fn each_page_resets_its_own_settings() {
     let mut settings = unusual();
-    settings.reset(Page::Picture);
+    settings.reset(SettingsPage::Picture);
     assert!(settings.frame_cap.is_none() && settings.invert_y && settings.bindings == unusual().bindings);
-    [Page::Playing, Page::Controls].into_iter().for_each(|page| settings.reset(page));
+    [SettingsPage::Playing, SettingsPage::Controls].into_iter().for_each(|page| settings.reset(page));
     assert_eq!(settings, default());
 }
 
@@ -92,10 +93,10 @@ fn settings_are_read_as_people_write_them() {
     );
     let mut expected = Settings {
         field_of_view: 90,
-        quality: Some(Grade::Low),
+        quality: Some(QualityLevel::Low),
         volume: 20,
         vsync: false,
-        sneak: Latch::Toggle,
+        sneak: HoldMode::Toggle,
         ..default()
     };
     expected
@@ -103,7 +104,64 @@ fn settings_are_read_as_people_write_them() {
         .bind(JUMP, Device::Keyboard, &[KeyCode::PageUp, KeyCode::Digit5].map(Trigger::Key).map(Some))
         .unwrap();
     expected.bindings.bind(Control::Grab, Device::Keyboard, &[]).unwrap();
+    let without_page_up = [None, Some(Trigger::Key(KeyCode::Numpad9))];
+    expected.bindings.bind(Control::Nudge(ViewWay::Up), Device::Keyboard, &without_page_up).unwrap();
     assert_eq!((settings, faults), (expected, vec![]));
+}
+
+#[test]
+fn a_new_control_gives_up_a_key_that_an_older_file_has_another_use_for() {
+    let controls = |text: &str, key| read(text).0.bindings.controls(Trigger::Key(key));
+    let [forward, nudge] = [Action::Forward.into(), Control::Nudge(ViewWay::Away)];
+    assert_eq!(controls("[keys]\ngrab = 'Home'", KeyCode::Home), [Control::Grab]);
+    assert_eq!(controls("[keys]\nforward = 'Up'", KeyCode::ArrowUp), [forward]);
+    assert_eq!(
+        controls("[keys]\nforward = ['I', 'Up']", KeyCode::ArrowUp),
+        [forward, nudge],
+        "Up is as usual"
+    );
+    assert_eq!(
+        controls("[keys]\ngrab = 'Home'\nhome = 'Home'", KeyCode::Home),
+        [Control::Home, Control::Grab]
+    );
+
+    // In the menu the player sees the clash, so what they choose there is kept as it is.
+    for (text, key) in [("", KeyCode::Home), ("[keys]\ngrab = 'Home'", KeyCode::KeyQ)] {
+        let old = read(text).0;
+        let mut new = old.clone();
+        new.bindings.bind(Control::Grab, Device::Keyboard, &[Some(Trigger::Key(key))]).unwrap();
+        assert_eq!(read(&amend(text, &old, &new)).0, new, "{text}");
+    }
+}
+
+#[test]
+fn what_toml_refuses_is_read_all_the_same() {
+    let jump = |text: &str| {
+        let triggers: Vec<Trigger> = read(text).0.bindings.triggers(JUMP, Device::Keyboard).collect();
+        triggers.into_iter().filter_map(Trigger::name).collect::<Vec<String>>().join(" and ")
+    };
+    for (text, keys, faulty_lines) in [
+        ("[keys]\njump = page up # mine", "Page Up", &[][..]),
+        ("[keys]\njump = [\ngrab = ]", "[", &[]),
+        ("[keys]\n[gamepad]\n[keys]\njump = 'J'", "J", &[]),
+        ("[keys]\njump = 'H'\njump = ['J',\n'K']", "J and K", &[3]),
+        ("[keys\njump = 'J'", "J", &[1]),
+        ("[keys]\ngrab = ['Q',\njump = [\n'J',\n]", "J", &[2]),
+        ("volume = \"\"\"\n[keys]\njump = 'J'", "J", &[1]),
+        ("[gamepad]\nkeys.jump = J", "J", &[]),
+        ("oops\nkeys = { jump = 'J' }", "J", &[1]),
+    ] {
+        let lines: Vec<usize> = read(text).1.iter().map(|fault| fault.line).collect();
+        assert_eq!((jump(text).as_str(), lines.as_slice()), (keys, faulty_lines), "{text}");
+    }
+}
+
+#[test]
+fn a_table_and_a_list_may_lie_across_any_line_of_a_long_file() {
+    for comments in 250..260 {
+        let text = format!("[keys]\n{}jump = [\n'J',\n'K',\n]\ngrab = 'Q'", "# mine\n".repeat(comments));
+        assert_eq!(read(&text), read("[keys]\njump = ['J', 'K']\ngrab = 'Q'"), "{comments}");
+    }
 }
 
 #[test]
@@ -130,6 +188,16 @@ fn saving_changes_one_value_and_no_other_byte_however_the_file_is_encoded() {
         file.save(&Settings { volume: 40, ..settings }).unwrap();
         assert_eq!(fs::read(&path).unwrap(), encode(&text("40")));
     }
+}
+
+#[test]
+fn a_file_that_mixes_encodings_keeps_its_bytes() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("settings.toml");
+    fs::write(&path, b"\xef\xbb\xbf# caf\xe9 \x85\nvolume = 5\n").unwrap();
+    let (mut file, settings) = SettingsFile::open(path.clone());
+    file.save(&Settings { volume: settings.volume + 1, ..settings }).unwrap();
+    assert_eq!(fs::read(&path).unwrap(), b"\xef\xbb\xbf# caf\xe9 \x85\nvolume = 6\n");
 }
 
 #[test]

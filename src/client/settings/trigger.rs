@@ -1,4 +1,4 @@
-//! What a control can be bound to, and its name in the settings file.
+//! The keys and buttons that a control can be bound to, and their names in the settings file.
 
 use bevy::prelude::*;
 
@@ -7,9 +7,10 @@ use crate::script::choose;
 /// A key, a button or a turn of the wheel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trigger {
-    /// By its place on the keyboard. The left Shift, Ctrl and Alt, and Enter, also stand for their twins.
+    /// A key, known by its place on the keyboard. The left Shift, Ctrl and Alt and the main Enter also stand for their
+    /// twins.
     Key(KeyCode),
-    /// Ctrl or Command, and the key that types a lower-case letter, wherever that is.
+    /// Ctrl or Command together with the key that types a letter, wherever that key is. The letter is in lower case.
     Shortcut {
         letter: char,
         shift: bool,
@@ -20,7 +21,7 @@ pub enum Trigger {
     Pad(PadButton),
 }
 
-/// As on an Xbox pad.
+/// A button of a gamepad, named as on an Xbox pad.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PadButton {
     A,
@@ -41,7 +42,8 @@ pub enum PadButton {
     Start,
 }
 
-/// The keys that type, with what they type on a US keyboard: four rows, and the key that only others have.
+/// The keys that type a character, with what they type on a US keyboard. There are four rows, and then one key that US
+/// keyboards lack.
 #[rustfmt::skip]
 pub const TYPING_ROWS: [(&str, &[KeyCode]); 5] = {
     use KeyCode::*;
@@ -94,14 +96,14 @@ const PAD: [(PadButton, &str); 16] = {
 /// What the player plays with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Device {
-    /// With the mouse.
+    /// The keyboard and the mouse.
     #[default]
     Keyboard,
     Gamepad,
 }
 
 impl Trigger {
-    /// The trigger of a key, if it can be bound. Esc cannot: it always leads back.
+    /// The trigger of a key, if it can be bound. Esc cannot be, since it always leads back.
     pub fn of_key(key: KeyCode) -> Option<Self> {
         let key = Self::Key(match key {
             KeyCode::ShiftRight => KeyCode::ShiftLeft,
@@ -117,7 +119,7 @@ impl Trigger {
         if matches!(self, Self::Pad(_)) { Device::Gamepad } else { Device::Keyboard }
     }
 
-    /// None for a key or a button that cannot be bound.
+    /// The trigger's name in the file, or none for a key or a button that cannot be bound.
     pub fn name(self) -> Option<String> {
         match self {
             Self::Shortcut { letter, shift } => {
@@ -129,7 +131,7 @@ impl Trigger {
         }
     }
 
-    /// In any case, and with or without its spaces.
+    /// Finds a trigger by its name, which may be in any letter case and may lack its spaces.
     pub fn named(name: &str, device: Device) -> Result<Self, String> {
         let squeezed = |name: &str| name.replace(' ', "").to_lowercase();
         let wanted = squeezed(name);
@@ -155,7 +157,7 @@ impl Trigger {
     }
 }
 
-/// Each with what it types on a US keyboard.
+/// The keys that type a character, each with what it types on a US keyboard.
 pub fn typing_keys() -> impl Iterator<Item = (KeyCode, &'static str)> {
     TYPING_ROWS
         .into_iter()

@@ -1,4 +1,4 @@
-//! The settings, and the one table of them that both the file and the menu go by.
+//! The settings, and the one table that describes them to both the file and the menu.
 
 use std::ops::RangeInclusive;
 
@@ -7,35 +7,38 @@ use bevy::prelude::Resource;
 use super::bindings::Bindings;
 use crate::player::Movement;
 use crate::scenery::VIEW_DISTANCES;
-use crate::script::Grade;
+use crate::script::QualityLevel;
 
 #[derive(Resource, Clone, Debug, PartialEq)]
 pub struct Settings {
-    /// These four are in percent.
+    /// This and the next three are percentages.
     pub sensitivity: u32,
     pub stick_sensitivity: u32,
     pub interface_scale: u32,
     pub volume: u32,
     pub invert_y: bool,
-    pub sprint: Latch,
-    pub sneak: Latch,
-    /// None leaves each world its own.
+    /// Whether the view follows the pointer's position on the screen, and not the mouse's raw motion.
+    pub pointer_look: bool,
+    pub sprint: HoldMode,
+    pub sneak: HoldMode,
+    /// The movement table of each world that the player enters. With none, each world keeps its own.
     pub movement: Option<Movement>,
-    /// From the bottom of the picture to the top, degrees.
+    /// The vertical field of view, in degrees.
     pub field_of_view: u32,
-    /// These two are left to suit the graphics adapter by None.
+    /// When this or the quality is none, it is chosen to suit the graphics adapter.
     pub view_distance: Option<u32>,
-    pub quality: Option<Grade>,
+    pub quality: Option<QualityLevel>,
     pub full_screen: bool,
     pub vsync: bool,
     pub frame_cap: Option<u32>,
     pub motion_effects: bool,
+    pub home_marker: bool,
     pub bindings: Bindings,
 }
 
-/// How a key keeps its action going.
+/// Whether an action lasts while its key is held, or from one press to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Latch {
+pub enum HoldMode {
     Hold,
     Toggle,
 }
@@ -48,8 +51,9 @@ impl Default for Settings {
             interface_scale: 100,
             volume: 70,
             invert_y: false,
-            sprint: Latch::Hold,
-            sneak: Latch::Hold,
+            pointer_look: false,
+            sprint: HoldMode::Hold,
+            sneak: HoldMode::Hold,
             movement: None,
             field_of_view: 70,
             view_distance: None,
@@ -58,39 +62,40 @@ impl Default for Settings {
             vsync: true,
             frame_cap: None,
             motion_effects: true,
+            home_marker: true,
             bindings: Bindings::default(),
         }
     }
 }
 
-/// One setting, to show or to change.
+/// One setting's description, with access to its value.
 pub struct Field<'s> {
-    /// In the file.
+    /// The setting's name in the file.
     pub name: &'static str,
     pub title: &'static str,
     pub meaning: &'static str,
-    pub value: Value<'s>,
+    pub value: FieldValue<'s>,
 }
 
-pub enum Value<'s> {
+pub enum FieldValue<'s> {
     Switch(&'s mut bool),
-    Number(&'s mut u32, Scale),
-    /// Or else this word.
-    NumberOr(&'s mut Option<u32>, Scale, &'static str),
+    Number(&'s mut u32, NumberRange),
+    /// A number, or else none, which is written as the given word.
+    NumberOr(&'s mut Option<u32>, NumberRange, &'static str),
     Choice(&'s mut dyn Choice),
 }
 
-pub struct Scale {
+pub struct NumberRange {
     pub range: RangeInclusive<u32>,
-    /// As it follows a number.
+    /// The unit as it is written after a number, with any space before it.
     pub unit: &'static str,
 }
 
-/// One of a few values that have names.
+/// A value that is one of a few named ones.
 pub trait Choice {
     fn names(&self) -> Vec<&'static str>;
     fn name(&self) -> &'static str;
-    /// By one of its names.
+    /// Sets the value by its name. An unknown name changes nothing.
     fn choose(&mut self, name: &str);
 }
 
@@ -112,12 +117,13 @@ impl<T: Named> Choice for T {
     }
 }
 
-impl Named for Latch {
+impl Named for HoldMode {
     const ALL: &[(Self, &str)] = &[(Self::Hold, "hold"), (Self::Toggle, "toggle")];
 }
 
-impl Named for Option<Grade> {
-    const ALL: &[(Self, &str)] = &[(None, "auto"), (Some(Grade::Low), "low"), (Some(Grade::High), "high")];
+impl Named for Option<QualityLevel> {
+    const ALL: &[(Self, &str)] =
+        &[(None, "auto"), (Some(QualityLevel::Low), "low"), (Some(QualityLevel::High), "high")];
 }
 
 impl Named for Option<Movement> {
@@ -125,22 +131,22 @@ impl Named for Option<Movement> {
         &[(None, "auto"), (Some(Movement::Standard), "standard"), (Some(Movement::Classic), "classic")];
 }
 
-/// Of the menu.
+/// A page of the settings menu.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Page {
+pub enum SettingsPage {
     #[default]
     Playing,
     Picture,
-    /// It has the bindings, and no fields.
+    /// This page has the bindings, and no fields.
     Controls,
 }
 
 impl Settings {
     #[rustfmt::skip]
     fn pages(&mut self) -> [Vec<Field<'_>>; 2] {
-        use Value::*;
+        use FieldValue::*;
         let field = |name, title, value, meaning| Field { name, title, meaning, value };
-        let scale = |range, unit| Scale { range, unit };
+        let scale = |range, unit| NumberRange { range, unit };
         let distances = *VIEW_DISTANCES.start() as u32..=*VIEW_DISTANCES.end() as u32;
         [
             vec![
@@ -158,6 +164,10 @@ impl Settings {
                     "Classic is fast and floaty, with no steering in the air; auto leaves each world as it is"),
                 field("motion_effects", "Motion effects", Switch(&mut self.motion_effects),
                     "The view widens at a sprint, and the camera glides from place to place"),
+                field("pointer_look", "Look by the pointer", Switch(&mut self.pointer_look),
+                    "For virtual machines, remote desktops and tablets, where the view would spin"),
+                field("home_marker", "Home marker", Switch(&mut self.home_marker),
+                    "A marker points to home while you are away from it"),
             ],
             vec![
                 field("field_of_view", "Field of view", Number(&mut self.field_of_view, scale(30..=110, "°")),
@@ -180,22 +190,22 @@ impl Settings {
         ]
     }
 
-    pub fn page(&mut self, page: Page) -> Vec<Field<'_>> {
+    pub fn page(&mut self, page: SettingsPage) -> Vec<Field<'_>> {
         self.pages().into_iter().nth(page as usize).unwrap_or_default()
     }
 
-    pub fn reset(&mut self, page: Page) {
+    pub fn reset(&mut self, page: SettingsPage) {
         let mut usual = Self::default();
         for (field, usual) in self.page(page).into_iter().zip(usual.page(page)) {
             match (field.value, usual.value) {
-                (Value::Switch(value), Value::Switch(usual)) => *value = *usual,
-                (Value::Number(value, _), Value::Number(usual, _)) => *value = *usual,
-                (Value::NumberOr(value, ..), Value::NumberOr(usual, ..)) => *value = *usual,
-                (Value::Choice(value), Value::Choice(usual)) => value.choose(usual.name()),
+                (FieldValue::Switch(value), FieldValue::Switch(usual)) => *value = *usual,
+                (FieldValue::Number(value, _), FieldValue::Number(usual, _)) => *value = *usual,
+                (FieldValue::NumberOr(value, ..), FieldValue::NumberOr(usual, ..)) => *value = *usual,
+                (FieldValue::Choice(value), FieldValue::Choice(usual)) => value.choose(usual.name()),
                 _ => {}
             }
         }
-        if page == Page::Controls {
+        if page == SettingsPage::Controls {
             self.bindings = usual.bindings;
         }
     }

@@ -1,29 +1,33 @@
-//! What there is to hear, from the game's events and from how the player moves.
+//! Works out what there is to hear, from the game's events and from how the player moves.
 
 use glam::DVec3;
 
-use super::knocks::Knocks;
-use super::synth::{Sound, Stuff};
+use super::knocks::{Knocks, voice};
+use super::synth::{Sound, SoundMaterial};
 use crate::game::{Event, Form, Game};
+use crate::math::BlockPos;
 use crate::toys::Tier;
+use crate::world::Block;
 
 /// The player's steps are this far apart, m.
 const STRIDE: f64 = 1.7;
-/// They are heard to land from this speed, m/s.
+/// On a ladder they are this far apart, m.
+const CLIMBING_STRIDE: f64 = 0.75;
+/// The player is heard to land from this speed upwards, m/s.
 const LANDING: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Cue {
+pub struct SoundCue {
     pub sound: Sound,
-    /// With none, it is the player's own.
+    /// Where the sound comes from. A sound with no place is the player's own.
     pub place: Option<DVec3>,
-    /// From close by, up to 1.
+    /// The loudness from close by, from 0 to 1.
     pub loudness: f32,
-    /// Times its own.
+    /// The pitch, as a multiple of the sound's natural one.
     pub pitch: f32,
 }
 
-impl Cue {
+impl SoundCue {
     fn own(sound: Sound, loudness: f32) -> Self {
         Self { sound, place: None, loudness, pitch: 1.0 }
     }
@@ -33,54 +37,65 @@ impl Cue {
     }
 }
 
-/// What it remembers from one frame to the next.
+/// Turns each frame's events and motion into cues.
 #[derive(Default)]
 pub struct Listener {
     knocks: Knocks,
     feet: Option<DVec3>,
+    /// The share of a stride that the player has gone since their last step.
     since_step: f64,
-    /// Downwards, while the player is in the air, m/s.
+    /// The player's downward speed while they are in the air, m/s.
     falling: f64,
-    /// The game in the fruit box, while one is in use.
+    /// Whether the game at the machine was over in the last frame, if a machine was in use.
     was_over: Option<bool>,
 }
 
 impl Listener {
-    pub fn hear(&mut self, game: &Game, events: &[Event]) -> Vec<Cue> {
+    pub fn hear(&mut self, game: &Game, events: &[Event]) -> Vec<SoundCue> {
         if events.iter().any(|event| matches!(event, Event::NewWorld | Event::Teleported)) {
             *self = Self::default();
         }
-        let mut cues: Vec<Cue> = events.iter().filter_map(of_event).collect();
-        let is_over = game.fruit_box().map(|fruit_box| fruit_box.ending().is_some());
+        let mut cues: Vec<SoundCue> = events.iter().filter_map(|event| of_event(event, game)).collect();
+        let is_over = game.machine().map(|machine| machine.is_over());
         if [std::mem::replace(&mut self.was_over, is_over), is_over] == [Some(false), Some(true)] {
-            cues.push(Cue::own(Sound::GameOver, 0.5));
+            cues.push(SoundCue::own(Sound::GameOver, 0.5));
         }
         cues.extend(self.footstep(game));
         self.knocks.listen(game, &mut cues);
         cues
     }
 
-    fn footstep(&mut self, game: &Game) -> Option<Cue> {
+    fn footstep(&mut self, game: &Game) -> Option<SoundCue> {
         let player = game.player();
         let (feet, floor) = (player.position(), player.floor(&mut game.world().reader()));
         let moved = feet - self.feet.replace(feet).unwrap_or(feet);
-        let stuff = match floor {
+        let is_climbing =
+            !player.on_ground() && game.world().block(BlockPos::containing(feet)).kind() == Block::LADDER;
+        let material = match floor {
             _ if game.form() == Form::Ball || player.is_flying() => None,
-            _ if player.is_swimming() || player.is_wading() => Some(Stuff::Water),
-            floor => floor.is_solid().then(|| Stuff::of(floor)),
+            _ if player.is_swimming() || player.is_wading() => Some(SoundMaterial::Water),
+            _ if is_climbing => Some(SoundMaterial::of(Block::LADDER)),
+            floor => floor.is_solid().then(|| SoundMaterial::of(floor)),
         };
-        let is_falling = stuff.is_none() && !player.on_ground() && !player.is_flying();
+        let is_falling = material.is_none() && !player.on_ground() && !player.is_flying();
         let fell = std::mem::replace(&mut self.falling, if is_falling { -player.velocity().y } else { 0.0 });
         // Being carried by a belt takes no steps.
-        let pace = (player.velocity() - floor.surface_velocity()).with_y(0.0).length();
-        let stuff = stuff?;
-        let step = |loudness: f64| Cue::own(Sound::Step(stuff), loudness as f32);
-        self.since_step += if pace > 0.5 { moved.with_y(0.0).length() } else { 0.0 };
-        if fell > LANDING && stuff != Stuff::Water {
+        let (pace, strides) = if is_climbing {
+            (2.0 * player.velocity().y.abs(), moved.y.abs() / CLIMBING_STRIDE)
+        } else {
+            (
+                (player.velocity() - floor.surface_velocity()).with_y(0.0).length(),
+                moved.with_y(0.0).length() / STRIDE,
+            )
+        };
+        let material = material?;
+        let step = |loudness: f64| SoundCue::own(Sound::Step(material), loudness as f32);
+        self.since_step += if pace > 0.5 { strides } else { 0.0 };
+        if fell > LANDING && material != SoundMaterial::Water {
             self.since_step = 0.0;
-            Some(Cue { pitch: 0.85, ..step((0.15 + fell / 40.0).min(0.7)) })
-        } else if self.since_step > STRIDE {
-            self.since_step %= STRIDE;
+            Some(SoundCue { pitch: 0.85, ..step((0.15 + fell / 40.0).min(0.7)) })
+        } else if self.since_step > 1.0 {
+            self.since_step %= 1.0;
             Some(step((0.05 * pace).min(0.3)))
         } else {
             None
@@ -88,27 +103,47 @@ impl Listener {
     }
 }
 
-fn of_event(event: &Event) -> Option<Cue> {
+fn of_event(event: &Event, game: &Game) -> Option<SoundCue> {
     Some(match *event {
-        Event::Placed(pos, block) => Cue::at(pos.bounds().centre(), Sound::Place(Stuff::of(block)), 0.7, 1.0),
-        Event::Broke(pos, block) => Cue::at(pos.bounds().centre(), Sound::Break(Stuff::of(block)), 0.7, 1.0),
+        Event::Placed(pos, block) => {
+            SoundCue::at(pos.bounds().centre(), Sound::Place(SoundMaterial::of(block)), 0.7, 1.0)
+        }
+        Event::Broke(pos, block) => {
+            SoundCue::at(pos.bounds().centre(), Sound::Break(SoundMaterial::of(block)), 0.7, 1.0)
+        }
+        Event::Swung(pos, block) => {
+            let sound = if block.is_open() { Sound::Open } else { Sound::Shut };
+            SoundCue::at(pos.bounds().centre(), sound(SoundMaterial::of(block)), 0.6, 1.0)
+        }
         Event::Splashed(splash) => {
             let loudness = (0.08 * splash.speed * splash.size.sqrt()).min(0.9);
-            Cue::at(splash.position, Sound::Splash, loudness, (0.5 / splash.size).powf(0.3))
+            SoundCue::at(splash.position, Sound::Splash, loudness, (0.5 / splash.size).powf(0.3))
         }
-        Event::Merged(merge) => Cue::at(
+        Event::Merged(merge) => SoundCue::at(
             merge.position,
             Sound::Pop,
             0.55 + 0.035 * f32::from(merge.tier.number()),
             pop_pitch(merge.tier),
         ),
-        Event::Tossed => Cue::own(Sound::Toss, 0.2),
-        Event::Won(_) | Event::Finished => Cue::own(Sound::Chime, 0.5),
+        Event::Poked(id) => {
+            let toy = game.toys().find(|toy| toy.id() == id)?;
+            let (sound, pitch) = voice(toy);
+            SoundCue::at(toy.position(), sound, 0.5, pitch)
+        }
+        Event::Chipped(place, block, size) => {
+            SoundCue::at(place, Sound::Break(SoundMaterial::of(block)), 0.7 * size.sqrt(), 1.0)
+        }
+        Event::Blasted(blast) => {
+            SoundCue::at(blast.centre, Sound::Blast, 1.0, (4.0 / blast.radius as f32).powf(0.25))
+        }
+        Event::Wanded(..) => SoundCue::own(Sound::Shimmer, 0.3),
+        Event::Tossed => SoundCue::own(Sound::Toss, 0.2),
+        Event::Won(_) | Event::Finished => SoundCue::own(Sound::Chime, 0.5),
         _ => return None,
     })
 }
 
-/// Down a pentatonic scale, so that a chain of merges is a tune.
+/// The pitch goes down a pentatonic scale with the tier, so that a chain of merges is a tune.
 fn pop_pitch(tier: Tier) -> f32 {
     const SEMITONES: [f32; 11] = [9.0, 7.0, 4.0, 2.0, 0.0, -3.0, -5.0, -8.0, -10.0, -12.0, -15.0];
     (SEMITONES[usize::from(tier.number()) - 1] / 12.0).exp2()

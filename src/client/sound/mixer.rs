@@ -7,34 +7,39 @@ use std::sync::Arc;
 
 use glam::{DVec3, Quat, Vec2, Vec3};
 
-use super::cues::Cue;
+use super::cues::SoundCue;
 use super::synth::{RATE, Sound};
 use crate::math::Random;
 
-/// Nothing is heard beyond this, and a sound is half as strong at that distance, m.
+/// Nothing is heard beyond this distance, m.
 pub const EARSHOT: f32 = 48.0;
+/// A sound is about half as strong at this distance, m.
 const HALVING: f32 = 9.0;
-/// Of one kind, this many sound at once, each quieter than the one before, and they start this far apart, s.
+/// This many sounds of one kind can play at once, each quieter than the one before.
 const MOST_ALIKE: usize = 4;
+/// Sounds of one kind start at least this far apart, s.
 const SPACING: f32 = 0.05;
+/// Each sound is synthesised in this many variations.
 const TAKES: u32 = 3;
-/// The sum is turned down at once to stay under this, and comes back up over this time, s.
+/// A limiter turns the sum down at once to keep it under this amplitude.
 const CEILING: f32 = 0.9;
+/// The limiter recovers over this time, s.
 const RECOVERY: f32 = 0.3;
 /// Under water, little is heard above this, Hz.
 const MUFFLING: f32 = 500.0;
 
-/// Distance counts from the player, and direction from the camera, which may be well behind them.
+/// Where sounds are heard from. Distance counts from the player, and direction from the camera, which may be well
+/// behind them.
 #[derive(Clone, Copy, Default)]
-pub struct Ears {
+pub struct ListenerPose {
     pub position: DVec3,
     pub camera: DVec3,
     pub turn: Quat,
 }
 
-impl Ears {
-    /// Left and right.
-    fn gains(self, cue: &Cue) -> Vec2 {
+impl ListenerPose {
+    /// Gives a cue's gain in the left and the right ear.
+    fn gains(self, cue: &SoundCue) -> Vec2 {
         let (distance, way) = cue.place.map_or((0.0, Vec3::ZERO), |place| {
             let offset = self.turn.inverse() * (place - self.camera).as_vec3();
             (place.distance(self.position) as f32, offset / offset.length().max(1.0))
@@ -50,8 +55,9 @@ impl Ears {
 struct Voice {
     sound: Sound,
     samples: Arc<[f32]>,
-    /// In samples, and how far that moves on for each that is played.
+    /// The position in `samples`.
     at: f32,
+    /// How far the position moves on for each sample of output.
     step: f32,
     gains: Vec2,
 }
@@ -59,14 +65,14 @@ struct Voice {
 pub struct Mixer {
     pub volume: f32,
     pub muffled: bool,
-    /// The device's samples a second.
+    /// The device's sample rate, Hz.
     rate: f32,
     bank: HashMap<Sound, Vec<Arc<[f32]>>>,
     voices: Vec<Voice>,
     random: Random,
     /// The sum's recent peak.
     level: f32,
-    /// The last that was played.
+    /// The last frame of output, which is the state of the muffling filter.
     last: Vec2,
 }
 
@@ -85,17 +91,18 @@ impl Mixer {
         }
     }
 
-    /// The loudest have the first claim.
-    pub fn play(&mut self, cues: &[Cue], ears: Ears) {
-        let mut heard: Vec<(&Cue, Vec2)> = cues.iter().map(|cue| (cue, ears.gains(cue))).collect();
+    /// Starts a voice for each cue that there is room for. The loudest cues have the first claim.
+    pub fn play(&mut self, cues: &[SoundCue], ears: ListenerPose) {
+        let mut heard: Vec<(&SoundCue, Vec2)> = cues.iter().map(|cue| (cue, ears.gains(cue))).collect();
         heard.sort_by(|a, b| b.1.length().total_cmp(&a.1.length()));
-        for (&Cue { sound, pitch, .. }, gains) in heard.into_iter().filter(|(_, gains)| gains.length() > 1e-3)
+        for (&SoundCue { sound, pitch, .. }, gains) in
+            heard.into_iter().filter(|(_, gains)| gains.length() > 1e-3)
         {
             let alike =
                 || self.voices.iter().filter(|voice| discriminant(&voice.sound) == discriminant(&sound));
             let (count, is_early) =
                 (alike().count(), alike().any(|voice| voice.at / voice.step < SPACING * self.rate));
-            // One that stands out is let in all the same, so that a crowd far away masks nothing close by.
+            // A much louder sound is let in all the same, so that a crowd far away masks nothing close by.
             if (count < MOST_ALIKE && !is_early)
                 || alike().all(|voice| 2.0 * voice.gains.length() < gains.length())
             {

@@ -1,5 +1,5 @@
-//! Sound. `cues` works out what is heard, `synth` makes each sound from tones and noise, `mixer` places them and
-//! keeps the sum in bounds, and `speaker` plays it. The game knows nothing of any of them.
+//! Plays the game's sounds. `cues` works out what is heard, `synth` makes each sound from tones and noise, `mixer`
+//! places them and keeps the sum in bounds, and `speaker` plays it. The game knows nothing of any of them.
 
 mod cues;
 mod knocks;
@@ -11,30 +11,35 @@ mod tests;
 
 use bevy::prelude::*;
 
-use super::Phase;
-use super::session::Session;
+use super::common::FrameSet;
+use super::running::{CurrentGame, GameEvent, Moment};
 use super::settings::Settings;
 use super::view::View;
+use crate::game::Event;
 use cues::Listener;
-use mixer::Ears;
+use mixer::ListenerPose;
 use speaker::Speaker;
 
 pub fn plugin(app: &mut App) {
-    app.insert_resource(Speaker::start()).add_systems(Update, play.in_set(Phase::Draw));
+    app.insert_resource(Speaker::start()).add_systems(Update, play.in_set(FrameSet::Draw));
 }
 
 fn play(
-    (session, view, settings): (Res<Session>, Res<View>, Res<Settings>),
+    mut events: MessageReader<GameEvent>,
+    (game, moment): (Res<CurrentGame>, Res<Moment>),
+    (view, settings): (Res<View>, Res<Settings>),
     speaker: Res<Speaker>,
     mut listener: Local<Listener>,
 ) {
+    // The events are read even in silence, so that they are not heard late.
+    let events: Vec<Event> = events.read().map(|event| event.0.clone()).collect();
     if settings.volume == 0 || speaker.mixer().is_none() {
         return;
     }
-    let cues = listener.hear(&session.game, &session.events);
+    let cues = listener.hear(&game, &events);
     if let Some(mixer) = &mut *speaker.mixer() {
         // Loudness is heard as about the root of the amplitude.
         (mixer.volume, mixer.muffled) = ((settings.volume as f32 / 100.0).powi(2), view.under_water);
-        mixer.play(&cues, Ears { position: session.eye(), camera: view.eye, turn: view.turn });
+        mixer.play(&cues, ListenerPose { position: moment.eye, camera: view.eye, turn: view.turn });
     }
 }

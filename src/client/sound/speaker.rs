@@ -1,8 +1,8 @@
-//! The sound device, looked after by a thread of its own. With none, the game is silent.
+//! Keeps the sound device open, on a thread of its own. With no device, the game is silent.
 
 use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bevy::prelude::Resource;
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
@@ -10,12 +10,16 @@ use cpal::{BufferSize, Device, ErrorKind, FromSample, SampleFormat, SizedSample,
 
 use super::mixer::Mixer;
 
-/// A device that is missing or has been unplugged is looked for this often.
+/// A device that is missing is looked for this often.
 const SEARCH_PERIOD: Duration = Duration::from_secs(5);
-/// Sound is handed over in pieces of which this many last a second. Some drivers' own are far longer.
+/// After a stream is lost, the first try that fails is followed by another this soon.
+const FIRST_RETRY: Duration = Duration::from_millis(100);
+/// A stream that is lost sooner than this never worked.
+const WORKING_TIME: Duration = Duration::from_secs(1);
+/// The device is asked for buffers so short that this many last a second. Some drivers' defaults are far longer.
 const PIECES: u32 = 60;
 
-/// It has a mixer while there is a device.
+/// The handle that the game and the sound thread share. It holds a mixer while there is a device.
 #[derive(Resource, Clone, Default)]
 pub struct Speaker(Arc<Mutex<Option<Mixer>>>);
 
@@ -32,16 +36,20 @@ impl Speaker {
     }
 
     fn keep_open(&self) {
+        let mut pause = SEARCH_PERIOD;
         loop {
             // ALSA would print a page about each try.
             #[cfg(target_os = "linux")]
             let _complaints = alsa::Output::local_error_handler();
             let (lost, loss) = channel();
-            if let Some(_playing) = self.open(&lost) {
+            let played = self.open(&lost).map_or(Duration::ZERO, |_playing| {
+                let start = Instant::now();
                 loss.recv().ok();
-            }
+                start.elapsed()
+            });
             *self.mixer() = None;
-            std::thread::sleep(SEARCH_PERIOD);
+            pause = next_pause(pause, played);
+            std::thread::sleep(pause);
         }
     }
 
@@ -88,5 +96,25 @@ impl Speaker {
             }
         };
         device.build_output_stream(config, fill, fail, None).ok()
+    }
+}
+
+/// How long to wait before opening the device again. A stream that worked is replaced at once: Windows ends it
+/// whenever the player changes the output, and any system does when headphones are pulled out. Tries that fail come
+/// ever more slowly, so that a broken device does not keep a core busy.
+fn next_pause(last_pause: Duration, played: Duration) -> Duration {
+    if played >= WORKING_TIME { Duration::ZERO } else { (2 * last_pause).clamp(FIRST_RETRY, SEARCH_PERIOD) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lost_stream_is_reopened_at_once_and_a_missing_device_ever_more_rarely() {
+        let after_loss = next_pause(SEARCH_PERIOD, Duration::from_secs(60));
+        let pauses = std::iter::successors(Some(after_loss), |&last| Some(next_pause(last, Duration::ZERO)));
+        let milliseconds: Vec<u128> = pauses.take(9).map(|pause| pause.as_millis()).collect();
+        assert_eq!(milliseconds, [0, 100, 200, 400, 800, 1600, 3200, 5000, 5000]);
     }
 }

@@ -1,34 +1,40 @@
-//! Every sound, as a few gliding tones and bands of noise that each strike and die away.
+//! Synthesises every sound from a few gliding tones and bands of noise, which each strike and die away.
 
 use std::f32::consts::{PI, TAU};
 
 use crate::math::Random;
-use crate::world::{Block, Finish};
+use crate::world::{Appearance, Block};
 
-/// Samples a second.
+/// The sample rate of the synthesised sounds, Hz.
 pub const RATE: f32 = 44_100.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Sound {
-    Step(Stuff),
-    Place(Stuff),
-    Break(Stuff),
+    Step(SoundMaterial),
+    Place(SoundMaterial),
+    Break(SoundMaterial),
+    /// A door, a trapdoor or a gate swings open, or shuts.
+    Open(SoundMaterial),
+    Shut(SoundMaterial),
     Splash,
     /// A jelly, a plush or a fruit hits something.
     Squish,
     Thump,
     Knock,
-    /// A merge.
+    Blast,
+    /// The wand loosens or settles something.
+    Shimmer,
+    /// Two fruits merge.
     Pop,
     Toss,
-    /// A prize or a finish.
+    /// The player wins a prize or finishes a race.
     Chime,
     GameOver,
 }
 
 /// What a block sounds like.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Stuff {
+pub enum SoundMaterial {
     Stone,
     Wood,
     Soil,
@@ -41,9 +47,9 @@ pub enum Stuff {
     Water,
 }
 
-impl Stuff {
+impl SoundMaterial {
     const ALL: [Self; 10] = {
-        use Stuff::*;
+        use SoundMaterial::*;
         [Stone, Wood, Soil, Sand, Snow, Leaves, Cloth, Metal, Glass, Water]
     };
 
@@ -54,25 +60,33 @@ impl Stuff {
             | Block::DARK_WOOD
             | Block::CRATE
             | Block::BOOKSHELF
+            | Block::LADDER
+            | Block::TORCH
             | Block::RAMP => Self::Wood,
             Block::PLANKS | Block::BIRCH_PLANKS | Block::DARK_PLANKS | Block::RED_PLANKS => Self::Wood,
+            Block::TEAK_PLANKS | Block::BLACK_PLANKS => Self::Wood,
             Block::DIRT | Block::GRASS | Block::MOSS | Block::MUD | Block::CLAY => Self::Soil,
             Block::SAND | Block::RED_SAND | Block::GRAVEL | Block::EMBERS => Self::Sand,
             Block::SNOW => Self::Snow,
             Block::WOOL | Block::HAY | Block::CACTUS | Block::BOUNCE_PAD => Self::Cloth,
-            Block::IRON | Block::COPPER | Block::GOLD | Block::CONVEYOR | Block::FAN | Block::DISPENSER => {
-                Self::Metal
-            }
+            Block::IRON
+            | Block::COPPER
+            | Block::GOLD
+            | Block::LANTERN
+            | Block::CONVEYOR
+            | Block::FAN
+            | Block::DISPENSER => Self::Metal,
             Block::GLASS | Block::ICE | Block::CRYSTAL | Block::LAMP => Self::Glass,
             Block::WATER => Self::Water,
-            _ if matches!(block.finish(), Finish::Leafy | Finish::Plant) => Self::Leaves,
+            _ if matches!(block.appearance(), Appearance::Leafy | Appearance::Plant) => Self::Leaves,
             _ => Self::Stone,
         }
     }
 
-    /// One blow on it. `pitch` and `length` are 1 for a footstep.
-    fn blow(self, at: f32, pitch: f32, length: f32, random: &mut Random) -> Vec<Part> {
-        // Its body's note, Hz, ring, s, and strength; its surface's band, Hz, sharpness, and time, s; and its grains.
+    /// Makes the parts of one blow on the material. `pitch` and `length` are 1 for a footstep.
+    fn blow(self, at: f32, pitch: f32, length: f32, random: &mut Random) -> Vec<SoundPart> {
+        // The body rings with a note (Hz) for a time (s) at a strength. The surface adds a band of noise (Hz) with a
+        // sharpness, for a time (s), in a number of grains.
         let ((note, ring, strength), (band, sharpness, time), grains) = match self {
             Self::Stone => ((190.0, 0.06, 0.6), (1700.0, 1.4, 0.07), 1),
             Self::Wood => ((250.0, 0.15, 1.0), (850.0, 2.0, 0.06), 1),
@@ -90,7 +104,7 @@ impl Stuff {
             }
         };
         let (note, band) = (note * pitch * random.between(0.92, 1.08), band * pitch);
-        // The second mode of a struck bar.
+        // The overtone at 2.76 times the note is the second mode of a struck bar.
         let body = [
             tone(at, ring * length, strength, [note, 0.94 * note]),
             tone(at, ring * length / 2.0, strength / 3.0, [2.76 * note; 2]),
@@ -107,11 +121,13 @@ impl Stuff {
 impl Sound {
     pub fn all() -> impl Iterator<Item = Self> {
         use Sound::*;
-        let of_blocks = Stuff::ALL.into_iter().flat_map(|stuff| [Step(stuff), Place(stuff), Break(stuff)]);
-        of_blocks.chain([Splash, Squish, Thump, Knock, Pop, Toss, Chime, GameOver])
+        let of_blocks = SoundMaterial::ALL.into_iter().flat_map(|material| {
+            [Step(material), Place(material), Break(material), Open(material), Shut(material)]
+        });
+        of_blocks.chain([Splash, Squish, Thump, Knock, Blast, Shimmer, Pop, Toss, Chime, GameOver])
     }
 
-    /// Its samples, which peak at 1. Each take is a little different.
+    /// Gives the sound's samples, which peak at 1. Each take is a little different.
     pub fn render(self, take: u64) -> Vec<f32> {
         let random = &mut Random::new(take);
         let parts = self.parts(random);
@@ -122,8 +138,8 @@ impl Sound {
         samples.into_iter().map(|sample| sample / peak).collect()
     }
 
-    fn parts(self, random: &mut Random) -> Vec<Part> {
-        let tune = |notes: &[f32], beat: f32, ring: f32| -> Vec<Part> {
+    fn parts(self, random: &mut Random) -> Vec<SoundPart> {
+        let tune = |notes: &[f32], beat: f32, ring: f32| -> Vec<SoundPart> {
             let timed = (0..).map(|count| count as f32 * beat).zip(notes);
             timed
                 .flat_map(|(at, &note)| {
@@ -132,76 +148,100 @@ impl Sound {
                 .collect()
         };
         match self {
-            Self::Step(stuff) => stuff.blow(0.0, 1.0, 1.0, random),
-            Self::Place(stuff) => {
-                [stuff.blow(0.0, 0.85, 1.2, random), vec![tone(0.0, 0.12, 0.8, [170.0, 85.0])]].concat()
+            Self::Step(material) => material.blow(0.0, 1.0, 1.0, random),
+            Self::Place(material) => {
+                [material.blow(0.0, 0.85, 1.2, random), vec![tone(0.0, 0.12, 0.8, [170.0, 85.0])]].concat()
             }
-            Self::Break(stuff) => (0..6)
+            Self::Break(material) => (0..6)
                 .flat_map(|bit| {
                     let (at, pitch) = (bit as f32 * random.between(0.025, 0.04), random.between(0.75, 1.5));
-                    let fading = move |part: Part| Part { gain: part.gain * 0.75f32.powi(bit), ..part };
-                    stuff.blow(at, pitch, 1.1, random).into_iter().map(fading)
+                    let fading =
+                        move |part: SoundPart| SoundPart { gain: part.gain * 0.75f32.powi(bit), ..part };
+                    material.blow(at, pitch, 1.1, random).into_iter().map(fading)
                 })
                 .collect(),
+            // The latch lifts, and the hinge creaks. A creak is a run of tiny slips that come ever faster.
+            Self::Open(material) => {
+                let slip = |count: f32| {
+                    let band = 700.0 + 22.0 * count;
+                    noise(0.06 + 0.02 * count - 0.0003 * count * count, 0.02, 0.4, [band; 2], 9.0)
+                };
+                let blow = material.blow(0.01, 1.25, 0.7, random);
+                [latch(0.0), blow, (0..20u8).map(|count| slip(count.into())).collect()].concat()
+            }
+            Self::Shut(material) => {
+                let slam = vec![tone(0.0, 0.16, 1.0, [130.0, 70.0])];
+                [material.blow(0.0, 0.7, 1.3, random), slam, latch(0.055)].concat()
+            }
             Self::Splash => [noise(0.0, 0.7, 1.0, [2400.0, 900.0], 0.6), tone(0.0, 0.22, 0.7, [210.0, 80.0])]
                 .into_iter()
                 .chain(bubbles(0.05, 9, 0.4, random))
                 .collect(),
             Self::Squish => vec![
                 tone(0.0, 0.16, 1.0, [260.0, 110.0]),
-                Part { attack: 0.03, ..tone(0.05, 0.3, 0.6, [130.0, random.between(300.0, 380.0)]) },
-                Part { attack: 0.012, ..noise(0.0, 0.2, 0.55, [1900.0, 500.0], 5.0) },
+                SoundPart { attack: 0.03, ..tone(0.05, 0.3, 0.6, [130.0, random.between(300.0, 380.0)]) },
+                SoundPart { attack: 0.012, ..noise(0.0, 0.2, 0.55, [1900.0, 500.0], 5.0) },
             ],
             Self::Thump => vec![
                 tone(0.0, 0.16, 1.0, [150.0, 80.0]),
-                Part { attack: 0.008, ..noise(0.0, 0.18, 0.7, [600.0, 250.0], 0.6) },
+                SoundPart { attack: 0.008, ..noise(0.0, 0.18, 0.7, [600.0, 250.0], 0.6) },
             ],
             Self::Knock => {
                 vec![tone(0.0, 0.09, 1.0, [330.0, 230.0]), noise(0.0, 0.03, 0.4, [1300.0, 900.0], 1.2)]
             }
+            Self::Blast => vec![
+                noise(0.0, 0.12, 1.0, [2600.0, 700.0], 0.5),
+                tone(0.0, 0.7, 1.0, [110.0, 36.0]),
+                SoundPart { attack: 0.02, ..noise(0.0, 1.5, 1.0, [420.0, 70.0], 0.7) },
+            ],
+            Self::Shimmer => tune(&[1046.5, 1318.5, 1568.0, 2093.0], 0.035, 0.3),
             Self::Pop => vec![
                 tone(0.0, 0.05, 1.0, [300.0, 600.0]),
                 tone(0.012, 0.22, 0.9, [523.0; 2]),
                 tone(0.012, 0.1, 0.25, [1046.0; 2]),
                 noise(0.0, 0.02, 0.4, [2200.0; 2], 1.0),
             ],
-            Self::Toss => vec![Part { attack: 0.06, ..noise(0.0, 0.3, 1.0, [500.0, 1800.0], 1.8) }],
+            Self::Toss => vec![SoundPart { attack: 0.06, ..noise(0.0, 0.3, 1.0, [500.0, 1800.0], 1.8) }],
             Self::Chime => tune(&[523.3, 659.3, 784.0, 1046.5], 0.09, 0.8),
             Self::GameOver => tune(&[392.0, 349.2, 311.1, 261.6], 0.17, 0.7),
         }
     }
 }
 
-/// Times are in seconds.
+/// One tone or band of noise in a sound. Its times are in seconds.
 #[derive(Clone, Copy)]
-struct Part {
+struct SoundPart {
     at: f32,
     attack: f32,
     length: f32,
     gain: f32,
-    /// At its start and at its end, Hz.
+    /// The frequency at the start and at the end, Hz.
     pitch: [f32; 2],
-    /// For noise, its pitch over the width of its band.
+    /// A band of noise has this quality factor, which is its frequency over its width. A tone has none.
     sharpness: Option<f32>,
 }
 
-fn tone(at: f32, length: f32, gain: f32, pitch: [f32; 2]) -> Part {
-    Part { at, attack: 0.002, length, gain, pitch, sharpness: None }
+fn tone(at: f32, length: f32, gain: f32, pitch: [f32; 2]) -> SoundPart {
+    SoundPart { at, attack: 0.002, length, gain, pitch, sharpness: None }
 }
 
-fn noise(at: f32, length: f32, gain: f32, pitch: [f32; 2], sharpness: f32) -> Part {
-    Part { sharpness: Some(sharpness), ..tone(at, length, gain, pitch) }
+fn noise(at: f32, length: f32, gain: f32, pitch: [f32; 2], sharpness: f32) -> SoundPart {
+    SoundPart { sharpness: Some(sharpness), ..tone(at, length, gain, pitch) }
+}
+
+fn latch(at: f32) -> Vec<SoundPart> {
+    vec![noise(at, 0.02, 0.6, [3200.0; 2], 3.0), tone(at, 0.04, 0.25, [1900.0; 2])]
 }
 
 /// A bubble's note rises as it nears the surface.
-fn bubbles(at: f32, count: u32, within: f32, random: &mut Random) -> impl Iterator<Item = Part> {
+fn bubbles(at: f32, count: u32, within: f32, random: &mut Random) -> impl Iterator<Item = SoundPart> {
     (0..count).map(move |_| {
         let note = random.between(380.0, 1100.0);
         tone(at + random.between(0.0, within), 0.09, 0.3, [note, 1.7 * note])
     })
 }
 
-impl Part {
+impl SoundPart {
     fn add_to(&self, samples: &mut [f32], random: &mut Random) {
         let (count, [from, to]) = ((self.length * RATE) as usize, self.pitch);
         let (mut phase, mut low, mut band) = (0.0, 0.0, 0.0);
@@ -213,7 +253,8 @@ impl Part {
                     phase += cycles;
                     (TAU * phase).sin()
                 }
-                // A state-variable filter in Simper's form, scaled so that any band is about as loud as a tone.
+                // This is a state-variable filter in Simper's form, scaled so that any band is about as loud as a
+                // tone.
                 Some(sharpness) => {
                     let step = (PI * cycles).tan();
                     let passed = (band + step * (random.between(-1.0, 1.0) - low))

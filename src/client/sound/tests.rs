@@ -1,8 +1,8 @@
 use glam::{DVec3, Quat, Vec2};
 
-use super::cues::{Cue, Listener};
-use super::mixer::{EARSHOT, Ears, Mixer};
-use super::synth::{Sound, Stuff};
+use super::cues::{Listener, SoundCue};
+use super::mixer::{EARSHOT, ListenerPose, Mixer};
+use super::synth::{Sound, SoundMaterial};
 use crate::game::{Game, Scene};
 use crate::math::TICK_RATE;
 use crate::player::Input;
@@ -11,7 +11,7 @@ use crate::script::Script;
 const RATE: u32 = 48_000;
 
 /// The cues of each tick that follows a script.
-fn cues_after(script: &str, seconds: u32) -> Vec<Vec<Cue>> {
+fn cues_after(script: &str, seconds: u32) -> Vec<Vec<SoundCue>> {
     let (mut game, mut listener) = (Game::new(Scene::Flat, 0), Listener::default());
     Script::parse("test", &script.replace(';', "\n")).unwrap().run(&mut game, std::io::sink()).unwrap();
     let tick = |_| {
@@ -25,9 +25,9 @@ fn sounds_after(script: &str, seconds: u32) -> Vec<Sound> {
     cues_after(script, seconds).concat().iter().map(|cue| cue.sound).collect()
 }
 
-fn mixed(ticks: &[Vec<Cue>], ears: Ears) -> Vec<Vec2> {
+fn mixed(ticks: &[Vec<SoundCue>], ears: ListenerPose) -> Vec<Vec2> {
     let mut mixer = Mixer::new(RATE);
-    let tick = |cues: &Vec<Cue>| {
+    let tick = |cues: &Vec<SoundCue>| {
         mixer.play(cues, ears);
         (0..RATE / TICK_RATE).map(|_| mixer.next_frame()).collect::<Vec<Vec2>>()
     };
@@ -56,20 +56,34 @@ fn steps_follow_the_pace_and_the_floor() {
     let walk = sounds_after("fill -3 -1 -30 3 -1 -7 planks; hold forward", 4);
     assert_eq!(
         walk,
-        [[Sound::Step(Stuff::Soil); 3].as_slice(), &[Sound::Step(Stuff::Wood); 7]].concat(),
+        [[Sound::Step(SoundMaterial::Soil); 3].as_slice(), &[Sound::Step(SoundMaterial::Wood); 7]].concat(),
         "17 m, with planks from 6.5"
     );
-    assert_eq!(sounds_after("tap jump", 2), [Sound::Step(Stuff::Soil)], "the landing");
+    assert_eq!(sounds_after("tap jump", 2), [Sound::Step(SoundMaterial::Soil)], "the landing");
     for silent in ["", "fly on; hold forward", "fill 0 -1 -30 0 -1 0 conveyor"] {
         assert_eq!(sounds_after(silent, 2), [], "{silent}");
     }
 }
 
 #[test]
+fn steps_are_heard_on_shapes_and_on_the_rungs_of_a_ladder() {
+    let carpet = sounds_after("fill -1 0 -30 1 0 -1 wool shape=carpet; hold forward", 2);
+    assert_eq!(carpet, [Sound::Step(SoundMaterial::Cloth); 4]);
+    let climb = "fill 0 0 -1 0 30 -1 stone; fill 0 0 0 0 30 0 ladder facing=south; hold forward";
+    let rungs = sounds_after(climb, 3);
+    assert!(
+        rungs.len() > 6 && rungs.iter().all(|&rung| rung == Sound::Step(SoundMaterial::Wood)),
+        "{rungs:?}"
+    );
+}
+
+#[test]
 fn placing_breaking_tossing_splashing_and_losing_are_heard_once() {
     for (script, sound) in [
-        ("look 0 -40; select glass; tap place", Sound::Place(Stuff::Glass)),
-        ("look 0 -40; tap remove", Sound::Break(Stuff::Soil)),
+        ("look 0 -40; select glass; tap place", Sound::Place(SoundMaterial::Glass)),
+        ("look 0 -40; tap remove", Sound::Break(SoundMaterial::Soil)),
+        ("set 0 1 -2 iron shape=door; tap place", Sound::Open(SoundMaterial::Metal)),
+        ("set 0 1 -2 planks shape=trapdoor state=open; tap place", Sound::Shut(SoundMaterial::Wood)),
         ("select cherry; tap place", Sound::Toss),
         ("fill 2 -9 2 8 -1 8 water; fruit 5 5 2 5", Sound::Splash),
         ("scene fruit-box; fruit 1 3 4 1.5 2 9 0", Sound::GameOver),
@@ -96,7 +110,7 @@ fn the_pop_of_a_merge_is_lower_for_each_tier() {
     let crossings = |tier: u8| {
         let mut pop = cues_after(&format!("fruit {tier} 3 9 0; fruit {tier} 3.2 9 0"), 1).concat();
         pop.retain(|cue| cue.sound == Sound::Pop);
-        let frames = mixed(&[pop], Ears::default());
+        let frames = mixed(&[pop], ListenerPose::default());
         frames[3000..5400].windows(2).filter(|pair| pair[0].x < 0.0 && pair[1].x >= 0.0).count()
     };
     let notes: Vec<usize> = [1, 2, 4, 7, 11].map(crossings).into();
@@ -106,8 +120,9 @@ fn the_pop_of_a_merge_is_lower_for_each_tier() {
 #[test]
 fn a_sound_comes_from_its_side_and_fades_with_distance() {
     let heard = |x: f32, turn: Quat| {
-        let cue = Cue { sound: Sound::Pop, place: Some(DVec3::X * f64::from(x)), loudness: 1.0, pitch: 1.0 };
-        loudness(&mixed(&[vec![cue]], Ears { turn, ..Ears::default() }))
+        let cue =
+            SoundCue { sound: Sound::Pop, place: Some(DVec3::X * f64::from(x)), loudness: 1.0, pitch: 1.0 };
+        loudness(&mixed(&[vec![cue]], ListenerPose { turn, ..ListenerPose::default() }))
     };
     let [near, far, turned] =
         [heard(3.0, Quat::IDENTITY), heard(30.0, Quat::IDENTITY), heard(3.0, Quat::from_rotation_y(3.1))];
@@ -120,7 +135,7 @@ fn an_avalanche_is_less_than_twice_as_loud_as_one_large_merge() {
     let one = cues_after("fruit 10 0 3 -3; fruit 10 0.2 3 -3", 1);
     let avalanche = cues_after(&format!("look 0 -30; {} shower jelly", "shower;".repeat(8)), 4);
     assert!(avalanche.concat().len() > 500);
-    let [one, avalanche] = [one, avalanche].map(|ticks| mixed(&ticks, Ears::default()));
+    let [one, avalanche] = [one, avalanche].map(|ticks| mixed(&ticks, ListenerPose::default()));
     assert!(avalanche.iter().all(|frame| frame.abs().max_element() < 1.0));
     assert!(
         loudness(&avalanche).length() < 2.0 * loudness(&one).length(),

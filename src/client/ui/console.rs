@@ -10,56 +10,69 @@ use bevy_egui::egui::{self, Align, Align2, Event, Key, RichText, TextEdit};
 
 use super::hotbar;
 use super::theme::{self, ACCENT, ERROR, GAP, PANEL, TEXT};
-use crate::client::mode::Mode;
-use crate::client::session::{Message, Session, Source};
+use crate::client::common::{ConsoleLine, FrameSet, Mode, ModeSwitch};
+use crate::client::running::{ScriptSource, Scripts};
 use crate::client::settings::{Bindings, Control, Device, Settings, Trigger};
 use crate::script::Script;
 
-/// Messages kept, and characters shown of each of their lines. All of a report is on standard output.
+/// The log keeps this many entries.
 const SCROLLBACK: usize = 200;
+/// It shows this many bytes of each line. The whole of a report is on standard output.
 const LONGEST: usize = 4000;
 
-#[derive(Default)]
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Console>()
+        .add_systems(Update, collect_lines.in_set(FrameSet::Draw))
+        .add_systems(OnExit(Mode::Console), |mut console: ResMut<Console>| console.close());
+}
+
+#[derive(Resource, Default)]
 pub struct Console {
     line: String,
-    log: VecDeque<Message>,
+    log: VecDeque<ConsoleLine>,
     /// Whether the log has grown since it was last shown, so that its end must come into view.
     has_news: bool,
     history: Vec<String>,
-    /// How many lines back in the history the line is; 0 is the new one, kept meanwhile in `draft`.
+    /// How many lines back in the history the player has gone. At 0 they are on the new line, which `draft` keeps
+    /// meanwhile.
     recalled: usize,
     draft: String,
-    /// Whether the console was open in the last frame, and whether its line had the keyboard.
+    /// Whether the console was open in the last frame.
     open: bool,
+    /// Whether its line had the keyboard in the last frame.
     listening: bool,
     /// Typing that the line has not had yet. A slow frame can bring several lines at once.
     typing: Vec<Event>,
 }
 
-pub fn show(
-    mut contexts: EguiContexts,
-    mut session: ResMut<Session>,
-    mut mode: ResMut<Mode>,
-    settings: Res<Settings>,
-    mut console: Local<Console>,
-) -> Result {
-    console.has_news |= !session.messages.is_empty();
-    console.log.extend(session.messages.drain(..));
+/// Keeps the log, whether or not the console is open.
+fn collect_lines(mut lines: MessageReader<ConsoleLine>, mut console: ResMut<Console>) {
+    console.has_news |= !lines.is_empty();
+    console.log.extend(lines.read().cloned());
     let excess = console.log.len().saturating_sub(SCROLLBACK);
     console.log.drain(..excess);
-    if *mode != Mode::Console {
-        (console.open, console.listening, console.recalled) = (false, false, 0);
-        console.line.clear();
-        console.typing.clear();
-        return Ok(());
-    }
+}
 
+pub fn show(
+    mut contexts: EguiContexts,
+    (mut scripts, mut mode): (ResMut<Scripts>, ModeSwitch),
+    settings: Res<Settings>,
+    mut console: ResMut<Console>,
+) -> Result {
     let context = contexts.ctx_mut()?;
+    // The console stays out of a picture, and keeps what is typed meanwhile.
+    let is_hidden = scripts.wanted_screenshot().is_some();
+    console.listening &= !is_hidden;
     let key = console.feed_typing(context, &settings.bindings);
-    console.draw(context);
+    if !is_hidden {
+        console.draw(context);
+    }
     match key {
-        Some(Key::Enter) if console.line.trim().is_empty() => *mode = Mode::Playing,
-        Some(Key::Enter) => console.submit(&mut session),
+        Some(Key::Enter) if console.line.trim().is_empty() => {
+            console.close();
+            mode.set(Mode::Playing);
+        }
+        Some(Key::Enter) => console.submit(&mut scripts),
         Some(Key::ArrowUp) => console.recall(context, 1),
         Some(Key::ArrowDown) => console.recall(context, -1),
         _ => {}
@@ -77,6 +90,13 @@ fn line_id() -> egui::Id {
 }
 
 impl Console {
+    /// Forgets the unfinished line and any typing. The log and the history stay.
+    fn close(&mut self) {
+        (self.open, self.listening, self.recalled) = (false, false, 0);
+        self.line.clear();
+        self.typing.clear();
+    }
+
     /// Gives egui the typing up to the next key that the console handles itself, and returns that key.
     fn feed_typing(&mut self, context: &egui::Context, bindings: &Bindings) -> Option<Key> {
         let is_typing =
@@ -90,7 +110,10 @@ impl Console {
                     _ => None,
                 });
             let openers: Vec<Key> = openers.collect();
-            let is_opener = |event: &Event| matches!(event, Event::Key { physical_key: Some(key), pressed: true, .. } if openers.contains(key));
+            let is_opener = |event: &Event| match event {
+                Event::Key { physical_key: Some(key), pressed: true, .. } => openers.contains(key),
+                _ => false,
+            };
             let opener = self.typing.iter().position(is_opener);
             self.typing.drain(..opener.map_or(self.typing.len(), |at| at + 1));
         }
@@ -105,7 +128,9 @@ impl Console {
         });
         let until = own_key.map_or(self.typing.len(), |(at, _)| at);
         context.input_mut(|input| input.events.extend(self.typing.drain(..until)));
-        own_key.map(|(_, key)| (self.typing.remove(0), key).1)
+        let (_, key) = own_key?;
+        self.typing.remove(0);
+        Some(key)
     }
 
     fn draw(&mut self, context: &egui::Context) {
@@ -120,24 +145,7 @@ impl Console {
                     .min_scrolled_height(height)
                     .max_height(height)
                     .stick_to_bottom(true)
-                    .show(ui, |ui| {
-                        for message in &self.log {
-                            let (prompt, text, colour) = match message {
-                                Message::Typed(text) => ("> ", text, ACCENT),
-                                Message::Report(text) => ("", text, TEXT),
-                                Message::Error(text) => ("", text, ERROR),
-                            };
-                            let lines: Vec<String> = text.lines().map(shortened).collect();
-                            ui.label(
-                                RichText::new(format!("{prompt}{}", lines.join("\n")))
-                                    .monospace()
-                                    .color(colour),
-                            );
-                        }
-                        if std::mem::take(&mut self.has_news) {
-                            ui.scroll_to_cursor_animation(Some(Align::BOTTOM), ScrollAnimation::none());
-                        }
-                    });
+                    .show(ui, |ui| self.draw_log(ui));
                 ui.memory_mut(|memory| memory.request_focus(line_id()));
                 let line = TextEdit::singleline(&mut self.line)
                     .id(line_id())
@@ -151,12 +159,29 @@ impl Console {
         });
     }
 
-    fn submit(&mut self, session: &mut Session) {
+    fn draw_log(&mut self, ui: &mut egui::Ui) {
+        for entry in &self.log {
+            let (prompt, text, colour) = match entry {
+                ConsoleLine::Typed(text) => ("> ", text, ACCENT),
+                ConsoleLine::Report(text) => ("", text, TEXT),
+                ConsoleLine::Error(text) => ("", text, ERROR),
+            };
+            let lines: Vec<String> = text.lines().map(shortened).collect();
+            ui.label(RichText::new(format!("{prompt}{}", lines.join("\n"))).monospace().color(colour));
+        }
+        if std::mem::take(&mut self.has_news) {
+            ui.scroll_to_cursor_animation(Some(Align::BOTTOM), ScrollAnimation::none());
+        }
+    }
+
+    fn submit(&mut self, scripts: &mut Scripts) {
         let line = std::mem::take(&mut self.line);
-        self.log.push_back(Message::Typed(line.clone()));
+        self.log.push_back(ConsoleLine::Typed(line.clone()));
         match Script::parse("console", &line) {
-            Ok(script) => session.start(script, Source::Console),
-            Err(error) => self.log.extend(error.problems().map(|problem| Message::Error(problem.to_owned()))),
+            Ok(script) => scripts.start(script, ScriptSource::Console),
+            Err(error) => {
+                self.log.extend(error.problems().map(|problem| ConsoleLine::Error(problem.to_owned())))
+            }
         }
         if self.history.last() != Some(&line) {
             self.history.push(line);

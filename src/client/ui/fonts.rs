@@ -18,13 +18,13 @@ pub fn plugin(app: &mut App) {
 }
 
 #[derive(Default)]
-struct Search {
+struct FontSearch {
     seen: HashSet<char>,
     thread: Option<Sender<char>>,
 }
 
-fn look_over(egui: Single<(&mut EguiContext, &EguiFullOutput)>, mut search: Local<Search>) {
-    let ((mut context, output), Search { seen, thread }) = (egui.into_inner(), &mut *search);
+fn look_over(egui: Single<(&mut EguiContext, &EguiFullOutput)>, mut search: Local<FontSearch>) {
+    let ((mut context, output), FontSearch { seen, thread }) = (egui.into_inner(), &mut *search);
     for clipped in output.0.iter().flat_map(|output| &output.shapes) {
         let Shape::Text(text) = &clipped.shape else { continue };
         for letter in text.galley.text().chars().filter(|&letter| !letter.is_ascii() && seen.insert(letter)) {
@@ -64,7 +64,7 @@ fn serve(letters: &Receiver<char>, context: &egui::Context) {
     }
 }
 
-/// As an outline, which is all that egui draws.
+/// Whether a font has a letter as an outline, which is the only kind of glyph that egui draws.
 fn has(font: &[u8], index: u32, letter: char) -> bool {
     let face = ttf_parser::Face::parse(font, index).ok();
     face.and_then(|face| face.glyph_bounding_box(face.glyph_index(letter)?)).is_some()

@@ -1,87 +1,31 @@
-//! The row of nine slots, and the tile that shows an item there and in the palette.
-
-use std::collections::HashMap;
+//! The row of nine slots, and the names of items.
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{self, Align2, Color32, Sense, Stroke};
+use bevy_egui::egui::{self, Align2, Sense};
 
-use super::theme::{self, ACCENT, FAINT, SHEER_PANEL, TEXT, WELL};
-use crate::client::art::icons::{colour, icon};
-use crate::client::art::toys::COLOURS;
-use crate::client::mode::Mode;
-use crate::client::session::Session;
+use super::icons::Icons;
+use super::theme::{self, FAINT, SHEER_PANEL, TEXT};
+use crate::client::common::Mode;
+use crate::client::running::Driver;
 use crate::game::{BoxKind, Command, Item, Slot};
 use crate::toys::Toy;
-use crate::world::Block;
+use crate::world::{Block, BlockShape, NAMED_COLOURS};
 
-/// The side of a tile, and the space between two, in points.
+/// The side of a tile, in points.
 pub const TILE: f32 = 50.0;
+/// The space between two tiles, in points.
 pub const SPACING: f32 = 4.0;
-/// From the bottom of the window to above the held item's name, in points.
+/// The height of the hotbar with the held item's name above it, in points.
 pub const HEIGHT: f32 = 108.0;
-
-/// A picture of each item, by its name and colour.
-#[derive(Resource, Default)]
-pub struct Icons(HashMap<(&'static str, usize), egui::TextureHandle>);
-
-impl Icons {
-    pub fn paint(&self, painter: &egui::Painter, item: Item, rect: egui::Rect) {
-        if let Some(texture) = self.0.get(&(item.name(), colour(item))) {
-            painter.image(
-                texture.id(),
-                rect,
-                egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0)),
-                match item {
-                    Item::Block(block) if block.kind() == Block::PAINT => theme::colour_of(block),
-                    _ => Color32::WHITE,
-                },
-            );
-        }
-    }
-
-    pub fn tile(
-        &self,
-        ui: &mut egui::Ui,
-        item: Item,
-        side: f32,
-        chosen: bool,
-        sense: Sense,
-    ) -> egui::Response {
-        let (rect, response) = ui.allocate_exact_size(egui::Vec2::splat(side), sense);
-        let stroke = match (chosen, response.contains_pointer() && sense.senses_click()) {
-            (true, _) => Stroke::new(2.5, ACCENT),
-            (false, true) => Stroke::new(1.5, TEXT),
-            (false, false) => Stroke::NONE,
-        };
-        ui.painter().rect(rect, 7, WELL, stroke, egui::StrokeKind::Middle);
-        self.paint(ui.painter(), item, rect.shrink(4.0));
-        response
-    }
-}
-
-pub fn load_icons(mut contexts: EguiContexts, mut icons: ResMut<Icons>) -> Result {
-    let context = contexts.ctx_mut()?;
-    let dyed = Toy::soft_bodies()
-        .into_iter()
-        .flat_map(|toy| (1..=COLOURS).flat_map(move |colour| toy.with(&[("colour", colour as f32)])));
-    for item in Item::all().chain(dyed.map(Item::Toy)) {
-        icons.0.entry((item.name(), colour(item))).or_insert_with(|| {
-            let picture = icon(item);
-            let image = egui::ColorImage::from_rgba_unmultiplied([picture.size; 2], &picture.bytes());
-            context.load_texture(item.name(), image, egui::TextureOptions::LINEAR)
-        });
-    }
-    Ok(())
-}
 
 pub fn show(
     mut contexts: EguiContexts,
-    mut session: ResMut<Session>,
+    mut driver: Driver,
     icons: Res<Icons>,
-    mode: Res<Mode>,
+    mode: Res<State<Mode>>,
 ) -> Result {
-    let hotbar = session.game.hotbar().clone();
+    let hotbar = driver.game().hotbar().clone();
     let sense = if *mode == Mode::Palette { Sense::CLICK } else { Sense::hover() };
     egui::Area::new("hotbar".into()).anchor(Align2::CENTER_BOTTOM, [0.0, -theme::GAP]).show(
         contexts.ctx_mut()?,
@@ -101,9 +45,9 @@ pub fn show(
                             FAINT,
                         );
                         if let Some(item) = tile.dnd_release_payload::<Item>() {
-                            session.order(Command::Stock(slot, *item));
+                            driver.order(Command::Stock(slot, *item));
                         } else if tile.clicked() {
-                            session.order(Command::Slot(slot));
+                            driver.order(Command::Slot(slot));
                         }
                     }
                 });
@@ -131,6 +75,25 @@ pub fn title(item: Item) -> String {
             Some(preset) => theme::capitalised(&preset.replace('-', " ")),
             None => format!("Custom {}", toy.kind()),
         },
+        Item::Toy(Toy::Prop(prop)) if prop.ready().is_none() => "Copied blocks".to_owned(),
+        Item::Block(block) => theme::capitalised(&block_title(block).replace('-', " ")),
         _ => theme::capitalised(&item.name().replace('-', " ")),
     }
+}
+
+/// A block's colour, material and shape in words, such as "red wool carpet" or "paint low slope #f80".
+fn block_title(block: Block) -> String {
+    let tint = block.tint().filter(|_| block.plain_material() != block.kind());
+    let colour = NAMED_COLOURS.into_iter().find(|&(_, colour)| Some(colour) == tint).map(|(name, _)| name);
+    let digits = tint.filter(|_| colour.is_none()).map(|tint| tint.map(|channel| channel / 17));
+    let code = digits.map(|[red, green, blue]| format!("#{red:x}{green:x}{blue:x}"));
+    let part = block.choice("part").filter(|&part| part != "whole");
+    let shape = (block.shape() != BlockShape::Cube).then(|| block.shape().name());
+    let is_sloped_belt = block.kind() == Block::CONVEYOR && block.shape() == BlockShape::Slope;
+    let way = is_sloped_belt.then(|| if block.is_reversed() { "uphill" } else { "downhill" });
+    [way, colour, Some(block.name()), part, shape, code.as_deref()]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<&str>>()
+        .join(" ")
 }

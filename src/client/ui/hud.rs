@@ -4,133 +4,150 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32, vec2};
 
+use super::builder_hint;
 use super::theme::{self, ACCENT, GAP, SHEER_PANEL, TEXT};
-use crate::client::builder::Builder;
-use crate::client::bursts::Bursts;
-use crate::client::input::{Held, Labels};
-use crate::client::mode::Mode;
-use crate::client::session::Session;
+use crate::client::common::Mode;
+use crate::client::input::{Builder, HeldActions, Labels};
+use crate::client::running::{Clock, CurrentGame, GameEvent, Moment, Switches};
 use crate::client::settings::Control;
-use crate::client::view::View;
+use crate::client::view::{Bursts, View, WandCatch};
 use crate::game::{Event, Form, Game, Item};
 use crate::player::Action;
-use crate::toys::{FRUIT_LIMIT, SOFT_LIMIT, ToyCounts};
+use crate::toys::{BLOCKS_IN_A_PROP, FRUIT_LIMIT, PROP_LIMIT, SOFT_LIMIT, ToyCounts};
+use crate::world::Block;
 
-/// The hint is the first few controls, for the first seconds of play.
-const HINT_ROWS: usize = 9;
+/// A new player's hint shows this many of the controls.
+const HINT_ROWS: usize = 10;
+/// It shows for this long, s.
 const HINT_TIME: f32 = 40.0;
 
 /// A race's result shows for this long, s.
 const RESULT_TIME: f32 = 8.0;
-/// The player is told when time runs slower than this.
+/// The player is told when game time runs at less than this share of real time.
 const SLOW: f64 = 0.9;
 
-#[derive(Default)]
-pub struct Hud {
-    /// Seconds spent in play.
-    played: f32,
-    since_finish: Option<f32>,
+/// The window's rectangle, and a painter that draws behind all panels.
+fn backdrop(context: &egui::Context) -> (egui::Rect, egui::Painter) {
+    (context.viewport_rect(), context.layer_painter(egui::LayerId::background()))
 }
 
-pub fn show(
+/// Shows the points that float up from each merge.
+pub fn show_points(
     mut contexts: EguiContexts,
-    (session, bursts, view): (Res<Session>, Res<Bursts>, Res<View>),
-    (mode, builder, time): (Res<Mode>, Res<Builder>, Res<Time<Real>>),
-    (labels, held): (Labels, Res<Held>),
-    mut hud: Local<Hud>,
+    bursts: Res<Bursts>,
+    view: Res<View>,
+    moment: Res<Moment>,
 ) -> Result {
-    let context = contexts.ctx_mut()?;
-    let (screen, painter) = (context.viewport_rect(), context.layer_painter(egui::LayerId::background()));
-
-    for (place, points, opacity) in bursts.points(session.time()) {
-        if let Some(at) = view.project(place) {
-            let at = screen.lerp_inside(vec2(at.x, at.y));
-            theme::caption(
-                &painter,
-                at,
-                Align2::CENTER_BOTTOM,
-                &format!("+{points}"),
-                24.0,
-                ACCENT.gamma_multiply(opacity),
-            );
-        }
+    let (screen, painter) = backdrop(contexts.ctx_mut()?);
+    for (place, points, opacity) in bursts.points(moment.time) {
+        let Some(at) = view.project(place) else { continue };
+        let at = screen.lerp_inside(vec2(at.x, at.y));
+        let colour = ACCENT.gamma_multiply(opacity);
+        theme::caption(&painter, at, Align2::CENTER_BOTTOM, &format!("+{points}"), 24.0, colour);
     }
-    let on_foot = !session.game.is_at_machine();
-    if mode.is_in_world() && on_foot {
-        if let Some([size, advice]) = builder.hint(&session, &labels) {
-            theme::panel(context, "builder", Align2::CENTER_TOP, SHEER_PANEL, |ui| {
-                ui.set_width(560.0);
-                ui.vertical_centered(|ui| {
-                    ui.heading(egui::RichText::new(size).color(ACCENT));
-                    ui.label(advice);
-                });
-            });
-        } else if let Some(advice) = advice(&session.game, &labels) {
-            let area = egui::Area::new(egui::Id::new(("advice", &advice))).interactable(false);
-            area.anchor(Align2::CENTER_TOP, [0.0, 0.68 * screen.height()]).show(context, |ui| {
-                let frame = egui::Frame::new().fill(SHEER_PANEL).corner_radius(8).inner_margin(6);
-                frame.show(ui, |ui| {
-                    ui.add(egui::Label::new(egui::RichText::new(advice).color(ACCENT)).extend())
-                });
-            });
-        }
-        let strokes = [(1.0, Color32::from_black_alpha(150)), (0.0, Color32::WHITE)];
-        for (grow, colour) in strokes.into_iter().filter(|_| session.game.form() == Form::Walker) {
+    Ok(())
+}
+
+/// Shows the crosshair, and what a click would do.
+pub fn show_aiming(
+    mut contexts: EguiContexts,
+    (game, moment, mode): (Res<CurrentGame>, Res<Moment>, Res<State<Mode>>),
+    (builder, catch, labels): (Res<Builder>, Res<WandCatch>, Labels),
+) -> Result {
+    if !mode.is_in_world() || game.is_at_machine() {
+        return Ok(());
+    }
+    let context = contexts.ctx_mut()?;
+    let (screen, painter) = backdrop(context);
+    if builder.has_mouse()
+        && let Some(region) = builder.region(&game, moment.eye, moment.look)
+    {
+        builder_hint::show(context, &builder, region, &labels);
+    } else if let Some(advice) = advice(&game, &catch, &labels) {
+        let area = egui::Area::new(egui::Id::new(("advice", &advice))).interactable(false);
+        let frame = egui::Frame::new().fill(SHEER_PANEL).corner_radius(8).inner_margin(6);
+        let label = egui::Label::new(egui::RichText::new(advice).color(ACCENT)).extend();
+        area.anchor(Align2::CENTER_TOP, [0.0, 0.68 * screen.height()])
+            .show(context, |ui| frame.show(ui, |ui| ui.add(label)));
+    }
+    if game.form() == Form::Walker {
+        for (grow, colour) in [(1.0, Color32::from_black_alpha(150)), (0.0, Color32::WHITE)] {
             for size in [vec2(18.0, 2.0), vec2(2.0, 18.0)] {
-                painter.rect_filled(
-                    egui::Rect::from_center_size(screen.center(), size).expand(grow),
-                    0,
-                    colour,
-                );
+                let bar = egui::Rect::from_center_size(screen.center(), size);
+                painter.rect_filled(bar.expand(grow), 0, colour);
             }
         }
     }
+    Ok(())
+}
+
+/// Shows the score, the counts of toys and whatever is switched on, in the top right corner.
+pub fn show_status(
+    mut contexts: EguiContexts,
+    (game, builder): (Res<CurrentGame>, Res<Builder>),
+    (labels, held): (Labels, Res<HeldActions>),
+) -> Result {
     // In a narrow window the builder's banner reaches the corner.
     if !builder.has_mouse() {
-        corner(&painter, screen, status(&session.game, &labels, &held));
+        let (screen, painter) = backdrop(contexts.ctx_mut()?);
+        corner(&painter, screen, status(&game, &labels, &held));
     }
-    let (mut middle, race) = (screen.center_top() + vec2(0.0, GAP), session.game.race());
-    hud.since_finish = if session.events.contains(&Event::Finished) {
-        Some(0.0)
-    } else {
-        hud.since_finish.map(|since| since + time.delta_secs())
+    Ok(())
+}
+
+/// Shows a race's time, and a warning if game time is running slow.
+pub fn show_clocks(
+    mut contexts: EguiContexts,
+    mut events: MessageReader<GameEvent>,
+    (game, clock, time): (Res<CurrentGame>, Res<Clock>, Res<Time<Real>>),
+    mut result_time_left: Local<f32>,
+) -> Result {
+    *result_time_left -= time.delta_secs();
+    if events.read().filter(|event| event.0 == Event::Finished).count() > 0 {
+        *result_time_left = RESULT_TIME;
+    }
+    let race = game.race();
+    let timing = match (race.running(), race.last()) {
+        (Some(time), _) => Some(format!("{time:.1}")),
+        (None, Some(time)) if *result_time_left > 0.0 => Some(format!("Finished in {time:.2} s")),
+        (None, _) => None,
     };
-    let finished = race.last().filter(|_| hud.since_finish.is_some_and(|since| since < RESULT_TIME));
-    let clock = race
-        .running()
-        .map(|time| format!("{time:.1}"))
-        .or(finished.map(|time| format!("Finished in {time:.2} s")));
-    let best = race.best().filter(|_| clock.is_some()).map(|best| format!("Best {best:.2} s"));
-    let busy = (session.pacer.speed() < SLOW)
-        .then(|| format!("Busy: time runs at {:.0}%", 100.0 * session.pacer.speed()));
-    for (text, size) in
-        [(clock, 36.0), (best, 18.0), (busy, 18.0)].into_iter().filter_map(|(text, size)| Some((text?, size)))
-    {
-        theme::caption(&painter, middle, Align2::CENTER_TOP, &text, size, ACCENT);
-        middle.y += 1.2 * size;
+    let best = race.best().filter(|_| timing.is_some()).map(|best| format!("Best {best:.2} s"));
+    let speed = clock.pacer.speed();
+    let busy = (speed < SLOW).then(|| format!("Busy: time runs at {:.0}%", 100.0 * speed));
+
+    let (screen, painter) = backdrop(contexts.ctx_mut()?);
+    let mut at = screen.center_top() + vec2(0.0, GAP);
+    for (text, size) in [(timing, 36.0), (best, 18.0), (busy, 18.0)] {
+        let Some(text) = text else { continue };
+        theme::caption(&painter, at, Align2::CENTER_TOP, &text, size, ACCENT);
+        at.y += 1.2 * size;
     }
-    if mode.is_in_world() && session.game.form() == Form::Ball {
-        let [jump, sneak, stand] =
-            [Action::Jump.into(), Action::Sneak.into(), Control::Become].map(|control| labels.of(control));
+    Ok(())
+}
+
+/// Shows the ball's controls, or the walker's during the first seconds of play.
+pub fn show_controls(
+    mut contexts: EguiContexts,
+    (game, mode, switches): (Res<CurrentGame>, Res<State<Mode>>, Res<Switches>),
+    (builder, labels, time): (Res<Builder>, Labels, Res<Time<Real>>),
+    mut seconds_shown: Local<f32>,
+) -> Result {
+    let context = contexts.ctx_mut()?;
+    if mode.is_in_world() && game.form() == Form::Ball {
+        let roll = labels.walking();
+        let [jump, sneak] = [Action::Jump, Action::Sneak].map(|action| labels.of(action));
+        let stand = labels.of(Control::Become);
         theme::hint(
             context,
-            &[
-                (&labels.walking(), "rolls"),
-                (&jump, "springs"),
-                (&sneak, "goes slack"),
-                (&stand, "stands up"),
-            ],
+            &[(&roll, "rolls"), (&jump, "springs"), (&sneak, "goes slack"), (&stand, "stands up")],
         );
     }
-
-    if matches!(*mode, Mode::Opening | Mode::Playing)
-        && hud.played < HINT_TIME
-        && !session.display.figures
-        && on_foot
-        && session.game.form() == Form::Walker
-        && !builder.has_mouse()
-    {
-        hud.played += time.delta_secs();
+    let is_playing = matches!(**mode, Mode::Opening | Mode::Playing);
+    let is_walking = game.form() == Form::Walker && !game.is_at_machine();
+    let has_room = !switches.figures && !builder.has_mouse();
+    if is_playing && is_walking && has_room && *seconds_shown < HINT_TIME {
+        *seconds_shown += time.delta_secs();
         theme::panel(context, "hint", Align2::LEFT_TOP, SHEER_PANEL, |ui| {
             theme::controls(ui, &labels.summary()[..HINT_ROWS])
         });
@@ -138,18 +155,34 @@ pub fn show(
     Ok(())
 }
 
-/// What can be done with what is in hand or in view.
-fn advice(game: &Game, labels: &Labels) -> Option<String> {
+/// Says what can be done with the thing in hand or in view.
+fn advice(game: &Game, catch: &WandCatch, labels: &Labels) -> Option<String> {
     let target = game.target().filter(|_| game.form() == Form::Walker);
     let [remove, place] = [Action::Remove, Action::Place].map(|action| labels.of(action));
     if game.grip().is_some() {
         let (wheel, pin) = (labels.scrolling(), labels.of(Control::Pin));
-        Some(theme::in_a_row(&[
-            (&remove, "throws"),
+        let [turn, tip] = [Control::NextShape, Control::PreviousShape].map(|control| labels.of(control));
+        let all = [
+            (&*remove, "throws"),
             (&place, "lets go"),
             (&wheel, "moves it"),
             (&pin, "pins"),
-        ]))
+            (&turn, "turns"),
+            (&tip, "tips"),
+        ];
+        let is_prop = game.toy_at_hand().is_some_and(|toy| toy.model().is_some());
+        Some(theme::in_a_row(if is_prop { &all } else { &all[..4] }))
+    } else if catch.is_too_large() {
+        Some(format!("Too large: one prop has at most {BLOCKS_IN_A_PROP} blocks"))
+    } else if catch.count() > 0 {
+        Some(format!(
+            "{place} loosens {} {}",
+            catch.count(),
+            if catch.count() == 1 { "block" } else { "blocks" }
+        ))
+    } else if game.hotbar().held() == Item::Wand && !game.has_no_hands() {
+        let settles = game.toy_in_view()?.model()?.scale == 1.0;
+        settles.then(|| format!("{place} turns it into blocks"))
     } else if game.hotbar().held() == Item::Hand
         && game.form() == Form::Walker
         && game.toy_in_view().is_some()
@@ -160,11 +193,22 @@ fn advice(game: &Game, labels: &Labels) -> Option<String> {
     } else if game.is_dispenser_blocked(target?.pos) {
         Some("Blocked: it needs more room underneath".to_owned())
     } else {
-        Some(format!("Drops a {} every {} s", target?.block.choice("toy")?, target?.block.choice("every")?))
+        let duty = duty(game.world().block(game.block_to_adjust()?))?;
+        Some(format!("{duty}   ·   {} adjusts it", labels.of(Control::Tune)))
     }
 }
 
-/// On a backing, since white text is lost against the clouds.
+/// Says what a belt, a fan or a dispenser is set to do.
+fn duty(block: Block) -> Option<String> {
+    Some(match block.kind() {
+        Block::CONVEYOR => format!("Runs at {} m/s", block.number("speed")?.abs()),
+        Block::FAN => format!("Blows at strength {}", block.choice("strength")?),
+        _ => format!("Drops a {} every {} s", block.choice("toy")?, block.choice("every")?),
+    })
+}
+
+/// Paints lines of text in the top right corner. They have a dark backing, since white text is lost against the
+/// clouds.
 fn corner(painter: &egui::Painter, screen: egui::Rect, lines: impl Iterator<Item = (String, f32, Color32)>) {
     const MARGIN: egui::Vec2 = vec2(10.0, 6.0);
     let (backing, mut at) =
@@ -179,14 +223,14 @@ fn corner(painter: &egui::Painter, screen: egui::Rect, lines: impl Iterator<Item
     }
 }
 
-/// The lines in the corner, each with its size.
-fn status(game: &Game, labels: &Labels, held: &Held) -> impl Iterator<Item = (String, f32, Color32)> {
+/// Gives the lines for the corner, each with its size and colour.
+fn status(game: &Game, labels: &Labels, held: &HeldActions) -> impl Iterator<Item = (String, f32, Color32)> {
     let on_foot = !game.is_at_machine();
     let note = |text: String| (text, 18.0, ACCENT);
     let toggled = |action, name| {
         held.is_toggled(action).then(|| note(format!("{name}: {} ends it", labels.of(action))))
     };
-    let (clock, ToyCounts { fruits, soft_bodies: softs }) = (game.toy_clock(), game.toy_counts());
+    let (clock, ToyCounts { fruits, soft_bodies: softs, props }) = (game.toy_clock(), game.toy_counts());
     let count = |name: &str, count: usize, limit: usize| {
         (count > 0 && on_foot).then(|| {
             (format!("{name} {count} / {limit}"), 17.0, if count < limit { TEXT } else { theme::ERROR })
@@ -196,6 +240,7 @@ fn status(game: &Game, labels: &Labels, held: &Held) -> impl Iterator<Item = (St
         (game.score() > 0 && on_foot).then(|| (format!("Score {}", game.score()), 24.0, TEXT)),
         count("Fruits", fruits, FRUIT_LIMIT),
         count("Soft toys", softs, SOFT_LIMIT),
+        count("Props", props, PROP_LIMIT),
         clock.paused.then(|| {
             note(format!(
                 "Toys paused: {} goes on, {} steps",

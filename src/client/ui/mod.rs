@@ -1,21 +1,30 @@
-//! The interface, in egui.
+//! The panels, the menus and the HUD, which are made with egui.
 
 mod bindings;
+mod block_options;
+mod block_panel;
+mod blueprints;
 mod build_panel;
+mod builder_hint;
 mod console;
-mod crane;
+mod folders;
 mod fonts;
-mod fruit_box;
+mod home_marker;
 mod hotbar;
 mod hud;
+mod icons;
+mod import;
+mod machines;
 mod notices;
 mod overlay;
 mod palette;
 mod pause;
 #[cfg(feature = "gamepad")]
 mod pointer;
+mod progress;
 mod scale;
 mod settings;
+mod shape_strip;
 mod theme;
 mod toy_panel;
 mod toy_tools;
@@ -24,45 +33,73 @@ mod worlds;
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
 
-use super::input::Attention;
-use super::mode::Mode;
-use super::session::Session;
-pub use worlds::scene_title;
+use super::common::{InMenu, Mode};
+use super::input::InputState;
+use super::running::{CurrentGame, Switches};
 
 pub fn plugin(app: &mut App) {
+    // The order is fixed, since panels that share a layer are painted in it.
     let panels = (
-        (theme::apply, hotbar::load_icons).run_if(run_once),
+        (theme::apply, icons::load).run_if(run_once),
         scale::fit,
-        hud::show.run_if(|mode: Res<Mode>, session: Res<Session>| !session.display.bare && !mode.is_menu()),
-        hotbar::show.run_if(|mode: Res<Mode>, session: Res<Session>| {
-            (!session.display.bare && !session.game.has_no_hands() && !mode.is_menu())
-                || *mode == Mode::Palette
-        }),
-        (fruit_box::show, crane::show)
-            .run_if(|mode: Res<Mode>, session: Res<Session>| !session.display.bare && !mode.is_menu()),
-        overlay::show.run_if(|session: Res<Session>| session.display.figures),
-        palette::show.run_if(resource_equals(Mode::Palette)),
-        toy_panel::show,
-        build_panel::show,
-        // The picture is judged by eye while its settings are changed.
-        theme::shade.run_if(|mode: Res<Mode>| mode.is_menu() && *mode != Mode::Settings),
-        worlds::show,
-        pause::show.run_if(resource_equals(Mode::Paused)),
-        settings::show.run_if(resource_equals(Mode::Settings)),
-        console::show,
+        (
+            home_marker::show,
+            hud::show_points,
+            hud::show_aiming,
+            hud::show_status,
+            hud::show_clocks,
+            hud::show_controls,
+        )
+            .chain()
+            .run_if(shows_hud),
+        hotbar::show.run_if(shows_hud.and_then(has_hands).or_else(in_state(Mode::Palette))),
+        (shape_strip::show.run_if(has_hands), machines::show).chain().run_if(shows_hud),
+        overlay::show.run_if(|switches: Res<Switches>| switches.figures),
+        palette::show.run_if(in_state(Mode::Palette)),
+        blueprints::show.run_if(in_state(Mode::Blueprints)),
+        (toy_panel::show.run_if(in_state(Mode::Tuning)), block_panel::show.run_if(in_state(Mode::Adjusting)))
+            .chain(),
+        (build_panel::notice_edits, build_panel::show).chain().run_if(in_state(Mode::Building)),
+        // The picture is not dimmed under the settings, since the player judges them by it.
+        theme::shade.run_if(in_state(InMenu).and_then(not(in_state(Mode::Settings)))),
+        worlds::show.run_if(in_state(Mode::Worlds)),
+        import::show.run_if(in_state(Mode::Importing).or_else(in_state(Mode::ImportingWorld))),
+        pause::show.run_if(in_state(Mode::Paused)),
+        settings::show.run_if(in_state(Mode::Settings)),
+        console::show.run_if(in_state(Mode::Console)),
         notices::show,
+        progress::show,
         note_typing,
     );
     // Without arrays of textures, egui's shader is several times faster on a software driver.
     app.add_plugins(EguiPlugin { bindless_mode_array_size: None })
-        .add_plugins(fonts::plugin)
-        .init_resource::<hotbar::Icons>()
+        .init_resource::<icons::Icons>()
         .add_systems(EguiPrimaryContextPass, panels.chain());
-    #[cfg(feature = "gamepad")]
-    app.add_plugins(pointer::plugin);
+    app.add_plugins((
+        block_panel::plugin,
+        blueprints::plugin,
+        build_panel::plugin,
+        console::plugin,
+        fonts::plugin,
+        import::plugin,
+        notices::plugin,
+        palette::plugin,
+        #[cfg(feature = "gamepad")]
+        pointer::plugin,
+        toy_panel::plugin,
+        worlds::plugin,
+    ));
 }
 
-fn note_typing(mut contexts: EguiContexts, mut attention: ResMut<Attention>) -> Result {
-    attention.typing = contexts.ctx_mut()?.text_edit_focused();
+fn shows_hud(mode: Res<State<Mode>>, switches: Res<Switches>) -> bool {
+    !switches.bare && !mode.is_menu()
+}
+
+fn has_hands(game: Res<CurrentGame>) -> bool {
+    !game.has_no_hands()
+}
+
+fn note_typing(mut contexts: EguiContexts, mut input_state: ResMut<InputState>) -> Result {
+    input_state.typing = contexts.ctx_mut()?.text_edit_focused();
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! What the game has to tell the player: for a moment, or for as long as their work is not being saved.
+//! Shows notices for a moment, and a warning for as long as the player's work is not being saved.
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
@@ -6,55 +6,88 @@ use bevy_egui::egui::{self, Align2, Color32};
 
 use super::hotbar;
 use super::theme::{self, ACCENT, ERROR, GAP, PANEL};
-use crate::client::mode::Mode;
-use crate::client::session::{Notice, Session};
+use crate::client::common::{FrameSet, Mode, Notice};
+use crate::client::running::{CurrentGame, GameEvent, Scripts};
 use crate::game::Event;
 
-/// A notice stays for the first time, and the second for each letter, s.
+/// A notice stays for at least this long, s.
 const LEAST_TIME: f32 = 2.0;
+/// It stays this much longer for each letter, s.
 const READING_TIME: f32 = 0.06;
 
-pub fn show(
-    mut contexts: EguiContexts,
-    mut session: ResMut<Session>,
-    (mode, time): (Res<Mode>, Res<Time<Real>>),
-    mut shown: Local<(String, Color32, f32)>,
-) -> Result {
-    let from_game = session.events.iter().rev().find_map(|event| match event {
-        Event::Refused(error) => Some(Notice::Problem(error.to_string())),
-        Event::NothingToUndo => Some(Notice::News("Nothing to undo".to_owned())),
-        Event::NothingToRedo => Some(Notice::News("Nothing to redo".to_owned())),
-        Event::Won(_) => Some(Notice::News("A prize!".to_owned())),
-        _ => None,
-    });
-    shown.2 -= time.delta_secs().min(0.1);
-    if let Some(notice) = session.notice.take().or(from_game) {
+pub fn plugin(app: &mut App) {
+    app.init_resource::<ShownNotice>().add_systems(Update, collect.in_set(FrameSet::Draw));
+}
+
+#[derive(Resource, Default)]
+pub struct ShownNotice {
+    text: String,
+    colour: Color32,
+    seconds_left: f32,
+}
+
+/// Takes up the latest notice. A `Notice` message wins over a notice about an event in the game.
+fn collect(
+    (mut notices, mut events): (MessageReader<Notice>, MessageReader<GameEvent>),
+    (scripts, time): (Res<Scripts>, Res<Time<Real>>),
+    mut shown: ResMut<ShownNotice>,
+) {
+    shown.seconds_left -= time.delta_secs().min(0.1);
+    let from_game = events.read().filter_map(|event| of_event(event)).last();
+    if let Some(notice) = notices.read().last().cloned().or(from_game) {
         let (text, colour) = match notice {
             Notice::News(text) => (text, ACCENT),
             Notice::Problem(text) => (text, ERROR),
         };
-        *shown = (theme::capitalised(&text), colour, LEAST_TIME + READING_TIME * text.len() as f32);
+        let seconds_left = LEAST_TIME + READING_TIME * text.len() as f32;
+        *shown = ShownNotice { text: theme::capitalised(&text), colour, seconds_left };
     }
+    // The player wants a picture of the world, and not of the news of their last picture.
+    if scripts.is_screenshot_typed() {
+        shown.seconds_left = 0.0;
+    }
+}
 
+fn of_event(event: &Event) -> Option<Notice> {
+    match event {
+        Event::Refused(error) => Some(Notice::Problem(error.to_string())),
+        Event::NothingToUndo => Some(Notice::News("Nothing to undo".to_owned())),
+        Event::NothingToRedo => Some(Notice::News("Nothing to redo".to_owned())),
+        Event::Won(_) => Some(Notice::News("A prize!".to_owned())),
+        &Event::ShowerCutShort(count) => Some(short_shower(count)),
+        _ => None,
+    }
+}
+
+pub fn show(
+    mut contexts: EguiContexts,
+    shown: Res<ShownNotice>,
+    game: Res<CurrentGame>,
+    mode: Res<State<Mode>>,
+) -> Result {
     let context = contexts.ctx_mut()?;
-    let lasting = session.saves.warning(&session.game).map(|warning| (warning, ERROR));
-    let lines: Vec<(String, Color32)> =
-        lasting.into_iter().chain((shown.2 > 0.0).then(|| (shown.0.clone(), shown.1))).collect();
-    let lowest = if mode.is_menu() { 4.0 } else { hotbar::HEIGHT };
-    for (index, (text, colour)) in lines.iter().enumerate() {
-        let area =
-            egui::Area::new(egui::Id::new(("notice", text))).order(egui::Order::Tooltip).interactable(false);
-        let width = context.viewport_rect().width() - 6.0 * GAP;
-        area.default_width(width).anchor(Align2::CENTER_BOTTOM, [0.0, -lowest - 56.0 * index as f32]).show(
-            context,
-            |ui| {
-                egui::Frame::new()
-                    .fill(PANEL)
-                    .corner_radius(8)
-                    .inner_margin(8)
-                    .show(ui, |ui| ui.colored_label(*colour, text));
-            },
-        );
+    let lasting = game.file().warning(&game).map(|warning| (warning, ERROR));
+    let passing = (shown.seconds_left > 0.0).then(|| (shown.text.clone(), shown.colour));
+    // These panels reach down to the hotbar, and a notice must not hide their buttons.
+    let is_tall = mode.is_menu() || matches!(**mode, Mode::Building | Mode::Blueprints);
+    let lowest = if is_tall { 4.0 } else { hotbar::HEIGHT };
+    let width = context.viewport_rect().width() - 6.0 * GAP;
+    let frame = egui::Frame::new().fill(PANEL).corner_radius(8).inner_margin(8);
+    for (index, (text, colour)) in lasting.into_iter().chain(passing).enumerate() {
+        egui::Area::new(egui::Id::new(("notice", &text)))
+            .order(egui::Order::Tooltip)
+            .interactable(false)
+            .default_width(width)
+            .anchor(Align2::CENTER_BOTTOM, [0.0, -lowest - 56.0 * index as f32])
+            .show(context, |ui| frame.show(ui, |ui| ui.colored_label(colour, &text)));
     }
     Ok(())
+}
+
+fn short_shower(count: usize) -> Notice {
+    match count {
+        0 => Notice::Problem("There is no room for a shower here".to_owned()),
+        1 => Notice::News("There was room for only one toy of the shower".to_owned()),
+        _ => Notice::News(format!("There was room for only {count} toys of the shower")),
+    }
 }

@@ -7,8 +7,8 @@ use egui_plot::{AxisHints, Line, Plot, PlotPoints, Points};
 use glam::DVec3;
 
 use super::theme::{self, ACCENT, FAINT, SHEER_PANEL, TEXT};
-use crate::client::draw::Terrain;
-use crate::client::session::{Jump, Session};
+use crate::client::draw::TerrainMeshes;
+use crate::client::running::{Clock, CurrentGame, JumpRecord, Trail};
 use crate::math::TICK;
 use crate::toys::ToyCounts;
 
@@ -17,15 +17,15 @@ const THEORY: Color32 = Color32::from_rgb(120, 190, 255);
 
 pub fn show(
     mut contexts: EguiContexts,
-    session: Res<Session>,
-    terrain: Res<Terrain>,
+    (game, clock, trail): (Res<CurrentGame>, Res<Clock>, Res<Trail>),
+    terrain: Res<TerrainMeshes>,
     time: Res<Time<Real>>,
     mut frame_time: Local<f32>,
 ) -> Result {
     *frame_time = frame_time.lerp(time.delta_secs(), if *frame_time == 0.0 { 1.0 } else { 0.1 });
-    let (game, player) = (&session.game, session.game.player());
+    let player = game.player();
     let vector = |v: DVec3| format!("{:.3} {:.3} {:.3}", v.x + 0.0, v.y + 0.0, v.z + 0.0);
-    let ToyCounts { fruits, soft_bodies: softs } = game.toy_counts();
+    let ToyCounts { fruits, soft_bodies: softs, props } = game.toy_counts();
     let awake = game.toys().filter(|toy| !toy.is_asleep()).count();
     let light = terrain.scenery.light_at(player.eye());
     let rows = [
@@ -52,7 +52,7 @@ pub fn show(
         ),
         ("light", format!("sun {:.0}, lamp {:.0}", light.x, light.y)),
         ("frame", format!("{:.1} ms ({:.0} a second)", 1e3 * *frame_time, frame_time.recip())),
-        ("tick", format!("{:.2} ms", 1e3 * session.tick_time.as_secs_f32())),
+        ("tick", format!("{:.2} ms", 1e3 * clock.tick_time.as_secs_f32())),
         (
             "chunks",
             format!(
@@ -62,7 +62,7 @@ pub fn show(
                 terrain.chunks_drawn
             ),
         ),
-        ("toys", format!("{fruits} fruit, {softs} soft, {awake} awake")),
+        ("toys", format!("{fruits} fruit, {props} props, {softs} soft, {awake} awake")),
     ];
     theme::panel(contexts.ctx_mut()?, "overlay", Align2::LEFT_TOP, SHEER_PANEL, |ui| {
         ui.set_width(WIDTH);
@@ -74,12 +74,12 @@ pub fn show(
             }
         });
         ui.add_space(6.0);
-        plot(ui, &session.jump);
+        plot(ui, &trail.jump);
     });
     Ok(())
 }
 
-fn plot(ui: &mut egui::Ui, jump: &Jump) {
+fn plot(ui: &mut egui::Ui, jump: &JumpRecord) {
     let table = jump.movement.table();
     let parabola = |time: f64| table.launch * time - table.gravity / 2.0 * time * time;
     let airtime = 2.0 * table.launch / table.gravity;

@@ -5,17 +5,18 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2};
 
 use super::theme::{self, PANEL};
+use crate::client::common::{Mode, ModeSwitch};
 use crate::client::input::Labels;
-use crate::client::mode::Mode;
-use crate::client::session::{Quit, Session};
+use crate::client::running::{Driver, QuitRequest};
 use crate::game::{Command, Day};
 
 const WIDTH: f32 = 680.0;
 
 pub fn show(
     mut contexts: EguiContexts,
-    mut session: ResMut<Session>,
-    mut mode: ResMut<Mode>,
+    mut driver: Driver,
+    mut quit_requests: MessageWriter<QuitRequest>,
+    mut mode: ModeSwitch,
     labels: Labels,
 ) -> Result {
     let context = contexts.ctx_mut()?;
@@ -30,32 +31,41 @@ pub fn show(
             }
         });
         ui.add_space(6.0);
-        ui.horizontal(|ui| time_of_day(ui, &mut session));
+        ui.horizontal(|ui| time_of_day(ui, &mut driver));
+        ui.horizontal(|ui| rules_of_props(ui, &mut driver));
         ui.add_space(6.0);
-        let resume = ui.add_sized([WIDTH, 38.0], egui::Button::new("Back to the game")).clicked();
+        let [go_home, resume, set_home] = button_row(ui, ["Go home", "Back to the game", "Set home here"]);
         ui.add_space(4.0);
-        let [settings, worlds, quit] = ui.columns(3, |columns| {
-            [(0, "Settings"), (1, "Worlds"), (2, "Save and quit")].map(|(index, text)| {
-                let ui = &mut columns[index];
-                ui.add_sized([ui.available_width(), 38.0], egui::Button::new(text)).clicked()
-            })
-        });
+        let [settings, worlds, quit] = button_row(ui, ["Settings", "Worlds", "Save and quit"]);
+        if set_home && driver.attempt(Command::SetHome) {
+            driver.feedback.news("This is home now");
+        }
         if settings || worlds {
-            *mode = if settings { Mode::Settings } else { Mode::Worlds };
+            mode.set(if settings { Mode::Settings } else { Mode::Worlds });
         }
         if quit {
-            session.quitting = Some(Quit::Asked);
+            quit_requests.write(QuitRequest);
         }
-        resume
+        resume || (go_home && driver.attempt(Command::Home))
     });
     if resume || theme::pressed_outside(context) {
-        *mode = Mode::Playing;
+        mode.set(Mode::Playing);
     }
     Ok(())
 }
 
-fn time_of_day(ui: &mut egui::Ui, session: &mut Session) {
-    let mut day = session.game.day();
+/// Shows buttons of equal widths, and says of each whether it was clicked.
+fn button_row<const N: usize>(ui: &mut egui::Ui, names: [&str; N]) -> [bool; N] {
+    ui.columns(N, |columns| {
+        std::array::from_fn(|index| {
+            let ui = &mut columns[index];
+            ui.add_sized([ui.available_width(), 38.0], egui::Button::new(names[index])).clicked()
+        })
+    })
+}
+
+fn time_of_day(ui: &mut egui::Ui, driver: &mut Driver) {
+    let mut day = driver.game().day();
     let minutes = (day.hour * 60.0) as u32;
     ui.monospace(format!("{:02}:{:02}", minutes / 60, minutes % 60));
     ui.spacing_mut().slider_width = 490.0;
@@ -64,9 +74,20 @@ fn time_of_day(ui: &mut egui::Ui, session: &mut Session) {
         .on_hover_text("The time of day")
         .changed()
     {
-        session.order(Command::Time(day.hour));
+        driver.order(Command::Time(day.hour));
     }
     if ui.checkbox(&mut day.cycle, "Days pass").changed() {
-        session.order(Command::Cycle(day.cycle));
+        driver.order(Command::Cycle(day.cycle));
+    }
+}
+
+fn rules_of_props(ui: &mut egui::Ui, driver: &mut Driver) {
+    let (mut breaking, mut collapse) = (driver.game().is_breaking_on(), driver.game().is_collapse_on());
+    if ui.checkbox(&mut breaking, "Hard hits break props").changed() {
+        driver.order(Command::Breaking(breaking));
+    }
+    ui.add_space(12.0);
+    if ui.checkbox(&mut collapse, "What is cut off falls").changed() {
+        driver.order(Command::Collapse(collapse));
     }
 }

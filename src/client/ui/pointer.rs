@@ -6,33 +6,33 @@ use bevy_egui::egui::{self, Color32, Event, Pos2, Stroke, vec2};
 use bevy_egui::{EguiContext, EguiContexts, EguiInput, EguiPrimaryContextPass};
 
 use super::theme::ACCENT;
-use crate::client::Phase;
+use crate::client::common::{FrameSet, Mode};
 use crate::client::input::{Labels, Pad};
-use crate::client::mode::Mode;
 
-/// At a full push, in points a second.
+/// The pointer's speed at a full push of the stick, in points a second.
 const SPEED: f32 = 700.0;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Pointer>()
-        .add_systems(Update, steer.in_set(Phase::Follow))
+        .add_systems(Update, steer.in_set(FrameSet::Follow))
         .add_systems(EguiPrimaryContextPass, draw);
 }
 
-/// Where it is, while it is in use.
+/// The pointer's position, while it is in use.
 #[derive(Resource, Default)]
 struct Pointer(Option<Pos2>);
 
 fn steer(
     egui: Single<(&mut EguiContext, &mut EguiInput)>,
-    (pad, labels, mode, time): (Res<Pad>, Labels, Res<Mode>, Res<Time<Real>>),
+    (pad, labels): (Res<Pad>, Labels),
+    (mode, time): (Res<State<Mode>>, Res<Time<Real>>),
     mut pointer: ResMut<Pointer>,
 ) {
     let (mut context, mut input) = egui.into_inner();
     let (screen, modifiers) = (context.get_mut().viewport_rect(), default());
     let click = |pos, (button, pressed)| Event::PointerButton { pos, button, pressed, modifiers };
     if !labels.has_gamepad() || mode.is_in_world() {
-        // The press that closed the panel must not last.
+        // The buttons are released, or egui would go on holding the press that closed the panel.
         if pointer.0.take().is_some() {
             input.events.extend([Primary, Secondary].map(|button| click(screen.min, (button, false))));
             input.events.push(Event::PointerGone);

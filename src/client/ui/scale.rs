@@ -1,4 +1,4 @@
-//! How large the interface is. It grows with the window, and never so far that a panel would not fit.
+//! Scales the interface. It grows with the window, but never so far that a panel would not fit.
 
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
@@ -6,7 +6,7 @@ use bevy_egui::EguiContexts;
 
 use crate::client::settings::Settings;
 
-/// Every panel fits in this, in points.
+/// Every panel fits in a window of this size, in points.
 const ROOM: Vec2 = Vec2::new(800.0, 600.0);
 /// In a window higher than this, the interface keeps its share of the height.
 const USUAL_HEIGHT: f32 = 864.0;
@@ -17,7 +17,7 @@ pub fn fit(
     window: Single<&Window, With<PrimaryWindow>>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
-    // Not while its own slider is being dragged, which would move under the pointer.
+    // The scale waits while a button is down, or its own slider would move under the pointer.
     if !context.input(|input| input.pointer.any_down()) {
         context.set_zoom_factor(zoom(window.size(), settings.interface_scale));
     }
@@ -26,7 +26,7 @@ pub fn fit(
 
 fn zoom(window: Vec2, percent: u32) -> f32 {
     let wanted = (window.y / USUAL_HEIGHT).max(1.0) * percent as f32 / 100.0;
-    // In steps, since each new size draws the fonts afresh.
+    // The zoom goes in steps of 5%, since each new size draws the fonts afresh.
     ((wanted.min((window / ROOM).min_element()) * 20.0 + 1e-3).floor() / 20.0).max(0.25)
 }
 

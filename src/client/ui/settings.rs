@@ -6,10 +6,10 @@ use bevy_egui::egui::{self, Align2, Slider};
 
 use super::bindings;
 use super::theme::{self, ERROR, FAINT, PANEL};
-use crate::client::input::{Attention, Layout};
-use crate::client::mode::Mode;
-use crate::client::quality::Quality;
-use crate::client::settings::{Field, Page, Scale, Settings, SettingsFile, Value};
+use crate::client::common::{Mode, ModeSwitch};
+use crate::client::input::{InputState, KeyboardLayout};
+use crate::client::settings::{Field, FieldValue, NumberRange, Settings, SettingsFile, SettingsPage};
+use crate::client::view::Quality;
 
 const WIDTH: f32 = 640.0;
 const HEIGHT: f32 = 430.0;
@@ -17,9 +17,9 @@ const HEIGHT: f32 = 430.0;
 pub fn show(
     mut contexts: EguiContexts,
     (mut settings, file, quality): (ResMut<Settings>, Res<SettingsFile>, Res<Quality>),
-    (mut attention, layout): (ResMut<Attention>, Res<Layout>),
-    mut mode: ResMut<Mode>,
-    mut page: Local<Page>,
+    (mut input_state, layout): (ResMut<InputState>, Res<KeyboardLayout>),
+    mut mode: ModeSwitch,
+    mut page: Local<SettingsPage>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
     theme::panel(context, "settings", Align2::CENTER_CENTER, PANEL, |ui| {
@@ -29,9 +29,9 @@ pub fn show(
             ui.label(egui::RichText::new("Settings").size(22.0));
             ui.add_space(16.0);
             for (each, title) in [
-                (Page::Playing, "Playing"),
-                (Page::Picture, "Picture and sound"),
-                (Page::Controls, "Controls"),
+                (SettingsPage::Playing, "Playing"),
+                (SettingsPage::Picture, "Picture and sound"),
+                (SettingsPage::Controls, "Controls"),
             ] {
                 ui.selectable_value(&mut *page, each, title);
             }
@@ -40,8 +40,8 @@ pub fn show(
         let area = egui::ScrollArea::vertical().id_salt(*page as u8).auto_shrink(false);
         area.min_scrolled_height(HEIGHT).max_height(HEIGHT).show(ui, |ui| {
             file.faults.iter().for_each(|fault| drop(ui.colored_label(ERROR, file.brief(fault))));
-            if *page == Page::Controls {
-                return bindings::table(ui, &mut settings.bindings, &layout, &mut attention);
+            if *page == SettingsPage::Controls {
+                return bindings::table(ui, &mut settings.bindings, &layout, &mut input_state);
             }
             for field in settings.page(*page) {
                 row(ui, field, quality.view_distance as u32);
@@ -50,13 +50,13 @@ pub fn show(
         ui.separator();
         ui.horizontal(|ui| {
             if ui.button("Back").clicked() {
-                *mode = Mode::Paused;
+                mode.set(Mode::Paused);
             }
             if ui.button("Reset this page").clicked() {
                 settings.reset(*page);
             }
-            if *page == Page::Controls {
-                bindings::status(ui, &settings.bindings, &layout, attention.device);
+            if *page == SettingsPage::Controls {
+                bindings::status(ui, &settings.bindings, &layout, input_state.device);
             } else {
                 ui.add(
                     egui::Label::new(egui::RichText::new(file.path().display().to_string()).color(FAINT))
@@ -65,7 +65,7 @@ pub fn show(
             }
         });
     });
-    bindings::prompt(context, &settings.bindings, &mut attention);
+    bindings::prompt(context, &settings.bindings, &mut input_state);
     Ok(())
 }
 
@@ -80,18 +80,18 @@ fn row(ui: &mut egui::Ui, Field { title, meaning, value, .. }: Field, view_dista
     ui.add_space(7.0);
 }
 
-/// A number that is left to the game shows as `meanwhile`.
-fn edit(ui: &mut egui::Ui, value: Value, meanwhile: u32) {
-    let slider = |ui: &mut egui::Ui, number: &mut u32, Scale { range, unit }| {
+/// Shows the widgets for one setting. A number that is set to `auto` shows as `meanwhile`.
+fn edit(ui: &mut egui::Ui, value: FieldValue, meanwhile: u32) {
+    let slider = |ui: &mut egui::Ui, number: &mut u32, NumberRange { range, unit }| {
         ui.spacing_mut().slider_width = 250.0;
         ui.add(Slider::new(number, range).suffix(unit).trailing_fill(true)).changed()
     };
     match value {
-        Value::Switch(on) => [(false, "Off"), (true, "On")].into_iter().for_each(|(each, name)| {
+        FieldValue::Switch(on) => [(false, "Off"), (true, "On")].into_iter().for_each(|(each, name)| {
             *on = if theme::option(ui, name, *on == each) { each } else { *on };
         }),
-        Value::Number(number, scale) => _ = slider(ui, number, scale),
-        Value::NumberOr(number, scale, otherwise) => {
+        FieldValue::Number(number, scale) => _ = slider(ui, number, scale),
+        FieldValue::NumberOr(number, scale, otherwise) => {
             let mut shown =
                 number.unwrap_or(if otherwise == "auto" { meanwhile } else { *scale.range.end() });
             if theme::option(ui, &theme::capitalised(otherwise), number.is_none()) {
@@ -102,7 +102,7 @@ fn edit(ui: &mut egui::Ui, value: Value, meanwhile: u32) {
                 *number = Some(shown);
             }
         }
-        Value::Choice(choice) => {
+        FieldValue::Choice(choice) => {
             for name in choice.names() {
                 if theme::option(ui, &theme::capitalised(name), name == choice.name()) {
                     choice.choose(name);

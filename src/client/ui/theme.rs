@@ -11,10 +11,10 @@ pub const FAINT: Color32 = Color32::from_rgb(178, 186, 200);
 pub const ACCENT: Color32 = Color32::from_rgb(255, 209, 84);
 pub const ERROR: Color32 = Color32::from_rgb(255, 138, 128);
 pub const PANEL: Color32 = Color32::from_rgb(24, 28, 42);
-/// For what stays on screen during play.
+/// The see-through fill of the panels that stay on screen during play.
 pub const SHEER_PANEL: Color32 = Color32::from_rgba_premultiplied(18, 22, 33, 222);
 pub const WELL: Color32 = Color32::from_rgba_premultiplied(40, 46, 62, 190);
-/// Behind what is chosen, and along a slider.
+/// The fill behind whatever is chosen, and along a slider.
 const CHOSEN: Color32 = Color32::from_rgb(58, 104, 178);
 /// The gap between a panel and the edge of the window.
 pub const GAP: f32 = 12.0;
@@ -67,7 +67,7 @@ pub fn shade(mut contexts: EguiContexts) -> Result {
     Ok(())
 }
 
-/// A rounded panel, fixed to a side, a corner or the middle of the window.
+/// Shows a rounded panel, fixed to a side, a corner or the middle of the window.
 pub fn panel<R>(
     context: &egui::Context,
     name: &str,
@@ -83,24 +83,24 @@ pub fn frame(fill: Color32) -> egui::Frame {
     egui::Frame::new().fill(fill).corner_radius(10).inner_margin(12)
 }
 
-/// For a panel with many buttons.
+/// Makes the text and the buttons smaller, for a panel that has many.
 pub fn compact(ui: &mut egui::Ui) {
     ui.style_mut().override_text_style = Some(TextStyle::Body);
     ui.spacing_mut().button_padding = Vec2::new(8.0, 4.0);
     ui.spacing_mut().interact_size.y = 25.0;
 }
 
-/// One of a few buttons of which one is chosen. Says whether it was clicked.
+/// Shows one button of a group in which one is chosen. Says whether it was clicked.
 pub fn option(ui: &mut egui::Ui, name: &str, chosen: bool) -> bool {
     ui.add(egui::Button::new(name).selected(chosen).min_size(Vec2::new(64.0, 0.0))).clicked()
 }
 
-/// Keys and what they do, on one line.
+/// Joins keys and what they do into one line.
 pub fn in_a_row(steps: &[(&str, &str)]) -> String {
     steps.iter().map(|(key, effect)| format!("{key} {effect}")).collect::<Vec<String>>().join("   ·   ")
 }
 
-/// One line along the bottom of the window.
+/// Shows keys and what they do, in one line along the bottom of the window.
 pub fn hint(context: &egui::Context, steps: &[(&str, &str)]) {
     panel(context, "hint line", Align2::CENTER_BOTTOM, SHEER_PANEL, |ui| {
         ui.set_max_width(context.viewport_rect().width() - 4.0 * GAP);
@@ -108,19 +108,19 @@ pub fn hint(context: &egui::Context, steps: &[(&str, &str)]) {
     });
 }
 
-/// Text with a dark edge, which reads over sky and grass alike.
+/// Paints text with a dark edge, which can be read over sky and grass alike.
 pub fn caption(painter: &egui::Painter, at: Pos2, anchor: Align2, text: &str, size: f32, colour: Color32) {
     let shade = Color32::from_black_alpha((f32::from(colour.a()) * 0.75) as u8);
     for (x, y) in [(-1.0, 0.0), (1.0, 0.0), (0.0, -1.0), (0.0, 1.0), (1.0, 1.5)] {
         painter.text(at + Vec2::new(x, y), anchor, text, FontId::proportional(size), shade);
     }
-    // Twice, half a point apart: the font has no bold.
+    // The font has no bold, so the text is painted twice, half a point apart.
     for x in [-0.25, 0.25] {
         painter.text(at + Vec2::new(x, 0.0), anchor, text, FontId::proportional(size), colour);
     }
 }
 
-/// Keys and what they do, in two columns.
+/// Shows keys and what they do, in two columns.
 pub fn controls(ui: &mut egui::Ui, rows: &[(String, &str)]) {
     egui::Grid::new("controls").spacing([14.0, 2.0]).show(ui, |ui| {
         for (keys, effect) in rows {

@@ -1,14 +1,15 @@
-//! Presets and sliders for a soft body: the one in view, live, or the next that the player tosses.
+//! The panel of presets and sliders for a soft body. It changes the toy in hand or in view, or the next one that the
+//! player tosses.
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32, Sense, Stroke};
 
 use super::theme::{self, ACCENT, FAINT, PANEL, WELL};
-use crate::client::art::toys::Coat;
+use crate::client::art::toys::ToyTexture;
+use crate::client::common::{Mode, ModeSwitch};
 use crate::client::input::Labels;
-use crate::client::mode::Mode;
-use crate::client::session::Session;
+use crate::client::running::{CurrentGame, Driver, Switches};
 use crate::client::settings::Control;
 use crate::game::{Command, Game, Item, Slot};
 use crate::toys::{Changes, Setting, Toy, ToyId};
@@ -16,40 +17,44 @@ use crate::toys::{Changes, Setting, Toy, ToyId};
 const WIDTH: f32 = 330.0;
 const SWATCH: f32 = 24.0;
 
+pub fn plugin(app: &mut App) {
+    app.add_systems(OnEnter(Mode::Tuning), open);
+}
+
 /// What the panel acts on.
 #[derive(Clone, Copy, PartialEq)]
-enum Subject {
-    InView(ToyId),
+enum TuningSubject {
+    Live(ToyId),
     /// The next toy of this kind. It is one of [`Toy::soft_bodies`].
     Next(Toy),
 }
 
-/// It lasts while the panel is open.
-pub struct Panel {
-    /// The soft body that was in view when the panel opened. It stays chosen if it rolls away.
-    in_view: Option<ToyId>,
-    subject: Subject,
+#[derive(Resource)]
+pub struct ToyPanel {
+    /// The soft body that was in hand or in view when the panel opened. It stays chosen if it rolls away.
+    live: Option<ToyId>,
+    subject: TuningSubject,
 }
 
-impl Panel {
-    fn open(game: &Game) -> Self {
-        let in_view = game.toy_in_view().filter(|toy| toy.spin().is_none()).map(|toy| toy.id());
+impl ToyPanel {
+    fn new(game: &Game) -> Self {
+        let live = game.toy_at_hand().filter(|toy| toy.toy().is_soft()).map(|toy| toy.id());
         let [jelly, plush] = Toy::soft_bodies();
         let in_hand = if game.hotbar().held().name() == plush.name() { plush } else { jelly };
-        Self { in_view, subject: in_view.map_or(Subject::Next(in_hand), Subject::InView) }
+        Self { live, subject: live.map_or(TuningSubject::Next(in_hand), TuningSubject::Live) }
     }
 }
 
-impl Subject {
+impl TuningSubject {
     fn toy(self, game: &Game) -> Option<Toy> {
         match self {
-            Self::InView(id) => game.toys().find(|toy| toy.id() == id).map(|toy| toy.toy()),
+            Self::Live(id) => game.toys().find(|toy| toy.id() == id).map(|toy| toy.toy()),
             Self::Next(kind) => Some(stocked(game, kind).1),
         }
     }
 }
 
-/// The slot for the next toy of a kind, and that toy: the one in hand, or else the first in the hotbar.
+/// Gives the next toy of a kind, and its slot. That is the toy in hand, or else the first of its kind in the hotbar.
 fn stocked(game: &Game, kind: Toy) -> (Slot, Toy) {
     let hotbar = game.hotbar();
     let of_kind = |slot| match hotbar.item(slot) {
@@ -59,45 +64,55 @@ fn stocked(game: &Game, kind: Toy) -> (Slot, Toy) {
     [hotbar.chosen()].into_iter().chain(Slot::all()).find_map(of_kind).unwrap_or((hotbar.chosen(), kind))
 }
 
+fn open(game: Res<CurrentGame>, mut commands: Commands) {
+    commands.insert_resource(ToyPanel::new(&game));
+}
+
 pub fn show(
     mut contexts: EguiContexts,
-    mut session: ResMut<Session>,
-    mut mode: ResMut<Mode>,
+    (mut driver, mut mode, mut switches): (Driver, ModeSwitch, ResMut<Switches>),
     labels: Labels,
-    mut panel: Local<Option<Panel>>,
+    mut panel: ResMut<ToyPanel>,
 ) -> Result {
-    panel.take_if(|panel| *mode != Mode::Tuning || panel.subject.toy(&session.game).is_none());
-    if *mode != Mode::Tuning {
-        return Ok(());
+    if panel.subject.toy(driver.game()).is_none() {
+        *panel = ToyPanel::new(driver.game());
     }
-    let (context, panel) = (contexts.ctx_mut()?, panel.get_or_insert_with(|| Panel::open(&session.game)));
+    let context = contexts.ctx_mut()?;
     theme::panel(context, "toy panel", Align2::RIGHT_TOP, PANEL, |ui| {
         ui.set_width(WIDTH);
         ui.style_mut().override_text_style = Some(egui::TextStyle::Body);
         ui.horizontal(|ui| {
-            if let Some(id) = panel.in_view {
-                ui.selectable_value(&mut panel.subject, Subject::InView(id), "The one in view");
+            if let Some(id) = panel.live {
+                let is_held = driver.game().grip().is_some_and(|grip| grip.toy == id);
+                let title = if is_held { "The one in hand" } else { "The one in view" };
+                ui.selectable_value(&mut panel.subject, TuningSubject::Live(id), title);
             }
             for kind in Toy::soft_bodies() {
-                ui.selectable_value(&mut panel.subject, Subject::Next(kind), format!("Next {}", kind.kind()));
+                ui.selectable_value(
+                    &mut panel.subject,
+                    TuningSubject::Next(kind),
+                    format!("Next {}", kind.kind()),
+                );
             }
         });
         ui.separator();
-        let Some(toy) = panel.subject.toy(&session.game) else { return };
+        let Some(toy) = panel.subject.toy(driver.game()) else { return };
         let changes = controls(ui, toy);
         match (panel.subject, toy.with(&changes)) {
             _ if changes.is_empty() => {}
-            (Subject::InView(id), _) => session.order(Command::Tune(id, changes)),
-            (Subject::Next(kind), toy) => {
-                let slot = stocked(&session.game, kind).0;
-                toy.into_iter().for_each(|toy| session.order(Command::Stock(slot, Item::Toy(toy))));
-                session.order(Command::Slot(slot));
+            (TuningSubject::Live(id), _) => driver.order(Command::Tune(id, changes)),
+            (TuningSubject::Next(kind), toy) => {
+                let slot = stocked(driver.game(), kind).0;
+                if let Ok(toy) = toy {
+                    driver.order(Command::Stock(slot, Item::Toy(toy)));
+                }
+                driver.order(Command::Slot(slot));
             }
         }
         ui.separator();
         ui.visuals_mut().widgets.inactive.bg_stroke = Stroke::new(1.0, FAINT);
-        ui.checkbox(&mut session.display.xray, "X-ray: points, springs and contacts");
-        let hint = if panel.in_view.is_some() {
+        ui.checkbox(&mut switches.xray, "X-ray: points, springs and contacts");
+        let hint = if panel.live.is_some() {
             format!("{} closes.", labels.back())
         } else {
             format!("To change a toy live, look at it and press {}.", labels.of(Control::Tune))
@@ -105,7 +120,7 @@ pub fn show(
         ui.colored_label(FAINT, hint);
     });
     if theme::pressed_outside(context) {
-        *mode = Mode::Playing;
+        mode.set(Mode::Playing);
     }
     Ok(())
 }
@@ -146,7 +161,7 @@ fn swatches(ui: &mut egui::Ui, toy: Toy, setting: &Setting, value: &mut f32) {
     for (index, name) in setting.choices.iter().enumerate() {
         let (rect, response) = ui.allocate_exact_size(egui::Vec2::splat(SWATCH), Sense::CLICK);
         let fill = index.checked_sub(1).map_or(WELL, |colour| {
-            let tint = Coat::of(toy).tint(colour);
+            let tint = ToyTexture::of(toy).tint(colour);
             Color32::from(egui::Rgba::from_rgb(tint.x, tint.y, tint.z))
         });
         let ring = if *value == index as f32 { Stroke::new(2.5, ACCENT) } else { Stroke::NONE };

@@ -2,15 +2,17 @@
 
 use bevy_egui::egui::{self, Sense};
 
-use super::hotbar::{Icons, title};
+use super::block_panel::choice_row;
+use super::hotbar::title;
+use super::icons::Icons;
 use super::theme::FAINT;
 use crate::client::input::{Labels, SLOW_MOTION};
 use crate::client::settings::Control;
 use crate::game::{Command, Form, Game, Item};
-use crate::toys::Toy;
+use crate::toys::{Prop, Toy};
 use crate::world::Block;
 
-/// Gives the command of any button that was clicked.
+/// Shows the buttons that act on toys, and gives the command of any that was clicked.
 pub fn buttons(ui: &mut egui::Ui, game: &Game, labels: &Labels) -> Option<Command> {
     let tip = |control: Control, text: &str| format!("{} {text}", labels.of(control));
     let (clock, is_slow) = (game.toy_clock(), game.toy_clock().slowdown > 1);
@@ -48,14 +50,26 @@ pub fn buttons(ui: &mut egui::Ui, game: &Game, labels: &Labels) -> Option<Comman
     chosen
 }
 
-/// Gives the dispenser with any other toy or rate that was chosen.
+/// Shows the scale of a prop, and gives the changed prop if the player slides it.
+pub fn size_slider(ui: &mut egui::Ui, prop: Prop) -> Option<Prop> {
+    let (setting, mut scale) =
+        (Prop::settings().iter().find(|setting| setting.name == "scale")?, prop.scale());
+    ui.spacing_mut().slider_width = 380.0;
+    let slider = egui::Slider::new(&mut scale, setting.range.clone())
+        .logarithmic(true)
+        .max_decimals(3)
+        .text("m for each block");
+    ui.add(slider).changed().then(|| prop.with(setting.name, scale).ok())?
+}
+
+/// Shows a dispenser's toy and rate, and gives the changed dispenser if the player chooses another.
 pub fn set_up(ui: &mut egui::Ui, icons: &Icons, dispenser: Block) -> Option<Block> {
     let mut changed = None;
     ui.colored_label(FAINT, "This dispenser drops");
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         for item in Toy::all().map(Item::Toy) {
             if icons
-                .tile(ui, item, 40.0, dispenser.choice("toy") == Some(item.name()), Sense::CLICK)
+                .tile(ui, item, 30.0, dispenser.choice("toy") == Some(item.name()), Sense::CLICK)
                 .on_hover_text(title(item))
                 .clicked()
             {
@@ -63,19 +77,6 @@ pub fn set_up(ui: &mut egui::Ui, icons: &Icons, dispenser: Block) -> Option<Bloc
             }
         }
     });
-    ui.colored_label(FAINT, "Seconds between drops");
-    let (property, chosen) = dispenser.choices().find(|(property, _)| property.name == "every")?;
-    let mut periods = property.choices.to_vec();
-    periods.sort_by_key(|period| period.parse::<f32>().map(f32::to_bits).ok());
-    ui.horizontal(|ui| {
-        for period in periods {
-            if ui
-                .add(egui::Button::new(period).selected(period == chosen).min_size(egui::vec2(40.0, 24.0)))
-                .clicked()
-            {
-                changed = dispenser.with("every", period);
-            }
-        }
-    });
-    changed
+    let period = choice_row(ui, "Seconds between drops", dispenser, "every");
+    period.and_then(|period| dispenser.with("every", period)).or(changed)
 }

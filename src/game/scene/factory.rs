@@ -5,8 +5,9 @@ use crate::game::{Command, Facing};
 use crate::math::Look;
 use crate::world::Block;
 
-/// The vat reaches this far from the origin inside, and its walls are this high.
+/// The inside of the vat reaches this many blocks from the origin.
 const VAT: i32 = 4;
+/// Its walls are this many blocks high.
 const RIM: i32 = 4;
 
 pub fn furnishings() -> Vec<Command> {
@@ -38,7 +39,8 @@ pub fn furnishings() -> Vec<Command> {
     commands
 }
 
-/// Dispensers over a high belt, a slope, and a lower belt that ends over the rim. `side` is the sign of its x.
+/// Builds one line: dispensers over a high belt, a slope, and a lower belt that ends over the rim. `side` is the
+/// sign of the line's x.
 fn line(side: i32, facing: Facing, dispensers: [Block; 2]) -> Vec<Command> {
     let (at, belt) = (|out: i32, y: i32, z: i32| [side * out, y, z], faced(Block::CONVEYOR, facing));
     let mut commands =
@@ -48,18 +50,14 @@ fn line(side: i32, facing: Facing, dispensers: [Block; 2]) -> Vec<Command> {
         let rails = [(4, 10, RIM + 1), (8, 10, RIM + 2), (8, 17, RIM + 3)];
         commands.extend(rails.map(|(from, to, y)| fill(at(from, y, z), at(to, y, z), Block::GLASS)));
     }
-    commands.extend(
-        [(8, RIM - 1), (15, RIM + 1)].map(|(out, top)| fill(at(out, 0, -1), at(out, top, 0), Block::IRON)),
-    );
-    commands.extend([
-        fill(at(17, 0, -1), at(17, RIM + 6, 0), Block::IRON),
-        fill(at(13, RIM + 6, -1), at(16, RIM + 6, 0), Block::IRON),
-    ]);
-    commands.extend(
-        [(15, -1), (13, 0)]
-            .into_iter()
-            .zip(dispensers)
-            .map(|((out, z), block)| fill(at(out, RIM + 5, z), at(out, RIM + 5, z), block)),
-    );
+    for (out, top) in [(8, RIM - 1), (15, RIM + 1)] {
+        commands.push(fill(at(out, 0, -1), at(out, top, 0), Block::IRON));
+    }
+    // The dispensers hang from an arm.
+    commands.push(fill(at(17, 0, -1), at(17, RIM + 6, 0), Block::IRON));
+    commands.push(fill(at(13, RIM + 6, -1), at(16, RIM + 6, 0), Block::IRON));
+    for ((out, z), dispenser) in [(15, -1), (13, 0)].into_iter().zip(dispensers) {
+        commands.push(fill(at(out, RIM + 5, z), at(out, RIM + 5, z), dispenser));
+    }
     commands
 }

@@ -1,23 +1,27 @@
 //! The worlds a game can start in. Each is a landform and a list of commands.
 
+mod cottage;
 mod course;
+mod demolition;
 mod factory;
 mod playground;
 
 use glam::{DVec3, IVec3, Vec3};
+use serde::{Deserialize, Serialize};
 
+use super::sandbox::Exhibit;
 use super::{BoxKind, BoxLayout, Command, Facing, Stand};
 use crate::math::{BlockBox, BlockPos};
-use crate::toys::Toy;
+use crate::toys::{Prop, ReadyProp, Toy};
 use crate::world::{Block, Landform};
 
 /// A world to start in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Scene {
-    /// Solid below y = 0.
+    /// Level ground that is solid below y = 0.
     Flat,
-    /// No blocks at all.
+    /// A world with no blocks at all.
     Void,
     /// Plains, forests, deserts, mountains and lakes.
     Hills,
@@ -33,6 +37,8 @@ pub enum Scene {
     BallCourse,
     /// Dispensers, conveyors and ramps that feed a vat of merging fruits.
     Factory,
+    /// A castle, a run of dominoes and a bowling lane, with bombs at hand.
+    Demolition,
 }
 
 impl Scene {
@@ -44,7 +50,7 @@ impl Scene {
         [Self::Flat, Self::Void, Self::Hills, Self::Stairs, Self::Playground]
             .into_iter()
             .chain(BoxKind::all().map(Self::FruitBox))
-            .chain([Self::Crane, Self::BallCourse, Self::Factory])
+            .chain([Self::Crane, Self::BallCourse, Self::Factory, Self::Demolition])
     }
 
     /// Its name in commands.
@@ -59,6 +65,7 @@ impl Scene {
             Self::Crane => "crane",
             Self::BallCourse => "ball-course",
             Self::Factory => "factory",
+            Self::Demolition => "demolition",
         }
     }
 
@@ -69,7 +76,8 @@ impl Scene {
             | Self::FruitBox(_)
             | Self::Crane
             | Self::BallCourse
-            | Self::Factory => Landform::Flat,
+            | Self::Factory
+            | Self::Demolition => Landform::Flat,
             Self::Void => Landform::Void,
             Self::Hills => Landform::Wilds,
             Self::Playground => Landform::WildsWithClearing,
@@ -82,12 +90,19 @@ impl Scene {
             Self::Flat | Self::Void | Self::Hills | Self::BallCourse => DVec3::new(0.5, 0.0, 0.5),
             Self::Crane => DVec3::new(3.0, 0.0, 11.5),
             Self::Factory => DVec3::new(0.5, 0.0, 13.5),
-            Self::Stairs => DVec3::new(0.5, 0.0, 10.5),
+            Self::Stairs | Self::Demolition => DVec3::new(0.5, 0.0, 10.5),
             Self::Playground => DVec3::new(0.5, 0.0, 17.5),
             Self::FruitBox(kind) => DVec3::new(f64::from(kind.inside().x) / 2.0, 0.0, 8.5),
         }
     }
 
+    /// The scene's dispenser whose fruits score nothing. The factory has none, since its score is the tally of what
+    /// it has made.
+    pub(super) fn exhibit(self) -> Exhibit {
+        if self == Self::Playground { Exhibit::at(playground::DISPENSER) } else { Exhibit::default() }
+    }
+
+    /// The commands that build the scene on its landform.
     pub(super) fn furnishings(self) -> Vec<Command> {
         match self {
             Self::Flat | Self::Void | Self::Hills => Vec::new(),
@@ -98,6 +113,7 @@ impl Scene {
             }
             Self::BallCourse => course::furnishings(),
             Self::Factory => factory::furnishings(),
+            Self::Demolition => demolition::furnishings(),
             Self::FruitBox(kind) => {
                 vec![
                     Command::BuildFruitBox(BoxLayout::new(kind, BlockPos::new(0, 0, 0), Facing::South)),
@@ -123,7 +139,7 @@ fn dispenser(toy: &str, every: &str) -> Block {
         .expect("those are among its choices")
 }
 
-/// A slope of so many steps, on solid blocks. Its lowest row of ramps runs from one block to another.
+/// The fills for a slope of some steps, with solid blocks under it. Its lowest row of ramps runs from `a` to `b`.
 fn slope(
     a: [i32; 3],
     b: [i32; 3],
@@ -138,9 +154,19 @@ fn slope(
     })
 }
 
-/// A toy that rests on something at a height.
+/// The command for a toy that rests on a surface at a height.
 fn toy(toy: Toy, [x, height, z]: [f64; 3]) -> Command {
     Command::Spawn(toy, DVec3::new(x, f64::from(toy.radius()) + height, z), Vec3::ZERO)
+}
+
+/// The command for a ready-made prop that stands on a point.
+fn ready_prop(ready: ReadyProp, foot: [f64; 3]) -> Command {
+    let prop = Prop::from(ready);
+    Command::Spawn(
+        Toy::Prop(prop),
+        DVec3::from(foot) + DVec3::Y * (prop.own_model().size().y / 2.0),
+        Vec3::ZERO,
+    )
 }
 
 fn stairs() -> impl Iterator<Item = Command> {
@@ -149,8 +175,8 @@ fn stairs() -> impl Iterator<Item = Command> {
     let corner = IVec3::new(HALF_WIDTH, 0, HALF_WIDTH);
     let steps = [IVec3::X, IVec3::NEG_X, IVec3::Z, IVec3::NEG_Z].into_iter().flat_map(|way| {
         (1..=TOP).map(move |step| {
-            let (middle, side) =
-                (way * (HALF_WIDTH + step) + IVec3::Y * (TOP - step), way.cross(IVec3::Y) * HALF_WIDTH);
+            let middle = way * (HALF_WIDTH + step) + IVec3::Y * (TOP - step);
+            let side = way.cross(IVec3::Y) * HALF_WIDTH;
             fill(middle - side, middle + side, Block::GOLD)
         })
     });

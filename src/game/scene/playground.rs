@@ -1,10 +1,13 @@
-//! Something of everything, round a player who stands south of the stairs and looks north.
+//! The playground has something of everything, round a player who stands south of the stairs and looks north.
 
-use super::{dispenser, faced, fill, slope, stairs, toy};
+use super::{cottage, demolition, dispenser, faced, fill, slope, stairs, toy};
 use crate::game::{BoxKind, BoxLayout, Command, Facing, Stand};
 use crate::math::BlockPos;
 use crate::toys::{Jelly, Plush, Tier, Toy};
 use crate::world::Block;
+
+/// Where the dispenser of the marble run is.
+pub const DISPENSER: [i32; 3] = [-16, 5, 11];
 
 pub fn furnishings() -> impl Iterator<Item = Command> {
     // The ground is mown first.
@@ -16,7 +19,9 @@ pub fn furnishings() -> impl Iterator<Item = Command> {
         .chain(marble_run())
         .chain(pond())
         .chain(sprint())
+        .chain(cottage::furnishings())
         .chain(toys())
+        .chain(demolition::crates([-10.9, 0.0, 6.5], 3))
 }
 
 fn lamp_posts() -> impl Iterator<Item = Command> {
@@ -37,7 +42,7 @@ fn machines() -> [Command; 3] {
 fn marble_run() -> impl Iterator<Item = Command> {
     slope([-14, 0, 11], [-14, 0, 11], 3, Facing::East, Block::PLANKS).chain([
         fill([-17, 0, 11], [-17, 5, 11], Block::WOOD),
-        fill([-16, 5, 11], [-16, 5, 11], dispenser("cherry", "3")),
+        fill(DISPENSER, DISPENSER, dispenser("cherry", "3")),
         fill([-13, -1, 11], [-12, -1, 11], faced(Block::CONVEYOR, Facing::East)),
         fill([-12, -1, 11], [-12, -1, 11], faced(Block::CONVEYOR, Facing::South)),
         fill([-11, 0, 11], [-11, 0, 11], Block::GLASS),
@@ -61,7 +66,7 @@ fn pond() -> [Command; 7] {
     ]
 }
 
-/// A short timed run behind the player: over ice and a hump, and under a bar that only a slack ball passes.
+/// A short timed run behind the player goes over ice and a hump, and under a bar that only a slack ball passes.
 fn sprint() -> impl Iterator<Item = Command> {
     let lane = |x: i32, end: i32, block: Block| fill([x, -1, 22], [end, -1, 24], block);
     let hump = [(0, Facing::West), (1, Facing::East)]
@@ -79,7 +84,7 @@ fn sprint() -> impl Iterator<Item = Command> {
 }
 
 fn toys() -> impl Iterator<Item = Command> {
-    // Every fruit once, in a row that leads away to the left.
+    // There is one of every fruit, in a row that leads away to the left.
     let fruits = Tier::all().scan(0.0, move |along: &mut f64, tier| {
         let room = f64::from(tier.radius()) + 0.08;
         *along += 2.0 * room;

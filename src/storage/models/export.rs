@@ -1,121 +1,157 @@
-//! Writes a box of the world as a MagicaVoxel scene.
+//! Writes a box of the world to a file, in the format that the file's extension names.
 
-use std::collections::BTreeMap;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use dot_vox::{Color, Dict, DotVoxData, Frame, SceneNode, ShapeModel, Size, Voxel};
-use glam::IVec3;
-use rustc_hash::FxHashMap;
+use flate2::Compression;
+use flate2::write::GzEncoder;
 
-use crate::math::{BlockBox, BlockPos};
+use super::cutout::Cutout;
+use super::schem::MOST_CELLS;
+use super::{PIECE, SIZE_LIMIT, schem, squish, vox_export};
+use crate::math::BlockBox;
 use crate::storage::draft_beside;
-use crate::world::{Block, World};
+use crate::task::{Stopped, Task};
+use crate::world::{EDIT_LIMIT, LandLimit, Model, ModelLimit, SPREAD_LIMIT, WORLD, World};
 
-/// A model is no larger than this along any axis.
-const MODEL_SIDE: i32 = 256;
-const COLOURS: usize = 255;
-/// Each takes four bytes of a file that must be small enough to import.
-const MOST_BLOCKS: u64 = 1 << 26;
+/// The extensions of the files that are written, in the order of [`ExportFormat::ALL`].
+pub const EXPORT_EXTENSIONS: &[&str] = &["squish", "schem", "vox"];
+/// The most blocks in one export. Each takes four bytes of a `.vox`, which must stay small enough to import.
+pub(super) const MOST_BLOCKS: u64 = 1 << 26;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum ExportFormat {
+    Squish,
+    Schem,
+    Vox,
+}
+
+impl ExportFormat {
+    const ALL: [Self; 3] = [Self::Squish, Self::Schem, Self::Vox];
+
+    fn of(path: &Path) -> Option<Self> {
+        let extension = path.extension()?;
+        EXPORT_EXTENSIONS
+            .iter()
+            .position(|known| extension.eq_ignore_ascii_case(known))
+            .map(|at| Self::ALL[at])
+    }
+
+    /// The most blocks that can be imported again from a file of this format.
+    fn most_blocks(self) -> u64 {
+        if self == Self::Schem { EDIT_LIMIT } else { MOST_BLOCKS }
+    }
+}
 
 #[derive(Debug, thiserror::Error)]
 pub enum ExportError {
-    #[error("only .vox can be exported; end the name with that")]
+    #[error("only .vox, .schem and .squish can be exported; end the name with one of those")]
     Format,
     #[error("that file is already there; choose another name, or add the word `overwrite`")]
     Exists,
-    #[error("the box has more than {MOST_BLOCKS} blocks, which is the limit for one export")]
-    TooManyBlocks,
+    #[error("the box has more than {0} blocks, which is the limit for one export in this format")]
+    TooManyBlocks(u64),
+    #[error("its blocks lie in more than {SPREAD_LIMIT} chunks, which is the limit for one export")]
+    TooWide,
+    #[error(
+        "the limit for a .schem is a box of {MOST_CELLS} cells, air included, and {} on a side",
+        u16::MAX
+    )]
+    TooLargeBox,
+    #[error("it would unpack to more than {} MiB, which is the limit for an import", SIZE_LIMIT >> 20)]
+    TooLargeFile,
+    #[error(transparent)]
+    TooMuchLand(#[from] LandLimit),
+    #[error(transparent)]
+    Stopped(#[from] Stopped),
     #[error("{0}")]
     Damaged(String),
     #[error("{0}")]
     Unwritable(#[from] io::Error),
 }
 
-/// Gives the number of blocks written. The file appears whole or not at all.
-pub fn export(world: &World, region: BlockBox, path: &Path, overwrite: bool) -> Result<u64, ExportError> {
-    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("vox")) {
-        return Err(ExportError::Format);
+impl From<ModelLimit> for ExportError {
+    fn from(limit: ModelLimit) -> Self {
+        if limit == ModelLimit::Spread { Self::TooWide } else { Self::TooManyBlocks(MOST_BLOCKS) }
     }
+}
+
+/// Exports a box, and returns the number of blocks written. The file appears whole or not at all, and only if it could
+/// be imported again.
+pub fn export(
+    world: &World,
+    region: BlockBox,
+    path: &Path,
+    overwrite: bool,
+    task: &Task,
+) -> Result<u64, ExportError> {
+    let format = ExportFormat::of(path).ok_or(ExportError::Format)?;
     if !overwrite && path.symlink_metadata().is_ok() {
         return Err(ExportError::Exists);
     }
-    let survey = world.survey(region);
+    // Air beyond the world's edge is left out, or the file could never be pasted.
+    let kept = region.intersection(WORLD).unwrap_or(region.min().into());
+    if format == ExportFormat::Schem
+        && (kept.volume() > MOST_CELLS || kept.size().max_element() > u16::MAX.into())
+    {
+        return Err(ExportError::TooLargeBox);
+    }
+    world.check_land(region)?;
+    let model = Model::gather::<ExportError>(world, region, task)?;
     if let Some(damage) = world.damage() {
         return Err(ExportError::Damaged(damage));
     }
-    if survey.count > MOST_BLOCKS {
-        return Err(ExportError::TooManyBlocks);
+    if model.count() > format.most_blocks() {
+        return Err(ExportError::TooManyBlocks(format.most_blocks()));
     }
     let mut draft = draft_beside(path)?;
-    let mut writer = BufWriter::new(draft.as_file_mut());
-    scene(world, survey.extent).write_vox(&mut writer).and_then(|()| writer.flush())?;
-    drop(writer);
+    let file = BufWriter::new(draft.as_file_mut());
+    match format {
+        ExportFormat::Squish => squish::write(&Cutout::new(&model, kept), file, task),
+        ExportFormat::Schem => schem::write(&Cutout::new(&model, kept), file, task),
+        ExportFormat::Vox => vox_export::write(&model, file, task),
+    }?;
+    task.check()?;
     if overwrite { draft.persist(path) } else { draft.persist_noclobber(path) }
         .map_err(|error| error.error)?;
-    Ok(survey.count)
+    Ok(model.count())
 }
 
-fn scene(world: &World, extent: Option<BlockBox>) -> DotVoxData {
-    let blocks = || extent.into_iter().flat_map(|extent| world.blocks_in(extent));
-    let (palette, entries) = palette(blocks().map(|(_, block)| block));
-    let extent = extent.unwrap_or(BlockPos(IVec3::ZERO).into());
-    // MagicaVoxel has Z up, and Y where we have −Z.
-    let size = IVec3::new(extent.size().x, extent.size().z, extent.size().y);
-    let mut tiles: BTreeMap<[i32; 3], Vec<Voxel>> = BTreeMap::new();
-    for (BlockPos(pos), block) in blocks() {
-        let at = IVec3::new(pos.x - extent.min().0.x, extent.max().0.z - pos.z, pos.y - extent.min().0.y);
-        let [x, y, z] = (at % MODEL_SIDE).as_u8vec3().into();
-        tiles.entry((at / MODEL_SIDE).into()).or_default().push(Voxel { x, y, z, i: entries[&block] });
+/// Compresses bytes into a file, and flushes it. Each byte is a step of the task.
+pub(super) fn write_gzipped(bytes: &[u8], file: impl Write, task: &Task) -> Result<(), ExportError> {
+    if bytes.len() as u64 > SIZE_LIMIT {
+        return Err(ExportError::TooLargeFile);
     }
-
-    let moved = |child: usize, shift: IVec3| SceneNode::Transform {
-        attributes: Dict::new(),
-        frames: vec![Frame::new(Dict::from([(
-            "_t".to_owned(),
-            format!("{} {} {}", shift.x, shift.y, shift.z),
-        )]))],
-        child: child as u32,
-        layer_id: if child == 1 { u32::MAX } else { 0 },
-    };
-    let group = SceneNode::Group {
-        attributes: Dict::new(),
-        children: (0..tiles.len() as u32).map(|tile| 2 + 2 * tile).collect(),
-    };
-    let (mut scenes, mut models) = (vec![moved(1, IVec3::ZERO), group], Vec::new());
-    for (tile, voxels) in tiles {
-        let corner = IVec3::from(tile) * MODEL_SIDE;
-        let sides = (size - corner).min(IVec3::splat(MODEL_SIDE));
-        // A model is placed by its middle. The whole stands on the ground, round the origin.
-        scenes.push(moved(scenes.len() + 1, corner + sides / 2 - size.with_z(0) / 2));
-        let shown = ShapeModel { model_id: models.len() as u32, attributes: Dict::new() };
-        scenes.push(SceneNode::Shape { attributes: Dict::new(), models: vec![shown] });
-        let [x, y, z] = sides.as_uvec3().into();
-        models.push(dot_vox::Model { size: Size { x, y, z }, voxels });
+    task.begin("Writing", bytes.len());
+    let mut encoder = GzEncoder::new(file, Compression::default());
+    for piece in bytes.chunks(PIECE as usize) {
+        task.advance(piece.len())?;
+        encoder.write_all(piece)?;
     }
-    let layers = vec![dot_vox::Layer { attributes: Dict::new() }];
-    DotVoxData { version: 150, index_map: Vec::new(), models, palette, materials: Vec::new(), scenes, layers }
+    Ok(encoder.finish()?.flush()?)
 }
 
-/// The colours of the blocks, and each block's place among them. If there are too many, each next one chosen is
-/// the one that is missed most, and the rest take the nearest.
-fn palette(blocks: impl Iterator<Item = Block>) -> (Vec<Color>, FxHashMap<Block, u8>) {
-    let mut counts: FxHashMap<Block, u64> = FxHashMap::default();
-    blocks.for_each(|block| *counts.entry(block).or_default() += 1);
-    let rgb = |block: Block| IVec3::from(block.colour().map(i32::from));
-    // Each block, how many there are, and the place and squared distance of the nearest colour so far.
-    let mut wants: Vec<(Block, u64, u8, i32)> =
-        counts.into_iter().map(|(block, count)| (block, count, 0, i32::MAX)).collect();
-    wants.sort_unstable_by_key(|want| want.0.index());
-    let mut palette = vec![Color { r: 0, g: 0, b: 0, a: 255 }; COLOURS + 1];
-    for (place, colour) in (0..=u8::MAX).zip(&mut palette[..COLOURS.min(wants.len())]) {
-        let Some(&(chosen, ..)) = wants.iter().max_by_key(|&&(_, count, _, miss)| count * miss as u64) else {
-            break;
-        };
-        [colour.r, colour.g, colour.b] = chosen.colour();
-        for (block, _, nearest, miss) in &mut wants {
-            (*miss, *nearest) = (*miss, *nearest).min((rgb(*block).distance_squared(rgb(chosen)), place));
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::BlockPos;
+    use crate::storage::models::{ImportError, import};
+    use crate::world::Landform;
+
+    #[test]
+    fn in_every_format_a_stop_is_heeded_and_leaves_the_old_file() {
+        let (world, folder) = (World::new(Landform::Flat, 0), tempfile::tempdir().unwrap());
+        let ground = |side: i32| BlockBox::new(BlockPos::new(1, -1, 1), BlockPos::new(side, -1, side));
+        let (running, stopped) = (Task::default(), Task::default());
+        stopped.stop();
+        for extension in EXPORT_EXTENSIONS {
+            let path = folder.path().join(format!("a.{extension}"));
+            assert_eq!(export(&world, ground(3), &path, false, &running).unwrap(), 9);
+            assert_eq!((running.phase().name, running.phase().total > 0), ("Writing", true));
+            assert!(matches!(export(&world, ground(5), &path, true, &stopped), Err(ExportError::Stopped(_))));
+            assert!(matches!(import(&path, &stopped), Err(ImportError::Stopped(_))));
+            assert_eq!(import(&path, &running).unwrap().model.count(), 9);
         }
+        assert_eq!(folder.path().read_dir().unwrap().count(), EXPORT_EXTENSIONS.len());
     }
-    (palette, wants.into_iter().map(|(block, _, place, _)| (block, place)).collect())
 }

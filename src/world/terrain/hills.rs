@@ -5,49 +5,49 @@ use std::ops::Range;
 use glam::{DVec2, IVec2, IVec3};
 
 use super::from_origin;
-use super::wave::Wave;
+use super::octave::Octave;
 use crate::math::{BlockBox, BlockPos, CHUNK_SIZE, ChunkPos, Random, smoothstep};
 use crate::world::{Block, Chunk};
 
-/// Below these heights is plain stone, and above them air.
+/// The heights that are generated. Below them is plain stone, and above them is air.
 pub const HEIGHTS: Range<i32> = -32..96;
-/// No surface is lower or higher than these, m.
+/// The surface is clamped between these two heights, in metres.
 const LOWEST: i32 = -24;
 const HIGHEST: i32 = 78;
 const SAND_BELOW: i32 = -7;
 const ROCK_ABOVE: i32 = 34;
 const SNOW_ABOVE: i32 = 46;
 const SOIL_DEPTH: i32 = 4;
-/// The clearing is level within the first distance from the origin, and is hills beyond the second, m.
+/// The clearing is level within the first distance from the origin, in metres, and has become hills at the second.
 const CLEARING: (f32, f32) = (20.0, 64.0);
-/// At most one tree grows on each square plot of this side, m.
+/// At most one tree grows on each square plot, whose side is this many metres.
 const TREE_PLOT: i32 = 6;
 const CROWN_RADIUS: i32 = 3;
 const TALLEST_TREE: i32 = 10;
-/// No tree stands this near the spawn point, m.
+/// No tree stands within this many metres of the spawn point.
 const GLADE: f32 = 8.0;
 
 pub struct Hills {
     seed: u64,
     clearing: bool,
-    waves: Waves,
+    octaves: HillOctaves,
 }
 
-struct Waves {
-    highlands: Wave,
-    ridges: Wave,
-    swell: Wave,
-    knolls: Wave,
-    bumps: Wave,
-    woods: Wave,
+struct HillOctaves {
+    highlands: Octave,
+    ridges: Octave,
+    swell: Octave,
+    knolls: Octave,
+    bumps: Octave,
+    woods: Octave,
 }
 
 impl Hills {
     pub fn new(seed: u64, clearing: bool) -> Self {
         let mut random = Random::new(seed);
         let [highlands, ridges, swell, knolls, bumps, woods] =
-            [310.0, 105.0, 130.0, 47.0, 17.0, 90.0].map(|length| Wave::new(&mut random, length));
-        Self { seed, clearing, waves: Waves { highlands, ridges, swell, knolls, bumps, woods } }
+            [310.0, 105.0, 130.0, 47.0, 17.0, 90.0].map(|length| Octave::new(&mut random, length));
+        Self { seed, clearing, octaves: HillOctaves { highlands, ridges, swell, knolls, bumps, woods } }
     }
 
     pub fn chunk(&self, pos: ChunkPos) -> Chunk {
@@ -81,18 +81,18 @@ impl Hills {
         } else {
             1.0
         };
-        let (waves, at) = (&self.waves, DVec2::new(x.into(), z.into()));
-        let highland = smoothstep(0.0, 0.7, waves.highlands.at(at));
-        let ridge = 1.0 - waves.ridges.at(at).abs();
+        let (octaves, at) = (&self.octaves, DVec2::new(x.into(), z.into()));
+        let highland = smoothstep(0.0, 0.7, octaves.highlands.at(at));
+        let ridge = 1.0 - octaves.ridges.at(at).abs();
         let height = 3.0
-            + 13.0 * waves.swell.at(at)
-            + (3.5 + 4.0 * highland) * waves.knolls.at(at)
-            + (0.8 + 2.0 * highland) * waves.bumps.at(at)
+            + 13.0 * octaves.swell.at(at)
+            + (3.5 + 4.0 * highland) * octaves.knolls.at(at)
+            + (0.8 + 2.0 * highland) * octaves.bumps.at(at)
             + highland * (14.0 + 38.0 * ridge * ridge);
         ((height * relief).round() as i32).clamp(LOWEST, HIGHEST)
     }
 
-    /// The top block under a point of the surface, and what lies beneath that.
+    /// The block that covers the ground at a point of the surface, and the soil beneath it.
     fn cover(&self, surface: IVec3) -> (Block, Block) {
         let ragged = surface.y + Random::at(self.seed, surface.x, surface.z).below(3) as i32;
         if surface.y < SAND_BELOW {
@@ -125,7 +125,8 @@ impl Hills {
         let mut random = Random::at(!self.seed, plot.x, plot.z);
         let [x, z] =
             [plot.x, plot.z].map(|plot| plot * TREE_PLOT + random.below(TREE_PLOT as u32 - 2) as i32);
-        let chance = 0.02 + 0.6 * smoothstep(0.05, 0.6, self.waves.woods.at(DVec2::new(x.into(), z.into())));
+        let chance =
+            0.02 + 0.6 * smoothstep(0.05, 0.6, self.octaves.woods.at(DVec2::new(x.into(), z.into())));
         let open = if self.clearing { CLEARING.0 } else { GLADE };
         if random.between(0.0, 1.0) > chance || from_origin(IVec2::new(x, z)) < open {
             return None;
@@ -138,9 +139,9 @@ impl Hills {
 
 struct Tree {
     root: IVec3,
-    /// Height of the trunk, in blocks.
+    /// The height of the trunk, in blocks.
     trunk: i32,
-    /// Radius of the crown, m.
+    /// The radius of the crown, in metres.
     crown: f32,
 }
 
@@ -155,7 +156,7 @@ impl Tree {
         if from_top.x == 0 && from_top.z == 0 && from_top.y <= 0 {
             return Some(Block::WOOD);
         }
-        // A dome: flatter below than above.
+        // The crown is a dome, flatter below than above.
         let squash = if from_top.y < 0 { 1.8 } else { 1.1 };
         let offset = from_top.as_vec3().with_y(from_top.y as f32 * squash);
         (offset.length() < self.crown).then_some(Block::LEAVES)

@@ -1,15 +1,15 @@
-//! The ground before anyone has touched it: a pure function of the seed and the place.
+//! Generates the ground as it is before any edit. It is a pure function of the seed and the position.
 //!
-//! World files hold only what differs from the terrain, so a landform must never change. A different one is added
-//! beside it, with a new generator number.
+//! World files hold only what differs from the terrain, so a landform must never change. Add a different one beside it,
+//! with a new generator number.
 
 mod hills;
-mod wave;
+mod octave;
 mod wilds;
 
 use std::ops::Range;
 
-use glam::{IVec2, Vec3Swizzles};
+use glam::{IVec2, IVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::{Block, Chunk, WORLD};
@@ -24,19 +24,19 @@ pub(crate) const GENERATOR: u32 = 2;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Landform {
     Void,
-    /// Solid below y = 0.
+    /// Level ground, which is solid below y = 0.
     Flat,
-    /// Dry hills. No scene starts in these two, but saved worlds stand on them.
+    /// Dry hills. No scene starts on this landform or the next, but saved worlds stand on them.
     Hills,
     HillsWithClearing,
     /// Every biome, with a knoll at the origin.
     Wilds,
-    /// The same, but level at y = 0 round the origin.
+    /// Like `Wilds`, but level at y = 0 round the origin.
     WildsWithClearing,
 }
 
 impl Landform {
-    /// The first generator that had it.
+    /// The number of the first generator that had this landform.
     pub fn generator(self) -> u32 {
         match self {
             Self::Void | Self::Flat | Self::Hills | Self::HillsWithClearing => 1,
@@ -49,12 +49,13 @@ impl Landform {
 pub(crate) struct Terrain {
     pub landform: Landform,
     pub seed: u64,
-    maker: Maker,
+    generator: Generator,
 }
 
-enum Maker {
+enum Generator {
     Void,
-    Flat,
+    /// Every chunk just under the ground is a copy of this one.
+    Flat(Box<Chunk>),
     Hills(Box<Hills>),
     Wilds(Box<Wilds>),
 }
@@ -62,16 +63,20 @@ enum Maker {
 impl Terrain {
     pub fn new(landform: Landform, seed: u64) -> Self {
         let clearing = matches!(landform, Landform::HillsWithClearing | Landform::WildsWithClearing);
-        let maker = match landform {
-            Landform::Void => Maker::Void,
-            Landform::Flat => Maker::Flat,
-            Landform::Hills | Landform::HillsWithClearing => Maker::Hills(Hills::new(seed, clearing).into()),
-            Landform::Wilds | Landform::WildsWithClearing => Maker::Wilds(Wilds::new(seed, clearing).into()),
+        let generator = match landform {
+            Landform::Void => Generator::Void,
+            Landform::Flat => Generator::Flat(lawn().into()),
+            Landform::Hills | Landform::HillsWithClearing => {
+                Generator::Hills(Hills::new(seed, clearing).into())
+            }
+            Landform::Wilds | Landform::WildsWithClearing => {
+                Generator::Wilds(Wilds::new(seed, clearing).into())
+            }
         };
-        Self { landform, seed, maker }
+        Self { landform, seed, generator }
     }
 
-    /// The block that fills a chunk, where its place alone tells.
+    /// The block that fills a chunk, if its position alone shows that it is all air or all stone.
     pub fn plain(&self, pos: ChunkPos) -> Option<Block> {
         let band = self.band();
         match pos.blocks().intersection(WORLD) {
@@ -81,14 +86,15 @@ impl Terrain {
         }
     }
 
-    /// A chunk that is not plain, and any others that are made along with it.
+    /// Generates a chunk that is not plain, and any others that are made along with it.
     pub fn generate(&self, pos: ChunkPos) -> Vec<(ChunkPos, Chunk)> {
         let (band, column) = (self.band(), pos.0.xz());
-        let mut chunks: Vec<(ChunkPos, Chunk)> = match &self.maker {
+        let mut chunks: Vec<(ChunkPos, Chunk)> = match &self.generator {
             _ if !band.contains(&pos.0.y) => vec![(pos, Chunk::filled(Block::STONE))],
-            Maker::Void | Maker::Flat => vec![(pos, lawn(pos))],
-            Maker::Hills(hills) => vec![(pos, hills.chunk(pos))],
-            Maker::Wilds(wilds) => {
+            Generator::Void => vec![(pos, Chunk::filled(Block::AIR))],
+            Generator::Flat(lawn) => vec![(pos, Chunk::clone(lawn))],
+            Generator::Hills(hills) => vec![(pos, hills.chunk(pos))],
+            Generator::Wilds(wilds) => {
                 band.map(|y| ChunkPos::in_column(column, y)).zip(wilds.column(column)).collect()
             }
         };
@@ -99,21 +105,29 @@ impl Terrain {
         chunks
     }
 
+    /// The part of the world whose chunks have to be generated, or none if every chunk is plain.
+    pub fn generated(&self) -> Option<BlockBox> {
+        let band = Some(self.band()).filter(|band| !band.is_empty())?;
+        let (bottom, top) = (band.start * CHUNK_SIZE, band.end * CHUNK_SIZE - 1);
+        Some(BlockBox::new(BlockPos(WORLD.min().0.with_y(bottom)), BlockPos(WORLD.max().0.with_y(top))))
+    }
+
     /// The heights of the chunks that lie between plain stone and plain air.
     fn band(&self) -> Range<i32> {
-        let blocks = match self.maker {
-            Maker::Void => return i32::MIN..i32::MIN,
-            Maker::Flat => -CHUNK_SIZE..0,
-            Maker::Hills(_) => hills::HEIGHTS,
-            Maker::Wilds(_) => wilds::HEIGHTS,
+        let blocks = match self.generator {
+            Generator::Void => return i32::MIN..i32::MIN,
+            Generator::Flat(_) => -CHUNK_SIZE..0,
+            Generator::Hills(_) => hills::HEIGHTS,
+            Generator::Wilds(_) => wilds::HEIGHTS,
         };
         blocks.start / CHUNK_SIZE..blocks.end / CHUNK_SIZE
     }
 }
 
 /// The chunk just under level ground.
-fn lawn(pos: ChunkPos) -> Chunk {
-    let (mut chunk, blocks) = (Chunk::filled(Block::STONE), pos.blocks());
+fn lawn() -> Chunk {
+    let mut chunk = Chunk::filled(Block::STONE);
+    let blocks = ChunkPos(IVec3::NEG_Y).blocks();
     for (bottom, block) in [(-4, Block::DIRT), (-1, Block::GRASS)] {
         chunk.fill(BlockBox::new(BlockPos(blocks.min().0.with_y(bottom)), blocks.max()), block);
     }

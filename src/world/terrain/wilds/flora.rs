@@ -1,29 +1,29 @@
-//! Trees, cacti, boulders, grass and flowers.
+//! Plants trees, cacti, boulders, grass and flowers.
 
 use glam::{IVec2, IVec3, Vec3, Vec3Swizzles};
 
-use super::relief::WATER_LEVEL;
+use super::column_noise::{ColumnNoise, GroundProfile};
+use super::height_field::WATER_LEVEL;
 use super::soil::Soil;
-use super::survey::{Borehole, Survey};
-use super::{Column, Wilds};
+use super::{ColumnBlocks, Wilds};
 use crate::math::{BlockBox, BlockPos, CHUNK_SIZE, Random, smoothstep};
 use crate::world::terrain::from_origin;
-use crate::world::{Block, Finish};
+use crate::world::{Appearance, Block};
 
-/// No tree reaches farther from its root, m.
+/// No tree reaches farther than this from its root, in metres.
 pub const REACH: i32 = 5;
-/// At most one grows on each square plot of this side, m.
+/// At most one tree grows on each square plot, whose side is this many metres.
 const PLOT: i32 = 6;
-/// None grows within this distance of the level ground at the origin, or this far ahead of it to the north, m.
+/// No tree grows within this many metres of the plateau at the origin, or within `VISTA` to the north of it.
 const GLADE: f32 = 6.0;
 const VISTA: f32 = 50.0;
-/// One kind of flower, and one kind of tree, leads in each square of this side, m.
+/// One kind of flower prevails in each square of this side, in metres, and one kind of tree in each of side `GROVE`.
 const BED: i32 = 22;
 const GROVE: i32 = 56;
 
 #[derive(Clone, Copy)]
 enum Species {
-    /// With these leaves.
+    /// A round tree that has these leaves.
     Broadleaf(Block),
     GreatOak,
     Birch,
@@ -34,10 +34,16 @@ enum Species {
 }
 
 impl Wilds {
-    /// What grows on a block of the surface: mostly air.
-    pub(super) fn undergrowth(&self, hole: &Borehole, pos: IVec3, soil: Block, random: &mut Random) -> Block {
+    /// The plant that grows on a block of the surface, or air if none does.
+    pub(super) fn undergrowth(
+        &self,
+        profile: &GroundProfile,
+        pos: IVec3,
+        soil: Block,
+        random: &mut Random,
+    ) -> Block {
         const FLOWERS: [Block; 4] = [Block::POPPY, Block::BUTTERCUP, Block::DAISY, Block::CORNFLOWER];
-        let (ground, radius) = (&hole.ground, self.relief.terrace.radius);
+        let (ground, radius) = (&profile.ground, self.height_field.plateau.radius);
         let wild = smoothstep(0.7 * radius, radius, from_origin(pos.xz()));
         let mut chance = |share: f32| random.between(0.0, 1.0) < share * wild;
         match soil {
@@ -58,8 +64,9 @@ impl Wilds {
     }
 
     /// Draws the part of each tree that lies in the column, wherever its root is.
-    pub(super) fn plant_trees(&self, survey: &Survey, column: &mut Column) {
-        let (low, high) = (column.corner - REACH, column.corner + CHUNK_SIZE - 1 + REACH);
+    pub(super) fn plant_trees(&self, noise: &ColumnNoise, column: &mut ColumnBlocks) {
+        let low = column.corner - REACH;
+        let high = column.corner + CHUNK_SIZE - 1 + REACH;
         let [first, last] = [low, high].map(|end| end.div_euclid(IVec2::splat(PLOT)));
         for plot in (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| IVec2::new(x, z))) {
             let mut random = Random::at(!self.seed, plot.x, plot.y);
@@ -67,33 +74,33 @@ impl Wilds {
             if at.cmplt(low).any() || at.cmpgt(high).any() || self.is_kept_open(at) {
                 continue;
             }
-            let hole = survey.bore(at);
-            if let (y, true) = hole.surface()
-                && let Some(species) = self.species(&hole, IVec3::new(at.x, y, at.y), &mut random)
+            let profile = noise.profile_at(at);
+            if let (y, true) = profile.surface()
+                && let Some(species) = self.species(&profile, IVec3::new(at.x, y, at.y), &mut random)
             {
-                Sapling { root: IVec3::new(at.x, y + 1, at.y), random, column }.grow(species);
+                TreeBuilder { root: IVec3::new(at.x, y + 1, at.y), random, column }.grow(species);
             }
         }
     }
 
     fn is_kept_open(&self, at: IVec2) -> bool {
         let distance = from_origin(at);
-        distance < self.relief.terrace.radius + GLADE
+        distance < self.height_field.plateau.radius + GLADE
             || (distance < VISTA && 2 * (at.x.abs() - 2 * REACH) < -at.y)
     }
 
-    fn species(&self, hole: &Borehole, pos: IVec3, random: &mut Random) -> Option<Species> {
-        let ground = &hole.ground;
-        let cover = Soil::at(hole, pos.y, 0.0).block(pos.y, 0).filter(|_| pos.y >= WATER_LEVEL)?;
+    fn species(&self, profile: &GroundProfile, pos: IVec3, random: &mut Random) -> Option<Species> {
+        let ground = &profile.ground;
+        let cover = Soil::at(profile, pos.y, 0.0).block(pos.y, 0).filter(|_| pos.y >= WATER_LEVEL)?;
         let grove = (pos.xz() + random.below(24) as i32).div_euclid(IVec2::splat(GROVE));
         let mut chance = |share: f32| random.between(0.0, 1.0) < share;
         Some(match cover {
             Block::SAND | Block::RED_SAND
-                if hole.slope < 0.8 && chance(0.07 * (2.0 * ground.desert - 1.0)) =>
+                if profile.slope < 0.8 && chance(0.07 * (2.0 * ground.desert - 1.0)) =>
             {
                 Species::Cactus
             }
-            Block::SNOW if hole.slope < 1.1 && pos.y < 72 && chance(0.1) => Species::Pine,
+            Block::SNOW if profile.slope < 1.1 && pos.y < 72 && chance(0.1) => Species::Pine,
             Block::GRASS | Block::MOSS if chance(smoothstep(0.02, 0.14, ground.alpine)) => {
                 chance(0.14 + 0.45 * ground.forest).then_some(Species::Pine)?
             }
@@ -114,14 +121,15 @@ impl Wilds {
     }
 }
 
-/// It draws the same numbers in whichever column it is grown.
-struct Sapling<'c> {
+/// Draws one tree into a column. It uses the same random numbers in every column that the tree reaches, so the parts
+/// fit.
+struct TreeBuilder<'c> {
     root: IVec3,
     random: Random,
-    column: &'c mut Column,
+    column: &'c mut ColumnBlocks,
 }
 
-impl Sapling<'_> {
+impl TreeBuilder<'_> {
     fn grow(&mut self, species: Species) {
         let extra = self.random.below(3) as i32;
         match species {
@@ -153,7 +161,7 @@ impl Sapling<'_> {
             Species::Pine => {
                 let height = 8 + 2 * extra;
                 self.stem(IVec3::ZERO, height - 2, Block::DARK_WOOD);
-                // Tiers of boughs, each wider than the one above.
+                // The boughs are in tiers, each wider than the one above.
                 for down in 0..height - 2 {
                     let radius =
                         if down < 2 { 0.5 } else { 1.1 + 0.22 * down as f32 - 1.1 * (down % 2) as f32 };
@@ -184,7 +192,7 @@ impl Sapling<'_> {
         (0..height).for_each(|y| self.put(foot + IVec3::Y * y, block));
     }
 
-    /// A ragged dome, flatter below than above.
+    /// Draws a ragged dome, flatter below than above.
     fn clump(&mut self, centre: IVec3, radii: Vec3, block: Block) {
         self.fill(centre, radii.as_ivec3(), block, |offset, random| {
             let squashed = offset.with_y(offset.y.min(1.6 * offset.y)) / radii;
@@ -200,11 +208,11 @@ impl Sapling<'_> {
         }
     }
 
-    /// Anything replaces a plant, and wood replaces leaves.
+    /// Sets a block of the tree. Any block replaces air or a plant, and an opaque one also replaces leaves.
     fn put(&mut self, offset: IVec3, block: Block) {
         if let Some(cell) = self.column.cell(self.root + offset)
-            && (matches!(cell.finish(), Finish::Invisible | Finish::Plant)
-                || cell.finish() == Finish::Leafy && block.is_opaque())
+            && (matches!(cell.appearance(), Appearance::Invisible | Appearance::Plant)
+                || cell.appearance() == Appearance::Leafy && block.is_opaque())
         {
             *cell = block;
         }

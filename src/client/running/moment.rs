@@ -1,0 +1,54 @@
+//! The instant that a frame shows, which lies between the last two ticks.
+
+use bevy::prelude::*;
+use glam::DVec3;
+
+use super::{Clock, CurrentGame, GameEvent, PendingInput, Scripts, Trail};
+use crate::game::Event;
+use crate::math::{Aabb, Look, TICK};
+
+/// A camera that lags behind a step keeps this far from the blocks, m.
+const HEADROOM: f64 = 0.15;
+
+/// The time and the player as this frame shows them. It is worked out once a frame, after the ticks.
+#[derive(Resource, Default)]
+pub struct Moment {
+    /// The game time, s.
+    pub time: f64,
+    /// How far the picture is between the toys' last two ticks, from 0 to 1.
+    pub toy_share: f32,
+    pub feet: DVec3,
+    pub eye: DVec3,
+    /// The way that the player looks. It includes any turn since the last tick, so the view never lags the mouse.
+    pub look: Look,
+    /// Whether the picture jumps to how things are, with no easing. It does for a screenshot, and in a new place.
+    pub is_cut: bool,
+}
+
+pub fn capture(
+    (game, input, trail): (Res<CurrentGame>, Res<PendingInput>, Res<Trail>),
+    (clock, scripts): (Res<Clock>, Res<Scripts>),
+    mut events: MessageReader<GameEvent>,
+    mut moment: ResMut<Moment>,
+) {
+    let is_screenshot = scripts.wanted_screenshot().is_some();
+    // Counting reads every event, whereas `any` would leave the rest for the next frame.
+    let relocations =
+        events.read().filter(|event| matches!(event.0, Event::NewWorld | Event::Teleported)).count();
+    let share = if is_screenshot { 1.0 } else { clock.pacer.share() };
+    let ticks_behind = f64::from(1.0 - share);
+    let player = game.player();
+    let feet = player.position() - trail.last_move * ticks_behind;
+    let eye = feet + player.eye() - player.position();
+    let lag = if is_screenshot || game.ball().is_some() { 0.0 } else { trail.step_lag(share.into()) };
+    // On the way downstairs the camera lags above the eye, where there may be a ceiling.
+    let lag = DVec3::Y * game.world().reader().sweep(Aabb::around(eye, HEADROOM), 1, lag);
+    *moment = Moment {
+        time: game.time() - TICK * ticks_behind,
+        toy_share: game.toy_clock().share(share),
+        feet,
+        eye: eye + lag,
+        look: input.look(player),
+        is_cut: is_screenshot || relocations > 0,
+    };
+}

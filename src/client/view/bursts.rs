@@ -1,0 +1,249 @@
+//! Short effects that are only for show: the juice and the points of a merge, the crumbs of a broken block, the drops
+//! of a splash, and the flash and smoke of a blast.
+
+use std::collections::VecDeque;
+
+use bevy::prelude::*;
+use glam::DVec3;
+
+use crate::client::art::blocks::{self, TextureFace};
+use crate::client::art::{Colour, hex, srgb};
+use crate::client::common::FrameSet;
+use crate::client::running::{CurrentGame, GameEvent, Moment};
+use crate::game::{Blast, Event, Splash};
+use crate::math::{BlockPos, Random};
+use crate::toys::Merge;
+use crate::world::{Block, Hull, World};
+
+/// How long the points of a merge show, s.
+const POINTS_TIME: f32 = 1.1;
+/// Particles fall faster than toys do, which makes them look light and quick, m/s².
+const GRAVITY: f32 = 14.0;
+/// Smoke rises at this speed, m/s.
+const SMOKE_RISE: f32 = 1.6;
+/// In an avalanche only this many of the latest particles and scores are shown.
+const MOST_PARTICLES: usize = 768;
+const MOST_POINTS: usize = 48;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Bursts>().add_systems(Update, note_events.in_set(FrameSet::Follow));
+}
+
+#[derive(Resource, Default)]
+pub struct Bursts {
+    /// The recent merges, each with its game time.
+    merges: VecDeque<(Merge, f64)>,
+    particles: VecDeque<Particle>,
+}
+
+/// A drop or a crumb on its parabola.
+#[derive(Clone, Copy)]
+pub struct Particle {
+    pub position: DVec3,
+    pub radius: f32,
+    pub colour: Colour,
+    /// A crumb is a cube that tumbles at this angular velocity. In what [`Bursts::particles`] gives, this is the
+    /// rotation so far. A drop has none.
+    pub tumble: Option<Vec3>,
+    /// Whether it is lit as brightly in the dark.
+    pub glows: bool,
+    /// Smoke and flame swell, slow down and do not fall.
+    is_puff: bool,
+    velocity: Vec3,
+    /// The particle comes to rest at this height.
+    floor: f64,
+    born: f64,
+    lifetime: f32,
+}
+
+impl Particle {
+    fn as_puff(self, age: f32) -> Option<Self> {
+        let share = Some(age / self.lifetime).filter(|&share| share < 1.0)?;
+        let spread = 1.0 - (1.0 - share).powi(5);
+        Some(Self {
+            position: self.position + (self.velocity * spread + Vec3::Y * (SMOKE_RISE * age)).as_dvec3(),
+            radius: self.radius * (0.5 + 0.5 * spread) * (1.0 - share * share),
+            ..self
+        })
+    }
+}
+
+impl Bursts {
+    /// Gives each particle as it is at a game time.
+    pub fn particles(&self, now: f64) -> impl Iterator<Item = Particle> {
+        self.particles.iter().filter_map(move |&particle| {
+            let (age, rise) = ((now - particle.born).max(0.0) as f32, particle.velocity.y);
+            if particle.is_puff {
+                return particle.as_puff(age);
+            }
+            let drop = (particle.position.y - particle.floor) as f32 - particle.radius;
+            let flown = age.min((rise + (rise * rise + 2.0 * GRAVITY * drop.max(0.0)).sqrt()) / GRAVITY);
+            (age < particle.lifetime).then(|| Particle {
+                position: particle.position
+                    + (particle.velocity * flown - Vec3::Y * (GRAVITY / 2.0 * flown * flown)).as_dvec3(),
+                radius: particle.radius * (1.0 - (age / particle.lifetime).powi(3)),
+                tumble: particle.tumble.map(|rate| rate * flown),
+                ..particle
+            })
+        })
+    }
+
+    /// The place, number and opacity of each floating score.
+    pub fn points(&self, now: f64) -> impl Iterator<Item = (DVec3, u32, f32)> {
+        let aged = self.merges.iter().map(move |(merge, time)| (merge, (now - time).max(0.0) as f32));
+        aged.filter(|&(merge, age)| merge.points > 0 && age < POINTS_TIME).map(|(merge, age)| {
+            let above = DVec3::Y * f64::from(1.2 * merge.tier.radius() + 0.7 * age.sqrt());
+            (merge.position + above, merge.points, 1.0 - (age / POINTS_TIME).powi(4))
+        })
+    }
+
+    /// Adds particles. `shape` makes each from a plain particle at the position, and a random direction.
+    fn scatter(
+        &mut self,
+        count: u32,
+        position: DVec3,
+        born: f64,
+        mut shape: impl FnMut(Particle, Vec3, &mut Random) -> Particle,
+    ) {
+        let mut random = Random::new(born.to_bits() ^ position.element_sum().to_bits());
+        let plain = Particle {
+            position,
+            radius: 0.0,
+            colour: Colour::ONE,
+            tumble: None,
+            glows: false,
+            is_puff: false,
+            velocity: Vec3::ZERO,
+            floor: f64::NEG_INFINITY,
+            born,
+            lifetime: 0.55,
+        };
+        for _ in 0..count {
+            let way = Vec3::from([(); 3].map(|()| random.between(-1.0, 1.0))).normalize_or(Vec3::Y);
+            self.particles.push_front(shape(plain, way, &mut random));
+        }
+    }
+
+    fn squirt(&mut self, merge: Merge, now: f64) {
+        let (size, juice) = (merge.tier.radius(), srgb(merge.tier.colour()));
+        self.merges.push_front((merge, now));
+        self.scatter(16, merge.position, now, |particle, way, random| Particle {
+            position: particle.position + (way * size).as_dvec3(),
+            velocity: (way * random.between(2.5, 5.0) + Vec3::Y * 3.5) * size.sqrt(),
+            radius: random.between(0.06, 0.14) * size.sqrt(),
+            colour: juice.lerp(Colour::ONE, random.between(0.0, 0.3)),
+            ..particle
+        });
+    }
+
+    fn explode(&mut self, Blast { centre, radius, .. }: Blast, now: f64) {
+        let radius = radius as f32;
+        self.scatter(40, centre, now, |particle, way, random| Particle {
+            velocity: way.with_y(way.y.abs()) * radius * random.between(0.5, 1.1),
+            radius: radius * random.between(0.12, 0.26),
+            colour: hex(0x4a4648).lerp(hex(0xc8c4c0), random.between(0.0, 1.0)),
+            lifetime: random.between(1.2, 2.6),
+            is_puff: true,
+            ..particle
+        });
+        self.scatter(44, centre, now, |particle, way, random| Particle {
+            velocity: way * radius * random.between(0.2, 0.8),
+            radius: radius * random.between(0.12, 0.32),
+            colour: hex(0xff3c08).lerp(hex(0xffd850), random.between(0.0, 1.0)) * 1.15,
+            lifetime: random.between(0.25, 0.5),
+            is_puff: true,
+            glows: true,
+            ..particle
+        });
+    }
+
+    fn sparkle(&mut self, place: DVec3, now: f64) {
+        self.scatter(24, place, now, |particle, way, random| Particle {
+            position: place + (way * 0.7).as_dvec3(),
+            velocity: way * random.between(0.4, 1.2),
+            radius: random.between(0.03, 0.07),
+            colour: hex(0xc070ff).lerp(Colour::ONE, random.between(0.0, 0.8)) * 1.5,
+            is_puff: true,
+            glows: true,
+            ..particle
+        });
+    }
+
+    /// Scatters the crumbs of a block of some size.
+    fn crumble(&mut self, centre: DVec3, size: f32, block: Block, world: &World, now: f64) {
+        let texture = blocks::texture(block, TextureFace::Side);
+        let tint = block.tint().map_or(Colour::ONE, srgb);
+        self.scatter(
+            if block.is_cube() {
+                18
+            } else if block.is_solid() {
+                12
+            } else {
+                6
+            },
+            centre,
+            now,
+            |particle, way, random| {
+                let [x, y] = [(); 2].map(|()| random.below(blocks::SIZE as u32) as usize);
+                let (position, velocity) = (
+                    particle.position + (way * 0.38 * size).as_dvec3(),
+                    way * random.between(0.6, 1.9) + Vec3::Y * 2.4,
+                );
+                // A crumb that is headed into a wall stays in the hole.
+                let landing = position + (velocity * 0.5).with_y(0.0).as_dvec3();
+                let is_free = !world.block(BlockPos::containing(landing)).is_solid();
+                Particle {
+                    position,
+                    velocity: if is_free { velocity } else { velocity * Vec3::new(-0.3, 1.0, -0.3) },
+                    radius: random.between(0.035, 0.075) * size.sqrt(),
+                    colour: texture.get(x, y) * tint,
+                    tumble: Some(way.yzx() * 9.0),
+                    floor: world
+                        .reader()
+                        .floor_height(if is_free { landing } else { position }, Hull::Toy)
+                        .unwrap_or(particle.floor),
+                    lifetime: random.between(0.6, 1.1),
+                    ..particle
+                }
+            },
+        );
+    }
+
+    fn splash(&mut self, Splash { position, size, speed, .. }: Splash, now: f64) {
+        self.scatter(10 + (14.0 * size) as u32, position, now, |particle, way, random| {
+            let outward = way.with_y(0.0).normalize_or(Vec3::X);
+            Particle {
+                position: position + (outward * size).as_dvec3(),
+                velocity: (outward * random.between(0.3, 0.7) + Vec3::Y * random.between(0.8, 1.6))
+                    * speed.min(16.0).sqrt(),
+                radius: random.between(0.04, 0.11) * size.sqrt(),
+                colour: hex(0x8cc4f4).lerp(Colour::ONE, random.between(0.2, 1.0)),
+                lifetime: 0.7,
+                ..particle
+            }
+        });
+    }
+}
+
+fn note_events(
+    mut events: MessageReader<GameEvent>,
+    (game, moment): (Res<CurrentGame>, Res<Moment>),
+    mut bursts: ResMut<Bursts>,
+) {
+    let now = moment.time;
+    for event in events.read() {
+        match event.0 {
+            Event::NewWorld => *bursts = Bursts::default(),
+            Event::Merged(merge) => bursts.squirt(merge, now),
+            Event::Broke(pos, block) => bursts.crumble(pos.bounds().centre(), 1.0, block, game.world(), now),
+            Event::Chipped(place, block, size) => bursts.crumble(place, size, block, game.world(), now),
+            Event::Blasted(blast) => bursts.explode(blast, now),
+            Event::Wanded(place, _) => bursts.sparkle(place, now),
+            Event::Splashed(splash) => bursts.splash(splash, now),
+            _ => {}
+        }
+    }
+    bursts.merges.truncate(MOST_POINTS);
+    bursts.particles.retain(|particle| now - particle.born < particle.lifetime.into());
+    bursts.particles.truncate(MOST_PARTICLES);
+}

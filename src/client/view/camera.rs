@@ -1,0 +1,242 @@
+//! Places the camera at the player's eye, behind the player, or in front of the machine in use.
+
+use bevy::prelude::*;
+use bevy::window::PrimaryWindow;
+use glam::DVec3;
+
+use super::chase::{BOOM, BOOM_RATE, BOOM_STEP, CLEARANCE, Chase};
+use crate::client::common::FrameSet;
+use crate::client::running::{CurrentGame, Moment, Switches};
+use crate::client::settings::Settings;
+use crate::game::{BoxKind, CABINET, Game, Machine, Stand};
+use crate::math::{Aabb, BlockPos, Frustum, Look, smoothstep};
+use crate::player::FLY;
+use crate::world::{Block, Hull, World};
+
+/// The field of view widens by this much at a sprint, degrees.
+const SPRINT_WIDENING: f32 = 7.0;
+/// It settles at this rate, 1/s.
+const WIDENING_RATE: f32 = 10.0;
+/// The field of view at a machine, degrees. A long lens keeps a pile of fruit from looking skewed.
+const MACHINE_FIELD_OF_VIEW: f64 = 46.0;
+/// The camera takes this long to go to a machine or to come back, s.
+const GLIDE_TIME: f32 = 0.45;
+/// All easing is over in this time, s, so the camera cuts by pretending that it has passed.
+const AGES: f32 = 10.0;
+/// Water is drawn this far below the top of its cell, m. It must equal `WATER_DIP` in `blocks.wgsl`.
+const WATER_DIP: f64 = 0.1;
+/// The distance to the near plane, m.
+const NEAR: f32 = 0.05;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<View>().add_systems(Update, follow_player.in_set(FrameSet::Follow));
+}
+
+/// The camera in this frame. Everything is drawn relative to its eye.
+#[derive(Resource, Default)]
+pub struct View {
+    pub eye: DVec3,
+    pub turn: Quat,
+    pub to_clip: Mat4,
+    /// The tangents of half the field of view, across and up.
+    pub spread: Vec2,
+    /// The height of the picture, in pixels.
+    height: f32,
+    pub frustum: Frustum,
+    pub under_water: bool,
+    /// How far the camera has drawn back from the player, m.
+    boom: f64,
+}
+
+impl View {
+    /// Whether the camera is far enough back to show the player's figure.
+    pub fn shows_player(&self) -> bool {
+        self.boom > 0.7
+    }
+
+    pub fn offset_to(&self, point: DVec3) -> Vec3 {
+        (point - self.eye).as_vec3()
+    }
+
+    /// The width of a pixel, one metre from the eye.
+    pub fn pixel(&self) -> f32 {
+        2.0 * self.spread.y / self.height
+    }
+
+    /// How many pixels a length covers at an offset from the eye.
+    pub fn pixels_across(&self, offset: Vec3, length: f32) -> f32 {
+        length / (offset.length() * self.pixel())
+    }
+
+    /// Gives a point's place in the picture, from (0, 0) at the top left to (1, 1). A point behind the eye has none.
+    pub fn project(&self, point: DVec3) -> Option<Vec2> {
+        let clip = self.to_clip * self.offset_to(point).extend(1.0);
+        (clip.w > NEAR).then(|| clip.xy() / clip.w * Vec2::new(0.5, -0.5) + 0.5)
+    }
+}
+
+/// Where a picture is taken from.
+#[derive(Clone, Copy, Default)]
+struct Shot {
+    eye: DVec3,
+    turn: Quat,
+    /// The vertical field of view, radians.
+    field: f32,
+}
+
+impl Shot {
+    fn of_machine(machine: &Machine, world: &World) -> Self {
+        let (middle, tilt, half_height) = match machine {
+            Machine::FruitBox(fruit_box) => {
+                let layout = fruit_box.layout();
+                let top = layout.line() + 1.7;
+                let middle = (layout.size() / 2.0).with_y(top / 2.0 - 0.45);
+                match layout.kind() {
+                    BoxKind::Flat => (middle, 0.06, top / 2.0 + 0.75),
+                    BoxKind::Deep => (middle, 0.5, top / 2.0 + 1.3),
+                }
+            }
+            Machine::Crane(_) => ((CABINET.as_dvec3() / 2.0).with_y(0.55), 0.4, 5.3),
+        };
+        Self::from_front(machine.stand(), middle, tilt, half_height, world)
+    }
+
+    /// Frames a machine from the front, rising by `tilt` for each metre back. The picture takes in `half_height`
+    /// above and below `middle`. If blocks are in the way, the shot is from nearer, with a wider lens.
+    fn from_front(stand: Stand, middle: DVec3, tilt: f64, half_height: f64, world: &World) -> Self {
+        let (target, back) = (stand.to_world(middle), DVec3::new(0.0, tilt, 1.0).normalize());
+        let way = stand.turned(back);
+        let clear = (middle.z + 1.1) / back.z;
+        let wanted = half_height / (MACHINE_FIELD_OF_VIEW / 2.0).to_radians().tan();
+        let wall = world.reader().cast_ray(target + way * clear, way, wanted - clear, Block::is_solid);
+        let distance = wall.map_or(wanted, |wall| clear + (wall.distance - 0.3).max(0.0));
+        let turn = Quat::look_to_rh(-way.as_vec3(), Vec3::Y).inverse();
+        Self { eye: target + way * distance, turn, field: 2.0 * (half_height / distance).atan() as f32 }
+    }
+
+    fn toward(self, other: Self, share: f32) -> Self {
+        Self {
+            eye: self.eye.lerp(other.eye, share.into()),
+            turn: self.turn.slerp(other.turn, share),
+            field: self.field.lerp(other.field, share),
+        }
+    }
+}
+
+/// What the camera remembers between frames.
+#[derive(Default)]
+struct CameraRig {
+    /// How much a sprint has widened the field of view, degrees.
+    widening: f32,
+    /// The shot of the machine that was used last.
+    machine_shot: Shot,
+    /// How far the camera has glided to that shot, from 0 to 1.
+    at_machine: f32,
+    boom: f64,
+    /// The chase camera, while the player is a ball.
+    chase: Option<Chase>,
+}
+
+impl CameraRig {
+    /// Gives the camera's place and direction when no machine is in use. The chase camera eases for `elapsed`
+    /// seconds, and the walker's camera for `seconds`, which is long enough to cut if motion effects are off.
+    fn follow(
+        &mut self,
+        game: &Game,
+        moment: &Moment,
+        third_person: bool,
+        elapsed: f32,
+        seconds: f32,
+    ) -> (DVec3, Look) {
+        let (world, look) = (game.world(), moment.look);
+        if let Some(ball) = game.ball() {
+            let chase = self.chase.get_or_insert(Chase::new(self.boom));
+            let centre = ball.position_at(moment.toy_share);
+            let pose = chase.follow(&mut world.reader(), centre, look, elapsed.into());
+            self.boom = chase.boom;
+            return pose;
+        }
+        let (back, wanted) = (-look.direction(), if third_person { BOOM } else { 0.0 });
+        let eased = wanted + (self.boom - wanted) * (-BOOM_RATE * f64::from(seconds)).exp();
+        (self.boom, self.chase) = (room_behind(world, moment.eye, back, eased), None);
+        (moment.eye + back * self.boom, look)
+    }
+}
+
+/// How far, up to a limit, the camera can draw back from a point and stay clear of blocks.
+fn room_behind(world: &World, from: DVec3, back: DVec3, limit: f64) -> f64 {
+    let mut blocks = world.reader();
+    let mut tries =
+        (1..).map(|step| BOOM_STEP * f64::from(step)).take_while(|&length| length < limit + BOOM_STEP);
+    tries
+        .find(|&length| blocks.overlaps(Aabb::around(from + back * length, CLEARANCE), Hull::Toy))
+        .map_or(limit, |length| length - BOOM_STEP)
+}
+
+/// The height that the water in a point's cell is drawn up to, if there is any.
+fn water_level(world: &World, point: DVec3) -> Option<f64> {
+    let cell = BlockPos::containing(point);
+    let above = world.block(cell.offset(IVec3::Y));
+    let dip =
+        if world.reader().is_wet(cell.offset(IVec3::Y)) || above.is_opaque() { -1.0 } else { WATER_DIP };
+    world.reader().is_wet(cell).then(|| cell.bounds().max.y - dip)
+}
+
+/// Moves the eye a little away from the surface of water, which the near plane would otherwise cut open.
+fn clear_of_the_surface(world: &World, eye: DVec3) -> DVec3 {
+    const BAND: f64 = 1.6 * NEAR as f64;
+    let close = water_level(world, eye).filter(|level| (eye.y - level).abs() < BAND);
+    close.map_or(eye, |level| eye.with_y(level + BAND.copysign(eye.y - level)))
+}
+
+fn follow_player(
+    (game, moment): (Res<CurrentGame>, Res<Moment>),
+    (settings, switches): (Res<Settings>, Res<Switches>),
+    window: Single<&Window, With<PrimaryWindow>>,
+    time: Res<Time<Real>>,
+    mut view: ResMut<View>,
+    mut rig: Local<CameraRig>,
+) {
+    let player = game.player();
+    let usual = if player.is_flying() { FLY } else { player.table().walk };
+    let sprinting = settings.motion_effects
+        && game.ball().is_none()
+        && player.velocity().with_y(0.0).length() > 1.15 * usual;
+    let used = game.machine().map(|machine| Shot::of_machine(machine, game.world()));
+    let elapsed = if moment.is_cut { AGES } else { time.delta_secs() };
+    let seconds = if settings.motion_effects { elapsed } else { AGES };
+    rig.widening.smooth_nudge(&(SPRINT_WIDENING * f32::from(sprinting)), WIDENING_RATE, seconds);
+    rig.at_machine =
+        (rig.at_machine + seconds / if used.is_some() { GLIDE_TIME } else { -GLIDE_TIME }).clamp(0.0, 1.0);
+    rig.machine_shot = used.unwrap_or(rig.machine_shot);
+
+    let (eye, look) = rig.follow(&game, &moment, switches.third_person, elapsed, seconds);
+    let turn =
+        Quat::from_euler(EulerRot::YXZ, -look.yaw.to_radians() as f32, look.pitch.to_radians() as f32, 0.0);
+    let own = Shot {
+        eye: clear_of_the_surface(game.world(), eye),
+        turn,
+        field: (settings.field_of_view as f32 + rig.widening).to_radians(),
+    };
+    let Shot { eye, turn, field } = if rig.at_machine > 0.0 {
+        own.toward(rig.machine_shot, smoothstep(0.0, 1.0, rig.at_machine))
+    } else {
+        own
+    };
+
+    let size = window.physical_size().max(UVec2::ONE).as_vec2();
+    let aspect = size.x / size.y;
+    let spread = Vec2::new(aspect, 1.0) * (field / 2.0).tan();
+    let to_clip =
+        Mat4::perspective_infinite_reverse_rh(field, aspect, NEAR) * Mat4::from_quat(turn.inverse());
+    *view = View {
+        eye,
+        turn,
+        to_clip,
+        spread,
+        height: size.y,
+        frustum: Frustum::new(eye, turn, spread),
+        boom: rig.boom,
+        under_water: water_level(game.world(), eye).is_some_and(|level| eye.y < level),
+    };
+}

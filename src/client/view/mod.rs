@@ -1,0 +1,20 @@
+//! What the picture shows, whatever draws it: the camera, the crosshair's target, the effects and the quality.
+
+mod bursts;
+mod camera;
+mod chase;
+mod crosshair;
+mod quality;
+mod wand;
+
+use bevy::prelude::*;
+
+pub use bursts::Bursts;
+pub use camera::View;
+pub use crosshair::Crosshair;
+pub use quality::Quality;
+pub use wand::WandCatch;
+
+pub fn plugin(app: &mut App) {
+    app.add_plugins((camera::plugin, crosshair::plugin, quality::plugin, bursts::plugin, wand::plugin));
+}

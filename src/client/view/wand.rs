@@ -1,0 +1,57 @@
+//! What the wand would take, which is worked out before it is used so that it can be shown.
+
+use bevy::prelude::*;
+use glam::IVec3;
+use rustc_hash::FxHashSet;
+
+use crate::client::common::FrameSet;
+use crate::client::input::Builder;
+use crate::client::running::{CurrentGame, Switches};
+use crate::math::BlockPos;
+use crate::toys::BLOCKS_IN_A_PROP;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<WandCatch>().add_systems(Update, follow_wand.in_set(FrameSet::Follow));
+}
+
+#[derive(Resource, Default)]
+pub struct WandCatch {
+    cells: FxHashSet<BlockPos>,
+    /// The outer faces of those cells, each as a cell and a normal. The nearest to the block in view come first.
+    pub faces: Vec<(BlockPos, IVec3)>,
+    /// The block that was in view, and the digest of the world, when the cells were found.
+    found_for: Option<(BlockPos, u64)>,
+}
+
+impl WandCatch {
+    /// How many blocks the wand would take. It stops counting just past the limit.
+    pub fn count(&self) -> usize {
+        self.cells.len()
+    }
+
+    pub fn is_too_large(&self) -> bool {
+        self.count() > BLOCKS_IN_A_PROP
+    }
+}
+
+fn follow_wand(
+    (game, builder, switches): (Res<CurrentGame>, Res<Builder>, Res<Switches>),
+    mut catch: ResMut<WandCatch>,
+) {
+    let (world, is_shown) = (game.world(), matches!(*builder, Builder::Idle) && !switches.bare);
+    let Some(target) = game.wand_target().filter(|_| is_shown) else {
+        return *catch = WandCatch::default();
+    };
+    let is_known =
+        |(known, digest)| digest == world.digest() && (known == target || catch.cells.contains(&target));
+    if catch.found_for.is_some_and(is_known) {
+        return;
+    }
+    let build = world.build_at(target, BLOCKS_IN_A_PROP);
+    let cells: FxHashSet<BlockPos> = build.iter().map(|&(pos, _)| pos).collect();
+    let sides = build
+        .iter()
+        .flat_map(|&(pos, _)| IVec3::AXES.into_iter().flat_map(move |way| [(pos, way), (pos, -way)]));
+    let faces = sides.filter(|&(pos, way)| !cells.contains(&pos.offset(way))).collect();
+    *catch = WandCatch { cells, faces, found_for: Some((target, world.digest())) };
+}

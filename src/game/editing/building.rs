@@ -1,0 +1,124 @@
+//! The commands that edit blocks or fill the clipboard, and that may take long.
+//!
+//! Each has two halves. Its [`BuildWork`] may take minutes, but only reads a snapshot of the world, so it can run on
+//! another thread and be given up at any point. The [`BuildResult`] then goes into the game at once.
+
+use glam::IVec3;
+
+use super::{Loosening, UndoStep};
+use crate::game::{Axis, Command, CommandError, Event, Game, PlayerState, Sandbox};
+use crate::math::BlockBox;
+use crate::task::Task;
+use crate::toys::PropRoom;
+use crate::world::{Edit, Model, Patch, Repeat, World};
+
+/// The slow half of a command.
+pub(crate) enum BuildWork {
+    Edit(Edit),
+    /// This and the next copy the box first, and leave the clipboard alone.
+    Move(BlockBox, IVec3),
+    Stack(BlockBox, Repeat),
+    Copy(BlockBox),
+    Turn(Model, u8),
+    Mirror(Model, Axis),
+    Loosen(BlockBox, PropRoom),
+}
+
+/// What the slow half of a command has made, ready to go into the game.
+pub(crate) enum BuildResult {
+    Blocks(Patch),
+    Clipboard(Model),
+    Props(Loosening),
+}
+
+impl BuildWork {
+    /// The box round all that the work reads.
+    pub fn extent(&self) -> BlockBox {
+        match self {
+            Self::Edit(edit) => edit.extent(),
+            Self::Move(region, by) => region.union(region.moved(*by)),
+            Self::Stack(region, repeat) => region.union(repeat.extent(*region)),
+            Self::Copy(region) | Self::Loosen(region, _) => *region,
+            Self::Turn(model, _) | Self::Mirror(model, _) => model.extent(),
+        }
+    }
+
+    pub fn run(self, world: &World, task: &Task) -> Result<BuildResult, CommandError> {
+        let copy = |region| Model::copy::<CommandError>(world, region, task);
+        let draw = |edit: Edit| Ok(BuildResult::Blocks(edit.patch(world, task)?));
+        match self {
+            Self::Edit(edit) => draw(edit),
+            Self::Move(region, by) => draw(Edit::Move(copy(region)?, by)),
+            Self::Stack(region, repeat) => draw(Edit::Stack(copy(region)?, repeat)),
+            Self::Copy(region) => copy(region).map(BuildResult::Clipboard),
+            Self::Turn(model, quarters) => model.turned(quarters, task).map(BuildResult::Clipboard),
+            Self::Loosen(region, room) => {
+                Loosening::of_box(world, region, room, task).map(BuildResult::Props)
+            }
+            Self::Mirror(model, axis) => model.mirrored(axis as usize, task).map(BuildResult::Clipboard),
+        }
+    }
+}
+
+impl Game {
+    /// Checks a command, and returns its slow half if it has one.
+    pub(crate) fn work_for(&self, command: &Command) -> Result<Option<BuildWork>, CommandError> {
+        self.player.work_for(command, &self.sandbox)
+    }
+
+    /// Ends a command whose slow half ran elsewhere, and says what happened. If no block has changed meanwhile, the
+    /// game is then exactly as [`Self::apply`] would have left it.
+    pub(crate) fn adopt(&mut self, result: BuildResult) -> &[Event] {
+        self.sandbox.events.clear();
+        self.player.put_in(result, &mut self.sandbox);
+        self.player.catch_up_with_toys(&self.sandbox);
+        &self.sandbox.events
+    }
+}
+
+impl PlayerState {
+    /// Does both halves of a command on the spot.
+    pub(in crate::game) fn build(
+        &mut self,
+        command: &Command,
+        sandbox: &mut Sandbox,
+    ) -> Result<(), CommandError> {
+        if let Some(work) = self.work_for(command, sandbox)? {
+            let result = work.run(&sandbox.world, &Task::default())?;
+            self.put_in(result, sandbox);
+        }
+        Ok(())
+    }
+
+    fn work_for(&self, command: &Command, sandbox: &Sandbox) -> Result<Option<BuildWork>, CommandError> {
+        command.check()?;
+        let clipboard = || self.clipboard.clone().ok_or(CommandError::NothingCopied);
+        Ok(Some(match *command {
+            Command::Fill(region, block) => BuildWork::Edit(Edit::Fill(region, block)),
+            Command::Draw(figure, block) => BuildWork::Edit(Edit::Draw(figure, block)),
+            Command::Replace(region, old, new) => BuildWork::Edit(Edit::Replace(region, old, new)),
+            Command::ReplaceMaterial(region, old, new) => {
+                BuildWork::Edit(Edit::ReplaceMaterial(region, old, new))
+            }
+            Command::Move(region, by) => BuildWork::Move(region, by),
+            Command::Stack(region, axis, count) => {
+                BuildWork::Stack(region, Repeat { axis: axis as usize, count })
+            }
+            Command::Place(ref model, corner) => BuildWork::Edit(Edit::Place(model.clone(), corner)),
+            Command::Paste(corner) => return self.work_for(&Command::Place(clipboard()?, corner), sandbox),
+            Command::Copy(region) => BuildWork::Copy(region),
+            Command::Loosen(region) => BuildWork::Loosen(region, sandbox.toys.props.room()),
+            Command::Turn(quarters) => BuildWork::Turn(clipboard()?, quarters),
+            Command::Mirror(axis) => BuildWork::Mirror(clipboard()?, axis),
+            _ => return Ok(None),
+        }))
+    }
+
+    fn put_in(&mut self, result: BuildResult, sandbox: &mut Sandbox) {
+        match result {
+            BuildResult::Blocks(patch) => self.commit_edit(UndoStep::swapping(patch), sandbox),
+            BuildResult::Props(loosening) => self.commit_edit(loosening.into_step(sandbox), sandbox),
+            BuildResult::Clipboard(model) => self.clipboard = Some(model),
+        }
+    }
+}

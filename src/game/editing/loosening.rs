@@ -1,0 +1,166 @@
+//! Turns blocks into props, and props back into blocks. Each of these is one undo step.
+
+use glam::{DMat3, DVec3, IVec3, Vec3A};
+
+use super::UndoStep;
+use crate::game::{CommandError, PlayerState, Sandbox};
+use crate::math::{BlockBox, BlockPos};
+use crate::task::Task;
+use crate::toys::{Fate, LoosePiece, PropFrame, PropModel, PropRoom, ToyId, ToyLimit};
+use crate::world::{Block, Cell, Model, Patch, WORLD, World, split_by_faces};
+
+/// With `collapse` on, a piece of up to this many blocks falls when it is cut off.
+const COLLAPSE_LIMIT: usize = 4096;
+/// An edit whose changes span more blocks than this is not searched for what it has cut off.
+const COLLAPSE_SEARCH: u64 = 1 << 20;
+/// A tree that is cut off starts to lean away from the player at this rate, in rad/s, so that it does not land upright.
+const FELLING_SPIN: f32 = 0.7;
+
+/// Some pieces, and the patch that takes their blocks out of the world.
+pub(crate) struct Loosening {
+    patch: Patch,
+    pieces: Vec<LoosePiece>,
+}
+
+impl Loosening {
+    /// Takes each piece of a box that hangs together. It only reads the world.
+    pub(super) fn of_box(
+        world: &World,
+        region: BlockBox,
+        room: PropRoom,
+        task: &Task,
+    ) -> Result<Self, CommandError> {
+        let blocks = Model::gather::<CommandError>(world, region, task)?;
+        let cells: Vec<Cell> =
+            blocks.cells().filter(|&(_, block)| block != Block::WATER).take(room.blocks + 1).collect();
+        if cells.len() > room.blocks {
+            return Err(ToyLimit::PropBlocks.into());
+        }
+        Self::of_pieces(world, split_by_faces(&cells), room, task)
+    }
+
+    /// Takes some pieces, unless they are beyond a limit. One with nothing solid in it stays.
+    pub(in crate::game) fn of_pieces(
+        world: &World,
+        mut groups: Vec<Vec<Cell>>,
+        mut room: PropRoom,
+        task: &Task,
+    ) -> Result<Self, CommandError> {
+        groups.retain(|group| group.iter().any(|(_, block)| block.is_solid()));
+        task.begin("Loosening", groups.len());
+        let mut pieces = Vec::new();
+        for group in &groups {
+            task.advance(1)?;
+            let piece = PropModel::of(group.clone(), 1.0, false)?;
+            room.take(&piece.model, 1)?;
+            pieces.push(piece);
+        }
+        Ok(Self { patch: emptying(world, &groups), pieces })
+    }
+
+    /// Takes the pieces of up to `most` blocks that a patch cuts off, as far as there is room for them. The result
+    /// includes that patch.
+    pub(super) fn after(patch: Patch, world: &World, most: usize, mut room: PropRoom) -> Self {
+        let after = world.after(&patch);
+        let (mut old, mut new) = (world.reader(), after.reader());
+        let emptied: Vec<BlockPos> = patch
+            .parts()
+            .flat_map(BlockBox::iter)
+            .filter(|&pos| old.is_solid(pos) && !new.is_solid(pos))
+            .collect();
+        let (mut groups, mut pieces) = (after.cut_off_by(&emptied, most), Vec::new());
+        groups.retain(|group| {
+            let piece = PropModel::of(group.clone(), 1.0, false)
+                .ok()
+                .filter(|piece| room.take(&piece.model, 1).is_ok());
+            piece.map(|piece| pieces.push(piece)).is_some()
+        });
+        Self { patch: patch.followed_by(emptying(&after, &groups)), pieces }
+    }
+
+    /// The step that carries it out. The pieces are at rest.
+    pub(in crate::game) fn into_step(self, sandbox: &mut Sandbox) -> UndoStep {
+        let props =
+            self.pieces.iter().map(|piece| sandbox.toys.prop_of(piece, &PropFrame::WORLD, Fate::Lasting));
+        UndoStep { restore: props.collect(), ..UndoStep::swapping(self.patch) }
+    }
+}
+
+fn emptying(world: &World, groups: &[Vec<Cell>]) -> Patch {
+    world.patch_setting(groups.iter().flatten().map(|&(pos, _)| (pos, Block::AIR)))
+}
+
+impl PlayerState {
+    /// Commits a new edit of the blocks. With `collapse` on, whatever it cuts off comes loose in the same step.
+    pub(in crate::game) fn commit_edit(&mut self, mut step: UndoStep, sandbox: &mut Sandbox) {
+        if !sandbox.toys.props.collapse
+            || step.blocks.parts().map(BlockBox::volume).sum::<u64>() > COLLAPSE_SEARCH
+        {
+            return self.commit(step, sandbox);
+        }
+        let room = sandbox.toys.props.room().less(&step.restore);
+        let fallen = Loosening::after(step.blocks, &sandbox.world, COLLAPSE_LIMIT, room).into_step(sandbox);
+        let ids: Vec<ToyId> = fallen.restore.keys().copied().collect();
+        step.blocks = fallen.blocks;
+        step.restore.extend(fallen.restore);
+        self.commit(step, sandbox);
+
+        let lean = Vec3A::Y.cross(self.body.look().forward().as_vec3a()) * FELLING_SPIN;
+        for id in ids {
+            if sandbox
+                .toys
+                .get(id)
+                .and_then(|toy| toy.model())
+                .is_some_and(|model| model.material.is_foliage())
+            {
+                sandbox.toys.set_motion(id, lean.cross(Vec3A::Y), Some(lean));
+            }
+        }
+    }
+
+    /// Turns a prop back into blocks, in the nearest cells and by the nearest quarter turns.
+    pub(in crate::game) fn settle(
+        &mut self,
+        named: Option<ToyId>,
+        sandbox: &mut Sandbox,
+    ) -> Result<(), CommandError> {
+        let (id, _) = self.toy_meant(named, sandbox)?;
+        let prop = sandbox.toys.get(id).and_then(|toy| Some((toy.position(), toy.model()?, toy.frame()?)));
+        let (position, model, frame) = prop.ok_or(CommandError::NotAProp(id))?;
+        if model.scale != 1.0 {
+            return Err(CommandError::Scaled(model.scale));
+        }
+        let axes = nearest_axes(DMat3::from_quat(frame.turn()));
+        let turned = |way: IVec3| (axes * way.as_dvec3()).as_ivec3();
+        // The centre of mass moves as little as it can.
+        let first =
+            BlockPos::containing(position + axes * (DVec3::splat(0.5) - model.shape.centre.as_dvec3()));
+        let cells: Vec<Cell> = model
+            .blocks
+            .cells()
+            .map(|(pos, block)| (first.offset(turned(pos.0)), block.transformed(turned)))
+            .collect();
+
+        let mut blocks = sandbox.world.reader();
+        if let Some(&(pos, _)) =
+            cells.iter().find(|&&(pos, _)| !WORLD.contains(pos) || !blocks.block(pos).gives_way())
+        {
+            return Err(CommandError::NoRoomToSettle(pos));
+        }
+        self.commit(
+            UndoStep { blocks: sandbox.world.patch_setting(cells), ..UndoStep::removing([id]) },
+            sandbox,
+        );
+        Ok(())
+    }
+}
+
+/// Of the 24 rotations that take the grid to itself, the one that is nearest to another.
+fn nearest_axes(rotation: DMat3) -> DMat3 {
+    let ways = || DVec3::AXES.into_iter().flat_map(|way| [way, -way]);
+    let all = ways().flat_map(|x| {
+        ways().filter(move |y| x.dot(*y) == 0.0).map(move |y| DMat3::from_cols(x, y, x.cross(y)))
+    });
+    let likeness = |axes: &DMat3| (0..3).map(|axis| axes.col(axis).dot(rotation.col(axis))).sum::<f64>();
+    all.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or(DMat3::IDENTITY)
+}

@@ -1,0 +1,71 @@
+//! The clock that times a player from a start line to a finish line.
+
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use super::PlayerState;
+use crate::game::{Event, Sandbox};
+use crate::math::TICK;
+use crate::world::{Block, RaceLine, World};
+
+/// A player crosses a line when they pass up to this far above it, in metres.
+const GATE_HEIGHT: f64 = 6.0;
+/// A run that takes longer than this has been given up, in seconds.
+const LONGEST_RUN: f64 = 600.0;
+
+/// The player's times from a start line to a finish line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Race {
+    // All three are counted in ticks.
+    running: Option<u32>,
+    last: Option<u32>,
+    best: Option<u32>,
+}
+
+impl Race {
+    /// The time since the player left a start line, until they finish, in seconds.
+    pub fn running(&self) -> Option<f64> {
+        self.running.map(seconds)
+    }
+
+    /// The last finishing time, in seconds.
+    pub fn last(&self) -> Option<f64> {
+        self.last.map(seconds)
+    }
+
+    /// The best finishing time, in seconds.
+    pub fn best(&self) -> Option<f64> {
+        self.best.map(seconds)
+    }
+
+    pub(super) fn call_off(&mut self) {
+        self.running = None;
+    }
+}
+
+fn seconds(ticks: u32) -> f64 {
+    f64::from(ticks) * TICK
+}
+
+impl PlayerState {
+    /// Starts, runs or stops the race clock for a tick. Flying calls a run off.
+    pub(in crate::game) fn time_race(&mut self, sandbox: &mut Sandbox) {
+        let race = &mut self.race;
+        race.running = match (line_under(self.body.position(), &sandbox.world), race.running) {
+            _ if self.body.is_flying() => None,
+            (Some(RaceLine::Start), _) => Some(0),
+            (Some(RaceLine::Finish), Some(ticks)) => {
+                race.last = Some(ticks);
+                race.best = Some(race.best.map_or(ticks, |best| best.min(ticks)));
+                sandbox.events.push(Event::Finished);
+                None
+            }
+            (_, running) => running.map(|ticks| ticks + 1).filter(|&ticks| seconds(ticks) < LONGEST_RUN),
+        };
+    }
+}
+
+fn line_under(feet: DVec3, world: &World) -> Option<RaceLine> {
+    let floor = world.reader().cast_ray(feet + DVec3::Y * 0.1, DVec3::NEG_Y, GATE_HEIGHT, Block::is_solid)?;
+    floor.block.material().line
+}

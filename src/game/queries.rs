@@ -1,0 +1,186 @@
+//! What a front end can ask of a game. The questions about one kind of machine are in that machine's folder.
+
+use glam::DVec3;
+
+use super::player_state::Sightline;
+use super::{Aim, Day, Form, Game, Grip, Hotbar, Item, Machine, PropTarget, Race, ToyClock};
+use crate::math::{BlockPos, Look, TICK_RATE};
+use crate::physics::ContactCensus;
+use crate::player::Player;
+use crate::toys::{ToyCounts, ToyId, ToyView};
+use crate::world::{Model, RayHit, World};
+
+/// These ask about the world, and the toys and machines in it.
+impl Game {
+    /// The game time since the world began, in seconds.
+    pub fn time(&self) -> f64 {
+        self.sandbox.ticks as f64 / f64::from(TICK_RATE)
+    }
+
+    /// The time of day.
+    pub fn day(&self) -> Day {
+        self.sandbox.day
+    }
+
+    /// The blocks.
+    pub fn world(&self) -> &World {
+        &self.sandbox.world
+    }
+
+    /// The spawn point, to which [`Command::Home`](crate::Command::Home) takes the player's feet.
+    pub fn home(&self) -> DVec3 {
+        self.sandbox.spawn
+    }
+
+    /// Every toy, in no set order.
+    pub fn toys(&self) -> impl Iterator<Item = ToyView<'_>> {
+        self.sandbox.playthings()
+    }
+
+    /// The number of fruits, of soft bodies, and of props.
+    pub fn toy_counts(&self) -> ToyCounts {
+        self.sandbox.toys.counts()
+    }
+
+    /// How the toys' time runs.
+    pub fn toy_clock(&self) -> ToyClock {
+        self.sandbox.toy_clock
+    }
+
+    /// Whether hard hits knock blocks off props.
+    pub fn is_breaking_on(&self) -> bool {
+        self.sandbox.toys.props.breaking
+    }
+
+    /// Whether a piece that an edit cuts off from all else becomes a prop.
+    pub fn is_collapse_on(&self) -> bool {
+        self.sandbox.toys.props.collapse
+    }
+
+    /// Whether a toy is pinned where it is.
+    pub fn is_pinned(&self, toy: ToyId) -> bool {
+        self.pin_of(toy).is_some()
+    }
+
+    /// The points from merges outside machines, except for the merges that the playground makes by itself.
+    pub fn score(&self) -> u64 {
+        self.sandbox.score
+    }
+
+    /// Where a toy is pinned, if it is.
+    pub(crate) fn pin_of(&self, toy: ToyId) -> Option<DVec3> {
+        self.sandbox.toys.pinned_at(toy)
+    }
+
+    /// How many contacts the solver had in the last tick.
+    pub(crate) fn census(&self) -> ContactCensus {
+        self.sandbox.toys.physics.census()
+    }
+
+    /// Every machine in the world.
+    pub(crate) fn machines(&self) -> impl Iterator<Item = &Machine> {
+        self.sandbox.machines.iter()
+    }
+
+    /// Whether a block is part of a machine.
+    pub(crate) fn is_machine(&self, pos: BlockPos) -> bool {
+        self.sandbox.machines.occupy(pos.into())
+    }
+
+    /// Whether blocks leave a dispenser no room for its toy.
+    pub(crate) fn is_dispenser_blocked(&self, pos: BlockPos) -> bool {
+        self.sandbox.is_dispenser_blocked(pos)
+    }
+}
+
+/// These ask about the player.
+impl Game {
+    /// The player's body.
+    pub fn player(&self) -> &Player {
+        &self.player.body
+    }
+
+    /// Whether the player is a walker or a ball.
+    pub fn form(&self) -> Form {
+        self.player.form()
+    }
+
+    /// The player's body, while they are a ball. It is not among [`Self::toys`].
+    pub fn ball(&self) -> Option<ToyView<'_>> {
+        self.player.ball_view(&self.sandbox)
+    }
+
+    /// The items that the player has at hand.
+    pub fn hotbar(&self) -> &Hotbar {
+        &self.player.hotbar
+    }
+
+    /// The toy that the player is carrying.
+    pub fn grip(&self) -> Option<Grip> {
+        self.player.grip
+    }
+
+    /// What was last copied. It is not saved with the world.
+    pub fn clipboard(&self) -> Option<&Model> {
+        self.player.clipboard.as_ref()
+    }
+
+    /// The player's race times.
+    pub fn race(&self) -> Race {
+        self.player.race
+    }
+
+    /// Whether the player is using a machine.
+    pub fn is_at_machine(&self) -> bool {
+        self.player.machine.is_some()
+    }
+
+    /// The block that the player is looking at, if it is within reach. It is water only if they hold some, or if
+    /// nothing behind the water is within reach.
+    pub fn target(&self) -> Option<RayHit> {
+        self.player.target(&self.sandbox)
+    }
+
+    /// The toy that the player is looking at, if no block hides it.
+    pub fn toy_in_view(&self) -> Option<ToyView<'_>> {
+        self.player.sightline().toy(&self.sandbox).map(|(toy, _)| toy)
+    }
+
+    /// The machine that the player is using.
+    pub(crate) fn machine(&self) -> Option<&Machine> {
+        self.sandbox.machines.get(self.player.machine?)
+    }
+
+    /// Whether the player is a ball or at a machine, and so can neither build by hand nor hold a toy.
+    pub(crate) fn has_no_hands(&self) -> bool {
+        self.player.has_no_hands()
+    }
+
+    /// The toy in hand, which may hang well below the line of sight, or else the one in view.
+    pub(crate) fn toy_at_hand(&self) -> Option<ToyView<'_>> {
+        self.player.toy_at_hand(&self.sandbox)
+    }
+
+    /// The belt, fan or dispenser in view, unless a soft body is there to be tuned instead.
+    pub(crate) fn block_to_adjust(&self) -> Option<BlockPos> {
+        let hit = self.target().filter(|hit| hit.block.is_adjustable() && !self.has_no_hands())?;
+        self.toy_at_hand().is_none_or(|toy| !toy.toy().is_soft()).then_some(hit.pos)
+    }
+
+    /// The block that the wand points at, if that is in hand.
+    pub(crate) fn wand_target(&self) -> Option<BlockPos> {
+        self.player.wand_target(&self.sandbox)
+    }
+
+    /// The block of a prop that a click would build on or remove.
+    pub(crate) fn prop_target(&self) -> Option<PropTarget> {
+        let builds =
+            matches!(self.hotbar().held(), Item::Block(_)) && !self.has_no_hands() && self.grip().is_none();
+        builds.then(|| self.player.prop_target(&self.sandbox))?
+    }
+
+    /// The toy or the block under the crosshair, for a view that may be ahead of the last tick's.
+    pub(crate) fn aim_from(&self, eye: DVec3, look: Look) -> Option<Aim> {
+        Sightline { eye, direction: look.direction() }.aim(self.player.hotbar.held(), &self.sandbox)
+    }
+}

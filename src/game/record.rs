@@ -1,0 +1,150 @@
+//! The `progress` record of a world file: all of a game that is neither a block nor a toy.
+//!
+//! The names and the nesting here are the file format, and the live structs are free to differ from them. A field
+//! that is added needs `#[serde(default)]`. Both conversions name every live field, so the compiler refuses a new
+//! one until it is either recorded or left out on purpose.
+
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use super::editing::History;
+use super::machines::{Machines, MachinesRecord, MoreMachinesRecord};
+use super::player_state::{BallJump, PlayerState, Repeater, ScriptedInput, WedgeTimer};
+use super::sandbox::{Dispensers, Exhibit, Sandbox};
+use super::{Day, Game, Grip, Hotbar, Race, ToyClock};
+use crate::player::{Actions, Player};
+use crate::toys::Toys;
+use crate::world::World;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ProgressRecord {
+    ticks: u64,
+    spawn: DVec3,
+    pub player: Player,
+    hotbar: Hotbar,
+    machines: MachinesRecord,
+    score: u64,
+    #[serde(default)]
+    day: Day,
+    #[serde(default)]
+    play: PlayRecord,
+    held: Actions,
+    tapped: Actions,
+    held_before: Actions,
+    double_tap: u32,
+    placing: Repeater,
+    removing: Repeater,
+}
+
+/// The part of the record that the first worlds of format 1 lack.
+#[derive(Default, Serialize, Deserialize)]
+struct PlayRecord {
+    clock: ToyClock,
+    grip: Option<Grip>,
+    spring: BallJump,
+    #[serde(default)]
+    wedge: WedgeTimer,
+    race: Race,
+    dispensers: Dispensers,
+    #[serde(rename = "cranes")]
+    more_machines: MoreMachinesRecord,
+    #[serde(default)]
+    exhibit: Exhibit,
+}
+
+impl ProgressRecord {
+    pub(super) fn of(Game { sandbox, player }: &Game) -> Self {
+        let &Sandbox {
+            ticks,
+            spawn,
+            day,
+            toy_clock,
+            ref machines,
+            ref dispensers,
+            ref exhibit,
+            score,
+            // These two have records of their own.
+            world: _,
+            toys: _,
+            events: _,
+        } = sandbox;
+        let &PlayerState {
+            ref body,
+            ref hotbar,
+            grip,
+            machine,
+            race,
+            scripted: ScriptedInput { held, tapped, held_before },
+            ball_jump,
+            wedge,
+            double_tap,
+            placing,
+            removing,
+            // The toys' record says which toy is the ball.
+            ball: _,
+            history: _,
+            clipboard: _,
+        } = player;
+        let (machines, more_machines) = machines.to_records(machine);
+        let play = PlayRecord {
+            clock: toy_clock,
+            grip,
+            spring: ball_jump,
+            wedge,
+            race,
+            dispensers: dispensers.clone(),
+            more_machines,
+            exhibit: exhibit.clone(),
+        };
+        Self {
+            ticks,
+            spawn,
+            player: body.clone(),
+            hotbar: hotbar.clone(),
+            machines,
+            score,
+            day,
+            play,
+            held,
+            tapped,
+            held_before,
+            double_tap,
+            placing,
+            removing,
+        }
+    }
+
+    pub(super) fn into_game(self, world: World, toys: Toys) -> Game {
+        let (machines, machine) = Machines::from_records(self.machines, self.play.more_machines);
+        let player = PlayerState {
+            body: self.player,
+            hotbar: self.hotbar,
+            grip: self.play.grip,
+            ball: toys.avatars().first().copied(),
+            machine,
+            race: self.play.race,
+            history: History::default(),
+            clipboard: None,
+            scripted: ScriptedInput { held: self.held, tapped: self.tapped, held_before: self.held_before },
+            ball_jump: self.play.spring,
+            wedge: self.play.wedge,
+            double_tap: self.double_tap,
+            placing: self.placing,
+            removing: self.removing,
+        };
+        let sandbox = Sandbox {
+            ticks: self.ticks,
+            world,
+            spawn: self.spawn,
+            day: self.day,
+            toys,
+            toy_clock: self.play.clock,
+            machines,
+            dispensers: self.play.dispensers,
+            exhibit: self.play.exhibit,
+            score: self.score,
+            events: Vec::new(),
+        };
+        Game { sandbox, player }
+    }
+}

@@ -1,0 +1,328 @@
+//! The solver turns bodies into [`node`]s, solves their contacts and tethers, and moves the bodies.
+//!
+//! It takes a few substeps with one iteration each, and keeps the narrow phase's contacts for all of them (Macklin et
+//! al., "Small Steps in Physics Simulation"). It knows nodes and contacts, but not what collided: that is for the narrow
+//! phase.
+
+pub mod anchors;
+pub mod ballast;
+pub mod batch;
+pub mod blows;
+pub mod cached_contacts;
+pub mod colouring;
+pub mod contact;
+pub mod impulse_cache;
+pub mod layout;
+pub mod manifold;
+pub mod manifold_batch;
+pub mod node;
+pub mod rigids;
+pub mod shape_matching;
+pub mod shell_batch;
+pub mod shell_forces;
+pub mod stepping;
+pub mod tether;
+
+use glam::Vec3A;
+use rayon::prelude::*;
+
+use super::StepInput;
+use super::body::character::CharacterProxy;
+use super::body::kinematic::KinematicSphere;
+use super::body::set::{BodyIndex, BodySet};
+use super::body::shell::Shell;
+use super::body::sphere::Sphere;
+use super::broad_phase::pair_cache::PairCache;
+use super::narrow_phase::rigid::tiles::BlockTiles;
+use super::simd::widest;
+use super::tuning::REGION;
+use crate::world::{Reader, World};
+use anchors::Anchors;
+use blows::Blow;
+use cached_contacts::CachedContacts;
+use contact::{ContactList, Contacts, ImpulseOwner, StandIn};
+use layout::{NodeIndex, NodeLayout};
+use node::{ImpulseReplay, Node};
+use rigids::{RigidSolver, press_on_kinematics};
+use shell_batch::ShellBatches;
+use stepping::Stepping;
+use tether::{TetherConstraint, Tethers};
+
+/// What one pass over the constraints does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SolverPass {
+    /// It applies the impulses that the last tick ended with.
+    WarmStart,
+    /// It does one iteration.
+    Solve,
+}
+
+/// Nothing here outlives the tick, except spare capacity.
+#[derive(Default)]
+pub struct Solver {
+    stepping: Stepping,
+    nodes: Vec<Node>,
+    sphere_regions: Vec<SphereRegion>,
+    shells: ShellBatches,
+    rigids: RigidSolver,
+    anchors: Anchors,
+    character: NodeIndex,
+    character_replay: ImpulseReplay,
+    tethers: Vec<TetherConstraint>,
+}
+
+/// What the solver keeps beside the nodes of one region of the spheres.
+#[derive(Default)]
+struct SphereRegion {
+    spheres: Vec<SphereSubstep>,
+    /// Whether any of them is near water or a block that acts.
+    has_external_forces: bool,
+    /// Whether any of them ended the tick below the world.
+    has_fallen: bool,
+}
+
+/// What happens to one sphere in each substep, before its contacts are solved.
+#[derive(Clone, Copy, Default)]
+struct SphereSubstep {
+    /// What gravity, water and wind add to its velocity.
+    gain: Vec3A,
+    /// What rolling resistance takes off the velocity of its rim.
+    braking: Vec3A,
+    replay: ImpulseReplay,
+}
+
+impl Solver {
+    /// Works out the external forces, and makes the nodes and the tethers' constraints. Every constraint has then
+    /// read its warm start, so this also empties the bodies' impulse caches for [`Self::finish`] to fill.
+    pub fn prepare(
+        &mut self,
+        bodies: &mut BodySet,
+        layout: &NodeLayout,
+        pair_cache: &PairCache,
+        tethers: &Tethers,
+        stand_ins: &[StandIn],
+        input: &StepInput,
+    ) {
+        self.stepping =
+            if bodies.spheres.len() == bodies.len() { Stepping::SPHERES_ALONE } else { Stepping::RIGID };
+        self.tethers = TetherConstraint::all(tethers, bodies, layout, &self.stepping);
+        self.add_sphere_nodes(&mut bodies.spheres, pair_cache, tethers, input.world);
+        self.add_shell_nodes(&mut bodies.shells, layout, tethers, input.world);
+        self.rigids.add_nodes(&bodies.rigids, &mut self.nodes);
+        self.add_lent_nodes(input, stand_ins);
+        self.rigids.weigh(&mut bodies.rigids, &mut self.nodes, layout, tethers, input.world);
+        self.anchors.prepare(stand_ins, self.rigids.inverse_inertias(), &self.nodes, layout);
+        self.rigids.add_manifolds(&bodies.rigids, &mut self.nodes, layout);
+        debug_assert_eq!(self.character, layout.character());
+        debug_assert_eq!(self.nodes.len(), layout.stand_in(stand_ins.len()) as usize);
+        self.tethers.iter_mut().for_each(|tether| tether.weigh(&self.nodes, &self.stepping));
+    }
+
+    fn add_sphere_nodes(
+        &mut self,
+        spheres: &mut [Sphere],
+        cache: &PairCache,
+        tethers: &Tethers,
+        world: &World,
+    ) {
+        let stepping = &self.stepping;
+        self.nodes.resize(spheres.len(), Node::GROUND);
+        self.sphere_regions.resize_with(spheres.len().div_ceil(REGION), SphereRegion::default);
+        let regions =
+            (&mut self.sphere_regions, spheres.par_chunks_mut(REGION), self.nodes.par_chunks_mut(REGION));
+        regions.into_par_iter().enumerate().for_each(|(number, (region, spheres, nodes))| {
+            let mut blocks = world.reader();
+            region.spheres.clear();
+            region.has_external_forces = false;
+            widest!(_ => for (index, (sphere, node)) in (number * REGION..).zip(spheres.iter_mut().zip(nodes)) {
+                *node = region.add(sphere, tethers, stepping, &mut blocks);
+                node.drift = cache.drift(index, sphere).extend(sphere.body.radius);
+            });
+        });
+    }
+
+    fn add_shell_nodes(
+        &mut self,
+        shells: &mut [Shell],
+        layout: &NodeLayout,
+        tethers: &Tethers,
+        world: &World,
+    ) {
+        let mut blocks = world.reader();
+        for shell in &mut *shells {
+            shell.body.impulses.clear();
+            shell.find_external_force(&mut blocks);
+            if let Some(tether) = tethers.get(&shell.body.id) {
+                tether.steady(&mut shell.body);
+            }
+        }
+        self.shells.prepare(shells, layout, &mut self.nodes);
+    }
+
+    /// Adds the nodes that are not of bodies: the character, the ground, the kinematic spheres and the stand-ins.
+    fn add_lent_nodes(&mut self, StepInput { character, kinematics, .. }: &StepInput, stand_ins: &[StandIn]) {
+        let node = Node::point(character.velocity + Vec3A::Y * character.fall, character.mass.recip());
+        (self.character, self.character_replay) = (self.nodes.len() as NodeIndex, ImpulseReplay::of(&node));
+        self.nodes.extend([node, Node::GROUND]);
+        self.nodes.extend(kinematics.iter().map(|kinematic| Node::point(kinematic.velocity, 0.0)));
+        self.nodes.extend(stand_ins.iter().map(|stand_in| match *stand_in {
+            StandIn::Belt(velocity) => Node::point(velocity, 0.0),
+            StandIn::Anchor { .. } => Node::GROUND,
+        }));
+    }
+
+    /// Runs the substeps of one tick.
+    pub fn solve(
+        &mut self,
+        cached: &mut CachedContacts,
+        contacts: &mut Contacts,
+        character: &CharacterProxy,
+    ) {
+        for &(node, shift) in &contacts.shifts {
+            self.nodes[node as usize].moved += shift.extend(0.0);
+        }
+        self.run(SolverPass::WarmStart, cached, contacts);
+        for substep in 0..self.stepping.substeps {
+            self.integrate(if substep == 0 { SolverPass::WarmStart } else { SolverPass::Solve }, character);
+            self.run(SolverPass::Solve, cached, contacts);
+        }
+        let seconds = self.stepping.rate.recip();
+        self.nodes.iter_mut().for_each(|node| node.travel(seconds));
+        self.rigids.end_substeps(&mut self.nodes);
+    }
+
+    /// Passes once over every constraint. Tethers come first, so that contacts have the last word.
+    fn run(&mut self, pass: SolverPass, cached: &mut CachedContacts, contacts: &mut Contacts) {
+        self.tethers.iter_mut().for_each(|tether| tether.run(pass, &mut self.nodes));
+        cached.run(pass, &mut self.nodes, &self.stepping);
+        self.rigids.run(pass, &mut self.nodes);
+        self.anchors.follow_bodies(&mut self.nodes);
+        contacts.run(pass, &mut self.nodes, &self.stepping);
+        self.anchors.push_bodies(&mut self.nodes);
+    }
+
+    /// Ends one substep and begins the next, in a single sweep over the nodes. It moves each node on, gives it gravity
+    /// and its body's own forces, and warm-starts it. `last` is the pass that came before, and nothing moves after a
+    /// warm start.
+    fn integrate(&mut self, last: SolverPass, character: &CharacterProxy) {
+        let seconds = self.stepping.rate.recip();
+        let sphere_count = self.sphere_regions.iter().map(|region| region.spheres.len()).sum();
+        let (bodies, lent) = self.nodes.split_at_mut(self.character as usize);
+        self.rigids.integrate(bodies, last);
+        let (sphere_nodes, shell_nodes) = bodies.split_at_mut(sphere_count);
+
+        (sphere_nodes.par_chunks_mut(REGION), &mut self.sphere_regions).into_par_iter().for_each(
+            |(nodes, region)| {
+                for (node, sphere) in nodes.iter_mut().zip(&mut region.spheres) {
+                    sphere.replay.end_substep(node, last, seconds);
+                    node.accelerate(sphere.gain);
+                    node.rim -= sphere.braking.extend(0.0);
+                    sphere.replay.begin_substep(node);
+                }
+            },
+        );
+        self.shells.integrate(shell_nodes, last);
+
+        let (node, immovable) = lent.split_first_mut().expect("the character always has a node");
+        self.character_replay.end_substep(node, last, seconds);
+        node.accelerate(Vec3A::NEG_Y * (character.fall / self.stepping.substeps as f32));
+        self.character_replay.begin_substep(node);
+        if last == SolverPass::Solve {
+            immovable.iter_mut().for_each(|node| node.travel(seconds));
+        }
+    }
+
+    /// Stores each contact's impulse for the next tick, and moves the bodies to where their nodes are.
+    pub fn finish(
+        &mut self,
+        bodies: &mut BodySet,
+        layout: &NodeLayout,
+        contacts: &Contacts,
+        tiles: &mut BlockTiles,
+        input: &mut StepInput,
+    ) {
+        self.tethers.iter().for_each(|tether| tether.store_impulse(bodies, &self.stepping));
+        contacts.for_each_impulse(|ImpulseOwner { body, key }, impulse| {
+            bodies.body_mut(body).impulses.insert(key, impulse);
+            KinematicSphere::receive_impulse(input.kinematics, key, impulse);
+        });
+        self.finish_spheres(&mut bodies.spheres, &contacts.sphere_blocks, input.world);
+
+        self.shells.store(&mut bodies.shells);
+        let mut blocks = input.world.reader();
+        for (nth, shell) in bodies.shells.iter_mut().enumerate() {
+            shell.finish_tick(&self.nodes, layout.shell(nth), &mut blocks);
+        }
+        self.rigids.finish(&mut bodies.rigids, &self.nodes, tiles, input.world);
+        press_on_kinematics(&bodies.rigids, layout, input.kinematics);
+    }
+
+    fn finish_spheres(&mut self, spheres: &mut [Sphere], with_blocks: &[ContactList<0>], world: &World) {
+        let regions = (
+            &mut self.sphere_regions,
+            with_blocks,
+            spheres.par_chunks_mut(REGION),
+            self.nodes.par_chunks(REGION),
+        );
+        regions.into_par_iter().enumerate().for_each(|(number, (region, contacts, spheres, nodes))| {
+            contacts.for_each_impulse(|ImpulseOwner { body, key }, impulse| {
+                spheres[body as usize].body.impulses.insert(key, impulse);
+            });
+            let (mut blocks, indices) = (world.reader(), (number * REGION) as BodyIndex..);
+            region.has_fallen = false;
+            widest!(_ => for (index, (sphere, node)) in indices.zip(spheres.iter_mut().zip(nodes)) {
+                sphere.last_index = index;
+                sphere.finish_tick(node, &self.stepping, &mut blocks);
+                region.has_fallen |= sphere.body.has_fallen();
+            });
+        });
+    }
+
+    /// The nodes as the last tick left them.
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    /// Takes the hard hits of the last tick.
+    pub fn take_blows(&mut self) -> Vec<Blow> {
+        std::mem::take(&mut self.rigids.blows)
+    }
+
+    /// Whether any sphere fell out of the world in the last tick.
+    pub fn has_fallen_spheres(&self) -> bool {
+        self.sphere_regions.iter().any(|region| region.has_fallen)
+    }
+
+    /// Whether any sphere was near water or a block that acts in the last tick.
+    pub fn had_external_forces(&self) -> bool {
+        self.sphere_regions.iter().any(|region| region.has_external_forces)
+    }
+}
+
+impl SphereRegion {
+    /// Works out the external force on the region's next sphere, and gives its node.
+    #[inline(always)]
+    fn add(
+        &mut self,
+        sphere: &mut Sphere,
+        tethers: &Tethers,
+        stepping: &Stepping,
+        blocks: &mut Reader,
+    ) -> Node {
+        sphere.body.impulses.clear();
+        let external = sphere.cell_cache.external_force(&sphere.body, blocks);
+        self.has_external_forces |= external.is_some();
+        sphere.body.external = external.unwrap_or_default();
+        let tether = tethers.get(&sphere.body.id);
+        if let Some(tether) = tether {
+            tether.steady(&mut sphere.body);
+        }
+        let node = sphere.node(tether.is_some_and(|tether| tether.pinned));
+        self.spheres.push(SphereSubstep {
+            gain: sphere.body.acceleration() * stepping.rate.recip(),
+            braking: sphere.braking * (stepping.substeps as f32).recip(),
+            replay: ImpulseReplay::of(&node),
+        });
+        node
+    }
+}
