@@ -14,7 +14,7 @@ use crate::math::TICK_RATE;
 use crate::storage::Autosave;
 
 const MINUTE: u32 = 60 * TICK_RATE;
-/// In the second half, the process may hold this much more memory than it did at most in the first.
+/// In the second half, the process may hold this much more memory than it did in the first.
 const MOST_GROWTH: usize = 24 << 20;
 
 /// Runs the soak, and gives its findings or what went wrong.
@@ -28,13 +28,7 @@ pub fn soak(seed: u64, minutes: u32) -> Result<String, String> {
         hashes.push(game.state_hash());
         sizes.push(resident_bytes().unwrap_or(0));
     }
-    let (first, second) = sizes.split_at(sizes.len().div_ceil(2));
-    let [early, late] = [first, second].map(|half| half.iter().copied().max().unwrap_or(0));
-    let memory =
-        format!("at most {} MiB in the first half and {} MiB in the second", early >> 20, late >> 20);
-    if late > early + MOST_GROWTH {
-        return Err(format!("memory grows: {memory}"));
-    }
+    let memory = judge_memory(&sizes)?;
 
     let folder = tempfile::tempdir().map_err(|error| error.to_string())?;
     let mut twin = Monkey::new(seed);
@@ -51,6 +45,21 @@ pub fn soak(seed: u64, minutes: u32) -> Result<String, String> {
     Ok(format!("{commands} commands, {hostile} hostile moves, hash {hash:016x} both times, {memory}"))
 }
 
+/// Describes the memory that was held at the end of each minute, as an error if it grows. A leak raises both the least
+/// and the most from the first half to the second. One crowded minute raises only one of them.
+fn judge_memory(sizes: &[usize]) -> Result<String, String> {
+    let (first, second) = sizes.split_at(sizes.len().div_ceil(2));
+    let [early, late] = [first, second]
+        .map(|half| [half.iter().min(), half.iter().max()].map(|size| size.copied().unwrap_or(0)));
+    let describe = |[least, most]: [usize; 2]| format!("{} to {} MiB", least >> 20, most >> 20);
+    let memory = format!("{} in the first half and {} in the second", describe(early), describe(late));
+    if late.into_iter().zip(early).all(|(late, early)| late > early + MOST_GROWTH) {
+        Err(format!("memory grows: {memory}"))
+    } else {
+        Ok(memory)
+    }
+}
+
 fn play_a_minute_in(path: &Path, seed: u64, monkey: &mut Monkey) -> Result<u64, Box<dyn std::error::Error>> {
     let (mut autosave, mut game, _) = Autosave::open_or_create(path, || Game::new(Scene::Playground, seed))?;
     for _ in 0..4 {
@@ -59,4 +68,17 @@ fn play_a_minute_in(path: &Path, seed: u64, monkey: &mut Monkey) -> Result<u64, 
     }
     autosave.close();
     Ok(game.state_hash())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_leak_is_told_from_a_crowded_minute() {
+        let judge = |sizes: [usize; 6]| judge_memory(&sizes.map(|mebibytes| mebibytes << 20));
+        let leak = "memory grows: 20 to 38 MiB in the first half and 47 to 65 MiB in the second";
+        assert_eq!(judge([20, 29, 38, 47, 56, 65]), Err(leak.to_owned()));
+        assert!(judge([20, 20, 21, 21, 60, 60]).is_ok() && judge([20, 60, 60, 60, 60, 60]).is_ok());
+    }
 }
