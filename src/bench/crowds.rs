@@ -1,13 +1,12 @@
 //! Toys at their worst: all on one spot, or all at top speed in a closed room. Each scene is run at two sizes, and
 //! beside the same toys in an ordinary pile.
 
-use std::time::Instant;
-
 use glam::{DVec3, Vec3};
 
-use super::{Benchmark, Pit, SECONDS, on_threads, progress_bar};
+use super::tick_times::TickTimes;
+use super::{Benchmark, Pit, SECONDS, time_game};
 use crate::game::{Command, Game};
-use crate::math::{BlockBox, BlockPos, Random, TICK_RATE};
+use crate::math::{BlockBox, BlockPos, Random};
 use crate::player::Input;
 use crate::toys::{Tier, Toy};
 use crate::world::Block;
@@ -26,10 +25,8 @@ pub const BENCHMARKS: [Benchmark; 10] = [
 ];
 
 /// What some seconds of a game cost, on one thread.
-#[derive(Default)]
 struct TickCosts {
-    /// The time that each tick took, in ms.
-    ticks: Vec<f64>,
+    ticks: TickTimes,
     /// The greatest speed of any toy, in m/s.
     fastest: f32,
     /// The most contacts in any tick.
@@ -37,40 +34,14 @@ struct TickCosts {
 }
 
 impl TickCosts {
-    /// Plays a game twice. Both runs do the very same work, so the lesser time of each tick is the truer one.
     fn of(label: &str, seconds: u32, game: impl Fn() -> Game) -> Self {
-        let [mut first, second] = [(); 2].map(|()| Self::once(label, seconds, &mut game()));
-        first.ticks.iter_mut().zip(second.ticks).for_each(|(tick, again)| *tick = tick.min(again));
-        first
-    }
-
-    fn once(label: &str, seconds: u32, game: &mut Game) -> Self {
-        let (bar, mut run) = (progress_bar(label, (seconds * TICK_RATE).into()), Self::default());
-        on_threads(1, || {
-            for _ in 0..seconds * TICK_RATE {
-                let start = Instant::now();
-                game.step(&Input::default());
-                run.ticks.push(start.elapsed().as_secs_f64() * 1e3);
-                run.fastest = game.toys().map(|toy| toy.velocity().length()).fold(run.fastest, f32::max);
-                run.contacts = game.census().contacts.max(run.contacts);
-                bar.inc(1);
-            }
-        });
-        bar.finish_and_clear();
-        run
-    }
-
-    fn mean(&self) -> f64 {
-        self.ticks.iter().sum::<f64>() / self.ticks.len() as f64
-    }
-
-    fn worst(&self) -> f64 {
-        self.ticks.iter().copied().fold(0.0, f64::max)
-    }
-
-    /// The ms that each simulated second took, for the table.
-    fn time(&self) -> f64 {
-        self.mean() * f64::from(TICK_RATE)
+        let (mut fastest, mut contacts) = (0.0, 0);
+        let watch = |game: &Game| {
+            fastest = game.toys().map(|toy| toy.velocity().length()).fold(fastest, f32::max);
+            contacts = game.census().contacts.max(contacts);
+        };
+        let (ticks, _) = TickTimes::of(label, seconds, game, |game| _ = game.step(&Input::default()), watch);
+        Self { ticks, fastest, contacts }
     }
 }
 
@@ -87,20 +58,24 @@ fn heap(name: &str, pit: Pit) -> (f64, String) {
     );
     let findings = format!(
         "worst tick {:.1} ms, or {:.1} mean ticks and {:.1} worst ticks of a pile; {:.1} contacts a toy; top speed {:.1} m/s",
-        heap.worst(),
-        heap.worst() / pile.mean(),
-        heap.worst() / pile.worst(),
+        heap.ticks.worst(),
+        heap.ticks.worst() / pile.ticks.mean(),
+        heap.ticks.worst() / pile.ticks.worst(),
         heap.contacts as f64 / pit.toys.len() as f64,
         heap.fastest,
     );
-    (heap.time(), findings)
+    (heap.ticks.time(), findings)
 }
 
 fn swarm(name: &str, count: usize) -> (f64, String) {
     let run = TickCosts::of(name, 1, || swarm_in_a_room(count));
     (
-        run.time(),
-        format!("worst tick {:.1} ms; {:.1} contacts a toy", run.worst(), run.contacts as f64 / count as f64),
+        run.ticks.time(),
+        format!(
+            "worst tick {:.1} ms; {:.1} contacts a toy",
+            run.ticks.worst(),
+            run.contacts as f64 / count as f64
+        ),
     )
 }
 
@@ -128,7 +103,7 @@ fn deep_pile(name: &str, width: i32) -> (f64, String) {
     let awake = |game: &Game| game.toys().filter(|toy| !toy.is_asleep()).count();
     let mut times = Vec::new();
     while awake(&game) > 0 && game.time() < PATIENCE.into() {
-        times.push(TickCosts::once(name, 1, &mut game).time());
+        times.push(time_game(name, 1, 1, &mut game));
     }
     let depth = game.toys().map(|toy| toy.position().y).fold(0.0, f64::max);
     let findings = format!("{depth:.0} m deep; {} awake after {} s", awake(&game), game.time());

@@ -9,6 +9,7 @@ mod pit;
 mod props;
 mod quality;
 mod soak;
+mod tick_times;
 
 use std::io::{self, Write};
 use std::time::{Duration, Instant};

@@ -7,9 +7,10 @@ use std::time::Instant;
 
 use glam::{DVec3, Quat, Vec3, Vec3A};
 
+use super::tick_times::TickTimes;
 use super::{Benchmark, Pit, SECONDS, on_threads, time, time_game};
 use crate::game::{Command, Game, Scene};
-use crate::math::{Aabb, BlockBox, BlockPos, Random, TICK_RATE};
+use crate::math::{Aabb, BlockBox, BlockPos, Random};
 use crate::physics::{Activity, AnyBody, BodyDef, BodyId, CharacterProxy, Physics, RigidShape, StepInput};
 use crate::world::{Block, Figure, Model, World};
 
@@ -206,24 +207,21 @@ fn sleepers(name: &str) -> (f64, String) {
 
 /// A pit's crates, all on one spot of open ground.
 fn heap(name: &str, pit: PropScene) -> (f64, String) {
-    let mean_tick = pit.yard().time("the same in a pit", SECONDS, 1) / f64::from(TICK_RATE);
-    let heap = PropScene { pit: None, origins: vec![DVec3::new(20.0, 1.0, 20.0); pit.origins.len()], ..pit };
-    let (mut yard, mut worst) = (heap.yard(), 0.0_f64);
-    let time = on_threads(1, || {
-        time(name, SECONDS, || {
-            let start = Instant::now();
-            yard.step();
-            worst = worst.max(start.elapsed().as_secs_f64() * 1e3);
-        })
-    });
-    let overlap = 1e3 * heap.measure(&yard.props()).deepest_overlap;
-    let ticks = worst / mean_tick;
+    let origins = vec![DVec3::new(20.0, 1.0, 20.0); pit.origins.len()];
+    let heap = PropScene { pit: None, origins, boxes: pit.boxes.clone() };
+    let ((in_pit, _), (in_heap, yard)) = (time_ticks("the same in a pit", &pit), time_ticks(name, &heap));
+    let (worst, overlap) = (in_heap.worst(), 1e3 * heap.measure(&yard.props()).deepest_overlap);
+    let ticks = worst / in_pit.mean();
     (
-        time,
+        in_heap.time(),
         format!(
             "worst tick {worst:.1} ms, or {ticks:.1} mean ticks of a pile; deepest overlap at the end {overlap:.0} mm"
         ),
     )
+}
+
+fn time_ticks(label: &str, scene: &PropScene) -> (TickTimes, PropYard) {
+    TickTimes::of(label, SECONDS, || scene.yard(), PropYard::step, |_| {})
 }
 
 /// Loosens a ball of about 65,000 blocks, and rolls it over flat ground.

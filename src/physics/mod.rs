@@ -52,6 +52,7 @@ use directory::{Directory, SetId};
 use island::Islands;
 use merging::MergeCandidates;
 use narrow_phase::NarrowPhase;
+use narrow_phase::rigid::stuck;
 use solver::Solver;
 use solver::layout::NodeLayout;
 use tuning::{REGION, RIGID_REGION};
@@ -128,6 +129,7 @@ impl Physics {
         self.run_broad_phase(&input);
         self.run_narrow_phase(&input);
         let character_move = self.run_solver(&mut input);
+        self.free_stuck_rigids(input.world);
         let merging = self.choose_merges();
         let merged = self.copies_of(&merging);
         self.sleep_calm_islands(merging.as_flattened());
@@ -177,6 +179,14 @@ impl Physics {
         solver.solve(pair_cache.contacts_mut(), contacts, input.character);
         solver.finish(&mut self.awake, layout, contacts, tiles, input);
         narrow_phase.character_move(&self.awake, solver.nodes(), layout)
+    }
+
+    /// This is done once between two checks for sleep, so that no body falls asleep while it is stuck.
+    fn free_stuck_rigids(&mut self, world: &World) {
+        if self.ticks_since_sleep_check == 0 {
+            let (_, tiles) = self.scratch.narrow_phase.for_solver();
+            self.awake.rigids.iter_mut().for_each(|rigid| stuck::free(rigid, tiles, world));
+        }
     }
 
     /// Gives the ids of the bodies that have fallen out of the world.

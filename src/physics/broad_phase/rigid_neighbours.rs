@@ -8,7 +8,7 @@ use super::box_tree::{BoxTree, LocalBox};
 use crate::math::{scramble, squared};
 use crate::physics::body::BodyId;
 use crate::physics::body::rigid::Rigid;
-use crate::physics::tuning::{BURIED, BURIED_RIGID_WEIGHT, RIGID_NEIGHBOURS};
+use crate::physics::tuning::{BURIED, BURIED_RIGID_WEIGHT, LIKE_SIZE, RIGID_NEIGHBOURS};
 
 /// Bodies of several pieces can lie within each other, as tables do, so they count as only this share of their thickness.
 const HOLLOW: f32 = 0.3;
@@ -30,6 +30,7 @@ struct NeighbourFacts {
     radius: f32,
     id: BodyId,
     room: usize,
+    is_in_heap: bool,
 }
 
 impl RigidNeighbours {
@@ -43,6 +44,7 @@ impl RigidNeighbours {
             radius: rigid.body.radius,
             id: rigid.body.id,
             room: RIGID_NEIGHBOURS,
+            is_in_heap: rigid.heap_slide.is_some(),
         }));
         self.lists.resize_with(rigids.len(), Vec::new);
         self.lists.iter_mut().for_each(Vec::clear);
@@ -82,13 +84,14 @@ impl RigidNeighbours {
     #[inline]
     fn add(&mut self, owner: u32, other: u32) -> ControlFlow<()> {
         let (theirs, ours) = (self.bodies[other as usize], &mut self.bodies[owner as usize]);
-        if ours.room > 0 {
-            let is_buried = ours.centre.distance_squared(theirs.centre)
+        // A small body that is near the middle of a large one may only be in one of its rooms.
+        let is_buried = theirs.thickness < LIKE_SIZE * ours.thickness
+            && ours.centre.distance_squared(theirs.centre)
                 < squared(BURIED * (ours.thickness + theirs.thickness));
-            // A small body that is near the middle of a large one may only be in one of its rooms.
-            let weight =
-                if is_buried && theirs.thickness < 2.0 * ours.thickness { BURIED_RIGID_WEIGHT } else { 1 };
-            ours.room = ours.room.saturating_sub(weight);
+        // In a heap, bodies slide through each other. Contacts between them would cost much, and would only jam it.
+        let is_passing = ours.is_in_heap && theirs.is_in_heap && !is_buried;
+        if ours.room > 0 && !is_passing {
+            ours.room = ours.room.saturating_sub(if is_buried { BURIED_RIGID_WEIGHT } else { 1 });
             self.lists[owner as usize].push((theirs.id, other));
         }
         if ours.room == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

@@ -126,7 +126,7 @@ impl NarrowPhase {
         sphere_blocks::collide_all(&mut bodies.spheres, input.world, lists, &mut self.belt_contacts);
         sphere_blocks::add_belt_contacts(&mut self.out, &bodies.spheres, &self.belt_contacts, layout);
         rigid::collide_all(bodies, broad_phase.rigid_pairs().list(), layout, &mut self.tiles, input);
-        self.out.contacts.shifts.extend(rigid::heaps::shifts(&bodies.rigids, layout));
+        rigid::heaps::thin_out(&mut bodies.rigids, layout, &mut self.out.contacts.shifts);
         self.disturbed.extend(broad_phase.rigid_pairs().disturbed());
 
         // The colliders borrow the surfaces, while the steps below need the rest of `self`.

@@ -43,6 +43,9 @@ pub struct Rigid {
     /// How the body has moved since it became calm.
     drift: RigidMotion,
     pub contacts: ManifoldCache,
+    /// The velocity at which the body slides out of a [heap](crate::physics::narrow_phase::rigid::heaps), if it is in one.
+    #[serde(default)]
+    pub heap_slide: Option<Vec3A>,
     /// How the body turned in the last tick. It is kept for drawing between ticks.
     #[serde(skip)]
     pub last_turn: Vec3A,
@@ -86,6 +89,7 @@ impl Rigid {
             ballast: 1.0,
             drift: RigidMotion::default(),
             contacts: ManifoldCache::default(),
+            heap_slide: None,
             last_turn: Vec3A::ZERO,
             shape,
         }
@@ -170,10 +174,15 @@ impl Rigid {
     /// If the body is in any block, this moves it to the nearest place where its whole box is in none.
     pub fn move_clear_of(&mut self, blocks: &mut Reader) {
         if blocks.parts_in(self.bounds(), Hull::Toy).any(|part| self.overlaps(Obstacle::Part(part))) {
-            let way_out = blocks.way_out(self.bounds(), Hull::Toy);
-            self.body.position += way_out;
-            self.odometer += way_out.length();
+            self.displace(blocks.way_out(self.bounds(), Hull::Toy));
         }
+    }
+
+    /// Moves the body at once, with no change of velocity.
+    pub fn displace(&mut self, shift: DVec3) {
+        self.body.position += shift;
+        self.odometer += shift.length();
+        self.body.calm_ticks = 0;
     }
 
     /// Adds the rigid motion that is nearest to a change of velocity, which is given for each offset from the centre.

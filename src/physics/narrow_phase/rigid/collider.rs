@@ -5,6 +5,7 @@ use glam::{DVec3, Mat3A, Vec3A};
 use super::manifold_cache::ManifoldCache;
 use super::solids::{Encounter, SolidCollider};
 use super::tiles::BlockTiles;
+use crate::math::unit;
 use crate::physics::body::BodyId;
 use crate::physics::body::rigid::Rigid;
 use crate::physics::body::rigid::convex::Convex;
@@ -12,6 +13,9 @@ use crate::physics::body::rigid::shape::RigidShape;
 use crate::physics::broad_phase::box_tree::LocalBox;
 use crate::physics::solver::manifold::Manifold;
 use crate::physics::tuning::{BURIED, GRAZE_DEPTH, RIGID_MARGIN};
+
+/// In a heap, the way that two bodies part is this much steeper, so that the heap swells upwards into a pile.
+const HEAP_LIFT: f32 = 2.0;
 
 pub struct RigidCollider<'a> {
     pub id: BodyId,
@@ -22,6 +26,7 @@ pub struct RigidCollider<'a> {
     pub margin: f32,
     /// Its odometer now, and after that move.
     pub odometer: [f64; 2],
+    pub is_in_heap: bool,
     pub shape: &'a RigidShape,
 }
 
@@ -35,14 +40,19 @@ impl<'a> RigidCollider<'a> {
             motion: motion.shift,
             margin: rigid.margin(),
             odometer: [rigid.odometer, rigid.odometer + f64::from(motion.reach(rigid.body.radius))],
+            is_in_heap: rigid.heap_slide.is_some(),
             shape: &rigid.shape,
         }
     }
 
     /// Parts what other bodies read of a body from the cache that it writes.
     pub fn split(rigid: &'a mut Rigid) -> (Self, &'a mut ManifoldCache) {
-        let RigidCollider { id, position, axes, motion, margin, odometer, .. } = RigidCollider::of(rigid);
-        (Self { id, position, axes, motion, margin, odometer, shape: &rigid.shape }, &mut rigid.contacts)
+        let RigidCollider { id, position, axes, motion, margin, odometer, is_in_heap, .. } =
+            RigidCollider::of(rigid);
+        (
+            Self { id, position, axes, motion, margin, odometer, is_in_heap, shape: &rigid.shape },
+            &mut rigid.contacts,
+        )
     }
 
     /// How the body meets something that is not rigid, and that is about to move by `motion`.
@@ -105,7 +115,8 @@ impl<'a> RigidCollider<'a> {
     fn parting_from(&self, other: &Self, depth: f32) -> Manifold {
         let on_one_spot = || self.id.direction_from(other.id);
         let way_out = (self.position - other.position).as_vec3a().try_normalize().unwrap_or_else(on_one_spot);
-        Manifold { is_tangle: true, ..Manifold::through_centres(way_out, -depth) }
+        let lift = if self.is_in_heap && other.is_in_heap { HEAP_LIFT.copysign(way_out.y) } else { 0.0 };
+        Manifold { is_tangle: true, ..Manifold::through_centres(unit(way_out + Vec3A::Y * lift), -depth) }
     }
 
     /// If two bodies are tangled, this gives how deep they are in each other. They are then slid apart as wholes.

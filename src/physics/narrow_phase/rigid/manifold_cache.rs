@@ -108,9 +108,14 @@ impl ManifoldCache {
         self.by_pair().flat_map(|(pair, manifolds)| manifolds.iter().map(|manifold| (pair.node, manifold)))
     }
 
+    /// The manifolds with the blocks, which are the first.
+    pub fn with_blocks(&self) -> &[Manifold] {
+        self.by_pair().next().map_or(&[], |(_, manifolds)| manifolds)
+    }
+
     /// How many of the manifolds are not with the blocks.
     pub fn count_with_bodies(&self) -> usize {
-        self.manifolds.len() - self.pairs.first().map_or(0, |blocks| blocks.manifolds.into())
+        self.manifolds.len() - self.with_blocks().len()
     }
 
     /// The manifolds with the one thing that has a key.

@@ -11,6 +11,7 @@ pub mod separating_axis;
 pub mod shell;
 mod solids;
 mod sphere;
+pub mod stuck;
 pub mod tiles;
 pub mod tunnelling;
 

@@ -22,13 +22,14 @@ pub fn free_share(rigid: &Rigid, motion: RigidMotion, tiles: &mut BlockTiles, wo
     if steps <= 1 {
         return 1.0;
     }
-    let mut depth_after = |step: u32| depth(rigid, motion.scaled(step as f32 / steps as f32), tiles, world);
-    let limit = stride.max(depth_after(0) + LINEAR_SLOP);
-    (1..=steps).find(|&step| depth_after(step) > limit).map_or(1.0, |step| (step - 1) as f32 / steps as f32)
+    let mut depth_at =
+        |step: u32| depth_after(rigid, motion.scaled(step as f32 / steps as f32), tiles, world);
+    let limit = stride.max(depth_at(0) + LINEAR_SLOP);
+    (1..=steps).find(|&step| depth_at(step) > limit).map_or(1.0, |step| (step - 1) as f32 / steps as f32)
 }
 
 /// How far any piece of a body is inside the blocks, after a move.
-fn depth(rigid: &Rigid, motion: RigidMotion, tiles: &mut BlockTiles, world: &World) -> f32 {
+pub fn depth_after(rigid: &Rigid, motion: RigidMotion, tiles: &mut BlockTiles, world: &World) -> f32 {
     let axes = Mat3A::from_quat(rigid.orientation_after(motion.turn));
     let (position, bounds) =
         (rigid.body.position + motion.shift.as_dvec3(), rigid.shape.bounds.turned(&axes));

@@ -182,3 +182,31 @@ fn nothing_passes_a_pane() {
         bed.watch(0.3, |bed| assert!(bed.position(id).x < 5.5, "case {case} is at {}", bed.position(id)));
     }
 }
+
+/// A rod with a knob at each end, along z.
+fn dumbbell() -> Arc<RigidShape> {
+    let knob = |z| ([-2, -2, z], [2, 2, z + 2], Block::PLANKS);
+    shape(&[knob(0), ([0, 0, 3], [0, 0, 5], Block::PLANKS), knob(6)], 0.07)
+}
+
+#[test]
+fn a_body_that_has_pieces_on_both_sides_of_a_thin_wall_is_freed() {
+    let wall = TestBed::with(&[([-9, 0, 0], [9, 5, 0], block("glass shape=pane"))]);
+    let mut random = Random::new(10);
+    for case in 0..20 {
+        let (mut bed, mut any) = (wall.clone(), |size: f32| [(); 3].map(|()| random.between(-size, size)));
+        let place = DVec3::new(0.0, 2.0, 0.5) + Vec3A::from(any(0.04)).as_dvec3();
+        let id = bed.add_turned(&dumbbell(), place.into(), Quat::from_scaled_axis(any(0.2).into()));
+        bed.run(3.0);
+        let at = bed.position(id);
+        assert!(at.y < 0.4 && (0.2..1.5).contains(&(at.z - 0.5).abs()), "case {case} is at {at}");
+    }
+}
+
+#[test]
+fn a_body_that_is_too_long_for_its_room_stays_in_it() {
+    let mut bed =
+        TestBed::with(&[([-2, 0, -1], [2, 1, 1], Block::STONE), ([-1, 0, 0], [1, 0, 0], Block::AIR)]);
+    let id = bed.add(&cuboid([34, 2, 2], Block::PLANKS, 0.1), [0.5, 0.5, 0.5]);
+    bed.watch(2.0, |bed| assert!(bed.position(id).distance(DVec3::splat(0.5)) < 0.6));
+}

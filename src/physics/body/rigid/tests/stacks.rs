@@ -108,6 +108,33 @@ fn a_heap_on_one_spot_parts_and_does_not_explode() {
 }
 
 #[test]
+fn heaps_of_any_shape_part_in_a_yard_and_stay_in_it() {
+    let yard =
+        TestBed::with(&[([-5, 0, -5], [4, 19, 4], Block::STONE), ([-4, 0, -4], [3, 19, 3], Block::AIR)]);
+    let shapes = [(cube(), 120), (table(0.25), 40), (cuboid([14, 1, 3], Block::PLANKS, 0.2), 60)];
+    for (case, (shape, count)) in shapes.into_iter().enumerate() {
+        let mut bed = yard.clone();
+        (0..count).for_each(|_| _ = bed.add(&shape, [1.0, 1.0, 1.0]));
+        bed.watch(15.0, |bed| {
+            let is_in_yard =
+                |at: DVec3| at.with_y(0.0).abs().max_element() < 4.0 && (0.0..12.0).contains(&at.y);
+            assert!(bed.rigids().all(|rigid| is_in_yard(rigid.body.position)), "case {case}");
+        });
+        assert!(bed.deepest_overlap() < 0.03, "case {case} is {} deep", bed.deepest_overlap());
+    }
+}
+
+#[test]
+fn a_large_body_does_not_slide_away_with_a_heap_that_is_in_it() {
+    let mut bed = TestBed::with(&[]);
+    let wall = bed.add(&cuboid([8, 3, 3], Block::STONE, 1.0), [0.0, 1.5, 0.0]);
+    (0..12).for_each(|_| _ = bed.add(&cube(), [0.3, 1.4, 0.2]));
+    bed.run(6.0);
+    assert!(bed.position(wall).with_y(0.0).length() < 0.5, "{}", bed.position(wall));
+    assert!(bed.deepest_overlap() < 0.015, "{}", bed.deepest_overlap());
+}
+
+#[test]
 fn a_sleeper_falls_when_its_support_goes_and_wakes_when_it_is_hit() {
     let mut bed = TestBed::with(&[([-1, 0, -1], [0, 0, 0], Block::STONE)]);
     let [low, high] = [1.5, 2.5].map(|y| bed.add(&cube(), [0.0, y, 0.0]));
