@@ -80,3 +80,16 @@ fn a_toy_that_a_heavy_prop_lands_on_is_not_left_inside_it() {
         assert!(inside.max_element() > 0.0, "{toy} is at {offset}");
     }
 }
+
+#[test]
+fn the_claw_lifts_a_round_prop_and_drives_none_through_the_cabinet() {
+    for model in ["heavy-ball", "die", "barrel", "bowling-pin"] {
+        let mut rig = play(&format!("scene crane; clear; prop 3.5 3 2.5 model={model}; wait 3"));
+        let start = rig.toy(0).position();
+        rig.run(&format!("drop {} {}", start.x, start.z));
+        let path = rig.trace(8.0, |rig| rig.toy(0).position());
+        assert!(path.iter().all(|at| (0.0..6.0).contains(&at.x) && at.z > 0.0 && at.y > 0.0), "{model}");
+        assert!(path.iter().any(|at| at.distance(start) > 0.05), "the claw missed the {model}");
+        assert!(model != "heavy-ball" || path.iter().any(|at| at.y > start.y + 2.0));
+    }
+}
