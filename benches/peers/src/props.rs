@@ -14,6 +14,8 @@ const DENSITY: f32 = 10.0;
 const DEEPEST_OVERLAP: f64 = 0.03;
 /// The top of a steady pyramid has also moved no farther than this, in metres.
 const SAG: f64 = 0.25;
+/// Each time is the median of this many runs.
+const ROUNDS: usize = 5;
 
 /// How rapier is given a model.
 #[derive(Clone, Copy)]
@@ -52,9 +54,8 @@ fn compare_on(name: &str, scene: &PropScene, form: Form) -> f64 {
             contenders.push((format!("Box3D {substeps}"), Box::new(run)));
         }
     }
-    let rounds = if let Form::Boxes = form { 5 } else { 1 };
     let runs: Vec<(f64, PropPile)> =
-        medians(rounds, &contenders).into_iter().map(|(time, props)| (time, scene.measure(&props))).collect();
+        medians(ROUNDS, &contenders).into_iter().map(|(time, props)| (time, scene.measure(&props))).collect();
     let is_steady = |pile: &PropPile| {
         pile.deepest_overlap < DEEPEST_OVERLAP && (scene.pit.is_some() || pile.last_moved < SAG)
     };
