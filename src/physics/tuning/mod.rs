@@ -32,6 +32,9 @@ pub const FRICTION: f32 = crate::world::PLAIN.friction;
 pub const ROLLING_RESISTANCE: f32 = 0.02;
 /// A shell has more, or it would rock on its facets for a long time.
 pub const SHELL_ROLLING_RESISTANCE: f32 = 0.03;
+/// A slow rigid body that touches something loses its spin at this rate, in 1/s. Nothing else would end the swing of one
+/// that is wedged between two points, and it would keep its whole pile awake.
+pub const ROCKING_DRAG: f32 = 1.5;
 
 /// The spring in the contacts of spheres and hubs. The frequency sets how deep a pile presses. With one iteration in a
 /// substep, a deep pile rings unless overlap is pushed out slowly, so the damping is very high.

@@ -21,8 +21,8 @@ use crate::physics::narrow_phase::rigid::manifold_cache::ManifoldCache;
 use crate::physics::solver::node::Node;
 use crate::physics::solver::stepping::Stepping;
 use crate::physics::tuning::{
-    CALM_TICKS, CALM_TREMBLE, DT, GRAVITY, GRAZE_DEPTH, RIGID_CALM_DRIFT, RIGID_MARGIN, ROLLING_RESISTANCE,
-    TINY, TOP_SPEED, TOP_SPIN,
+    CALM_TICKS, CALM_TREMBLE, DT, GRAVITY, GRAZE_DEPTH, RIGID_CALM_DRIFT, RIGID_MARGIN, ROCKING_DRAG,
+    ROLLING_RESISTANCE, TINY, TOP_SPEED, TOP_SPIN,
 };
 use crate::world::{Hull, Reader};
 use convex::Convex;
@@ -110,13 +110,19 @@ impl Rigid {
         rotated(self.orientation, self.last_turn * (share - 1.0))
     }
 
-    /// The rate at which rolling resistance takes the spin of a ball that touches something, in 1/s.
+    /// The rate at which rolling resistance takes the spin of a body that touches something, in 1/s.
     #[inline]
     pub fn rolling_drag(&self) -> f32 {
-        // A solid ball that rolls has 3.5 times the inertia of one that only spins.
-        let braking = || 3.5 * ROLLING_RESISTANCE * GRAVITY / self.body.radius;
-        let is_rolling = self.shape.is_ball() && self.contacts.manifolds.iter().any(|on| on.push() > 0.0);
-        if is_rolling { braking() / self.spin.length().max(TINY) } else { 0.0 }
+        if self.contacts.manifolds.iter().all(|on| on.push() == 0.0) {
+            0.0
+        } else if self.shape.is_ball() {
+            // A solid ball that rolls has 3.5 times the inertia of one that only spins.
+            3.5 * ROLLING_RESISTANCE * GRAVITY / self.body.radius / self.spin.length().max(TINY)
+        } else if self.free_motion().reach(self.body.radius) < CALM_TREMBLE * DT {
+            ROCKING_DRAG
+        } else {
+            0.0
+        }
     }
 
     #[inline]

@@ -179,3 +179,15 @@ fn tables_that_fall_into_each_other_from_a_height_end_clear_of_each_other() {
     }
     assert!(worst.iter().all(|&depth| depth < 0.015), "{worst:?}");
 }
+
+#[test]
+fn a_hoop_that_swings_on_an_edge_comes_to_rest() {
+    let mut bed = TestBed::with(&[([0, 10, 0], [0, 10, 0], block("ramp facing=north"))]);
+    let sides =
+        [([0, 0, 0], [0, 0, 8]), ([0, 8, 0], [0, 8, 8]), ([0, 1, 0], [0, 7, 0]), ([0, 1, 8], [0, 7, 8])];
+    let hoop = bed.add(&shape(&sides.map(|(a, b)| (a, b, Block::PLANKS)), 0.5), [0.5, 9.25, 1.0]);
+    bed.throw(hoop, [0.0, 0.0, -0.12], [0.07, 0.0, 0.0]);
+    bed.run(10.0);
+    assert_near(bed.position(hoop).y, 9.25, 0.02);
+    assert_eq!(bed.awake(), 0);
+}
