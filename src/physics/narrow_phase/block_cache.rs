@@ -44,7 +44,9 @@ impl BlockCache {
     /// Reports the contacts that keep a sphere out of the blocks.
     #[inline(always)]
     pub fn collide(&mut self, blocks: &mut Reader, sweep: &SphereSweep, found: impl FnMut(BlockContact)) {
-        self.cells[entry(BlockPos::containing(sweep.centre))].collide(blocks, &mut self.recent, sweep, found);
+        let cell = &mut self.cells[entry(BlockPos::containing(sweep.centre))];
+        cell.follow(&sweep.centre, blocks, &mut self.recent);
+        cell.collide(blocks, sweep, found);
     }
 
     /// Calls `found` for points spaced along every sharp edge of the blocks in a region. With each comes a name of 20

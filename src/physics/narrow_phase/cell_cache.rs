@@ -77,18 +77,18 @@ impl CellCache {
         self.contains(point) && self.exposed & 1 == 0
     }
 
-    /// Brings the cache up to date, and reports the same contacts as [`collide_blocks`] does.
+    /// Brings the cache up to date for a sphere that has this centre.
     #[inline(always)]
-    pub fn collide(
-        &mut self,
-        blocks: &mut Reader,
-        recent: &mut RecentCells,
-        sweep: &SphereSweep,
-        mut found: impl FnMut(BlockContact),
-    ) {
-        if self.revision != blocks.revision() || !self.contains(&sweep.centre) {
-            self.update(&sweep.centre, blocks, recent);
+    pub fn follow(&mut self, centre: &DVec3, blocks: &mut Reader, recent: &mut RecentCells) {
+        if self.revision != blocks.revision() || !self.contains(centre) {
+            self.update(centre, blocks, recent);
         }
+    }
+
+    /// Reports the same contacts as [`collide_blocks`] does. The cache must have [followed](Self::follow) the sphere.
+    #[inline(always)]
+    pub fn collide(&self, blocks: &mut Reader, sweep: &SphereSweep, mut found: impl FnMut(BlockContact)) {
+        debug_assert_eq!(self.revision, blocks.revision(), "the cache is out of date");
         let motion = sweep.motion;
         if !self.is_plain || motion.abs().cmpge(Vec3A::splat(1.0 - sweep.radius - sweep.margin)).any() {
             return collide_blocks(blocks, sweep).into_iter().for_each(found);
@@ -110,7 +110,7 @@ impl CellCache {
         }
     }
 
-    /// The external force on a sphere, if any can reach it. [`Self::collide`] must have been called for it in this
+    /// The external force on a sphere, if any can reach it. [`Self::follow`] must have been called for it in this
     /// tick.
     #[inline(always)]
     pub fn external_force(&mut self, body: &Body, blocks: &mut Reader) -> Option<ExternalForce> {

@@ -50,11 +50,12 @@ fn collide(
     list: &mut ContactList<0>,
     belts: &mut Vec<BeltContact>,
 ) {
-    let (sweep, Sphere { body, cell_cache, .. }) = (sphere.sweep(), sphere);
+    // The centre is read from the body, because a load from the sweep would wait for the stores that have just made it.
+    sphere.cell_cache.follow(&sphere.body.position, blocks, recent);
+    let Sphere { body, cell_cache, .. } = &*sphere;
     cell_cache.collide(
         blocks,
-        recent,
-        &sweep,
+        &sphere.sweep(),
         #[inline(always)]
         |contact| {
             if contact.is_on_belt() {
