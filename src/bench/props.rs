@@ -10,17 +10,18 @@ use glam::{DVec3, Quat, Vec3, Vec3A};
 use super::tick_times::TickTimes;
 use super::{Benchmark, Pit, SECONDS, on_threads, time, time_game};
 use crate::game::{Command, Game, Scene};
-use crate::math::{Aabb, BlockBox, BlockPos, Random};
+use crate::math::{Aabb, BlockBox, BlockPos, Random, unit_quat};
 use crate::physics::{Activity, AnyBody, BodyDef, BodyId, CharacterProxy, Physics, RigidShape, StepInput};
 use crate::world::{Block, Figure, Model, World};
 
-pub const BENCHMARKS: [Benchmark; 10] = [
+pub const BENCHMARKS: [Benchmark; 11] = [
     ("props-crates-1k", |name| pile(name, &PropScene::crates(1000, 12), 1)),
     ("props-crates-4k", |name| pile(name, &PropScene::crates(4000, 24), 1)),
     ("props-4k-threads", |name| pile(name, &PropScene::crates(4000, 24), 0)),
     ("props-4k-asleep", sleepers),
     ("props-pyramid-50", |name| pile(name, &PropScene::pyramid(50), 1)),
     ("props-tables-200", |name| pile(name, &PropScene::tables(), 1)),
+    ("props-tumbled-200", |name| pile(name, &PropScene::tumbled_tables(), 1)),
     ("props-heap-400", |name| heap(name, PropScene::crates(400, 9))),
     ("props-heap-4k", |name| heap(name, PropScene::crates(4000, 24))),
     ("props-loosen-65k", loosening),
@@ -33,8 +34,8 @@ pub struct PropScene {
     pub pit: Option<i32>,
     /// The model is these boxes, which do not overlap.
     pub boxes: Vec<BlockBox>,
-    /// Where the point (0, 0, 0) of each copy starts.
-    pub origins: Vec<DVec3>,
+    /// Where the point (0, 0, 0) of each copy starts, and how the copy is turned about it.
+    pub starts: Vec<(DVec3, Quat)>,
 }
 
 /// One copy of the model, as an engine has left it.
@@ -75,32 +76,49 @@ impl PropScene {
         Self {
             pit: None,
             boxes: vec![BlockPos::new(0, 0, 0).into()],
-            origins: (0..base).flat_map(row).collect(),
+            starts: (0..base).flat_map(row).map(|origin| (origin, Quat::IDENTITY)).collect(),
         }
     }
 
-    /// 200 tables that fall into a pit. Each has a top of 5 × 5 blocks, on four legs of 3.
+    /// 200 tables that fall upright into a pit, and land in stacks.
     pub fn tables() -> Self {
+        Self::dropped(Self::table(), 200, 42, 6.0)
+    }
+
+    /// The same tables, each turned at random, so that they land in a tangle. Their lattice has room for any turn.
+    pub fn tumbled_tables() -> Self {
+        let (mut scene, mut random) = (Self::dropped(Self::table(), 200, 42, 8.4), Random::new(2));
+        let middle = scene.middle();
+        for (origin, orientation) in &mut scene.starts {
+            *orientation = unit_quat(Quat::from_array([(); 4].map(|()| random.between(-1.0, 1.0))));
+            *origin += middle - (*orientation * middle.as_vec3a()).as_dvec3();
+        }
+        scene
+    }
+
+    /// A top of 5 × 5 blocks, on four legs of 3.
+    fn table() -> Vec<BlockBox> {
         let leg = |(x, z)| BlockBox::new(BlockPos::new(x, 0, z), BlockPos::new(x, 2, z));
         let top = BlockBox::new(BlockPos::new(0, 3, 0), BlockPos::new(4, 3, 4));
-        Self::dropped(
-            [(0, 0), (0, 4), (4, 0), (4, 4)].map(leg).into_iter().chain([top]).collect(),
-            200,
-            42,
-            6.0,
-        )
+        [(0, 0), (0, 4), (4, 0), (4, 4)].map(leg).into_iter().chain([top]).collect()
     }
 
     fn dropped(boxes: Vec<BlockBox>, count: usize, width: i32, spacing: f64) -> Self {
         const JITTER: f32 = 0.3;
-        let half = boxes.iter().map(|part| part.bounds().max).fold(DVec3::ZERO, DVec3::max) / 2.0;
+        let scene = Self { pit: Some(width), boxes, starts: Vec::new() };
+        let middle = scene.middle();
         let (across, mut random) = ((f64::from(width) / spacing) as usize, Random::new(1));
         let origin = |index: usize| {
             let cell = [index % across, index / across / across, index / across % across];
             let jitter = Vec3::from([(); 3].map(|()| random.between(-JITTER, JITTER)));
-            DVec3::from(cell.map(|step| step as f64 + 0.5)) * spacing - half + jitter.as_dvec3()
+            DVec3::from(cell.map(|step| step as f64 + 0.5)) * spacing - middle + jitter.as_dvec3()
         };
-        Self { pit: Some(width), boxes, origins: (0..count).map(origin).collect() }
+        Self { starts: (0..count).map(origin).map(|origin| (origin, Quat::IDENTITY)).collect(), ..scene }
+    }
+
+    /// The middle of the box round the model.
+    fn middle(&self) -> DVec3 {
+        self.boxes.iter().map(|part| part.bounds().max).fold(DVec3::ZERO, DVec3::max) / 2.0
     }
 
     fn shape(&self) -> Arc<RigidShape> {
@@ -112,24 +130,24 @@ impl PropScene {
         let game = self.pit.map_or_else(Pit::ground, |width| Pit { width, toys: Vec::new() }.game());
         let (shape, mut physics) = (self.shape(), Physics::default());
         physics.set_sleeping(false);
-        for (nth, &origin) in self.origins.iter().enumerate() {
-            physics.add(body(&shape, nth, origin, Quat::IDENTITY));
+        for (nth, &(origin, orientation)) in self.starts.iter().enumerate() {
+            physics.add(body(&shape, nth, origin, orientation));
         }
         PropYard { physics, world: game.world().clone() }
     }
 
-    /// Measures the copies, which are in the order of the origins. All engines are measured by this one function.
+    /// Measures the copies, which are in the order of the starts. All engines are measured by this one function.
     pub fn measure(&self, props: &[MeasuredProp]) -> PropPile {
         let shape = self.shape();
         let bodies: Vec<AnyBody> =
             props.iter().map(|prop| body(&shape, 0, prop.origin, prop.orientation)).collect();
         let rigids: Vec<_> = bodies.iter().filter_map(|body| body.as_ref().as_rigid()).collect();
         let overlaps = (1..rigids.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
-        let last = props.last().zip(self.origins.last());
+        let last = props.last().zip(self.starts.last());
         PropPile {
             deepest_overlap: overlaps.map(|(a, b)| rigids[a].depth_in(rigids[b])).fold(0.0, f32::max).into(),
             mean_speed: props.iter().map(|prop| prop.speed).sum::<f64>() / props.len() as f64,
-            last_moved: last.map_or(0.0, |(prop, &start)| prop.origin.distance(start)),
+            last_moved: last.map_or(0.0, |(prop, &(start, _))| prop.origin.distance(start)),
         }
     }
 }
@@ -159,7 +177,7 @@ impl PropYard {
         on_threads(threads, || time(label, seconds, || self.step()))
     }
 
-    /// The copies as they are now, in the order of the scene's origins.
+    /// The copies as they are now, in the order of the scene's starts.
     pub fn props(&self) -> Vec<MeasuredProp> {
         let mut rigids: Vec<_> = self.physics.bodies().filter_map(|(body, _)| body.as_rigid()).collect();
         rigids.sort_by_key(|rigid| rigid.body.id);
@@ -207,8 +225,8 @@ fn sleepers(name: &str) -> (f64, String) {
 
 /// A pit's crates, all on one spot of open ground.
 fn heap(name: &str, pit: PropScene) -> (f64, String) {
-    let origins = vec![DVec3::new(20.0, 1.0, 20.0); pit.origins.len()];
-    let heap = PropScene { pit: None, origins, boxes: pit.boxes.clone() };
+    let starts = vec![(DVec3::new(20.0, 1.0, 20.0), Quat::IDENTITY); pit.starts.len()];
+    let heap = PropScene { pit: None, starts, boxes: pit.boxes.clone() };
     let ((in_pit, _), (in_heap, yard)) = (time_ticks("the same in a pit", &pit), time_ticks(name, &heap));
     let (worst, overlap) = (in_heap.worst(), 1e3 * heap.measure(&yard.props()).deepest_overlap);
     let ticks = worst / in_pit.mean();

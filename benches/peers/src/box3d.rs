@@ -23,9 +23,10 @@ impl Box3d {
         Ok(engine)
     }
 
-    pub fn add_body(&mut self, at: DVec3) -> Result<BodyId> {
+    pub fn add_body(&mut self, at: DVec3, orientation: Quat) -> Result<BodyId> {
         let def = self.foundation.body_def_builder().body_type(BodyType::Dynamic).enable_sleep(false);
-        self.world.create_body(def.position(to_box3d(at)).build()?)
+        let rotation = boxddd::Quat { v: orientation.xyz().to_array().into(), s: orientation.w };
+        self.world.create_body(def.position(to_box3d(at)).rotation(rotation).build()?)
     }
 
     pub fn add_box(&mut self, body: BodyId, centre: DVec3, half: DVec3, density: f32) -> Result<()> {

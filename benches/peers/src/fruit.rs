@@ -5,6 +5,7 @@ use std::f32::consts::PI;
 use rapier3d::prelude::*;
 use squishbox::Toy;
 use squishbox::bench::{BallPile, MeasuredBall, Pit, SECONDS, time, time_game};
+use squishbox::glam::Quat;
 
 use crate::box3d::Box3d;
 use crate::rapier::{self, from_rapier, to_rapier};
@@ -70,7 +71,7 @@ fn on_box3d(pit: &Pit) -> boxddd::Result<(f64, BallPile)> {
     let (mut engine, mut balls) = (Box3d::new(Some(pit.width))?, Vec::new());
     for &(toy, centre) in &pit.toys {
         let Toy::Fruit(tier) = toy else { continue };
-        let (body, radius) = (engine.add_body(centre)?, tier.radius());
+        let (body, radius) = (engine.add_body(centre, Quat::IDENTITY)?, tier.radius());
         let material = engine.material(tier.mass() / (4.0 / 3.0 * PI * radius * radius * radius))?;
         engine.world.create_sphere_shape(body, &material, &boxddd::Sphere::new([0.0; 3], radius))?;
         balls.push((body, radius.into()));

@@ -26,7 +26,7 @@ enum Form {
 
 pub fn compare() -> Vec<(&'static str, f64)> {
     println!(
-        "{:<20}{:<22}{:>10}{:>21}{:>18}{:>15}{:>8}",
+        "{:<22}{:<22}{:>10}{:>21}{:>18}{:>15}{:>8}",
         "scene",
         "engine and substeps",
         "ms per s",
@@ -40,6 +40,8 @@ pub fn compare() -> Vec<(&'static str, f64)> {
         ("pyramid-50", PropScene::pyramid(50), Form::Boxes),
         ("tables-200", PropScene::tables(), Form::Voxels),
         ("tables-200-as-boxes", PropScene::tables(), Form::Boxes),
+        ("tumbled-200", PropScene::tumbled_tables(), Form::Voxels),
+        ("tumbled-200-as-boxes", PropScene::tumbled_tables(), Form::Boxes),
     ];
     scenes.map(|(name, scene, form)| (name, compare_on(name, &scene, form))).into()
 }
@@ -63,7 +65,7 @@ fn compare_on(name: &str, scene: &PropScene, form: Form) -> f64 {
         let (overlap, speed) = (1e3 * pile.deepest_overlap, 1e3 * pile.mean_speed);
         let moved = if scene.pit.is_none() { format!("{:.0}", 1e3 * pile.last_moved) } else { String::new() };
         let steady = if is_steady(pile) { "yes" } else { "no" };
-        println!("{name:<20}{engine:<22}{time:>10.1}{overlap:>21.1}{speed:>18.2}{moved:>15}{steady:>8}");
+        println!("{name:<22}{engine:<22}{time:>10.1}{overlap:>21.1}{speed:>18.2}{moved:>15}{steady:>8}");
     }
     ratio(&runs, is_steady)
 }
@@ -91,15 +93,15 @@ fn on_rapier(scene: &PropScene, form: Form, substeps: usize) -> (f64, Vec<Measur
             vec![ColliderBuilder::voxels(Vector::ONE, &cells.collect::<Vec<IVector>>())]
         }
     };
-    let mut add = |&origin: &DVec3| {
-        let body =
-            world.insert_body(RigidBodyBuilder::dynamic().translation(to_rapier(origin)).can_sleep(false));
+    let mut add = |&(origin, orientation): &(DVec3, Quat)| {
+        let pose = Pose::from_parts(to_rapier(origin), Rotation::from_array(orientation.to_array()));
+        let body = world.insert_body(RigidBodyBuilder::dynamic().pose(pose).can_sleep(false));
         for collider in &colliders {
             world.insert_collider(collider.clone().density(DENSITY).friction(FRICTION), Some(body));
         }
         body
     };
-    let bodies: Vec<RigidBodyHandle> = scene.origins.iter().map(&mut add).collect();
+    let bodies: Vec<RigidBodyHandle> = scene.starts.iter().map(&mut add).collect();
     let time = time("rapier3d", SECONDS, || world.step());
     let measured = bodies.into_iter().map(|handle| &world.bodies[handle]).map(|body| MeasuredProp {
         origin: from_rapier(body.translation()),
@@ -111,8 +113,8 @@ fn on_rapier(scene: &PropScene, form: Form, substeps: usize) -> (f64, Vec<Measur
 
 fn on_box3d(scene: &PropScene, substeps: usize) -> boxddd::Result<(f64, Vec<MeasuredProp>)> {
     let (mut engine, mut bodies) = (Box3d::new(scene.pit)?, Vec::new());
-    for &origin in &scene.origins {
-        let body = engine.add_body(origin)?;
+    for &(origin, orientation) in &scene.starts {
+        let body = engine.add_body(origin, orientation)?;
         boxes(scene).try_for_each(|(centre, half)| engine.add_box(body, centre, half, DENSITY))?;
         bodies.push(body);
     }
