@@ -89,6 +89,7 @@ impl CellCache {
     #[inline(always)]
     pub fn collide(&self, blocks: &mut Reader, sweep: &SphereSweep, mut found: impl FnMut(BlockContact)) {
         debug_assert_eq!(self.revision, blocks.revision(), "the cache is out of date");
+        debug_assert_eq!(self.cell(), BlockPos::containing(sweep.centre), "the cache is for another cell");
         let motion = sweep.motion;
         if !self.is_plain || motion.abs().cmpge(Vec3A::splat(1.0 - sweep.radius - sweep.margin)).any() {
             return collide_blocks(blocks, sweep).into_iter().for_each(found);
