@@ -14,7 +14,7 @@ use crate::physics::body::character::CharacterProxy;
 use crate::physics::body::kinematic::KinematicSphere;
 use crate::physics::body::set::{BodyIndex, BodySet};
 use crate::physics::solver::impulse_cache::ContactKey;
-use crate::physics::tuning::RIGID_NEIGHBOURS;
+use crate::physics::tuning::{BURIED, BURIED_RIGID_WEIGHT, RIGID_NEIGHBOURS, UNTESTED_RIGID_NEIGHBOURS};
 
 /// A rigid body, and something that it may have manifolds with. The rigid body keeps them.
 #[derive(Clone, Copy, Debug)]
@@ -78,11 +78,18 @@ impl RigidPairs {
                 RigidPartner::Sphere(nth),
                 ContactKey::body(sphere.body.id, 0),
                 sphere.body.swept_box(),
+                |rigid| {
+                    bodies.rigids[rigid as usize].is_within(BURIED * sphere.body.radius, sphere.body.position)
+                },
             );
         }
         for (nth, shell) in (0..).zip(&bodies.shells) {
             let path = LocalBox::of(shell.body.swept_box(), origin).grown(shell.wobble_distance());
-            some_near(&self.tree, path, shell.body.id.0.get(), |rigid| self.with_shells.push([rigid, nth]));
+            // A shell may be pressed flat, so only a body that covers its very centre is deep in it.
+            let is_buried = |rigid: u32| bodies.rigids[rigid as usize].is_within(0.0, shell.body.position);
+            some_near(&self.tree, path, shell.body.id.0.get(), is_buried, |rigid| {
+                self.with_shells.push([rigid, nth])
+            });
         }
     }
 
@@ -99,20 +106,34 @@ impl RigidPairs {
         }
         for (nth, kinematic) in (0..).zip(kinematics) {
             let body = kinematic.body(nth as usize);
-            self.add_pairs_with(RigidPartner::Kinematic(nth), ContactKey::body(body.id, 0), body.swept_box());
+            let key = ContactKey::body(body.id, 0);
+            self.add_pairs_with(RigidPartner::Kinematic(nth), key, body.swept_box(), |_| false);
         }
         if character.is_solid {
             let known = self.pairs.len();
-            self.add_pairs_with(RigidPartner::Character, ContactKey::character(0), character.swept_box());
+            self.add_pairs_with(
+                RigidPartner::Character,
+                ContactKey::character(0),
+                character.swept_box(),
+                |_| false,
+            );
             self.pairs.extract_if(known.., |pair| is_in_hand(pair.owner)).for_each(drop);
         }
         // The stable sort is the quick one on a list that is mostly in order.
         self.pairs.sort_by_key(|pair| (pair.owner, pair.key));
     }
 
-    fn add_pairs_with(&mut self, partner: RigidPartner, key: ContactKey, path: Aabb) {
+    fn add_pairs_with(
+        &mut self,
+        partner: RigidPartner,
+        key: ContactKey,
+        path: Aabb,
+        is_buried: impl Fn(u32) -> bool,
+    ) {
         let path = LocalBox::of(path, self.origin);
-        some_near(&self.tree, path, key.other(), |owner| self.pairs.push(RigidPair { owner, key, partner }));
+        some_near(&self.tree, path, key.other(), is_buried, |owner| {
+            self.pairs.push(RigidPair { owner, key, partner })
+        });
     }
 
     /// The pairs of one rigid body after another.
@@ -152,11 +173,19 @@ impl RigidPairs {
     }
 }
 
-/// Reports the rigid bodies that overlap the path of something that has a name, as far as it has room for them.
-fn some_near(tree: &BoxTree, path: LocalBox, name: u32, mut found: impl FnMut(u32)) {
-    let mut room = 1..RIGID_NEIGHBOURS;
+/// Reports the rigid bodies that overlap the path of something that has a name, as far as it has room for them. Those that
+/// it is buried in take more of that room, so that it has few contacts in a heap.
+fn some_near(
+    tree: &BoxTree,
+    path: LocalBox,
+    name: u32,
+    is_buried: impl Fn(u32) -> bool,
+    mut found: impl FnMut(u32),
+) {
+    let mut taken = 0;
     _ = tree.search(path, scramble(name.into()), |rigid| {
         found(rigid);
-        room.next().map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()))
+        taken += if taken >= UNTESTED_RIGID_NEIGHBOURS && is_buried(rigid) { BURIED_RIGID_WEIGHT } else { 1 };
+        if taken < RIGID_NEIGHBOURS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
 }

@@ -39,6 +39,8 @@ pub const RIGID_REGION: usize = 128;
 pub const RIGID_NEIGHBOURS: usize = 48;
 /// A rigid neighbour that a body is deep in takes the room of this many.
 pub const BURIED_RIGID_WEIGHT: usize = 16;
+/// A sphere or a shell takes this many rigid neighbours before it tests whether it is deep in any, so a pile pays for no tests.
+pub const UNTESTED_RIGID_NEIGHBOURS: usize = 8;
 /// Two rigid bodies are of like size if neither is this many times as large as the other. Only such bodies make a heap.
 pub const LIKE_SIZE: f32 = 2.0;
 /// A rigid body has at most this many manifolds with one other body, or with the blocks. The deepest are kept.

@@ -165,6 +165,16 @@ impl Rigid {
         self.shape.depth_in(&Mat3A::from_quat(self.orientation), &obstacle) > GRAZE_DEPTH
     }
 
+    /// Whether any piece of the body is within a distance of a point.
+    pub fn is_within(&self, distance: f32, point: DVec3) -> bool {
+        let (point, mut is_near) = ((point - self.body.position).as_vec3a(), false);
+        let reach = LocalBox::around(point, Vec3A::splat(distance));
+        self.shape.pieces_near(&Mat3A::from_quat(self.orientation), reach, |piece| {
+            is_near |= piece.distance_to(point).0 <= distance;
+        });
+        is_near
+    }
+
     /// How far any piece of the body is inside any piece of another.
     pub fn depth_in(&self, other: &Self) -> f32 {
         let (offset, mut depth) = ((other.body.position - self.body.position).as_vec3a(), 0.0_f32);

@@ -76,3 +76,16 @@ fn bodies_that_are_locked_into_each_other_come_apart() {
     assert!(bed.deepest_overlap() < 0.015, "{}", bed.deepest_overlap());
     assert_eq!(bed.awake(), 0);
 }
+
+#[test]
+fn a_ball_has_few_contacts_with_a_heap_of_bodies_and_comes_out_of_it() {
+    let (mut bed, cube) = (TestBed::with(&[]), cube());
+    let cubes: Vec<BodyId> = (0..60).map(|_| bed.add(&cube, [0.0, 0.5, 0.0])).collect();
+    let mut without_the_ball = bed.clone();
+    let ball = bed.add_ball(0.2, 0.1, [0.1, 0.6, 0.0]);
+    bed.step();
+    without_the_ball.step();
+    assert_eq!(bed.physics.census().contacts - without_the_ball.physics.census().contacts, 11);
+    bed.run(10.0);
+    assert!(cubes.iter().all(|&id| !bed.rigid(id).is_within(0.18, bed.position(ball))));
+}
