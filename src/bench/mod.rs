@@ -9,6 +9,7 @@ mod pit;
 mod props;
 mod quality;
 mod soak;
+mod soft_props;
 mod tick_times;
 
 use std::io::{self, Write};
@@ -24,6 +25,7 @@ pub use quality::{BallPile, MeasuredBall, MeasuredSkin};
 // These two were released under shorter names.
 pub use quality::{MeasuredBall as Sphere, MeasuredSkin as Shell};
 pub(crate) use soak::soak;
+pub use soft_props::SoftCubes;
 
 use crate::game::{Command, Game};
 use crate::math::TICK_RATE;
@@ -36,20 +38,21 @@ pub const SECONDS: u32 = 10;
 type Benchmark = (&'static str, fn(&str) -> (f64, String));
 
 /// The memory benchmark comes first, while the process has no freed memory to reuse.
-const BENCHMARKS: [Benchmark; 9] = [
+const BENCHMARKS: [Benchmark; 10] = [
     ("fruit-memory", fruit_memory),
     ("fruit-1k", |name| fruits(name, &Pit::fruits(1000, 6), 1)),
     ("fruit-10k", |name| fruits(name, &Pit::fruits(10_000, 20), 1)),
     ("fruit-10k-threads", |name| fruits(name, &Pit::fruits(10_000, 20), 0)),
     ("fruit-10k-asleep", sleepers),
-    ("jelly", |name| soft_bodies(name, &Pit::jellies(100, 6))),
-    ("jelly-400", |name| soft_bodies(name, &Pit::jellies(400, 12))),
-    ("plush", |name| soft_bodies(name, &Pit::plushes())),
-    ("mixed", |name| soft_bodies(name, &Pit::mixed())),
+    ("jelly", |name| soft_bodies(name, &Pit::jellies(100, 6), 1)),
+    ("jelly-400", |name| soft_bodies(name, &Pit::jellies(400, 12), 1)),
+    ("jelly-400-threads", |name| soft_bodies(name, &Pit::jellies(400, 12), 0)),
+    ("plush", |name| soft_bodies(name, &Pit::plushes(), 1)),
+    ("mixed", |name| soft_bodies(name, &Pit::mixed(), 1)),
 ];
 
 /// Each of these names all the benchmarks that start with it.
-const FAMILIES: [&str; 5] = ["fruit", "heap", "swarm", "deep", "props"];
+const FAMILIES: [&str; 6] = ["fruit", "heap", "swarm", "deep", "props", "soft"];
 
 /// The name of each family and of each benchmark.
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
@@ -58,6 +61,7 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
         .chain(BENCHMARKS.map(|(name, _)| name))
         .chain(crowds::BENCHMARKS.map(|(name, _)| name))
         .chain(props::BENCHMARKS.map(|(name, _)| name))
+        .chain(soft_props::BENCHMARKS.map(|(name, _)| name))
         .chain(building::BENCHMARKS.map(|(name, _)| name))
         .chain(flight::BENCHMARKS.map(|(name, _)| name))
 }
@@ -67,7 +71,8 @@ pub(crate) fn run(chosen: Option<&str>, mut table: impl Write) -> io::Result<()>
     let is_chosen = |name: &str| {
         chosen.is_none_or(|chosen| chosen == name || (FAMILIES.contains(&chosen) && name.starts_with(chosen)))
     };
-    let simulated = [&BENCHMARKS[..], &crowds::BENCHMARKS, &props::BENCHMARKS].concat();
+    let simulated =
+        [&BENCHMARKS[..], &crowds::BENCHMARKS, &props::BENCHMARKS, &soft_props::BENCHMARKS].concat();
     let in_plain_time = [&building::BENCHMARKS[..], &flight::BENCHMARKS].concat();
     for (unit, benchmarks) in [("ms per simulated second", &simulated), ("ms", &in_plain_time)] {
         for (row, (name, benchmark)) in benchmarks.iter().filter(|(name, _)| is_chosen(name)).enumerate() {
@@ -166,10 +171,10 @@ fn sleepers(name: &str) -> (f64, String) {
     (time_game(name, SECONDS, 1, &mut game), findings)
 }
 
-fn soft_bodies(name: &str, pit: &Pit) -> (f64, String) {
+fn soft_bodies(name: &str, pit: &Pit, threads: usize) -> (f64, String) {
     let mut game = pit.game();
     let full = MeasuredSkin::volume(&MeasuredSkin::all_of(&game));
-    let time = time_game(name, SECONDS, 1, &mut game);
+    let time = time_game(name, SECONDS, threads, &mut game);
     let shells = MeasuredSkin::all_of(&game);
     (
         time,

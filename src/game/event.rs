@@ -50,6 +50,10 @@ pub enum Event {
     Chipped(DVec3, Block, f32),
     /// The wand has loosened or settled something, by a block at this place.
     Wanded(DVec3, Block),
+    /// A soft prop has been cut at this place.
+    Cut(DVec3),
+    /// A soft prop has torn at this place.
+    Torn(DVec3),
     /// An undo found nothing to do.
     NothingToUndo,
     /// A redo found nothing to do.

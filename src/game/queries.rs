@@ -7,7 +7,7 @@ use super::{Aim, Day, Form, Game, Grip, Hotbar, Item, Machine, PropTarget, Race,
 use crate::math::{BlockPos, Look, TICK_RATE};
 use crate::physics::ContactCensus;
 use crate::player::Player;
-use crate::toys::{ToyCounts, ToyId, ToyView};
+use crate::toys::{Cut, ToyCounts, ToyId, ToyView};
 use crate::world::{Model, RayHit, World};
 
 /// These ask about the world, and the toys and machines in it.
@@ -170,6 +170,11 @@ impl Game {
     /// The block that the wand points at, if that is in hand.
     pub(crate) fn wand_target(&self) -> Option<BlockPos> {
         self.player.wand_target(&self.sandbox)
+    }
+
+    /// The soft prop that the knife points at, and the cuts that the buttons that remove and place would make in it.
+    pub(crate) fn cuts_in_view(&self) -> Option<(ToyId, [Cut; 2])> {
+        self.player.cuts_in_view(&self.sandbox)
     }
 
     /// The block of a prop that a click would build on or remove.

@@ -52,6 +52,7 @@ impl Game {
         sandbox.machines.judge(here, &mut sandbox.toys);
         player.follow_merges(&merges, sandbox);
         player.history.follow_pieces(&wreckage.pieces);
+        player.keep_hold_of_piece(&wreckage.pieces, sandbox);
         sandbox.report_chips(&wreckage);
         if let Some(centre) = sandbox.toys.run_timers() {
             player.set_off(Blast { centre, radius: BOMB_RADIUS }, sandbox);

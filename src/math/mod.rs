@@ -3,6 +3,7 @@
 //! Units are metres, seconds and degrees. Y is up, north is −Z and east is +X.
 
 mod aabb;
+mod disjoint_sets;
 mod frustum;
 mod grid;
 mod icosphere;
@@ -12,6 +13,7 @@ mod random;
 mod timings;
 
 pub use aabb::Aabb;
+pub(crate) use disjoint_sets::DisjointSets;
 pub(crate) use frustum::Frustum;
 pub use grid::{BlockBox, BlockPos};
 pub(crate) use grid::{CHUNK_SIZE, ChunkPos};

@@ -64,6 +64,11 @@ impl Physics {
                 rigid.move_clear_of(&mut blocks);
             }
         }
+        for lattice in &mut self.awake.lattices {
+            if overlaps_of(BodyRef::Lattice(lattice), &mut blocks, region).any(is_new) {
+                lattice.move_clear_of(&mut blocks);
+            }
+        }
     }
 
     /// Wakes the bodies that touch a region or a block whose shape follows it, and those that a fan now blows on.
@@ -96,6 +101,7 @@ impl Physics {
                 BodyRef::Sphere(sphere) => sphere.body.radius,
                 BodyRef::Shell(shell) => shell.body.radius.min(SQUEEZED_RADIUS),
                 BodyRef::Rigid(rigid) => rigid.shape.bounds.half().min_element(),
+                BodyRef::Lattice(lattice) => lattice.box_round_centre().half().min_element(),
             };
             let is_struck = overlaps_of(any, &mut blocks, region).any(|overlap| !known.0.contains(&overlap));
             is_struck && !has_way_out(&mut blocks, any.body().position, radius)

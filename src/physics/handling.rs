@@ -3,6 +3,8 @@
 use glam::Vec3A;
 
 use super::Physics;
+use super::body::lattice::Lattice;
+use super::body::lattice::material::LatticeMaterial;
 use super::body::rigid::Rigid;
 use super::body::shell::material::ShellMaterial;
 use super::body::shell::shape::ShellShape;
@@ -59,6 +61,11 @@ impl Physics {
         self.awake.rigids.iter().chain(self.islands.sets().flat_map(|(_, bodies)| &bodies.rigids))
     }
 
+    /// Every lattice, awake or not.
+    pub fn lattices(&self) -> impl Iterator<Item = &Lattice> {
+        self.awake.lattices.iter().chain(self.islands.sets().flat_map(|(_, bodies)| &bodies.lattices))
+    }
+
     /// The awake bodies of one kind.
     pub fn awake(&self, kind: BodyKind) -> impl Iterator<Item = BodyRef<'_>> {
         self.awake.of_kind(kind)
@@ -107,6 +114,14 @@ impl Physics {
         }
     }
 
+    /// Gives a lattice another squish, and wakes it.
+    pub fn set_squish(&mut self, id: BodyId, squish: f32) {
+        if let Some(BodyLocation { kind: BodyKind::Lattice, index, .. }) = self.wake(id) {
+            let lattice = &mut self.awake.lattices[index as usize];
+            lattice.material = LatticeMaterial::new(squish, &lattice.shape);
+        }
+    }
+
     /// Adds to the velocity of each part of a body, and wakes it. `change` is given the part's offset from the centre.
     pub fn kick(&mut self, id: BodyId, change: impl Fn(Vec3A) -> Vec3A) {
         let Some(BodyLocation { kind, index, .. }) = self.wake(id) else { return };
@@ -114,10 +129,11 @@ impl Physics {
             BodyKind::Sphere => self.awake.spheres[index as usize].body.velocity += change(Vec3A::ZERO),
             BodyKind::Shell => self.awake.shells[index as usize].kick(change),
             BodyKind::Rigid => self.awake.rigids[index as usize].kick(change),
+            BodyKind::Lattice => self.awake.lattices[index as usize].kick(change),
         }
     }
 
-    /// Gives a body a velocity and perhaps a spin, and wakes it. A shell that is given a spin stops wobbling.
+    /// Gives a body a velocity and perhaps a spin, and wakes it. A soft body that is given a spin stops wobbling.
     pub fn set_motion(&mut self, id: BodyId, velocity: Vec3A, spin: Option<Vec3A>) {
         let Some(BodyLocation { kind, index, .. }) = self.wake(id) else { return };
         match kind {
@@ -136,6 +152,14 @@ impl Physics {
             BodyKind::Rigid => {
                 let rigid = &mut self.awake.rigids[index as usize];
                 (rigid.body.velocity, rigid.spin) = (velocity, spin.unwrap_or(rigid.spin));
+            }
+            BodyKind::Lattice => {
+                let lattice = &mut self.awake.lattices[index as usize];
+                if spin.is_some() {
+                    lattice.stop();
+                }
+                let change = velocity - lattice.body.velocity;
+                lattice.kick(|offset| change + spin.unwrap_or_default().cross(offset));
             }
         }
     }
@@ -165,8 +189,10 @@ impl Physics {
 
     /// Takes out every pin, and wakes what hung on them.
     pub fn unpin_all(&mut self) {
-        let pins = self.tethers.extract_if(.., |_, tether| tether.pinned);
-        let pinned: Vec<BodyId> = pins.map(|(id, _)| id).collect();
+        let with_pins = self.tethers.iter().filter(|(_, tether)| tether.pins().next().is_some());
+        let pinned: Vec<BodyId> = with_pins.map(|(&id, _)| id).collect();
+        let tethers = std::mem::take(&mut self.tethers).into_iter();
+        self.tethers = tethers.filter_map(|(id, tether)| Some((id, tether.unpinned()?))).collect();
         self.activate_islands_of(pinned.iter().copied());
         for id in pinned {
             self.wake(id);

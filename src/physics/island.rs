@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Physics;
 use super::body::character::CharacterProxy;
+use super::body::lattice::Lattice;
 use super::body::set::{BodyIndex, BodySet};
 use super::body::{Body, BodyId, BodyKind};
 use super::broad_phase::box_tree::{BoxTree, LocalBox};
@@ -17,7 +18,7 @@ use super::broad_phase::neighbours::{Nearness, NeighbourSearch};
 use super::broad_phase::{BroadPhase, Pair, grid_origin, uncached_pairs};
 use super::directory::{Directory, SetId};
 use super::tuning::{CALM_TICKS, PARK_DISTANCE, RESUME_DISTANCE, SLEEP_CHECK_PERIOD};
-use crate::math::Aabb;
+use crate::math::{Aabb, DisjointSets};
 
 /// Names an island for as long as it is stopped. Later islands have higher numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,9 +43,9 @@ pub struct Islands {
     /// Every sleeping sphere and shell, under the index of its island in `asleep`.
     #[serde(skip)]
     sleepers: TwoLevelGrid,
-    /// The same for the rigid bodies.
+    /// The same for the bodies that are bounded by boxes.
     #[serde(skip)]
-    rigid_sleepers: BoxTree,
+    boxed_sleepers: BoxTree,
     /// The origin that those two were built round. It is `None` while they are out of date.
     #[serde(skip)]
     origin: Option<DVec3>,
@@ -105,6 +106,7 @@ impl Physics {
             bodies.spheres.iter_mut().for_each(|sphere| sphere.spin = Vec3A::ZERO);
             bodies.rigids.iter_mut().for_each(|rigid| rigid.spin = Vec3A::ZERO);
             bodies.shells.iter_mut().for_each(|shell| shell.velocities.fill(Vec3A::ZERO));
+            bodies.lattices.iter_mut().for_each(Lattice::stop);
             let island = self.islands.create(bodies);
             self.directory.record(SetId::Asleep(island.id), &island.bodies);
             self.islands.asleep.push(island);
@@ -214,6 +216,7 @@ impl Islands {
         bodies.iter_mut().for_each(|body| body.last_move = Vec3A::ZERO);
         bodies.rigids.iter_mut().for_each(|rigid| rigid.last_turn = Vec3A::ZERO);
         bodies.shells.iter_mut().for_each(|shell| shell.last_points.clone_from(&shell.points));
+        bodies.lattices.iter_mut().for_each(|lattice| lattice.last_points.clone_from(&lattice.points));
         let corners = bodies.iter().map(Body::bounds).flat_map(|bounds| [bounds.min, bounds.max]);
         self.last_id.0 += 1;
         Island { bounds: Aabb::enclosing(corners), bodies, id: self.last_id }
@@ -285,7 +288,7 @@ impl Islands {
                 let centre = bound.centre.as_dvec3();
                 (path.nearest(centre).distance(centre) < bound.radius.into()).then_some(Nearness::Touching)
             };
-            self.rigid_sleepers.for_each(LocalBox::of(path, DVec3::ZERO), |island| touched.push(island));
+            self.boxed_sleepers.for_each(LocalBox::of(path, DVec3::ZERO), |island| touched.push(island));
             for sleepers in self.sleepers.levels() {
                 touched.extend(search.near(sleepers, character.swept_bound(origin), 0, nearness));
             }
@@ -294,7 +297,7 @@ impl Islands {
         touched.into_iter().map(|index| SetId::Asleep(self.asleep[index as usize].id)).collect()
     }
 
-    /// Adds the islands that are touched in a pair that has a rigid body in it. These are some of the pairs that would
+    /// Adds the islands that are touched in a pair that has a box in it. These are some of the pairs that would
     /// join the two into one island, so an island that is woken can go back to sleep with whatever woke it.
     fn add_touched_by_boxes(
         &self,
@@ -304,8 +307,8 @@ impl Islands {
         touched: &mut Vec<u32>,
     ) {
         let mut search = NeighbourSearch::default();
-        for path in broad_phase.rigid_pairs().boxes() {
-            self.rigid_sleepers.for_each(path, |island| touched.push(island));
+        for path in broad_phase.boxes() {
+            self.boxed_sleepers.for_each(path, |island| touched.push(island));
             let round_path = BoundingSphere { centre: path.centre(), radius: path.half().length() };
             let nearness = |_, BoundingSphere { centre, radius }| {
                 path.overlaps(LocalBox::around(centre, Vec3A::splat(radius))).then_some(Nearness::Touching)
@@ -315,8 +318,8 @@ impl Islands {
             }
         }
         let round = awake.of_kind(BodyKind::Sphere).chain(awake.of_kind(BodyKind::Shell));
-        for body in round.take_while(|_| !self.rigid_sleepers.is_empty()) {
-            self.rigid_sleepers
+        for body in round.take_while(|_| !self.boxed_sleepers.is_empty()) {
+            self.boxed_sleepers
                 .for_each(LocalBox::of(body.body().swept_box(), origin), |island| touched.push(island));
         }
     }
@@ -325,14 +328,15 @@ impl Islands {
         if self.origin.replace(origin) != Some(origin) {
             // The bounds have no margin, so that a neighbour outside the island does not wake it by lying still.
             let bounds = (0..).zip(&self.asleep).flat_map(|(index, island)| {
-                let round = island.bodies.refs().filter(|body| body.kind() != BodyKind::Rigid);
+                let round = island.bodies.refs().filter(|body| body.kind().is_round());
                 round.map(move |body| (index, body.body().swept_bound(origin, 0.0)))
             });
             self.sleepers.build(bounds);
             let boxes = (0..).zip(&self.asleep).flat_map(|(index, island)| {
-                island.bodies.rigids.iter().map(move |rigid| (index, LocalBox::of(rigid.bounds(), origin)))
+                let boxy = island.bodies.refs().filter(|body| !body.kind().is_round());
+                boxy.map(move |body| (index, LocalBox::of(body.bounds(), origin)))
             });
-            self.rigid_sleepers.build(&boxes.collect::<Vec<(u32, LocalBox)>>());
+            self.boxed_sleepers.build(&boxes.collect::<Vec<(u32, LocalBox)>>());
         }
     }
 }
@@ -351,25 +355,18 @@ struct IslandPartition {
 impl IslandPartition {
     /// Joins the bodies into islands by `pairs`, and numbers each island in which no body `stays` awake.
     fn find(pairs: impl Iterator<Item = Pair>, mut stays: Vec<bool>) -> Self {
-        // This is union–find with path halving. A parent always has a lower index than its child.
-        let mut parents: Vec<usize> = (0..stays.len()).collect();
+        let mut islands = DisjointSets::new(stays.len());
         for pair in pairs {
-            let [a, b] = pair.map(|index| {
-                let mut at = index as usize;
-                while parents[at] != at {
-                    parents[at] = parents[parents[at]];
-                    at = parents[at];
-                }
-                at
-            });
-            parents[a.max(b)] = a.min(b);
+            let [a, b] = pair.map(|index| islands.find(index as usize));
+            islands.join(a, b);
             stays[a.min(b)] |= stays[a.max(b)];
         }
-        let mut partition = Self { count: 0, island_of: Vec::with_capacity(parents.len()) };
-        for (index, &parent) in parents.iter().enumerate() {
-            let island = if parent != index {
-                partition.island_of[parent]
-            } else if stays[index] {
+        let mut partition = Self { count: 0, island_of: Vec::with_capacity(stays.len()) };
+        for (index, stays) in stays.into_iter().enumerate() {
+            let first = islands.find(index);
+            let island = if first != index {
+                partition.island_of[first]
+            } else if stays {
                 None
             } else {
                 partition.count += 1;

@@ -29,7 +29,8 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use body::character::{CharacterMove, CharacterProxy};
 pub(crate) use body::kinematic::KinematicSphere;
-pub(crate) use body::rigid::Rigid;
+pub(crate) use body::lattice::Lattice;
+pub(crate) use body::lattice::shape::LatticeShape;
 pub(crate) use body::rigid::shape::RigidShape;
 pub(crate) use body::shell::Shell;
 pub(crate) use body::shell::material::{DampedSpring, Gas, LEAST_DAMPING, ShellMaterial, Stuffing};
@@ -55,6 +56,7 @@ use narrow_phase::NarrowPhase;
 use narrow_phase::rigid::stuck;
 use solver::Solver;
 use solver::layout::NodeLayout;
+use solver::tether::is_in_hand;
 use tuning::{REGION, RIGID_REGION};
 
 use crate::world::World;
@@ -116,7 +118,8 @@ pub(crate) struct StepOutcome {
 impl Physics {
     /// Advances every awake body by one tick.
     pub fn step(&mut self, input: StepInput) -> StepOutcome {
-        if self.awake.spheres.len() > REGION || self.awake.rigids.len() > RIGID_REGION {
+        let BodySet { spheres, rigids, lattices, .. } = &self.awake;
+        if spheres.len() > REGION || rigids.len() > RIGID_REGION || lattices.len() > 1 {
             // Forking is far cheaper from within the thread pool than from outside it.
             rayon::scope(|_| self.run_phases(input))
         } else {
@@ -148,8 +151,7 @@ impl Physics {
         if self.wake_touched_islands(input.character, origin) {
             self.update_pairs(origin);
         }
-        let tether = |nth: u32| self.tethers.get(&self.awake.rigids[nth as usize].body.id);
-        let is_in_hand = |nth| tether(nth).is_some_and(|tether| !tether.pinned);
+        let is_in_hand = |nth: u32| is_in_hand(&self.tethers, self.awake.rigids[nth as usize].body.id);
         self.broad_phase.rigid_pairs_mut().add_lent(input.kinematics, input.character, is_in_hand);
         self.validate_pairs(origin);
     }
@@ -164,7 +166,7 @@ impl Physics {
     fn run_narrow_phase(&mut self, input: &StepInput) {
         let Scratch { layout, narrow_phase, merge_candidates, .. } = &mut self.scratch;
         layout.update(&self.awake, input.kinematics.len());
-        narrow_phase.collide(&mut self.awake, &self.broad_phase, layout, input);
+        narrow_phase.collide(&mut self.awake, &self.broad_phase, layout, &self.tethers, input);
         merge_candidates.clear();
         if input.merging {
             merge_candidates.add(&self.awake.spheres, self.broad_phase.pairs());
@@ -215,6 +217,14 @@ impl Physics {
             let BodyDef::Rigid { shape } = def_of(rigid.body.id)? else { return None };
             rigid.shape = shape;
         }
+        for lattice in self.islands.sets_mut().chain([&mut self.awake]).flat_map(|set| &mut set.lattices) {
+            match def_of(lattice.body.id)? {
+                BodyDef::Lattice { shape, squish } if shape.rest.len() == lattice.points.len() => {
+                    lattice.revive(shape, squish)
+                }
+                _ => return None,
+            }
+        }
         self.directory.record(SetId::Awake, &self.awake);
         self.islands.register(&mut self.directory);
         Some(self)
@@ -235,6 +245,7 @@ impl Physics {
     fn awake_with<'a>(&'a self, spheres: &'a [Sphere]) -> impl Iterator<Item = &'a Body> {
         let shells = self.awake.shells.iter().map(|shell| &shell.body);
         let rigids = self.awake.rigids.iter().map(|rigid| &rigid.body);
-        spheres.iter().map(|sphere| &sphere.body).chain(shells).chain(rigids)
+        let lattices = self.awake.lattices.iter().map(|lattice| &lattice.body);
+        spheres.iter().map(|sphere| &sphere.body).chain(shells).chain(rigids).chain(lattices)
     }
 }

@@ -29,7 +29,7 @@ impl Physics {
             }
         }
         let [_, small, large] = self.broad_phase.grids();
-        let bounds = cached + small.len() + large.len() + self.broad_phase.rigid_pairs().boxes().count();
+        let bounds = cached + small.len() + large.len() + self.broad_phase.boxes().count();
         assert_eq!(bounds, self.awake.len(), "each awake body has one bound");
     }
 

@@ -7,7 +7,7 @@ use glam::{DVec3, IVec3};
 
 use super::arguments::{Arguments, Problem};
 use super::nouns::{
-    actions, block, block_of_another_game, changes, surveyable, toy_id, with_block_settings,
+    actions, block, block_of_another_game, changes, squish, surveyable, toy_id, with_block_settings,
     with_toy_settings,
 };
 use super::report::Query;
@@ -203,8 +203,14 @@ const COMMANDS: &[Rule] = &[
         let (at, velocity) = (args.point()?, args.velocity()?);
         command(Command::Spawn(with_toy_settings(Toy::Prop(Prop::default()), args)?, at, velocity))
     }),
-    Rule("loosen X1 Y1 Z1 X2 Y2 Z2", "turns a box's blocks into props", |args| {
-        command(Command::Loosen(args.region()?))
+    Rule("loosen X1 Y1 Z1 X2 Y2 Z2 [squish=]", "turns a box's blocks into props", |args| {
+        command(Command::LoosenSoft(args.region()?, squish(args)?))
+    }),
+    Rule("wand X Y Z [squish=]", "turns the build or the tree that a block is part of into a prop", |args| {
+        command(Command::LoosenBuild(args.block_pos()?, squish(args)?))
+    }),
+    Rule("cut ID X Y Z NX NY NZ", "cuts a soft prop at a point, square to a direction", |args| {
+        command(Command::Cut(toy_id(args)?, args.point()?, args.vector(["NX", "NY", "NZ"])?.as_dvec3()))
     }),
     Rule("settle [ID]", "turns a prop back into blocks", |args| {
         command(Command::Settle(args.optional(toy_id)?))
@@ -225,12 +231,12 @@ const COMMANDS: &[Rule] = &[
     Rule("collapse on|off", "sets whether what is cut off falls", |args| {
         command(Command::Collapse(args.switch()?))
     }),
-    Rule("tune ID setting=value...", "changes a jelly or a plush", |args| {
+    Rule("tune ID setting=value...", "changes a jelly, a plush, or the squish of a prop", |args| {
         let id = toy_id(args)?;
         if args.peek().is_none() {
             args.word("a setting")?;
         }
-        command(Command::Tune(id, changes(&Toy::soft_bodies(), args)?))
+        command(Command::Tune(id, changes(&Toy::tunable(), args)?))
     }),
     Rule("merging on|off", "sets whether fruits merge", |args| command(Command::Merging(args.switch()?))),
     Rule("sleeping on|off", "sets whether toys fall asleep", |args| {

@@ -4,7 +4,7 @@ use super::arguments::{Arguments, Problem, choose, number, quoted};
 use crate::math::BlockBox;
 use crate::player::{Action, Actions};
 use crate::storage::models::{foreign_block, foreign_names};
-use crate::toys::{Changes, Setting, Toy, ToyId};
+use crate::toys::{Changes, Prop, Setting, Toy, ToyId};
 use crate::world::{Block, BlockShape, Property, WORLD, parse_colour};
 
 /// The most blocks of the world that one `show region` counts.
@@ -138,6 +138,17 @@ pub(super) fn actions(args: &mut Arguments) -> Result<Actions, Problem> {
 
 pub(super) fn with_toy_settings(toy: Toy, args: &mut Arguments) -> Result<Toy, Problem> {
     toy.with(&changes(&[toy], args)?).map_err(|error| error.to_string())
+}
+
+/// Reads the rest of the line as the settings of a prop that is loosened, which has only a squish.
+pub(super) fn squish(args: &mut Arguments) -> Result<f32, Problem> {
+    let changes = changes(&[Toy::Prop(Prop::default())], args)?;
+    changes.into_iter().try_fold(0.0, |_, (name, value)| match name == Prop::squish_setting().name {
+        true => Ok(value),
+        false => {
+            Err(format!("a loosened prop has no setting '{name}'; copy the blocks, and add them with `prop`"))
+        }
+    })
 }
 
 /// Reads the rest of the line as settings or presets that belong to any of these kinds of toy.

@@ -254,8 +254,7 @@ impl ToyReport {
                 blocks: it.blocks,
                 mass: it.mass,
                 scale: it.scale,
-                // Every prop is rigid.
-                squish: 0.0,
+                squish: it.squish,
                 rotation: it.rotation,
                 spin: view.spin(),
                 min: it.bounds.min,

@@ -12,22 +12,28 @@ use crate::physics::{BodyKind, Decking, Tether};
 pub struct ToyCounts {
     /// The number of fruits, of all tiers together.
     pub fruits: usize,
-    /// The number of jellies and plushes.
+    /// The number of jellies, plushes and soft props.
     pub soft_bodies: usize,
-    /// The number of props, with bombs and debris.
+    /// The number of props, with soft ones, bombs and debris.
     pub props: usize,
 }
 
 /// A copy of the tether on the toy in hand, which outlasts the toy's being taken out and put back.
-pub(crate) struct SavedHold(ToyId, Tether);
+pub(crate) struct SavedHold {
+    toy: ToyId,
+    tether: Tether,
+    /// Where the held part was.
+    anchor: DVec3,
+}
 
 impl Toys {
     pub fn counts(&self) -> ToyCounts {
         let avatars = self.avatars.iter().filter(|avatar| self.settings.contains_key(&avatar.0)).count();
         ToyCounts {
             fruits: self.physics.count(BodyKind::Sphere),
-            soft_bodies: self.physics.count(BodyKind::Shell) - avatars,
-            props: self.physics.count(BodyKind::Rigid),
+            soft_bodies: self.physics.count(BodyKind::Shell) - avatars
+                + self.physics.count(BodyKind::Lattice),
+            props: self.physics.count(BodyKind::Rigid) + self.physics.count(BodyKind::Lattice),
         }
     }
 
@@ -37,16 +43,20 @@ impl Toys {
         match mould.toy {
             Toy::Fruit(_) if fruits + count > FRUIT_LIMIT => Err(ToyLimit::Fruits),
             Toy::Jelly(_) | Toy::Plush(_) if soft_bodies + count > SOFT_LIMIT => Err(ToyLimit::SoftBodies),
+            Toy::Prop(prop) if prop.is_soft() && soft_bodies + count > SOFT_LIMIT => {
+                Err(ToyLimit::SoftBodies)
+            }
             _ => mould.model().map_or(Ok(()), |model| self.props.room().take(model, count)),
         }
     }
 
-    /// Tethers a toy by the part that is nearest to a point, and gives where that part is.
+    /// Tethers a toy by the part that is nearest to a point, and gives where that part is. A soft body keeps the pins
+    /// in its other parts.
     pub fn tie(&mut self, id: ToyId, at: DVec3, pinned: bool) -> Option<DVec3> {
         let toy = self.get(id)?;
         let mut tether = Tether::new(toy.body, at);
         tether.pinned = pinned;
-        let place = tether.target;
+        let (place, tether) = (tether.target, tether.keeping_pins_of(self.physics.tethers().get(&id.0)));
         self.physics.set_tether(id.0, Some(tether));
         Some(place)
     }
@@ -74,24 +84,40 @@ impl Toys {
         }
     }
 
-    pub fn untie(&mut self, id: ToyId) {
-        self.physics.set_tether(id.0, None);
+    /// Takes a toy out of the hand. It keeps any pins.
+    pub fn release(&mut self, id: ToyId) {
+        self.physics
+            .set_tether(id.0, self.physics.tethers().get(&id.0).cloned().and_then(Tether::out_of_hand));
     }
 
-    /// Whether a toy is held or pinned.
-    pub fn is_tied(&self, id: ToyId) -> bool {
-        self.physics.tethers().contains_key(&id.0)
+    /// Takes out all of a toy's pins.
+    pub fn unpin(&mut self, id: ToyId) {
+        if let Some(tether) = self.physics.tethers().get(&id.0).filter(|it| it.pins().next().is_some()) {
+            self.physics.set_tether(id.0, tether.clone().unpinned());
+        }
+    }
+
+    pub fn is_in_hand(&self, id: ToyId) -> bool {
+        self.physics.tethers().get(&id.0).is_some_and(|tether| !tether.pinned)
     }
 
     /// Copies the tether of the toy in hand.
     pub fn hold_on(&self, id: ToyId) -> Option<SavedHold> {
-        Some(SavedHold(id, self.physics.tethers().get(&id.0)?.clone()))
+        Some(SavedHold {
+            toy: id,
+            tether: self.physics.tethers().get(&id.0)?.clone(),
+            anchor: self.anchor(id)?,
+        })
     }
 
     /// Takes hold again of a toy that has been taken out and put back, unless it has come back pinned.
-    pub fn renew(&mut self, SavedHold(id, tether): SavedHold) {
-        if !self.is_tied(id) && self.get(id).is_some() {
-            self.physics.set_tether(id.0, Some(tether));
+    pub fn renew(&mut self, SavedHold { toy: id, tether, anchor }: SavedHold) {
+        let Some(toy) = self.get(id).filter(|_| !self.physics.tethers().contains_key(&id.0)) else { return };
+        // A prop may have come back with other points, or as another kind of body.
+        if toy.lattice().is_some() || toy.body.as_rigid().is_some() != tether.clamp.is_some() {
+            self.tie(id, anchor, false);
+        } else {
+            self.physics.set_tether(id.0, tether.unpinned());
         }
     }
 
@@ -101,9 +127,14 @@ impl Toys {
         Some(tether.anchor(toy.body))
     }
 
-    /// Where a toy is pinned, if it is.
+    /// Each place where a toy is pinned, from the oldest.
+    pub fn pins_of(&self, id: ToyId) -> impl Iterator<Item = DVec3> {
+        self.physics.tethers().get(&id.0).into_iter().flat_map(Tether::pins).map(|pin| pin.target)
+    }
+
+    /// Where a toy was last pinned, if it is.
     pub fn pinned_at(&self, id: ToyId) -> Option<DVec3> {
-        self.physics.tethers().get(&id.0).filter(|tether| tether.pinned).map(|tether| tether.target)
+        self.pins_of(id).last()
     }
 
     /// Adds to the velocity of each part of a toy. `change` is given the part's offset from the centre.

@@ -32,6 +32,12 @@ impl Toy {
         [Self::Jelly(Jelly::default()), Self::Plush(Plush::default())]
     }
 
+    /// One of each kind of toy that has settings.
+    pub(crate) fn tunable() -> [Self; 3] {
+        let [jelly, plush] = Self::soft_bodies();
+        [jelly, plush, Self::Prop(Prop::default())]
+    }
+
     /// `fruit`, `jelly`, `plush`, `prop` or `bomb`.
     pub fn kind(self) -> &'static str {
         match self {
@@ -112,6 +118,7 @@ impl Toy {
         matches!(self, Self::Fruit(_))
     }
 
+    /// Whether it is a jelly or a plush.
     pub(crate) fn is_soft(self) -> bool {
         matches!(self, Self::Jelly(_) | Self::Plush(_))
     }
@@ -128,7 +135,7 @@ impl Toy {
             }
             Self::Jelly(jelly) => BodyDef::Shell { shape: jelly.shape(), material: jelly.material() },
             Self::Plush(plush) => BodyDef::Shell { shape: Plush::shape(), material: plush.material() },
-            Self::Prop(prop) => BodyDef::Rigid { shape: prop.own_model().shape.clone() },
+            Self::Prop(prop) => prop.body_def(&prop.own_model()),
         }
     }
 }

@@ -29,7 +29,7 @@ pub(crate) use mould::Mould;
 pub use plush::Plush;
 pub use prop::Prop;
 pub(crate) use prop::{
-    BLOCKS_IN_A_PROP, Fate, LoosePiece, PROP_LIMIT, PropFrame, PropModel, PropRoom, ReadyProp, Wreckage,
+    BLOCKS_IN_A_PROP, Cut, Fate, LoosePiece, PROP_LIMIT, PropFrame, PropModel, PropRoom, ReadyProp, Wreckage,
 };
 use prop::{PROP_BLOCK_LIMIT, PROP_WIDTH, Roster};
 pub(crate) use record::{StoredToy, StoredToys};
@@ -72,7 +72,7 @@ pub enum ToyLimit {
     /// There are too many fruits.
     #[error("a world holds at most {FRUIT_LIMIT} fruits; `clear` removes all toys")]
     Fruits,
-    /// There are too many jellies and plushes.
+    /// There are too many jellies, plushes and soft props.
     #[error("a world holds at most {SOFT_LIMIT} soft bodies; `clear` removes all toys")]
     SoftBodies,
     /// There are too many props.
@@ -211,7 +211,9 @@ impl Toys {
         let outcome = self.physics.step(StepInput { world, character, kinematics, merging: self.merging });
         outcome.lost.iter().for_each(|&lost| self.forget(lost));
         let merges = outcome.merged.into_iter().map(|parents| self.merge(parents)).collect();
-        ToyStep { character_move: outcome.character_move, merges, wreckage: self.take_blows(outcome.blows) }
+        let mut wreckage = self.take_blows(outcome.blows);
+        self.tear(&mut wreckage);
+        ToyStep { character_move: outcome.character_move, merges, wreckage }
     }
 
     /// Turning merging on wakes every toy, since sleeping fruits may be touching their equals.
@@ -255,7 +257,7 @@ impl Toys {
             BodyRef::Sphere(sphere) => Toy::Fruit(Tier::of(sphere)),
             _ => self.settings[&body.body().id],
         };
-        let prop = body.as_rigid().and_then(|rigid| self.props.get(rigid.body.id));
+        let prop = toy.as_prop().and_then(|_| self.props.get(body.body().id));
         ToyView { toy, body, prop, asleep: activity == Activity::Asleep }
     }
 

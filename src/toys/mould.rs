@@ -47,7 +47,9 @@ impl Mould {
     }
 
     pub(super) fn body_def(&self) -> BodyDef {
-        self.model()
-            .map_or_else(|| self.toy.body_def(), |model| BodyDef::Rigid { shape: model.shape.clone() })
+        match self.model().zip(self.toy.as_prop()) {
+            Some((model, prop)) => prop.body_def(model),
+            None => self.toy.body_def(),
+        }
     }
 }

@@ -52,7 +52,7 @@ enum MotionRecord {
         #[serde(rename = "pen")]
         overrides: Option<SphereOverrides>,
     },
-    /// The points are relative to the position.
+    /// It is that of any soft body. The points are relative to the position.
     Skin {
         points: Vec<Vec3A>,
         velocities: Vec<Vec3A>,
@@ -116,7 +116,7 @@ impl Toys {
         if let MotionRecord::Ball { overrides, .. } = &mut stored.0.motion {
             *overrides = None;
         }
-        stored.with_tether(self.physics.tethers().get(&toy.id().0).filter(|tether| tether.pinned).cloned())
+        stored.with_tether(self.physics.tethers().get(&toy.id().0).cloned().and_then(Tether::out_of_hand))
     }
 
     /// The ids of the copied toys that are now in another place or shape.
@@ -216,6 +216,10 @@ impl ToyRecord {
                 (shell.orientation, MotionRecord::Skin { points, velocities })
             }
             BodyRef::Rigid(rigid) => (rigid.orientation, MotionRecord::Rigid { spin: rigid.spin }),
+            BodyRef::Lattice(lattice) => {
+                let (points, velocities) = (lattice.points.clone(), lattice.velocities.clone());
+                (lattice.orientation, MotionRecord::Skin { points, velocities })
+            }
         };
         Self {
             id: view.id().0,
@@ -237,8 +241,8 @@ impl ToyRecord {
 
     fn has_pose_of(&self, toy: &ToyView) -> bool {
         self.position == toy.position()
-            && match (&self.motion, toy.body.as_shell()) {
-                (MotionRecord::Skin { points, .. }, Some(shell)) => *points == shell.points,
+            && match &self.motion {
+                MotionRecord::Skin { points, .. } => points == toy.body.points(),
                 _ => true,
             }
     }
@@ -252,6 +256,9 @@ impl ToyRecord {
             }
             (AnyBody::Shell(shell), MotionRecord::Skin { points, velocities }) => {
                 shell.deform(points, velocities)
+            }
+            (AnyBody::Lattice(lattice), MotionRecord::Skin { points, velocities }) => {
+                lattice.deform(points, velocities)
             }
             (AnyBody::Rigid(rigid), MotionRecord::Rigid { spin }) => rigid.spin = spin,
             // A record whose motion does not suit its toy still gives that toy, in its rest pose.

@@ -2,12 +2,11 @@
 
 use glam::{DVec3, Quat, Vec3, Vec3A};
 
-use super::prop::{Fate, PropEntry, PropFrame, PropModel};
+use super::prop::{Fate, PropEntry, PropModel};
 use super::skin::{SkinMesh, SkinPattern};
-use super::{Toy, ToyId};
+use super::{Prop, Toy, ToyId};
 use crate::math::{Aabb, squared};
-use crate::physics::{BodyRef, Shell, volume};
-use crate::world::RayHit;
+use crate::physics::{BodyRef, Lattice, Shell, volume};
 
 /// One toy, as it is now.
 #[derive(Clone, Copy, Debug)]
@@ -36,11 +35,13 @@ pub struct PropMeasures {
     pub blocks: usize,
     /// Its mass, in kg.
     pub mass: f32,
-    /// The volume of its solid parts, in m³.
+    /// The volume of its solid parts, in m³. That of a soft prop changes as it is squashed.
     pub volume: f32,
     /// The size of one block, in metres.
     pub scale: f32,
-    /// How it is turned from the way that it was made.
+    /// How soft it is, from 0 for rigid to 1 for slack jelly.
+    pub squish: f32,
+    /// How it is turned from the way that it was made. For a soft prop, it is the turn that fits best.
     pub rotation: Quat,
     /// The smallest box that holds it.
     pub bounds: Aabb,
@@ -79,22 +80,32 @@ impl<'g> ToyView<'g> {
         self.body.body().radius
     }
 
-    /// The angular velocity of a fruit or a prop, in rad/s. A soft body has none.
+    /// The angular velocity of a fruit or a prop, in rad/s. A jelly or a plush has none.
     pub fn spin(&self) -> Option<Vec3> {
-        let of_sphere = self.body.as_sphere().map(|sphere| sphere.spin);
-        of_sphere.or(self.body.as_rigid().map(|rigid| rigid.spin)).map(Vec3::from)
+        match self.body {
+            BodyRef::Sphere(sphere) => Some(sphere.spin.into()),
+            BodyRef::Shell(_) => None,
+            BodyRef::Rigid(rigid) => Some(rigid.spin.into()),
+            BodyRef::Lattice(lattice) => Some(lattice.spin.into()),
+        }
     }
 
     /// The measures of a prop.
     pub fn prop(&self) -> Option<PropMeasures> {
-        let (PropEntry { model, fate }, rigid) = self.prop.zip(self.body.as_rigid())?;
+        let PropEntry { model, fate } = self.prop?;
+        let (volume, rotation, bounds) = match self.body {
+            BodyRef::Rigid(rigid) => (model.shape.volume, rigid.orientation, rigid.tight_bounds()),
+            BodyRef::Lattice(lattice) => (lattice.volume(), lattice.orientation, lattice.tight_bounds()),
+            BodyRef::Sphere(_) | BodyRef::Shell(_) => return None,
+        };
         Some(PropMeasures {
             blocks: model.count(),
             mass: model.shape.mass,
-            volume: model.shape.volume,
+            volume,
             scale: model.scale,
-            rotation: rigid.orientation,
-            bounds: rigid.tight_bounds(),
+            squish: self.squish(),
+            rotation,
+            bounds,
             is_debris: fate.is_debris(),
         })
     }
@@ -107,9 +118,14 @@ impl<'g> ToyView<'g> {
         self.prop.map_or(Fate::Lasting, |prop| prop.fate)
     }
 
-    /// Where the grid of a prop's blocks lies.
-    pub(crate) fn frame(&self) -> Option<PropFrame> {
-        Some(PropFrame::of(self.body.as_rigid()?, self.model()?))
+    /// The squish of a prop. Any other toy has 0.
+    pub(crate) fn squish(&self) -> f32 {
+        self.toy.as_prop().map_or(0.0, Prop::squish)
+    }
+
+    /// The lattice of a soft prop.
+    pub(crate) fn lattice(&self) -> Option<&'g Lattice> {
+        self.body.as_lattice()
     }
 
     /// Whether it is a prop that is not ready-made. Only such a prop can be broken or built on.
@@ -122,27 +138,11 @@ impl<'g> ToyView<'g> {
         if self.prop.is_some() { self.radius() } else { self.toy.radius() }
     }
 
-    /// The block of a prop that a ray hits. All of the hit is measured in the prop's cells, but for its distance.
-    pub(crate) fn block_along(&self, origin: DVec3, direction: DVec3) -> Option<RayHit> {
-        let (model, frame, radius) = (self.model()?, self.frame()?, self.model()?.size().length());
-        let to_middle = self.position() - origin;
-        if to_middle.reject_from_normalized(direction).length() > radius {
-            return None;
-        }
-        let skipped = (to_middle.dot(direction) - radius).max(0.0);
-        let start = frame.to_cells(origin + direction * skipped);
-        let reach = (to_middle.dot(direction) + radius - skipped) / frame.scale;
-        let mut hit = model.blocks.staged().cast_ray(start, frame.turn().inverse() * direction, reach)?;
-        hit.distance = skipped + hit.distance * frame.scale;
-        Some(hit)
-    }
-
     /// Points that are deep in a prop, relative to its position.
     pub(crate) fn cores(&self) -> impl Iterator<Item = Vec3A> + use<'g> {
-        self.body
-            .as_rigid()
-            .into_iter()
-            .flat_map(|rigid| rigid.shape.cores().map(|core| rigid.orientation * core))
+        let of_rigid =
+            self.body.as_rigid().map(|rigid| rigid.shape.cores().map(|core| rigid.orientation * core));
+        of_rigid.into_iter().flatten().chain(self.lattice().into_iter().flat_map(Lattice::cores))
     }
 
     /// The measures of a soft body's skin.
@@ -176,6 +176,12 @@ impl<'g> ToyView<'g> {
     pub(crate) fn cage(&self) -> Option<(&'g [Vec3A], &'g [[u16; 3]])> {
         let shell = self.body.as_shell()?;
         Some((&shell.points[..shell.shape.skin_point_count()], &shell.shape.triangles))
+    }
+
+    /// The point masses of any soft body, relative to its position, and their velocities.
+    pub(crate) fn point_masses(&self) -> Option<(&'g [Vec3A], &'g [Vec3A])> {
+        let of_shell = self.shell().map(|shell| (&shell.points[..], &shell.velocities[..]));
+        of_shell.or(self.lattice().map(|lattice| (&lattice.points[..], &lattice.velocities[..])))
     }
 
     /// The shell of a soft body, with its points, springs and loads.
@@ -220,6 +226,7 @@ impl<'g> ToyView<'g> {
             BodyRef::Sphere(sphere) => sphere.orientation_at(share),
             BodyRef::Shell(_) => Quat::IDENTITY,
             BodyRef::Rigid(rigid) => rigid.orientation_at(share),
+            BodyRef::Lattice(lattice) => lattice.orientation,
         }
     }
 

@@ -28,7 +28,7 @@ pub fn icon(item: Item) -> Bitmap {
         Item::FruitBox(kind) => canvas.fruit_box(kind),
         Item::Crane => canvas.crane(),
         Item::Hand => canvas.hand(),
-        Item::Wand => canvas.wand(),
+        Item::Wand | Item::Knife => canvas.wand(),
     }
     Bitmap::new(SIZE, |x, y| canvas.0[y * SIZE + x].1).halved(true)
 }

@@ -8,6 +8,7 @@ use crate::game::editing::BLAST_RADII;
 use crate::game::sandbox::SLOWEST;
 use crate::math::BlockBox;
 use crate::physics::TOP_SPEED;
+use crate::toys::Prop;
 use crate::world::{EDIT_LIMIT, Figure, Repeat, WORLD};
 
 /// The player and toys can be put this far from the origin along each axis, in metres: the world and some air.
@@ -25,6 +26,9 @@ impl Command {
             | Self::Draw(Figure::Hollow(region) | Figure::Ball(region) | Figure::Walls(region), _) => {
                 check_edit(region)
             }
+            Self::LoosenSoft(region, squish) => check_squish(squish).and_then(|()| check_edit(region)),
+            Self::LoosenBuild(pos, squish) => check_squish(squish).and_then(|()| check_inside(pos.into())),
+            Self::Cut(_, point, normal) => check_finite(normal.to_array()).and_then(|()| check_place(point)),
             Self::Move(region, by) => {
                 check_edit(region).and_then(|()| check_inside(region.moved_saturating(by)))
             }
@@ -55,6 +59,10 @@ impl Command {
 
 fn check_finite(numbers: impl IntoIterator<Item = f64>) -> Result<(), CommandError> {
     if numbers.into_iter().all(f64::is_finite) { Ok(()) } else { Err(CommandError::NotFinite) }
+}
+
+fn check_squish(squish: f32) -> Result<(), CommandError> {
+    Ok(Prop::default().squished(squish).map(drop)?)
 }
 
 fn check_place(place: DVec3) -> Result<(), CommandError> {

@@ -45,6 +45,7 @@ impl PlayerState {
             | Command::Mirror(_)
             | Command::Paste(_)
             | Command::Loosen(_)
+            | Command::LoosenSoft(..)
             | Command::Place(..) => self.build(&command, sandbox)?,
             Command::SetClipboard(model) => self.clipboard = Some(model),
             Command::Undo => self.retrace(HistoryDirection::Back, sandbox),
@@ -79,6 +80,8 @@ impl PlayerState {
             Command::Sleeping(sleeping) => sandbox.toys.physics.set_sleeping(sleeping),
 
             // Props.
+            Command::LoosenBuild(pos, squish) => self.loosen_build(pos, squish, sandbox)?,
+            Command::Cut(id, point, normal) => self.cut(id, [point, normal], sandbox)?,
             Command::Settle(toy) => self.settle(toy, sandbox)?,
             Command::Blast(centre, radius) => self.set_off(Blast { centre, radius }, sandbox),
             Command::Breaking(breaking) => sandbox.toys.props.breaking = breaking,

@@ -46,8 +46,8 @@ pub enum CommandError {
     /// There are too many toys, or a prop would be beyond a limit.
     #[error(transparent)]
     TooManyToys(#[from] ToyLimit),
-    /// No jelly or plush has that number.
-    #[error("there is no jelly or plush with the id {}; `show toys` lists them", .0.number())]
+    /// No jelly, plush or prop has that number.
+    #[error("there is no jelly or plush with the id {}, nor any prop; `show toys` lists them", .0.number())]
     NoSoftBody(ToyId),
     /// A setting was refused.
     #[error(transparent)]
@@ -120,6 +120,21 @@ pub enum CommandError {
     /// A prop is too large for a shower of it.
     #[error("a shower takes props of up to {} m from corner to corner; make its scale smaller", 2.0 * SHOWER_RADIUS)]
     TooLargeToShower,
+    /// Only the squish of a prop can be tuned.
+    #[error("a prop keeps its {0}, and only its squish can be tuned")]
+    NotTunable(&'static str),
+    /// The command is for a soft prop, and the toy is none.
+    #[error("toy {} is not a soft prop: only a prop that has a squish can be cut", .0.number())]
+    NotASoftProp(ToyId),
+    /// A cut would part no two blocks.
+    #[error("there is nothing to cut there: a cut goes between two solid blocks")]
+    NothingToCut,
+    /// A direction has no length.
+    #[error("a direction cannot be 0 0 0")]
+    NoDirection,
+    /// A soft prop cannot be turned in the hand.
+    #[error("a soft prop hangs from the hand, and cannot be turned")]
+    TooLimp,
     /// The player has stopped a long command.
     #[error("{}", crate::task::Stopped)]
     Stopped,

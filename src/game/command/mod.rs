@@ -78,7 +78,7 @@ pub enum Command {
     Tap(Actions),
     /// Adds a toy, centred on a point, with a velocity in m/s. A prop that is not ready-made gets the clipboard's blocks.
     Spawn(Toy, DVec3, Vec3),
-    /// Changes settings of a jelly or a plush that is in the world.
+    /// Changes settings of a jelly or a plush that is in the world, or the squish of a prop.
     Tune(ToyId, #[serde(deserialize_with = "read_changes")] Changes),
     /// Sets whether equal fruits merge.
     Merging(bool),
@@ -155,6 +155,12 @@ pub enum Command {
     Breaking(bool),
     /// Sets whether a piece that an edit cuts off from all else becomes a prop.
     Collapse(bool),
+    /// Does what [`Self::Loosen`] does, and gives the props a squish from 0 to 1.
+    LoosenSoft(BlockBox, f32),
+    /// Loosens the build or the tree that a block is part of, as the wand does, and gives it a squish from 0 to 1.
+    LoosenBuild(BlockPos, f32),
+    /// Cuts a soft prop near a point, along the layer of its blocks that is most nearly square to a direction.
+    Cut(ToyId, DVec3, DVec3),
 }
 
 impl Command {
@@ -173,6 +179,9 @@ impl Command {
                 | Place(..)
                 | Scene(..)
                 | Loosen(_)
+                | LoosenSoft(..)
+                | LoosenBuild(..)
+                | Cut(..)
                 | Settle(_)
                 | Blast(..)
         );
@@ -181,10 +190,10 @@ impl Command {
     }
 }
 
-/// Reads the changes of a [`Command::Tune`]. Each must name a setting of some soft body.
+/// Reads the changes of a [`Command::Tune`]. Each must name a setting of some toy that can be tuned.
 fn read_changes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Changes, D::Error> {
-    let soft_bodies = Toy::soft_bodies();
-    let names = || soft_bodies.iter().flat_map(Toy::settings).map(|(setting, _)| setting.name);
+    let tunable = Toy::tunable();
+    let names = || tunable.iter().flat_map(Toy::settings).map(|(setting, _)| setting.name);
     let look_up = |(name, value): (String, f32)| match names().find(|&known| known == name) {
         Some(known) => Ok((known, value)),
         None => Err(de::Error::custom(SettingError::Unknown(name))),

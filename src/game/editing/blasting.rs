@@ -88,7 +88,7 @@ impl Blast {
             };
             let frame =
                 PropFrame { origin: pos.bounds().centre() - piece.model.size() / 2.0, ..PropFrame::WORLD };
-            debris.push(sandbox.toys.prop_of(&piece, &frame, Fate::Debris));
+            debris.push(sandbox.toys.prop_of(&piece, &frame, 0.0, Fate::Debris));
         }
         UndoStep::removing(sandbox.toys.put_back(debris.into_iter().collect()).0)
     }

@@ -21,7 +21,8 @@ pub(crate) enum BuildWork {
     Copy(BlockBox),
     Turn(Model, u8),
     Mirror(Model, Axis),
-    Loosen(BlockBox, PropRoom),
+    /// The props are to have this squish.
+    Loosen(BlockBox, PropRoom, f32),
 }
 
 /// What the slow half of a command has made, ready to go into the game.
@@ -38,7 +39,7 @@ impl BuildWork {
             Self::Edit(edit) => edit.extent(),
             Self::Move(region, by) => region.union(region.moved(*by)),
             Self::Stack(region, repeat) => region.union(repeat.extent(*region)),
-            Self::Copy(region) | Self::Loosen(region, _) => *region,
+            Self::Copy(region) | Self::Loosen(region, ..) => *region,
             Self::Turn(model, _) | Self::Mirror(model, _) => model.extent(),
         }
     }
@@ -52,8 +53,8 @@ impl BuildWork {
             Self::Stack(region, repeat) => draw(Edit::Stack(copy(region)?, repeat)),
             Self::Copy(region) => copy(region).map(BuildResult::Clipboard),
             Self::Turn(model, quarters) => model.turned(quarters, task).map(BuildResult::Clipboard),
-            Self::Loosen(region, room) => {
-                Loosening::of_box(world, region, room, task).map(BuildResult::Props)
+            Self::Loosen(region, room, squish) => {
+                Loosening::of_box(world, region, room, squish, task).map(BuildResult::Props)
             }
             Self::Mirror(model, axis) => model.mirrored(axis as usize, task).map(BuildResult::Clipboard),
         }
@@ -107,7 +108,10 @@ impl PlayerState {
             Command::Place(ref model, corner) => BuildWork::Edit(Edit::Place(model.clone(), corner)),
             Command::Paste(corner) => return self.work_for(&Command::Place(clipboard()?, corner), sandbox),
             Command::Copy(region) => BuildWork::Copy(region),
-            Command::Loosen(region) => BuildWork::Loosen(region, sandbox.toys.props.room()),
+            Command::Loosen(region) => return self.work_for(&Command::LoosenSoft(region, 0.0), sandbox),
+            Command::LoosenSoft(region, squish) => {
+                BuildWork::Loosen(region, sandbox.toys.room_for_props(squish), squish)
+            }
             Command::Turn(quarters) => BuildWork::Turn(clipboard()?, quarters),
             Command::Mirror(axis) => BuildWork::Mirror(clipboard()?, axis),
             _ => return Ok(None),

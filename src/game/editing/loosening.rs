@@ -3,10 +3,10 @@
 use glam::{DMat3, DVec3, IVec3, Vec3A};
 
 use super::UndoStep;
-use crate::game::{CommandError, PlayerState, Sandbox};
+use crate::game::{CommandError, Event, PlayerState, Sandbox};
 use crate::math::{BlockBox, BlockPos};
 use crate::task::Task;
-use crate::toys::{Fate, LoosePiece, PropFrame, PropModel, PropRoom, ToyId, ToyLimit};
+use crate::toys::{BLOCKS_IN_A_PROP, Fate, LoosePiece, PropFrame, PropModel, PropRoom, ToyId, ToyLimit};
 use crate::world::{Block, Cell, Model, Patch, WORLD, World, split_by_faces};
 
 /// With `collapse` on, a piece of up to this many blocks falls when it is cut off.
@@ -20,6 +20,7 @@ const FELLING_SPIN: f32 = 0.7;
 pub(crate) struct Loosening {
     patch: Patch,
     pieces: Vec<LoosePiece>,
+    squish: f32,
 }
 
 impl Loosening {
@@ -28,6 +29,7 @@ impl Loosening {
         world: &World,
         region: BlockBox,
         room: PropRoom,
+        squish: f32,
         task: &Task,
     ) -> Result<Self, CommandError> {
         let blocks = Model::gather::<CommandError>(world, region, task)?;
@@ -36,14 +38,15 @@ impl Loosening {
         if cells.len() > room.blocks {
             return Err(ToyLimit::PropBlocks.into());
         }
-        Self::of_pieces(world, split_by_faces(&cells), room, task)
+        Self::of_pieces(world, split_by_faces(&cells), room, squish, task)
     }
 
     /// Takes some pieces, unless they are beyond a limit. One with nothing solid in it stays.
-    pub(in crate::game) fn of_pieces(
+    fn of_pieces(
         world: &World,
         mut groups: Vec<Vec<Cell>>,
         mut room: PropRoom,
+        squish: f32,
         task: &Task,
     ) -> Result<Self, CommandError> {
         groups.retain(|group| group.iter().any(|(_, block)| block.is_solid()));
@@ -53,9 +56,13 @@ impl Loosening {
             task.advance(1)?;
             let piece = PropModel::of(group.clone(), 1.0, false)?;
             room.take(&piece.model, 1)?;
+            if squish > 0.0 {
+                // The lattice is made now, so that the quick half of the command finds it ready.
+                piece.model.lattice();
+            }
             pieces.push(piece);
         }
-        Ok(Self { patch: emptying(world, &groups), pieces })
+        Ok(Self { patch: emptying(world, &groups), pieces, squish })
     }
 
     /// Takes the pieces of up to `most` blocks that a patch cuts off, as far as there is room for them. The result
@@ -75,13 +82,15 @@ impl Loosening {
                 .filter(|piece| room.take(&piece.model, 1).is_ok());
             piece.map(|piece| pieces.push(piece)).is_some()
         });
-        Self { patch: patch.followed_by(emptying(&after, &groups)), pieces }
+        Self { patch: patch.followed_by(emptying(&after, &groups)), pieces, squish: 0.0 }
     }
 
     /// The step that carries it out. The pieces are at rest.
     pub(in crate::game) fn into_step(self, sandbox: &mut Sandbox) -> UndoStep {
-        let props =
-            self.pieces.iter().map(|piece| sandbox.toys.prop_of(piece, &PropFrame::WORLD, Fate::Lasting));
+        let props = self
+            .pieces
+            .iter()
+            .map(|piece| sandbox.toys.prop_of(piece, &PropFrame::WORLD, self.squish, Fate::Lasting));
         UndoStep { restore: props.collect(), ..UndoStep::swapping(self.patch) }
     }
 }
@@ -91,6 +100,25 @@ fn emptying(world: &World, groups: &[Vec<Cell>]) -> Patch {
 }
 
 impl PlayerState {
+    /// Loosens the build or the tree that a block is part of.
+    pub(in crate::game) fn loosen_build(
+        &mut self,
+        pos: BlockPos,
+        squish: f32,
+        sandbox: &mut Sandbox,
+    ) -> Result<(), CommandError> {
+        let (cells, block) = (sandbox.world.build_at(pos, BLOCKS_IN_A_PROP), sandbox.world.block(pos));
+        if cells.is_empty() {
+            return Err(CommandError::NothingToLoosen);
+        }
+        let room = sandbox.toys.room_for_props(squish);
+        let step = Loosening::of_pieces(&sandbox.world, vec![cells], room, squish, &Task::default())?
+            .into_step(sandbox);
+        self.commit_edit(step, sandbox);
+        sandbox.events.push(Event::Wanded(pos.bounds().centre(), block));
+        Ok(())
+    }
+
     /// Commits a new edit of the blocks. With `collapse` on, whatever it cuts off comes loose in the same step.
     pub(in crate::game) fn commit_edit(&mut self, mut step: UndoStep, sandbox: &mut Sandbox) {
         if !sandbox.toys.props.collapse

@@ -70,7 +70,7 @@ impl PlayerState {
 
     pub(in crate::game) fn let_go(&mut self, sandbox: &mut Sandbox) {
         if let Some(grip) = self.grip.take() {
-            sandbox.toys.untie(grip.toy);
+            sandbox.toys.release(grip.toy);
         }
     }
 
@@ -91,6 +91,9 @@ impl PlayerState {
     ) -> Result<(), CommandError> {
         let grip = self.grip.ok_or(CommandError::EmptyHanded)?;
         grip.yaw.ok_or(CommandError::NotAProp(grip.toy))?;
+        if sandbox.toys.get(grip.toy).is_some_and(|toy| toy.lattice().is_some()) {
+            return Err(CommandError::TooLimp);
+        }
         let tip = DQuat::from_axis_angle(self.body.look().right(), -(away % 360.0).to_radians());
         sandbox.toys.twist(grip.toy, tip.as_quat() * turn_to_the_right(right));
         Ok(())
@@ -127,9 +130,7 @@ impl PlayerState {
         sandbox: &mut Sandbox,
     ) -> Result<(), CommandError> {
         let (toy, _) = self.toy_meant(named, sandbox)?;
-        if sandbox.toys.pinned_at(toy).is_some() {
-            sandbox.toys.untie(toy);
-        }
+        sandbox.toys.unpin(toy);
         Ok(())
     }
 
@@ -147,7 +148,8 @@ impl PlayerState {
     /// that stays stuck, and of one that they stand on, by which they could otherwise lift themselves.
     pub(in crate::game) fn carry(&mut self, sandbox: &mut Sandbox) {
         let Some(grip) = self.grip else { return };
-        let (Some(toy), Some(anchor)) = (sandbox.toys.get(grip.toy), sandbox.toys.anchor(grip.toy)) else {
+        let toy = sandbox.toys.get(grip.toy).filter(|_| sandbox.toys.is_in_hand(grip.toy));
+        let (Some(toy), Some(anchor)) = (toy, sandbox.toys.anchor(grip.toy)) else {
             return self.let_go(sandbox);
         };
         let hand = self.hand_position(toy, grip.distance, &sandbox.world);
@@ -173,6 +175,14 @@ impl PlayerState {
             sandbox.toys.tie(toy, merge.position, false);
             self.grip = Some(Grip { toy, ..grip });
             self.reach(grip.distance, sandbox).ok();
+        }
+    }
+
+    /// Keeps hold of the piece that has torn off the prop in hand. Each piece comes after the prop that it was part of.
+    pub(in crate::game) fn keep_hold_of_piece(&mut self, pieces: &[[ToyId; 2]], sandbox: &Sandbox) {
+        for &[prop, piece] in pieces.iter().filter(|&&[_, piece]| sandbox.toys.is_in_hand(piece)) {
+            self.grip =
+                self.grip.map(|grip| if grip.toy == prop { Grip { toy: piece, ..grip } } else { grip });
         }
     }
 

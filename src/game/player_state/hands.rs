@@ -3,6 +3,7 @@
 use glam::{DVec3, IVec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
+use super::knife::Stroke;
 use super::placing::{Cells, Click, room_at};
 use super::{Aim, Item, PlayerState, THROW_SPEED};
 use crate::game::machines::{Facing, MachineKind, MachineSite};
@@ -34,6 +35,8 @@ const POKE_OF_A_PROP: f32 = 0.5;
 const DENT_SPEED: f32 = 7.0;
 /// The dent's radius is this share of the body's.
 const DENT_WIDTH: f32 = 0.8;
+/// In a soft prop, it is this many cells.
+const DENT_CELLS: f32 = 1.6;
 
 /// Makes an action happen when its button is pressed, and again and again while it is held.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -79,6 +82,9 @@ impl PlayerState {
         if let Some(commands) = self.commands_for_toy(input, sandbox) {
             return self.handle_toy(commands, input, sandbox);
         }
+        if self.hotbar.held() == Item::Knife && self.sightline().toy(sandbox).is_some() {
+            return self.use_knife(input, sandbox);
+        }
         if self.removing.is_due(Action::Remove, input) {
             self.strike(input, sandbox);
         }
@@ -121,6 +127,16 @@ impl PlayerState {
             self.attempt(on_place, sandbox);
         } else if input.pressed.contains(Action::Remove) {
             self.attempt(on_remove, sandbox);
+        }
+    }
+
+    fn use_knife(&mut self, input: &Input, sandbox: &mut Sandbox) {
+        self.placing.wait_for_press();
+        self.removing.wait_for_press();
+        let strokes = [(Action::Remove, Stroke::Across), (Action::Place, Stroke::Upright)];
+        if let Some((_, stroke)) = strokes.into_iter().find(|&(action, _)| input.pressed.contains(action)) {
+            let outcome = self.swing_knife(stroke, sandbox);
+            sandbox.report(outcome);
         }
     }
 
@@ -250,16 +266,18 @@ impl PlayerState {
         let knock = way * (wanted.length() - velocity.dot(way)).max(0.0);
 
         let spot = (at - toy.position()).as_vec3a();
-        let share =
-            |point: Vec3A| (1.0 - point.distance_squared(spot) / squared(DENT_WIDTH * radius)).max(0.0);
-        let dent = toy.shell().map_or(Vec3A::ZERO, |shell| {
-            let patch = shell.points.iter().zip(&shell.velocities).filter(|(point, _)| share(**point) > 0.0);
+        let width =
+            toy.lattice().map_or(DENT_WIDTH * radius, |lattice| DENT_CELLS * 2.0 * lattice.shape.cell_radius);
+        let share = |point: Vec3A| (1.0 - point.distance_squared(spot) / squared(width)).max(0.0);
+        let dent = toy.point_masses().map_or(Vec3A::ZERO, |(points, velocities)| {
+            let patch = points.iter().zip(velocities).filter(|(point, _)| share(**point) > 0.0);
             let fastest = patch.map(|(_, &own)| (own - velocity).dot(inwards)).fold(0.0, f32::max);
             inwards * (DENT_SPEED - fastest).max(0.0)
         });
 
         // A prop is hit where it is poked, so that one that stands falls over.
-        let tumble = toy.model().map(|_| spot.cross(knock) / squared(radius));
+        let tumble =
+            toy.model().filter(|_| toy.lattice().is_none()).map(|_| spot.cross(knock) / squared(radius));
         match tumble {
             Some(tumble) => sandbox.toys.kick(id, |point| knock * POKE_OF_A_PROP + tumble.cross(point)),
             None => sandbox.toys.kick(id, |point| knock + dent * share(point)),

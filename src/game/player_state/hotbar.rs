@@ -22,10 +22,12 @@ pub enum Item {
     Hand,
     /// The wand, which loosens the build or the tree in view, and settles the prop in view.
     Wand,
+    /// The knife, which cuts the soft prop in view.
+    Knife,
 }
 
 impl Item {
-    /// Every block but air, then every toy, then the machines and the hand, and then the props and the wand.
+    /// Every block but air, then every toy, then the machines and the hand, and then the props, the wand and the knife.
     pub fn all() -> impl Iterator<Item = Self> {
         Block::all()
             .filter(|&block| block != Block::AIR)
@@ -34,7 +36,7 @@ impl Item {
             .chain(MachineKind::all().map(|kind| kind.item()))
             .chain([Self::Hand])
             .chain(Prop::all().map(|prop| Self::Toy(Toy::Prop(prop))))
-            .chain([Self::Wand])
+            .chain([Self::Wand, Self::Knife])
     }
 
     /// Its name in commands.
@@ -44,6 +46,7 @@ impl Item {
             Self::Toy(toy) => toy.name(),
             Self::Hand => "hand",
             Self::Wand => "wand",
+            Self::Knife => "knife",
             machine => machine.machine().expect("every other item builds a machine").name(),
         }
     }

@@ -9,6 +9,7 @@ mod grip;
 mod hands;
 mod home;
 mod hotbar;
+mod knife;
 mod machine_use;
 mod moving;
 mod perch;
@@ -122,7 +123,7 @@ impl PlayerState {
 
     /// Brings the player up to date after a command, which may have removed the toy in hand or moved the ball.
     pub fn catch_up_with_toys(&mut self, sandbox: &Sandbox) {
-        self.grip.take_if(|grip| !sandbox.toys.is_tied(grip.toy));
+        self.grip.take_if(|grip| !sandbox.toys.is_in_hand(grip.toy));
         self.follow_ball(self.body.on_ground(), sandbox);
     }
 }

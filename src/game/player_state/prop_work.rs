@@ -5,11 +5,10 @@ use glam::{DVec3, Quat, Vec3};
 use super::placing::Click;
 use super::sight::BLOCK_REACH;
 use super::{Item, LONGEST_REACH, PlayerState};
-use crate::game::editing::{Loosening, UndoStep};
+use crate::game::editing::UndoStep;
 use crate::game::{Command, CommandError, Event, Sandbox};
 use crate::math::{Aabb, BlockPos, Look};
-use crate::task::Task;
-use crate::toys::{BLOCKS_IN_A_PROP, Mould, Prop, PropFrame, PropModel, Toy, ToyId};
+use crate::toys::{Mould, Prop, PropFrame, PropModel, Toy, ToyId};
 use crate::world::{Block, Cell, Hull, RayHit, World};
 
 /// The dominoes of a row are this share of their height apart.
@@ -55,16 +54,7 @@ impl PlayerState {
             sandbox.events.push(Event::Wanded(self.sightline().at(distance), material));
             return Ok(());
         };
-        let (cells, block) = (sandbox.world.build_at(pos, BLOCKS_IN_A_PROP), sandbox.world.block(pos));
-        if cells.is_empty() {
-            return Err(CommandError::NothingToLoosen);
-        }
-        let step =
-            Loosening::of_pieces(&sandbox.world, vec![cells], sandbox.toys.props.room(), &Task::default())?
-                .into_step(sandbox);
-        self.commit_edit(step, sandbox);
-        sandbox.events.push(Event::Wanded(pos.bounds().centre(), block));
-        Ok(())
+        self.loosen_build(pos, 0.0, sandbox)
     }
 
     /// The block of a prop that is in view and within reach, if the prop can be built on.
@@ -73,7 +63,12 @@ impl PlayerState {
         let (toy, _) =
             sight.toy(sandbox).filter(|(toy, distance)| toy.is_built() && *distance <= BLOCK_REACH)?;
         let hit = toy.block_along(sight.eye, sight.direction)?;
-        Some(PropTarget { toy: toy.id(), frame: toy.frame()?, hit, grid: toy.model()?.blocks.staged() })
+        Some(PropTarget {
+            toy: toy.id(),
+            frame: toy.frame_at(hit.pos)?,
+            hit,
+            grid: toy.model()?.blocks.staged(),
+        })
     }
 
     fn click_on<'t>(&self, target: &'t PropTarget) -> Click<'t> {

@@ -21,7 +21,7 @@ use super::machines::Machines;
 use super::{CommandError, Event, Scene};
 use crate::math::ticks;
 use crate::physics::TOP_SPIN;
-use crate::toys::{Changes, Merge, ToyId, ToyView, Toys, Wreckage};
+use crate::toys::{Changes, Merge, Prop, ToyId, ToyView, Toys, Wreckage};
 use crate::world::{WORLD, World};
 
 /// Far chunks are dropped once in this many ticks.
@@ -77,8 +77,16 @@ impl Sandbox {
         self.events.extend(outcome.err().map(Event::Refused));
     }
 
-    /// Changes settings of a jelly or a plush.
+    /// Changes settings of a jelly or a plush, or the squish of a prop.
     pub fn tune(&mut self, id: ToyId, changes: &Changes) -> Result<(), CommandError> {
+        if let Some(prop) = self.toys.get(id).and_then(|toy| toy.toy().as_prop()) {
+            let tuned =
+                changes.iter().try_fold(prop, |prop, &(name, value)| match prop.with(name, value)? {
+                    tuned if name == Prop::squish_setting().name => Ok(tuned),
+                    _ => Err(CommandError::NotTunable(name)),
+                })?;
+            return Ok(self.toys.set_squish(id, tuned)?);
+        }
         let toy = self.toys.soft_body(id).filter(|_| !self.toys.is_avatar(id));
         let tuned = toy.ok_or(CommandError::NoSoftBody(id))?.with(changes)?;
         self.toys.tune(id, tuned, &self.world);
@@ -97,6 +105,7 @@ impl Sandbox {
     pub fn report_chips(&mut self, wreckage: &Wreckage) {
         self.events
             .extend(wreckage.chips.iter().map(|&(place, block, size)| Event::Chipped(place, block, size)));
+        self.events.extend(wreckage.tear.map(Event::Torn));
     }
 
     /// Takes toys out of the world, and out of any machine's game.

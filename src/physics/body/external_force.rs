@@ -47,8 +47,8 @@ impl ExternalForce {
         }
         // A sloped belt has cleats, which bear the part of a body's weight that would roll it down.
         force.acceleration += incline.map_or(Vec3::ZERO, |tangent| tangent * (tangent.y * GRAVITY));
-        if floor.launch > 0.0 && velocity.y > BOTTOMED {
-            force.acceleration.y += ((2.0 * GRAVITY * floor.launch).sqrt() - velocity.y).max(0.0) / DT;
+        if floor.launch > 0.0 {
+            force.acceleration.y += launch_from_pad(floor.launch, velocity.y) / DT;
         }
         force
     }
@@ -90,6 +90,19 @@ pub fn water_drag(share: f32, radius: f32, speed: f32) -> f32 {
     let submerged = WATER_DRAG / radius.sqrt() + WATER_FORM_DRAG * speed / radius;
     // The drag is explicit, so it is capped at taking half of the velocity in a tick.
     (share * submerged).min(0.5 / DT)
+}
+
+/// The share that is under water of an upright line, which reaches above and below its middle.
+pub fn wet_share(middle: DVec3, reach: f64, blocks: &mut Reader) -> f32 {
+    let (bottom, top, column) = (middle.y - reach, middle.y + reach, BlockPos::containing(middle).0);
+    let wet =
+        (bottom.floor() as i32..=top.floor() as i32).filter(|&y| blocks.is_wet(BlockPos(column.with_y(y))));
+    (wet.map(|y| top.min(f64::from(y + 1)) - bottom.max(y.into())).sum::<f64>() / (2.0 * reach)) as f32
+}
+
+/// The upward speed that a bounce pad adds to a soft or round body that has one already, to throw it to a height.
+pub fn launch_from_pad(height: f32, rise: f32) -> f32 {
+    if rise > BOTTOMED { ((2.0 * GRAVITY * height).sqrt() - rise).max(0.0) } else { 0.0 }
 }
 
 /// The direction along a sloped belt, if a round body lies on one.

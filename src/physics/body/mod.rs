@@ -5,14 +5,17 @@
 //! | [`Sphere`] | a rigid sphere with spin | a fruit |
 //! | [`Shell`] | a soft body of point masses in a closed skin | a jelly or a plush |
 //! | [`Rigid`] | a rigid body of convex pieces | a model of blocks |
+//! | [`Lattice`] | a soft body of blocks in cells that share their corners | a model of blocks with squish |
 //! | [`character`] proxy | a box with a mass, which does not turn | the player |
 //! | [`kinematic`] sphere | a sphere that nothing turns aside | a part of the claw |
 //!
-//! The physics owns the first three. The game lends it the other two for one tick at a time.
+//! The physics owns the first four. The game lends it the other two for one tick at a time.
 
+mod calm;
 pub mod character;
 pub mod external_force;
 pub mod kinematic;
+pub mod lattice;
 pub mod rigid;
 pub mod set;
 pub mod shell;
@@ -33,6 +36,8 @@ use super::tuning::{DT, GRAVITY, SKIN_MARGIN};
 use crate::math::{Aabb, scramble, unit_quat};
 use crate::world::{ABYSS, Reader};
 use external_force::ExternalForce;
+use lattice::Lattice;
+use lattice::shape::LatticeShape;
 use rigid::Rigid;
 use rigid::shape::RigidShape;
 use shell::Shell;
@@ -63,10 +68,16 @@ pub enum BodyKind {
     Sphere,
     Shell,
     Rigid,
+    Lattice,
 }
 
 impl BodyKind {
-    pub const ALL: [Self; 3] = [Self::Sphere, Self::Shell, Self::Rigid];
+    pub const ALL: [Self; 4] = [Self::Sphere, Self::Shell, Self::Rigid, Self::Lattice];
+
+    /// Whether the broad phase bounds it by a sphere, and not by a box.
+    pub fn is_round(self) -> bool {
+        matches!(self, Self::Sphere | Self::Shell)
+    }
 }
 
 /// What a body is made of, apart from where it is and how it moves.
@@ -75,6 +86,7 @@ pub enum BodyDef {
     Sphere { radius: f32, mass: f32, family: u32 },
     Shell { shape: &'static ShellShape, material: ShellMaterial },
     Rigid { shape: Arc<RigidShape> },
+    Lattice { shape: Arc<LatticeShape>, squish: f32 },
 }
 
 /// A body of any kind.
@@ -83,6 +95,7 @@ pub enum AnyBody {
     Sphere(Sphere),
     Shell(Shell),
     Rigid(Rigid),
+    Lattice(Lattice),
 }
 
 impl AnyBody {
@@ -98,6 +111,9 @@ impl AnyBody {
                 Self::Shell(Shell::new(id, shape, material, position, velocity, orientation))
             }
             BodyDef::Rigid { shape } => Self::Rigid(Rigid::new(id, shape, position, velocity, orientation)),
+            BodyDef::Lattice { shape, squish } => {
+                Self::Lattice(Lattice::new(id, shape, squish, position, velocity, orientation))
+            }
         }
     }
 
@@ -106,6 +122,16 @@ impl AnyBody {
             Self::Sphere(sphere) => BodyRef::Sphere(sphere),
             Self::Shell(shell) => BodyRef::Shell(shell),
             Self::Rigid(rigid) => BodyRef::Rigid(rigid),
+            Self::Lattice(lattice) => BodyRef::Lattice(lattice),
+        }
+    }
+
+    /// Adds to the spin of a new rigid body or lattice.
+    pub fn add_spin(&mut self, spin: Vec3A) {
+        match self {
+            Self::Rigid(rigid) => rigid.spin += spin,
+            Self::Lattice(lattice) => lattice.kick(|offset| spin.cross(offset)),
+            Self::Sphere(_) | Self::Shell(_) => {}
         }
     }
 
@@ -115,6 +141,7 @@ impl AnyBody {
             Self::Sphere(sphere) => sphere.move_clear_of(blocks),
             Self::Shell(shell) => shell.move_clear_of(blocks),
             Self::Rigid(rigid) => rigid.move_clear_of(blocks),
+            Self::Lattice(lattice) => lattice.move_clear_of(blocks),
         }
     }
 }
@@ -125,6 +152,7 @@ pub enum BodyRef<'a> {
     Sphere(&'a Sphere),
     Shell(&'a Shell),
     Rigid(&'a Rigid),
+    Lattice(&'a Lattice),
 }
 
 impl<'a> BodyRef<'a> {
@@ -133,6 +161,7 @@ impl<'a> BodyRef<'a> {
             Self::Sphere(_) => BodyKind::Sphere,
             Self::Shell(_) => BodyKind::Shell,
             Self::Rigid(_) => BodyKind::Rigid,
+            Self::Lattice(_) => BodyKind::Lattice,
         }
     }
 
@@ -143,6 +172,26 @@ impl<'a> BodyRef<'a> {
             Self::Sphere(sphere) => &sphere.body,
             Self::Shell(shell) => &shell.body,
             Self::Rigid(rigid) => &rigid.body,
+            Self::Lattice(lattice) => &lattice.body,
+        }
+    }
+
+    /// The point masses of a soft body, relative to its position. Any other body has none.
+    pub fn points(self) -> &'a [Vec3A] {
+        match self {
+            Self::Shell(shell) => &shell.points,
+            Self::Lattice(lattice) => &lattice.points,
+            Self::Sphere(_) | Self::Rigid(_) => &[],
+        }
+    }
+
+    /// The mass of the whole body, in kg.
+    pub fn mass(self) -> f32 {
+        match self {
+            Self::Sphere(sphere) => sphere.node(false).linear.w.recip(),
+            Self::Shell(shell) => shell.material.mass,
+            Self::Rigid(rigid) => rigid.shape.mass,
+            Self::Lattice(lattice) => lattice.shape.mass,
         }
     }
 
@@ -158,12 +207,17 @@ impl<'a> BodyRef<'a> {
         if let Self::Rigid(rigid) = self { Some(rigid) } else { None }
     }
 
+    pub fn as_lattice(self) -> Option<&'a Lattice> {
+        if let Self::Lattice(lattice) = self { Some(lattice) } else { None }
+    }
+
     /// A box that holds the body closely.
     pub fn bounds(self) -> Aabb {
         match self {
             Self::Sphere(sphere) => sphere.body.bounds(),
             Self::Shell(shell) => shell.bounds(),
             Self::Rigid(rigid) => rigid.bounds(),
+            Self::Lattice(lattice) => lattice.bounds(),
         }
     }
 
@@ -173,16 +227,17 @@ impl<'a> BodyRef<'a> {
             Self::Sphere(sphere) => sphere.overlaps(obstacle),
             Self::Shell(shell) => shell.overlaps(obstacle),
             Self::Rigid(rigid) => rigid.overlaps(obstacle),
+            Self::Lattice(lattice) => lattice.overlaps(obstacle),
         }
     }
 
     /// The sphere round all that the body may touch in this tick. A contact is due when two of these overlap.
-    /// A rigid body has none, because it is bounded by a box.
+    /// A rigid body and a lattice have none, because they are bounded by boxes.
     pub fn swept_bound(self, origin: DVec3) -> Option<BoundingSphere> {
         match self {
             Self::Sphere(sphere) => Some(sphere.swept_bound(origin)),
             Self::Shell(shell) => Some(shell.swept_bound(origin)),
-            Self::Rigid(_) => None,
+            Self::Rigid(_) | Self::Lattice(_) => None,
         }
     }
 }

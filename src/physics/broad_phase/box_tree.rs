@@ -28,6 +28,17 @@ impl LocalBox {
         Self { min: centre - half, max: centre + half }
     }
 
+    /// The box of no size at a point.
+    #[inline]
+    pub fn at(point: Vec3A) -> Self {
+        Self { min: point, max: point }
+    }
+
+    #[inline]
+    pub fn enclosing(points: impl IntoIterator<Item = Vec3A>) -> Self {
+        points.into_iter().map(Self::at).fold(Self::EMPTY, Self::union)
+    }
+
     #[inline]
     pub fn of(bounds: Aabb, origin: DVec3) -> Self {
         Self { min: (bounds.min - origin).as_vec3a(), max: (bounds.max - origin).as_vec3a() }
@@ -85,6 +96,7 @@ pub struct BoxTree {
     /// The leaves come first, and the root is last.
     nodes: Vec<TreeNode>,
     leaves: usize,
+    bounds: LocalBox,
 }
 
 #[derive(Debug)]
@@ -130,8 +142,11 @@ impl BoxTree {
         let mut order: Vec<u64> = (0..).zip(boxes).map(key).collect();
         order.sort_unstable();
 
-        let mut level: Vec<(u32, LocalBox)> =
-            order.iter().map(|&key| boxes[key as usize % (1 << INDEX_BITS)]).collect();
+        self.build_in_order(order.iter().map(|&key| boxes[key as usize % (1 << INDEX_BITS)]).collect());
+    }
+
+    /// Does the same for boxes that are in such an order already that neighbours mostly come together.
+    pub fn build_in_order(&mut self, mut level: Vec<(u32, LocalBox)>) {
         self.nodes.clear();
         self.leaves = level.len().div_ceil(LANES);
         while !level.is_empty() {
@@ -140,6 +155,12 @@ impl BoxTree {
                 break;
             }
         }
+        self.bounds = level.first().map_or(LocalBox::EMPTY, |&(_, all)| all);
+    }
+
+    /// The box round all the boxes.
+    pub fn bounds(&self) -> LocalBox {
+        self.bounds
     }
 
     fn add_node(&mut self, children: &[(u32, LocalBox)]) -> (u32, LocalBox) {
@@ -230,7 +251,7 @@ const MORTON_BITS: u32 = 13;
 const INDEX_BITS: u32 = u64::BITS - 3 * MORTON_BITS;
 
 /// Interleaves the bits of three coordinates, so that points that are near each other mostly sort together.
-fn morton_code(point: Vec3A) -> u64 {
+pub fn morton_code(point: Vec3A) -> u64 {
     let spread = |coordinate: f32| {
         let steps = [(16, 0xff00_00ff), (8, 0xf0_0f00_f00f), (4, 0x30_c30c_30c3), (2, 0x12_4924_9249)];
         steps.iter().fold(u64::from(coordinate as u16), |bits, (shift, mask)| (bits | bits << shift) & mask)

@@ -3,10 +3,11 @@
 //! Each body has a [`BoundingSphere`] round its path, and a pair is due when two of those overlap. Pairs of small, slow
 //! spheres last for many ticks in the [`pair_cache`]. Every other body is *uncached*: it goes into a [`grid`] that is
 //! built in each tick, and its pairs are *fresh*. In a crowd, [`neighbours`] bounds the pairs that a body can have.
-//! Rigid bodies are in no grid, and have [`rigid_pairs`] instead.
+//! Rigid bodies are in no grid, and have [`rigid_pairs`] instead. Lattices have [`lattice_pairs`].
 
 pub mod box_tree;
 pub mod grid;
+pub mod lattice_pairs;
 pub mod neighbours;
 pub mod pair_cache;
 mod rigid_neighbours;
@@ -20,7 +21,9 @@ use super::body::character::CharacterProxy;
 use super::body::set::{BodyIndex, BodySet};
 use super::body::sphere::Sphere;
 use super::tuning::{NEIGHBOURS, ORIGIN_STEP};
+use box_tree::LocalBox;
 use grid::{BoundingSphere, Grid, TwoLevelGrid};
+use lattice_pairs::LatticePairs;
 use neighbours::{Nearness, NeighbourSearch, thin_out};
 use pair_cache::PairCache;
 use rigid_pairs::RigidPairs;
@@ -41,6 +44,8 @@ pub struct BroadPhase {
     search: NeighbourSearch,
     #[serde(skip)]
     rigid_pairs: RigidPairs,
+    #[serde(skip)]
+    lattice_pairs: LatticePairs,
 }
 
 impl Clone for BroadPhase {
@@ -69,6 +74,7 @@ impl BroadPhase {
         }
         self.find_fresh_pairs(bodies, uncached);
         self.rigid_pairs.update(bodies, origin);
+        self.lattice_pairs.update(bodies, origin);
         order
     }
 
@@ -129,9 +135,19 @@ impl BroadPhase {
         &mut self.rigid_pairs
     }
 
+    pub fn lattice_pairs(&self) -> &LatticePairs {
+        &self.lattice_pairs
+    }
+
+    /// The box round the path of each awake rigid body and lattice.
+    pub fn boxes(&self) -> impl Iterator<Item = LocalBox> {
+        self.rigid_pairs.boxes().chain(self.lattice_pairs.boxes())
+    }
+
     /// Every pair of this tick.
     pub fn pairs(&self) -> impl Iterator<Item = Pair> {
-        self.cache.pairs().chain(self.fresh_pairs.iter().copied()).chain(self.rigid_pairs.pairs())
+        let in_grids = self.cache.pairs().chain(self.fresh_pairs.iter().copied());
+        in_grids.chain(self.rigid_pairs.pairs()).chain(self.lattice_pairs.pairs())
     }
 
     /// Three grids that between them hold a bound for every awake sphere and shell.
@@ -165,9 +181,10 @@ pub fn uncached_pairs(bodies: &BodySet, origin: DVec3) -> Vec<Pair> {
     grids.build((0..).zip(bodies.refs().map_while(|body| body.swept_bound(origin))));
     let nearness_of = |a, b| Nearness::between(bodies.get(a), bodies.get(b));
     NeighbourSearch::default().pairs(grids.levels(), &nearness_of, &mut pairs);
-    let mut rigid_pairs = RigidPairs::default();
+    let (mut rigid_pairs, mut lattice_pairs) = (RigidPairs::default(), LatticePairs::default());
     rigid_pairs.update(bodies, origin);
-    pairs.extend(rigid_pairs.pairs());
+    lattice_pairs.update(bodies, origin);
+    pairs.extend(rigid_pairs.pairs().chain(lattice_pairs.pairs()));
     pairs
 }
 

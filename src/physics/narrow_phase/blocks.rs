@@ -4,6 +4,8 @@ use glam::{DVec3, IVec3, Vec3A};
 
 use super::geometry::{ContactPlane, advance_to_contact};
 use crate::math::{Aabb, BlockBox, BlockPos, scramble, unit};
+use crate::physics::body::rigid::convex::Convex;
+use crate::physics::broad_phase::box_tree::LocalBox;
 use crate::physics::tuning::{FLUSH_DISTANCE, TINY};
 use crate::world::{Block, Hull, Part, PlacedPart, Reader};
 
@@ -62,6 +64,16 @@ impl Obstacle {
         match self {
             Self::Box(bounds) => bounds,
             Self::Part(part) => part.bounds(),
+        }
+    }
+
+    /// The obstacle as a piece that is relative to an origin.
+    pub fn convex_round(self, origin: DVec3) -> Convex {
+        match self {
+            Self::Box(bounds) => Convex::cuboid(LocalBox::of(bounds, origin)),
+            Self::Part(PlacedPart { cell, part, block }) => {
+                Convex::of(part, block, 1.0).moved((cell.bounds().min - origin).as_vec3a())
+            }
         }
     }
 

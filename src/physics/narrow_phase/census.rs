@@ -3,7 +3,7 @@
 use crate::physics::body::set::BodySet;
 use crate::physics::tuning::{DENT_FACES, MANIFOLDS_IN_A_PAIR, NEIGHBOURS, RIGID_NEIGHBOURS, SHELL_WEIGHT};
 
-/// The contacts between toys in one tick. Those with blocks have bounds of their own, and are left out.
+/// The contacts between toys in one tick. Those with blocks and with lattices have bounds of their own, and are left out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ContactCensus {
     /// How many contacts there were.

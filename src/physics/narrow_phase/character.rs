@@ -6,18 +6,17 @@ use super::ContactSink;
 use super::geometry::ContactPlane;
 use crate::physics::body::character::{CharacterMove, CharacterProxy};
 use crate::physics::body::set::{BodyIndex, BodySet};
-use crate::physics::solver::contact::Contact;
+use crate::physics::solver::contact::{Contact, NodeBlend};
 use crate::physics::solver::impulse_cache::ContactKey;
 use crate::physics::solver::layout::NodeIndex;
 use crate::physics::solver::manifold::Manifold;
 use crate::physics::solver::node::Node;
 
 /// A contact of the character with a body, kept to see after the solve whether it closed.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct CharacterContact {
-    /// The body's side of the contact is this blend of three nodes.
-    pub nodes: [NodeIndex; 3],
-    pub weights: Vec3A,
+    /// The body's side of the contact is this blend of nodes.
+    pub nodes: NodeBlend,
     /// The normal points at the character.
     pub plane: ContactPlane,
     /// The share of a landing speed that the body gives back.
@@ -28,20 +27,19 @@ impl ContactSink {
     /// Notes a contact between a body's node `a` and the character as `b`, and gives it the character's friction.
     pub fn note_character_contact(&mut self, contact: Contact<1>, bounce: f32) -> Contact<1> {
         let plane = contact.plane.flipped();
-        self.character_contacts.push(CharacterContact {
-            nodes: [contact.a; 3],
-            weights: Vec3A::X,
-            plane,
-            bounce,
-        });
+        self.character_contacts.push(CharacterContact::with_node(contact.a, plane, bounce));
         contact.with_friction(CharacterProxy::friction(plane.normal))
     }
 }
 
 impl CharacterContact {
+    pub fn with_node(node: NodeIndex, plane: ContactPlane, bounce: f32) -> Self {
+        Self { nodes: NodeBlend::from_iter([(node, 1.0)]), plane, bounce }
+    }
+
     fn is_closed(&self, nodes: &[Node], character: &Node) -> bool {
-        let [a, b, c] = self.nodes.map(|node| nodes[node as usize].displacement());
-        let body_moved = a * self.weights.x + b * self.weights.y + c * self.weights.z;
+        let body_moved: Vec3A =
+            self.nodes.iter().map(|&(node, share)| nodes[node as usize].displacement() * share).sum();
         self.plane.is_closed_by(character.displacement() - body_moved)
     }
 }

@@ -32,8 +32,7 @@ pub fn collide(out: &mut ContactSink, character: &CharacterProxy, node: NodeInde
             let contact = collider.contact_at(node, spot, plane, warm_start);
             out.contacts.skin_triangles.add(contact.with_friction(CharacterProxy::friction(plane.normal)));
             out.character_contacts.push(CharacterContact {
-                nodes: contact.b,
-                weights: spot.weights,
+                nodes: contact.b.into_iter().zip(contact.weights).collect(),
                 plane,
                 bounce,
             });

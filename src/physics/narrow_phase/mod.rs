@@ -7,7 +7,7 @@
 //! | kinematic sphere | never | [`sphere_sphere`] | [`shell_sphere`] |
 //! | character | [`character_blocks`] | [`character_sphere`] | [`character_shell`] |
 //!
-//! A rigid body meets all of those, and other rigid bodies, in [`rigid`].
+//! A rigid body meets all of those, and other rigid bodies, in [`rigid`]. A lattice meets everything in [`lattice`].
 //!
 //! Contacts are *speculative*: one is made for whatever may touch within the tick, and the solver lets the two close
 //! the gap between them but no more. That is what stops a fast body before it arrives.
@@ -24,6 +24,7 @@ pub mod clearance;
 pub mod depenetration;
 pub mod edge_probes;
 pub mod geometry;
+pub mod lattice;
 pub mod partners;
 pub mod paused;
 pub mod rigid;
@@ -45,11 +46,13 @@ use super::broad_phase::{BroadPhase, Pair, grid_origin};
 use super::solver::contact::Contacts;
 use super::solver::layout::NodeLayout;
 use super::solver::node::Node;
+use super::solver::tether::Tethers;
 use super::tuning::SKIN_MARGIN;
 use block_cache::BlockCache;
 use census::ContactCensus;
 use character::{CharacterContact, solved_move, with_rigids};
 use depenetration::Depenetration;
+use lattice::{LatticeContacts, LatticeScene};
 use partners::PartnerCounts;
 use rigid::shell::{ShellOnRigid, stop_core};
 use rigid::tiles::BlockTiles;
@@ -68,6 +71,7 @@ pub struct NarrowPhase {
     surfaces: Vec<SkinSurface>,
     depenetration: Depenetration,
     shell_pairs: ShellPairs,
+    lattices: LatticeContacts,
     /// The bodies that the character or a kinematic sphere may touch.
     disturbed: Vec<BodyIndex>,
     census: ContactCensus,
@@ -101,19 +105,20 @@ impl<'a> Colliders<'a> {
         match self.bodies.resolve(index) {
             (BodyKind::Sphere, nth) => Collider::Sphere(&self.bodies.spheres[nth]),
             (BodyKind::Shell, nth) => Collider::Shell(self.shells[nth]),
-            (BodyKind::Rigid, _) => unreachable!("the grids hold no rigid bodies"),
+            (BodyKind::Rigid | BodyKind::Lattice, _) => unreachable!("the grids hold only round bodies"),
         }
     }
 }
 
 impl NarrowPhase {
-    /// Makes every contact of the tick that is not in the pair cache. It changes the velocities of shells that are
+    /// Makes every contact of the tick that is not in the pair cache. It changes the velocities of soft bodies that are
     /// about to hit something too hard, or are inside each other, and leaves all other motion to the solver.
     pub fn collide(
         &mut self,
         bodies: &mut BodySet,
         broad_phase: &BroadPhase,
         layout: &NodeLayout,
+        tethers: &Tethers,
         input: &StepInput,
     ) {
         self.out.contacts.reset(layout.movable_count());
@@ -144,7 +149,11 @@ impl NarrowPhase {
             shell_blocks::collide(&mut self.out, shell, layout, &mut self.block_cache, &mut blocks);
         }
         self.collide_kinematics(colliders, broad_phase, layout, input);
+        let partners = broad_phase.lattice_pairs().partners();
+        let scene = LatticeScene { bodies, shells: &shells, partners, tethers, layout, input };
+        self.lattices.collide(&scene, &mut self.tiles, &mut self.out, &mut self.disturbed);
         self.collide_character(colliders, broad_phase, layout, input);
+        self.lattices.move_wholes(bodies, layout, &mut self.out);
         self.surfaces = surfaces;
     }
 

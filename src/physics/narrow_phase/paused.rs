@@ -4,6 +4,7 @@ use glam::{DVec3, Vec3A};
 
 use super::blocks::SphereSweep;
 use super::geometry::ContactPlane;
+use super::lattice;
 use super::rigid::character::planes_of_paused;
 use super::skin_surface::SkinSurface;
 use crate::physics::Physics;
@@ -52,6 +53,9 @@ impl Physics {
                     planes.extend(planes_of_triangles(character, shell, &surface, exit));
                 }
                 BodyRef::Rigid(rigid) => planes.extend(planes_of_paused(rigid, character)),
+                BodyRef::Lattice(body) => {
+                    planes.extend(lattice::character::planes_of_paused(body, character))
+                }
             }
         }
         planes

@@ -2,8 +2,8 @@
 //! each batch is solved with SIMD.
 //!
 //! A contact is a soft constraint, as in Catto's "Solver2D": a stiff, heavily damped spring that is solved
-//! implicitly, with Coulomb friction. Side `a` is a node. Side `b` is the blocks (`N = 0`), a node (`N = 1`) or a
-//! spot on a triangle of nodes (`N = 3`). The normal points from `b` to `a`.
+//! implicitly, with Coulomb friction. Side `a` is a node. Side `b` is the blocks (`N = 0`), a node (`N = 1`), a
+//! spot on a triangle of nodes (`N = 3`), or a larger blend of nodes. The normal points from `b` to `a`.
 
 use fearless_simd::{f32x8, prelude::*};
 use glam::{Vec3A, Vec4};
@@ -350,7 +350,13 @@ impl<const N: usize> ContactBatch<N> {
         for lane in 0..LANES {
             nodes[self.a[lane] as usize].moved.w += self.normal_impulse.0[lane];
             for (corner, weights) in self.b.iter().zip(&self.weights) {
-                let weight = if N == 1 { 1.0 } else { weights.0[lane] };
+                let weight = if N == 1 {
+                    1.0
+                } else if N == 3 {
+                    weights.0[lane]
+                } else {
+                    weights.0[lane].abs()
+                };
                 nodes[corner[lane] as usize].moved.w += self.normal_impulse.0[lane] * weight;
             }
         }

@@ -1,5 +1,6 @@
 //! The contacts that the narrow phase makes for one tick. Their bodies keep the impulses until the next one.
 
+use arrayvec::ArrayVec;
 use glam::Vec3A;
 use rayon::prelude::*;
 
@@ -14,12 +15,14 @@ use crate::physics::narrow_phase::geometry::ContactPlane;
 use crate::physics::simd::LANES;
 use crate::physics::tuning::{FRICTION, REGION};
 
-/// A contact between node `a` and `N` other nodes: none for the blocks, one for a point, or three for a triangle.
+/// A contact between node `a` and `N` other nodes: none for the blocks, one for a point, three for a triangle, or more for
+/// a spot in a lattice.
 #[derive(Clone, Copy, Debug)]
 pub struct Contact<const N: usize> {
     pub a: NodeIndex,
     pub b: [NodeIndex; N],
-    /// The share of each node of `b` in the contact. They sum to 1.
+    /// The share of each node of `b` in the contact. They sum to 1, unless `a` is the ground and stands for nodes that
+    /// have negative shares.
     pub weights: [f32; N],
     /// The normal points from `b` to `a`.
     pub plane: ContactPlane,
@@ -31,6 +34,17 @@ impl Contact<0> {
     #[inline(always)]
     pub fn with_blocks(a: NodeIndex, plane: ContactPlane, friction: f32, warm_start: CachedImpulse) -> Self {
         Self { a, b: [], weights: [], plane, friction, warm_start }
+    }
+
+    /// The same contact with some nodes on its other side. The `spare` node fills that side up, and has no share.
+    #[inline(always)]
+    fn blending<const N: usize>(self, nodes: &[(NodeIndex, f32)], spare: NodeIndex) -> Contact<N> {
+        let Self { a, plane, friction, warm_start, .. } = self;
+        let (mut b, mut weights) = ([spare; N], [0.0; N]);
+        for (corner, &node) in nodes.iter().enumerate() {
+            (b[corner], weights[corner]) = node;
+        }
+        Contact { a, b, weights, plane, friction, warm_start }
     }
 }
 
@@ -46,6 +60,29 @@ impl<const N: usize> Contact<N> {
     #[inline(always)]
     pub fn with_friction(self, friction: f32) -> Self {
         Self { friction, ..self }
+    }
+}
+
+/// Some nodes that move a spot between them, each with its share in it.
+pub type NodeBlend = ArrayVec<(NodeIndex, f32), 8>;
+
+/// What a lattice has a contact with.
+#[derive(Clone, Debug)]
+pub enum ContactSide {
+    Blocks,
+    /// A node that friction can turn.
+    Sphere(NodeIndex),
+    StandIn(StandIn),
+    Nodes(NodeBlend),
+}
+
+impl ContactSide {
+    pub fn node(node: NodeIndex) -> Self {
+        Self::Nodes(NodeBlend::from_iter([(node, 1.0)]))
+    }
+
+    pub fn anchor(rigid: u32, arm: Vec3A) -> Self {
+        Self::StandIn(StandIn::Anchor { rigid, arm })
     }
 }
 
@@ -72,6 +109,8 @@ pub struct Contacts {
     pub skin_points: ContactList<1>,
     /// Those on the triangles of skins.
     pub skin_triangles: ContactList<3>,
+    /// Those of lattices, by how many nodes they blend.
+    blends: (ContactList<4>, ContactList<8>, ContactList<16>),
     /// Those of spheres with blocks. Each region of the spheres has a list, which counts them from its first.
     pub sphere_blocks: Vec<ContactList<0>>,
     pub skin_blocks: ContactList<0>,
@@ -98,6 +137,9 @@ impl Contacts {
         self.rigid.reset(movable_nodes);
         self.skin_points.reset(movable_nodes);
         self.skin_triangles.reset(movable_nodes);
+        self.blends.0.reset(movable_nodes);
+        self.blends.1.reset(movable_nodes);
+        self.blends.2.reset(movable_nodes);
         self.skin_blocks.reset(movable_nodes);
         self.hub_blocks.reset(movable_nodes);
         self.character_blocks.reset(movable_nodes);
@@ -119,6 +161,45 @@ impl Contacts {
         layout.stand_in(self.stand_ins.len() - 1)
     }
 
+    /// Adds the contact of a spot in a lattice, at which the normal points. The warm start is the impulse on that spot,
+    /// unless the other side is a sphere.
+    #[inline(always)]
+    pub fn add_blended(
+        &mut self,
+        (ours, theirs): (&NodeBlend, &ContactSide),
+        plane: ContactPlane,
+        friction: f32,
+        warm_start: CachedImpulse,
+        layout: &NodeLayout,
+    ) {
+        let (ground, mut b) = (layout.ground(), ArrayVec::<(NodeIndex, f32), 16>::new());
+        match *theirs {
+            ContactSide::Blocks => {}
+            ContactSide::Sphere(_) => b.extend(ours.iter().copied()),
+            ContactSide::StandIn(StandIn::Belt(velocity)) => b.push((self.belt_node(velocity, layout), 1.0)),
+            ContactSide::StandIn(StandIn::Anchor { rigid, arm }) => {
+                b.push((self.anchor_node(rigid, arm, layout), 1.0))
+            }
+            ContactSide::Nodes(ref nodes) => b.extend(nodes.iter().copied()),
+        }
+        let (a, plane) = match (theirs, &ours[..]) {
+            (&ContactSide::Sphere(sphere), _) => (sphere, plane.flipped()),
+            (_, &[(node, _)]) => (node, plane),
+            _ => {
+                b.extend(ours.iter().map(|&(node, weight)| (node, -weight)));
+                (ground, plane)
+            }
+        };
+        let contact = Contact::with_blocks(a, plane, friction, warm_start);
+        match b.len() {
+            0 => self.skin_blocks.add(contact),
+            1 => self.skin_points.add(contact.blending(&b, ground)),
+            2..=4 => self.blends.0.add(contact.blending(&b, ground)),
+            5..=8 => self.blends.1.add(contact.blending(&b, ground)),
+            _ => self.blends.2.add(contact.blending(&b, ground)),
+        }
+    }
+
     /// How many of the contacts have nodes on both sides.
     pub fn count_between_nodes(&self) -> usize {
         self.rigid.batches.len() + self.skin_points.batches.len() + self.skin_triangles.batches.len()
@@ -129,6 +210,9 @@ impl Contacts {
         self.rigid.run(pass, nodes, stepping);
         self.skin_points.run(pass, nodes, &Stepping::SKINS);
         self.skin_triangles.run(pass, nodes, &Stepping::SKINS);
+        self.blends.2.run(pass, nodes, &Stepping::SKINS);
+        self.blends.1.run(pass, nodes, &Stepping::SKINS);
+        self.blends.0.run(pass, nodes, &Stepping::SKINS);
         let regions = self.sphere_blocks.par_iter_mut().zip(nodes.par_chunks_mut(REGION));
         regions.for_each(|(contacts, nodes)| contacts.run(pass, nodes, stepping));
         self.skin_blocks.run(pass, nodes, &Stepping::SKINS);
@@ -141,6 +225,9 @@ impl Contacts {
         self.rigid.for_each_impulse(&mut report);
         self.skin_points.for_each_impulse(&mut report);
         self.skin_triangles.for_each_impulse(&mut report);
+        self.blends.0.for_each_impulse(&mut report);
+        self.blends.1.for_each_impulse(&mut report);
+        self.blends.2.for_each_impulse(&mut report);
         self.skin_blocks.for_each_impulse(&mut report);
         self.hub_blocks.for_each_impulse(&mut report);
     }

@@ -18,10 +18,17 @@ pub struct ContactKey {
 }
 
 impl ContactKey {
-    pub const TETHER: Self = Self { other: u32::MAX, part: u32::MAX };
+    /// The key of one of the places where a body is held.
+    pub fn tether(nth: u32) -> Self {
+        Self { other: u32::MAX, part: u32::MAX - nth }
+    }
 
     pub fn other(self) -> u32 {
         self.other
+    }
+
+    pub fn with_part(self, part: u32) -> Self {
+        Self { part, ..self }
     }
 
     pub fn body(other: BodyId, part: u32) -> Self {

@@ -1,8 +1,8 @@
 //! The order of the nodes in a tick. The narrow phase names nodes by it, and the solver stores them in it.
 //!
 //! ```text
-//! | spheres | batches of shells | rigid bodies | character | ground | kinematic spheres | stand-ins |
-//! |<----------------------- movable ---------------------->|<-------------- not coloured ---------->|
+//! | spheres | batches of shells | lattices | rigid bodies | character | ground | kinematic spheres | stand-ins |
+//! |<---------------------------- movable ---------------------------->|<-------------- not coloured ---------->|
 //! ```
 //!
 //! Many contacts of one batch may share a node that is not coloured. That is safe because each such node is immovable, or
@@ -11,7 +11,8 @@
 //! The node of a sphere has that sphere's index. A batch is up to eight shells of one shape, and its nodes are
 //! interleaved: the first points of all eight come first, and then all their second points.
 
-use crate::physics::body::set::BodySet;
+use crate::physics::body::BodyKind;
+use crate::physics::body::set::{BodyIndex, BodySet};
 use crate::physics::body::shell::Shell;
 use crate::physics::body::shell::shape::ShellShape;
 use crate::physics::simd::LANES;
@@ -23,6 +24,8 @@ pub struct NodeLayout {
     shell_groups: Vec<ShellGroup>,
     /// Where the nodes of each shell are.
     shells: Vec<ShellNodes>,
+    /// The node of the first point of each lattice.
+    lattices: Vec<NodeIndex>,
     first_rigid: NodeIndex,
     character: NodeIndex,
     kinematic_count: usize,
@@ -67,6 +70,11 @@ impl NodeLayout {
             }
             next += group.shape.rest.len() * LANES;
         }
+        self.lattices.clear();
+        for lattice in &bodies.lattices {
+            self.lattices.push(next as NodeIndex);
+            next += lattice.points.len();
+        }
         self.first_rigid = next as NodeIndex;
         self.character = self.rigid(bodies.rigids.len());
     }
@@ -93,6 +101,26 @@ impl NodeLayout {
     /// Where the nodes of a shell are, by its index among the shells.
     pub fn shell(&self, nth: usize) -> ShellNodes {
         self.shells[nth]
+    }
+
+    /// The node of a lattice's first point, by its index among the lattices. The other points follow it.
+    pub fn lattice(&self, nth: usize) -> NodeIndex {
+        self.lattices[nth]
+    }
+
+    /// The nodes of a body, in the order of its points.
+    pub fn nodes_of(
+        &self,
+        bodies: &BodySet,
+        index: BodyIndex,
+    ) -> impl Iterator<Item = NodeIndex> + Clone + use<> {
+        let (first, stride, count) = match bodies.resolve(index) {
+            (BodyKind::Sphere, _) => (index, 1, 1),
+            (BodyKind::Shell, nth) => (self.shells[nth].0, LANES, bodies.shells[nth].points.len()),
+            (BodyKind::Rigid, nth) => (self.rigid(nth), 1, 1),
+            (BodyKind::Lattice, nth) => (self.lattice(nth), 1, bodies.lattices[nth].points.len()),
+        };
+        (first..).step_by(stride).take(count)
     }
 
     /// The node of a rigid body, by its index among them.

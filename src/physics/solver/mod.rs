@@ -9,9 +9,11 @@ pub mod ballast;
 pub mod batch;
 pub mod blows;
 pub mod cached_contacts;
+pub mod cell_batch;
 pub mod colouring;
 pub mod contact;
 pub mod impulse_cache;
+pub mod lattices;
 pub mod layout;
 pub mod manifold;
 pub mod manifold_batch;
@@ -41,6 +43,7 @@ use anchors::Anchors;
 use blows::Blow;
 use cached_contacts::CachedContacts;
 use contact::{ContactList, Contacts, ImpulseOwner, StandIn};
+use lattices::LatticeSolver;
 use layout::{NodeIndex, NodeLayout};
 use node::{ImpulseReplay, Node};
 use rigids::{RigidSolver, press_on_kinematics};
@@ -64,6 +67,7 @@ pub struct Solver {
     nodes: Vec<Node>,
     sphere_regions: Vec<SphereRegion>,
     shells: ShellBatches,
+    lattices: LatticeSolver,
     rigids: RigidSolver,
     anchors: Anchors,
     character: NodeIndex,
@@ -108,6 +112,7 @@ impl Solver {
         self.tethers = TetherConstraint::all(tethers, bodies, layout, &self.stepping);
         self.add_sphere_nodes(&mut bodies.spheres, pair_cache, tethers, input.world);
         self.add_shell_nodes(&mut bodies.shells, layout, tethers, input.world);
+        self.lattices.prepare(&mut bodies.lattices, tethers, input.world, &mut self.nodes);
         self.rigids.add_nodes(&bodies.rigids, &mut self.nodes);
         self.add_lent_nodes(input, stand_ins);
         self.rigids.weigh(&mut bodies.rigids, &mut self.nodes, layout, tethers, input.world);
@@ -209,6 +214,7 @@ impl Solver {
         let sphere_count = self.sphere_regions.iter().map(|region| region.spheres.len()).sum();
         let (bodies, lent) = self.nodes.split_at_mut(self.character as usize);
         self.rigids.integrate(bodies, last);
+        self.lattices.integrate(bodies, last);
         let (sphere_nodes, shell_nodes) = bodies.split_at_mut(sphere_count);
 
         (sphere_nodes.par_chunks_mut(REGION), &mut self.sphere_regions).into_par_iter().for_each(
@@ -253,6 +259,7 @@ impl Solver {
         for (nth, shell) in bodies.shells.iter_mut().enumerate() {
             shell.finish_tick(&self.nodes, layout.shell(nth), &mut blocks);
         }
+        self.lattices.finish(&mut bodies.lattices, &self.nodes, input.world);
         self.rigids.finish(&mut bodies.rigids, &self.nodes, tiles, input.world);
         press_on_kinematics(&bodies.rigids, layout, input.kinematics);
     }

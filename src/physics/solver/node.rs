@@ -1,4 +1,4 @@
-//! A node is the solver's view of anything with a mass: a sphere, a point of a shell, a rigid body, or the character.
+//! A node is the solver's view of anything with a mass: a sphere, a point of a soft body, a rigid body, or the character.
 
 use glam::{Vec3A, Vec4};
 

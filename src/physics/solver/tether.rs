@@ -4,7 +4,8 @@
 use std::collections::BTreeMap;
 
 use glam::{DVec3, Quat, Vec3, Vec3A};
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::SolverPass;
 use super::impulse_cache::ContactKey;
@@ -14,9 +15,10 @@ use super::stepping::Stepping;
 use crate::physics::body::rigid::Rigid;
 use crate::physics::body::set::{BodyIndex, BodySet};
 use crate::physics::body::shell::Shell;
-use crate::physics::body::{Body, BodyId, BodyKind, BodyRef};
+use crate::physics::body::{Body, BodyId, BodyRef};
 use crate::physics::tuning::{
-    GRAVITY, HOLD_BRAKING, HOLD_DRAG, HOLD_RATE, HOLD_SPIN_DRAG, HOLD_STRENGTH, PIN_STRENGTH, SUBSTEP,
+    GRAVITY, HOLD_BRAKING, HOLD_DRAG, HOLD_RATE, HOLD_SPIN_DRAG, HOLD_STRENGTH, PIN_STRENGTH, PINS_IN_A_BODY,
+    SUBSTEP,
 };
 
 /// The points within an angle of the one that was grabbed are held with it. This is the cosine of that angle.
@@ -28,15 +30,40 @@ pub fn is_pinned(tethers: &Tethers, id: BodyId) -> bool {
     tethers.get(&id).is_some_and(|tether| tether.pinned)
 }
 
+pub fn is_in_hand(tethers: &Tethers, id: BodyId) -> bool {
+    tethers.get(&id).is_some_and(|tether| !tether.pinned)
+}
+
 /// World files hold a tether by these names.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Tether {
-    /// The points of a shell's skin that are held. Any other body has none.
+    /// The points of a soft body that are held. Any other body has none.
     points: Vec<u16>,
     pub target: DVec3,
     pub pinned: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
     pub clamp: Option<Clamp>,
+    /// The pins that hold other parts of a soft body, from the oldest. None has any of its own.
+    #[serde(default)]
+    earlier: Vec<Tether>,
+}
+
+/// The solver's state holds the fields by their order, so the clamp is written whenever something follows it.
+impl Serialize for Tether {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let extras = if self.earlier.is_empty() { usize::from(self.clamp.is_some()) } else { 2 };
+        let mut fields = serializer.serialize_struct("Tether", 3 + extras)?;
+        fields.serialize_field("points", &self.points)?;
+        fields.serialize_field("target", &self.target)?;
+        fields.serialize_field("pinned", &self.pinned)?;
+        if extras > 0 {
+            fields.serialize_field("clamp", &self.clamp)?;
+        }
+        if extras > 1 {
+            fields.serialize_field("earlier", &self.earlier)?;
+        }
+        fields.end()
+    }
 }
 
 /// How a rigid body is held. It does not dangle, but keeps the way that it is turned.
@@ -49,16 +76,69 @@ pub struct Clamp {
 }
 
 impl Tether {
-    /// Holds a body where it is. A sphere is held by its centre, a shell by the patch of its skin that is nearest to
+    /// Holds a body where it is. A sphere is held by its centre, a soft body by the patch of it that is nearest to
     /// `at`, and a rigid body at that very spot.
     pub fn new(body: BodyRef, at: DVec3) -> Self {
-        let points = body.as_shell().map_or_else(Vec::new, |shell| patch_near(shell, at));
+        let points = match body {
+            BodyRef::Shell(shell) => patch_near(shell, at),
+            BodyRef::Lattice(lattice) => lattice.patch_near(at),
+            BodyRef::Sphere(_) | BodyRef::Rigid(_) => Vec::new(),
+        };
         let clamp = body.as_rigid().map(|&Rigid { orientation, ref body, .. }| Clamp {
             spot: orientation.inverse() * (at - body.position).as_vec3(),
             orientation,
         });
-        let tether = Self { points, target: at, pinned: false, clamp };
+        let tether = Self { points, target: at, pinned: false, clamp, earlier: Vec::new() };
         Self { target: tether.anchor(body), ..tether }
+    }
+
+    /// Takes over the pins of a soft body's last tether, but for any that holds some of the same points. If there are
+    /// too many, the oldest come out.
+    pub fn keeping_pins_of(self, last: Option<&Self>) -> Self {
+        let is_elsewhere =
+            |pin: &&Self| !pin.points.is_empty() && pin.points.iter().all(|it| !self.points.contains(it));
+        let pins = last.into_iter().flat_map(Self::pins).filter(is_elsewhere);
+        let mut earlier: Vec<Self> = pins.map(|pin| Self { earlier: Vec::new(), ..pin.clone() }).collect();
+        earlier.drain(..earlier.len().saturating_sub(PINS_IN_A_BODY - 1));
+        Self { earlier, ..self }
+    }
+
+    /// Each place where the body is held, from the oldest.
+    pub fn holds(&self) -> impl Iterator<Item = &Self> {
+        self.earlier.iter().chain([self])
+    }
+
+    pub fn pins(&self) -> impl Iterator<Item = &Self> {
+        self.holds().filter(|hold| hold.pinned)
+    }
+
+    /// Whether the body is held in several places, and so can be drawn out between them.
+    pub fn is_stretching(&self) -> bool {
+        !self.earlier.is_empty()
+    }
+
+    /// What is left when the hand lets go.
+    pub fn out_of_hand(mut self) -> Option<Self> {
+        if self.pinned {
+            Some(self)
+        } else {
+            self.earlier.pop().map(|last| Self { earlier: self.earlier, ..last })
+        }
+    }
+
+    /// What is left when the pins are taken out.
+    pub fn unpinned(self) -> Option<Self> {
+        (!self.pinned).then(|| Self { earlier: Vec::new(), ..self })
+    }
+
+    /// Holds a body that has taken another's place where that was held. It keeps the holds that `is_kept` accepts the
+    /// anchors of. A hand stays where it is, and a pin moves to the part that it now holds.
+    pub fn moved_to(&self, [old, new]: [BodyRef; 2], is_kept: impl Fn(DVec3) -> bool) -> Option<Self> {
+        self.holds().filter(|hold| is_kept(hold.anchor(old))).fold(None, |last, hold| {
+            let tether = Self::new(new, hold.anchor(old));
+            let target = if hold.pinned { tether.target } else { hold.target };
+            Some(Self { target, pinned: hold.pinned, ..tether }.keeping_pins_of(last.as_ref()))
+        })
     }
 
     /// Where the held part of the body is.
@@ -66,7 +146,7 @@ impl Tether {
         if let Some((rigid, clamp)) = body.as_rigid().zip(self.clamp) {
             return rigid.body.position + (rigid.orientation * clamp.spot).as_dvec3();
         }
-        let held = self.points.iter().filter_map(|&point| body.as_shell()?.points.get(usize::from(point)));
+        let held = self.points.iter().filter_map(|&point| body.points().get(usize::from(point)));
         body.body().position + (held.sum::<Vec3A>() / self.points.len().max(1) as f32).as_dvec3()
     }
 
@@ -81,6 +161,7 @@ impl Tether {
     /// Holds a shell whose shape or size has changed by the same side as before. A hand stays where it is. A pin moves
     /// with that side, or it would drag the skin in or out to where the old one was.
     pub fn follow_reshaping(&mut self, shell: &Shell) {
+        self.earlier.iter_mut().for_each(|pin| pin.follow_reshaping(shell));
         let Self { points, target, .. } = Self::new(BodyRef::Shell(shell), self.target);
         self.points = points;
         if self.pinned {
@@ -110,12 +191,25 @@ fn patch_near(shell: &Shell, at: DVec3) -> Vec<u16> {
         .collect()
 }
 
+/// A hold pulls with at most this many times the body's weight. A hand that pulls against a pin is far stronger than one
+/// that carries, and the pin is stronger still.
+fn strength(body: BodyRef, is_pin: bool, is_stretching: bool) -> f32 {
+    let pull = body.as_lattice().map_or(PIN_STRENGTH / 2.0, |lattice| lattice.material.stretching_pull);
+    match (is_pin, is_stretching) {
+        (false, false) => HOLD_STRENGTH,
+        (true, false) => PIN_STRENGTH,
+        (false, true) => pull,
+        (true, true) => 2.0 * pull,
+    }
+}
+
 /// A tether as the solver sees it in one tick.
 pub struct TetherConstraint {
     body: BodyIndex,
+    key: ContactKey,
     nodes: Vec<NodeIndex>,
-    /// The mass of the whole body, if it is a shell and so more than those nodes.
-    shell_mass: Option<f32>,
+    /// The mass of the whole body, if it is soft and so more than those nodes.
+    soft_mass: Option<f32>,
     /// The tether pulls with at most this many times the body's weight.
     strength: f32,
     /// The mass of those nodes together, in kg.
@@ -156,40 +250,42 @@ impl Wrist {
 }
 
 impl TetherConstraint {
-    /// Makes a constraint for each awake body that has a tether. Each must be [weighed](Self::weigh) before it is run.
+    /// Makes a constraint for each place where an awake body is held. Each must be [weighed](Self::weigh) before it is run.
     pub fn all(tethers: &Tethers, bodies: &BodySet, layout: &NodeLayout, stepping: &Stepping) -> Vec<Self> {
         if tethers.is_empty() {
             return Vec::new();
         }
-        let constraint = |(index, body): (BodyIndex, BodyRef)| {
-            let tether = tethers.get(&body.body().id)?;
-            let held: Vec<NodeIndex> = match bodies.resolve(index) {
-                (BodyKind::Sphere, _) => vec![index],
-                (BodyKind::Shell, nth) => {
-                    let exists = |&&point: &&u16| usize::from(point) < bodies.shells[nth].points.len();
-                    tether.points.iter().filter(exists).map(|&point| layout.shell(nth).node(point)).collect()
-                }
-                (BodyKind::Rigid, nth) => vec![layout.rigid(nth)],
-            };
-            (!held.is_empty()).then(|| Self {
-                body: index,
-                nodes: held,
-                shell_mass: body.as_shell().map(|shell| shell.material.mass),
-                strength: if tether.pinned { PIN_STRENGTH } else { HOLD_STRENGTH },
-                mass: 0.0,
-                target: tether.gap(body),
-                wrist: body.as_rigid().zip(tether.clamp).map(|(rigid, clamp)| Wrist::new(rigid, clamp)),
-                impulse: body.body().impulses.get(ContactKey::TETHER) / stepping.substeps as f32,
-                impulse_limit: 0.0,
-            })
-        };
-        (0..).zip(bodies.refs()).filter_map(constraint).collect()
+        let mut constraints = Vec::new();
+        for (index, body) in (0..).zip(bodies.refs()) {
+            let Some(tether) = tethers.get(&body.body().id) else { continue };
+            let nodes = layout.nodes_of(bodies, index);
+            for (nth, hold) in (0..).zip(tether.holds()) {
+                let held: Vec<NodeIndex> = match body.points() {
+                    [] => nodes.clone().collect(),
+                    _ => hold.points.iter().filter_map(|&point| nodes.clone().nth(point.into())).collect(),
+                };
+                let key = ContactKey::tether(nth);
+                constraints.extend((!held.is_empty()).then(|| Self {
+                    body: index,
+                    key,
+                    nodes: held,
+                    soft_mass: (!body.points().is_empty()).then(|| body.mass()),
+                    strength: strength(body, hold.pinned, tether.is_stretching()),
+                    mass: 0.0,
+                    target: hold.gap(body),
+                    wrist: body.as_rigid().zip(hold.clamp).map(|(rigid, clamp)| Wrist::new(rigid, clamp)),
+                    impulse: body.body().impulses.get(key) / stepping.substeps as f32,
+                    impulse_limit: 0.0,
+                }));
+            }
+        }
+        constraints
     }
 
     /// Takes the masses from the nodes, once those have been made.
     pub fn weigh(&mut self, nodes: &[Node], stepping: &Stepping) {
         self.mass = self.nodes.iter().map(|&node| nodes[node as usize].linear.w.recip()).sum();
-        self.impulse_limit = self.strength * GRAVITY * self.shell_mass.unwrap_or(self.mass) / stepping.rate;
+        self.impulse_limit = self.strength * GRAVITY * self.soft_mass.unwrap_or(self.mass) / stepping.rate;
     }
 
     pub fn run(&mut self, pass: SolverPass, nodes: &mut [Node]) {
@@ -219,9 +315,6 @@ impl TetherConstraint {
 
     /// Gives the body the impulse of a whole tick, to warm-start the next one.
     pub fn store_impulse(&self, bodies: &mut BodySet, stepping: &Stepping) {
-        bodies
-            .body_mut(self.body)
-            .impulses
-            .insert(ContactKey::TETHER, self.impulse * stepping.substeps as f32);
+        bodies.body_mut(self.body).impulses.insert(self.key, self.impulse * stepping.substeps as f32);
     }
 }

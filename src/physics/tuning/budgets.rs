@@ -49,3 +49,10 @@ pub const MANIFOLDS_IN_A_PAIR: usize = 16;
 pub const PIECE_PAIRS: usize = 4096;
 /// A shell touches at most this many probes on the edges of one rigid body.
 pub const PROBES_IN_A_PAIR: usize = 256;
+
+/// A lattice has at most this many cells. Those of a larger model are each several blocks wide.
+pub const CELLS_IN_A_LATTICE: usize = 512;
+/// A body has room for this many lattices, and a lattice for this many that are larger than it.
+pub const LATTICE_NEIGHBOURS: usize = 27;
+/// For each so many cells that it has, a lattice may have the core of one inside another body. With more it is tangled.
+pub const CELLS_FOR_EACH_BURIED: usize = 32;

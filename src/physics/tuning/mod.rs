@@ -107,6 +107,8 @@ pub const SHOVABLE_MASS: f32 = 400.0;
 pub const HOLD_STRENGTH: f32 = 5.0;
 /// A pin pulls with at most this many times a toy's weight.
 pub const PIN_STRENGTH: f32 = 40.0;
+/// A soft body is held in at most this many places at once.
+pub const PINS_IN_A_BODY: usize = 8;
 /// A tether closes the gap to its target at this rate, in 1/s.
 pub const HOLD_RATE: f32 = 16.0;
 /// A tether draws a body no faster than this deceleration can stop it at the target, in m/s².

@@ -46,6 +46,8 @@ pub(crate) struct Wreckage {
     pub pieces: Vec<[ToyId; 2]>,
     /// Some of the blocks that were knocked off, each with its place and its size.
     pub chips: Vec<(DVec3, Block, f32)>,
+    /// Where a soft prop has torn.
+    pub tear: Option<DVec3>,
 }
 
 impl Toys {
@@ -66,7 +68,7 @@ impl Toys {
         for (id, cells) in knocked.into_iter().filter(|(_, cells)| !cells.is_empty()) {
             if let Some(left) = self.breakable(id).and_then(|(_, model)| budget.checked_sub(model.count())) {
                 budget = left;
-                self.knock_off(id, |(pos, _)| cells.contains(&pos), &mut wreckage);
+                self.knock_off(id, |_, (pos, _)| cells.contains(&pos), &mut wreckage);
             }
         }
         wreckage
@@ -76,14 +78,12 @@ impl Toys {
     pub fn blow_apart(&mut self, id: ToyId, centre: DVec3, radius: f64, wreckage: &mut Wreckage) {
         self.props.shorten_fuse(id.0);
         let is_near = |toy: &ToyView| toy.bounds().nearest(centre).distance(centre) < radius;
-        if let Some(frame) =
-            self.breakable(id).filter(|(toy, _)| is_near(toy)).and_then(|(toy, _)| toy.frame())
-        {
-            self.knock_off(
-                id,
-                |(pos, block)| strength(block).is_finite() && frame.centre_of(pos).distance(centre) <= radius,
-                wreckage,
-            );
+        if self.breakable(id).is_some_and(|(toy, _)| is_near(&toy)) {
+            let is_lost = |toy: &ToyView, (pos, block): Cell| {
+                strength(block).is_finite()
+                    && toy.centre_of(pos).is_some_and(|place| place.distance(centre) <= radius)
+            };
+            self.knock_off(id, is_lost, wreckage);
         }
     }
 
@@ -93,18 +93,20 @@ impl Toys {
         Some((toy, toy.model()?)).filter(|(_, model)| model.count() > 1 || shatters(model.material))
     }
 
-    fn knock_off(&mut self, id: ToyId, is_lost: impl Fn(Cell) -> bool, wreckage: &mut Wreckage) {
-        let Some((model, frame)) = self.get(id).and_then(|toy| toy.model().zip(toy.frame())) else { return };
-        let (mut lost, kept): (Vec<Cell>, Vec<Cell>) = model.blocks.cells().partition(|&cell| is_lost(cell));
+    fn knock_off(&mut self, id: ToyId, is_lost: impl Fn(&ToyView, Cell) -> bool, wreckage: &mut Wreckage) {
+        let Some((toy, model)) = self.get(id).and_then(|toy| Some((toy, toy.model()?))) else { return };
+        let (mut lost, kept): (Vec<Cell>, Vec<Cell>) =
+            model.blocks.cells().partition(|&cell| is_lost(&toy, cell));
         if lost.is_empty() {
             return;
         }
-        let scale = model.scale;
         lost = lost.iter().copied().step_by(lost.len().div_ceil(MOST_CHIPS)).collect();
         let chips: Vec<Cell> = lost.iter().copied().filter(|&(_, block)| !shatters(block)).collect();
+        let reported: Vec<_> =
+            lost.iter().filter_map(|&(pos, block)| Some((toy.centre_of(pos)?, block, model.scale))).collect();
         // A prop whose pieces the world has no room for stays whole.
         let Ok(pieces) = self.reshaped(id, &kept, &chips, true) else { return };
-        wreckage.chips.extend(lost.iter().map(|&(pos, block)| (frame.centre_of(pos), block, scale)));
+        wreckage.chips.extend(reported);
         wreckage.pieces.extend(pieces.keys().filter(|&&piece| piece != id).map(|&piece| [id, piece]));
         self.remove(vec![id]);
         self.put_back(pieces);

@@ -1,32 +1,39 @@
-//! A prop is a model of blocks that moves as one rigid body.
+//! A prop is a model of blocks that moves as one body. It is rigid, or else soft if it has a squish.
 
+mod cutting;
 mod damage;
 mod model;
+mod placement;
 mod ready;
 mod reshaping;
 mod roster;
+mod softening;
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+pub(crate) use cutting::Cut;
 pub(crate) use damage::Wreckage;
 pub(crate) use model::{BLOCKS_IN_A_PROP, LoosePiece, PROP_WIDTH, PropModel, PropModelRecord};
+pub(crate) use placement::PropFrame;
 pub(crate) use ready::ReadyProp;
-pub(crate) use reshaping::PropFrame;
 pub(crate) use roster::{Fate, PROP_BLOCK_LIMIT, PROP_LIMIT, PropEntry, PropRoom, Roster};
 
 use super::settings::{self, Setting, SettingError};
+use crate::physics::BodyDef;
 
 /// The settings of a prop. One that is not ready-made gets its blocks from the clipboard when it is added.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Prop(pub(super) [f32; 2]);
+pub struct Prop(pub(super) [f32; 3]);
 
 const MODEL: usize = 0;
 const SCALE: usize = 1;
-static SETTINGS: [Setting; 2] = [
+const SQUISH: usize = 2;
+static SETTINGS: [Setting; 3] = [
     Setting::choice("model", ReadyProp::NAMES, "the copied blocks, or a ready-made model"),
     Setting::new("scale", 0.03..=1.0, 1.0, "the size of one block, in metres"),
+    Setting::new("squish", 0.0..=1.0, 0.0, "rigid at 0, and then from firm rubber to slack jelly"),
 ];
 
 impl Default for Prop {
@@ -51,12 +58,31 @@ impl Prop {
         self.0[SCALE]
     }
 
+    /// How soft it is, from 0 for rigid to 1 for slack jelly.
+    pub fn squish(self) -> f32 {
+        self.0[SQUISH]
+    }
+
+    pub(crate) fn is_soft(self) -> bool {
+        self.squish() > 0.0
+    }
+
+    /// The one setting that can change while a prop is in the world.
+    pub(crate) fn squish_setting() -> &'static Setting {
+        &SETTINGS[SQUISH]
+    }
+
+    /// The same prop with another squish.
+    pub(crate) fn squished(self, squish: f32) -> Result<Self, SettingError> {
+        self.with(SETTINGS[SQUISH].name, squish)
+    }
+
     /// The name of its ready-made model, or else `prop`.
     pub fn name(self) -> &'static str {
         self.ready().map_or("prop", |_| ReadyProp::NAMES[self.0[MODEL] as usize])
     }
 
-    /// The same prop with one setting changed. A new model comes at its own scale.
+    /// The same prop with one setting changed. A new model comes at its own scale and squish.
     pub fn with(mut self, name: &str, value: f32) -> Result<Self, SettingError> {
         settings::set(&SETTINGS, &mut self.0, name, value)?;
         Ok(if name == SETTINGS[MODEL].name {
@@ -68,11 +94,19 @@ impl Prop {
 
     /// A prop that is not ready-made, at the nearest scale that is allowed.
     pub(crate) fn built(scale: f32) -> Self {
-        Self([0.0, scale.clamp(*SETTINGS[SCALE].range.start(), *SETTINGS[SCALE].range.end())])
+        Self([0.0, scale.clamp(*SETTINGS[SCALE].range.start(), *SETTINGS[SCALE].range.end()), 0.0])
     }
 
     pub(crate) fn ready(self) -> Option<ReadyProp> {
         ReadyProp::ALL.get((self.0[MODEL] as usize).checked_sub(1)?).copied()
+    }
+
+    /// What body it is, if it has this model.
+    pub(super) fn body_def(self, model: &PropModel) -> BodyDef {
+        match self.squish() {
+            0.0 => BodyDef::Rigid { shape: model.shape.clone() },
+            squish => BodyDef::Lattice { shape: model.lattice().clone(), squish },
+        }
     }
 
     /// Its ready-made model. Any other prop is a crate until it is given its blocks.
@@ -83,13 +117,15 @@ impl Prop {
 
 impl From<ReadyProp> for Prop {
     fn from(ready: ReadyProp) -> Self {
-        Self([f32::from(ready as u8 + 1), ready.scale()])
+        Self([f32::from(ready as u8 + 1), ready.scale(), ready.squish()])
     }
 }
 
 impl Serialize for Prop {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        settings::write(&SETTINGS, &self.0, serializer)
+        // A rigid prop is written as it was before any could be soft.
+        let count = if self.is_soft() { SETTINGS.len() } else { SQUISH };
+        settings::write(&SETTINGS[..count], &self.0[..count], serializer)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The blocks of a prop, with all that follows from them. Props that are alike share one model.
 
-use std::sync::{Arc, LazyLock, Mutex, Weak};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, Weak};
 
 use glam::{DVec3, IVec3};
 use rustc_hash::FxHashMap;
@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::damage::strength;
 use crate::math::{BlockBox, BlockPos};
-use crate::physics::RigidShape;
+use crate::physics::{LatticeShape, RigidShape};
 use crate::task::locked;
 use crate::toys::ToyLimit;
 use crate::world::{Block, Cell, Model};
@@ -29,6 +29,8 @@ pub(crate) struct PropModel {
     /// The size of one block, in metres.
     pub scale: f32,
     pub shape: Arc<RigidShape>,
+    /// It is made when a prop of this model is first soft.
+    lattice: OnceLock<Arc<LatticeShape>>,
     /// Two models that agree in this are the same.
     pub digest: u64,
     /// The kind of block that it has the most of, which is what it sounds like.
@@ -93,6 +95,7 @@ impl PropModel {
             blocks,
             scale,
             shape: if is_ball { shape.rounded() } else { shape }.into(),
+            lattice: OnceLock::new(),
             digest,
             material: tally
                 .iter()
@@ -112,6 +115,10 @@ impl PropModel {
         model
     }
 
+    pub fn lattice(&self) -> &Arc<LatticeShape> {
+        self.lattice.get_or_init(|| LatticeShape::of(&self.blocks, self.scale, &self.shape).into())
+    }
+
     pub fn count(&self) -> usize {
         self.blocks.count() as usize
     }
@@ -128,7 +135,7 @@ impl PropModel {
 
     /// Roughly how much memory it holds, in bytes.
     pub fn bytes(&self) -> usize {
-        self.blocks.bytes() + self.shape.bytes()
+        self.blocks.bytes() + self.shape.bytes() + self.lattice.get().map_or(0, |lattice| lattice.bytes())
     }
 
     pub fn to_record(&self) -> PropModelRecord {

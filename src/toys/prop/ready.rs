@@ -44,6 +44,10 @@ impl ReadyProp {
         }
     }
 
+    pub fn squish(self) -> f32 {
+        0.0
+    }
+
     /// Whether the hand sets it on the ground, rather than tossing it.
     pub fn stands(self) -> bool {
         matches!(self, Self::Domino | Self::BowlingPin)

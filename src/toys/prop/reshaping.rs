@@ -2,130 +2,149 @@
 
 use std::cmp::Reverse;
 
-use glam::{DQuat, DVec3, Quat, Vec3, Vec3A};
+use glam::{DVec3, Vec3};
 
-use super::{Fate, LoosePiece, Prop, PropEntry, PropModel};
-use crate::math::BlockPos;
-use crate::physics::{AnyBody, BodyId, Rigid};
-use crate::toys::{StoredToy, StoredToys, Toy, ToyId, ToyLimit, Toys};
+use super::softening::inherit_pose;
+use super::{Fate, LoosePiece, Prop, PropEntry, PropFrame, PropModel};
+use crate::physics::{AnyBody, BodyId, BodyRef, Tether};
+use crate::toys::{StoredToy, StoredToys, Toy, ToyId, ToyLimit, ToyView, Toys};
 use crate::world::{Cell, split_by_faces};
 
-/// Where a grid of blocks lies in the world, and how it moves.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct PropFrame {
-    /// The place of the lowest corner of cell (0, 0, 0).
-    pub origin: DVec3,
-    pub orientation: Quat,
-    pub scale: f64,
-    /// The velocity at the origin.
-    pub velocity: Vec3A,
-    pub spin: Vec3A,
+/// A piece that breaks off is debris if it has no more blocks than this.
+const DEBRIS_BLOCKS: usize = 2;
+
+/// A prop that is being made of a piece of a grid.
+struct NewProp<'p> {
+    piece: &'p LoosePiece,
+    prop: Prop,
+    body: AnyBody,
 }
 
-impl PropFrame {
-    /// The grid of the world's own blocks.
-    pub const WORLD: Self = Self {
-        origin: DVec3::ZERO,
-        orientation: Quat::IDENTITY,
-        scale: 1.0,
-        velocity: Vec3A::ZERO,
-        spin: Vec3A::ZERO,
-    };
-
-    pub fn of(rigid: &Rigid, model: &PropModel) -> Self {
-        let corner = rigid.orientation * -rigid.shape.centre;
-        Self {
-            origin: rigid.body.position + corner.as_dvec3(),
-            orientation: rigid.orientation,
-            scale: model.scale.into(),
-            velocity: rigid.velocity_at(corner),
-            spin: rigid.spin,
-        }
+impl<'p> NewProp<'p> {
+    /// The prop goes on as that piece of the grid was going.
+    fn of(id: BodyId, piece: &'p LoosePiece, frame: &PropFrame, squish: f32) -> Self {
+        let LoosePiece { model, corner } = piece;
+        let prop =
+            Prop::built(model.scale).squished(squish).expect("the squish is a prop's, or has been checked");
+        let position = frame.to_world(corner.0.as_dvec3()) + frame.turn() * model.shape.centre.as_dvec3();
+        let mut body =
+            AnyBody::new(id, prop.body_def(model), position, frame.velocity_at(position), frame.orientation);
+        body.add_spin(frame.spin);
+        Self { piece, prop, body }
     }
 
-    pub fn turn(&self) -> DQuat {
-        self.orientation.as_dquat()
-    }
-
-    /// The place in the world of a point that is measured in cells.
-    pub fn to_world(self, point: DVec3) -> DVec3 {
-        self.origin + self.turn() * (point * self.scale)
-    }
-
-    pub fn to_cells(self, point: DVec3) -> DVec3 {
-        self.turn().inverse() * (point - self.origin) / self.scale
-    }
-
-    pub fn centre_of(&self, cell: BlockPos) -> DVec3 {
-        self.to_world(cell.bounds().centre())
-    }
-
-    pub fn velocity_at(&self, point: DVec3) -> Vec3A {
-        self.velocity + self.spin.cross((point - self.origin).as_vec3a())
-    }
-
-    /// The body of a piece of the grid, which goes on as that piece was going.
-    fn body_of(&self, id: BodyId, LoosePiece { model, corner }: &LoosePiece) -> Rigid {
-        let position = self.to_world(corner.0.as_dvec3()) + self.turn() * model.shape.centre.as_dvec3();
-        let mut rigid =
-            Rigid::new(id, model.shape.clone(), position, self.velocity_at(position), self.orientation);
-        rigid.spin = self.spin;
-        rigid
+    fn stored(&self, fate: Fate) -> (ToyId, StoredToy) {
+        let (entry, body) = (PropEntry { model: self.piece.model.clone(), fate }, self.body.as_ref());
+        (ToyId(body.body().id), StoredToy::of(Toy::Prop(self.prop), body, Some(&entry)))
     }
 }
 
 impl Toys {
     /// Makes a new prop of a piece of a grid, ready to be put into the world.
-    pub fn prop_of(&mut self, piece: &LoosePiece, frame: &PropFrame, fate: Fate) -> (ToyId, StoredToy) {
-        let id = self.new_id();
-        (ToyId(id), stored(frame.body_of(id, piece), piece, fate))
+    pub fn prop_of(
+        &mut self,
+        piece: &LoosePiece,
+        frame: &PropFrame,
+        squish: f32,
+        fate: Fate,
+    ) -> (ToyId, StoredToy) {
+        NewProp::of(self.new_id(), piece, frame, squish).stored(fate)
     }
 
-    /// Makes what would take a prop's place if its blocks were these. Each piece that hangs together is a prop, and the
-    /// largest has the old id and any pin. Each of the `chips` is a piece of its own. Pieces with nothing solid are lost.
-    /// If the prop `is_broken`, its smallest pieces are debris, which is left out when there is no room for it.
+    /// Makes what would take a prop's place if its blocks were these. Each piece that hangs together is a prop, and each of
+    /// the `chips` is a piece of its own.
     pub fn reshaped(
         &mut self,
-        ToyId(id): ToyId,
+        id: ToyId,
         cells: &[Cell],
         chips: &[Cell],
         is_broken: bool,
     ) -> Result<StoredToys, ToyLimit> {
-        /// A piece that breaks off is debris if it has no more blocks than this.
-        const DEBRIS_BLOCKS: usize = 2;
-        let Some((prop, frame)) = self.get(ToyId(id)).and_then(|toy| Some((toy.prop?.clone(), toy.frame()?)))
-        else {
-            return Ok(StoredToys::new());
-        };
         let mut groups = split_by_faces(cells);
         groups.extend(chips.iter().map(|&chip| vec![chip]));
-        groups.sort_by_key(|group| Reverse(group.len()));
+        self.remade(id, groups, is_broken)
+    }
 
-        let (mut room, mut pieces) = (self.props.room_without(id), Vec::new());
+    /// Makes a prop of each group of a prop's cells. The largest has the old id. Groups with nothing solid are lost. If the
+    /// prop `is_broken`, its smallest pieces are debris, which is left out when there is no room for it.
+    pub(super) fn remade(
+        &mut self,
+        id: ToyId,
+        groups: Vec<Vec<Cell>>,
+        is_broken: bool,
+    ) -> Result<StoredToys, ToyLimit> {
+        let pieces = self.pieces_that_fit(id, groups, is_broken)?;
+        let others: Vec<BodyId> = pieces.iter().skip(1).map(|_| self.new_id()).collect();
+        let Some((old, frame)) = self.get(id).and_then(|toy| Some((toy, toy.frame()?))) else {
+            return Ok(StoredToys::new());
+        };
+        let new_prop = |(piece, id)| {
+            let mut new = NewProp::of(id, piece, &frame, old.squish());
+            if let AnyBody::Lattice(lattice) = &mut new.body {
+                inherit_pose(lattice, piece, old.body);
+            }
+            new
+        };
+        let ids = [id.0].into_iter().chain(others);
+        let new: Vec<NewProp> = pieces.iter().map(|(piece, _)| piece).zip(ids).map(new_prop).collect();
+        let stored = |(nth, &(_, fate)): (usize, &(LoosePiece, Fate))| {
+            let (id, toy) = new[nth].stored(fate);
+            let tether =
+                self.physics.tethers().get(&old.id().0).and_then(|it| inherited_tether(it, old, &new, nth));
+            (id, toy.with_tether(tether))
+        };
+        Ok(pieces.iter().enumerate().map(stored).collect())
+    }
+
+    /// The model and the fate of each group, from the largest, unless the world has no room for them.
+    fn pieces_that_fit(
+        &self,
+        id: ToyId,
+        mut groups: Vec<Vec<Cell>>,
+        is_broken: bool,
+    ) -> Result<Vec<(LoosePiece, Fate)>, ToyLimit> {
+        let Some((old, model)) = self.get(id).and_then(|toy| Some((toy, toy.model()?))) else {
+            return Ok(Vec::new());
+        };
+        groups.sort_by_key(|group| Reverse(group.len()));
+        let (mut room, mut pieces) = (self.room_for_props(old.squish()).with_room_of(model), Vec::new());
         for group in groups {
             let is_debris = is_broken && group.len() <= DEBRIS_BLOCKS && !pieces.is_empty();
-            match PropModel::of(group, prop.model.scale, false)
+            let fate = if pieces.is_empty() {
+                old.fate()
+            } else if is_debris {
+                Fate::Debris
+            } else {
+                Fate::Lasting
+            };
+            match PropModel::of(group, model.scale, false)
                 .and_then(|piece| room.take(&piece.model, 1).map(|()| piece))
             {
-                Ok(piece) => pieces.push((piece, if is_debris { Fate::Debris } else { Fate::Lasting })),
+                Ok(piece) => pieces.push((piece, fate)),
                 Err(ToyLimit::NothingSolid) => {}
                 Err(_) if is_debris => {}
                 Err(limit) => return Err(limit),
             }
         }
-        let Some(((largest, _), others)) = pieces.split_first() else { return Ok(StoredToys::new()) };
-        let heir = frame.body_of(id, largest);
-        let mut tether = self.physics.tethers().get(&id).cloned();
-        if let Some(clamp) = tether.as_mut().and_then(|tether| tether.clamp.as_mut()) {
-            let new_centre = largest.corner.0.as_vec3a() * prop.model.scale + largest.model.shape.centre;
-            clamp.spot += Vec3::from(prop.model.shape.centre - new_centre);
-        }
-        let heir = (ToyId(id), stored(heir, largest, prop.fate).with_tether(tether));
-        Ok(others.iter().map(|(piece, fate)| self.prop_of(piece, &frame, *fate)).chain([heir]).collect())
+        Ok(pieces)
     }
 }
 
-fn stored(rigid: Rigid, LoosePiece { model, .. }: &LoosePiece, fate: Fate) -> StoredToy {
-    let entry = PropEntry { model: model.clone(), fate };
-    StoredToy::of(Toy::Prop(Prop::built(model.scale)), AnyBody::Rigid(rigid).as_ref(), Some(&entry))
+/// What holds the `nth` of the props that take an old one's place. Only the first stays in the hand. It also has the pin of
+/// a rigid prop, whereas each pin of a soft one goes with the piece that it is in.
+fn inherited_tether(tether: &Tether, old: ToyView, new: &[NewProp], nth: usize) -> Option<Tether> {
+    let NewProp { piece: LoosePiece { model, corner }, body, .. } = &new[nth];
+    if let BodyRef::Rigid(rigid) = old.body {
+        let mut tether = Some(tether).filter(|_| nth == 0)?.clone();
+        let new_centre = corner.0.as_vec3a() * model.scale + model.shape.centre;
+        tether.clamp.iter_mut().for_each(|clamp| clamp.spot += Vec3::from(rigid.shape.centre - new_centre));
+        return Some(tether);
+    }
+    let is_in_it = |anchor: DVec3| {
+        let distance =
+            |&nth: &usize| new[nth].body.as_ref().as_lattice().map(|it| it.distance_to(anchor).to_bits());
+        (0..new.len()).min_by_key(distance) == Some(nth)
+    };
+    let kept = tether.moved_to([old.body, body.as_ref()], is_in_it)?;
+    if nth == 0 { Some(kept) } else { kept.out_of_hand() }
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::PropModel;
 use crate::math::ticks;
 use crate::physics::{Activity, BodyId};
-use crate::toys::{StoredToy, StoredToys, ToyId, ToyLimit, Toys};
+use crate::toys::{SOFT_LIMIT, StoredToy, StoredToys, ToyId, ToyLimit, Toys};
 
 /// A world holds at most this many props.
 pub(crate) const PROP_LIMIT: usize = 4000;
@@ -76,17 +76,31 @@ pub(crate) struct Roster {
 pub(crate) struct PropRoom {
     props: usize,
     pub blocks: usize,
+    /// How many more soft bodies it can take, if the props are to be soft.
+    soft_bodies: Option<usize>,
 }
 
 impl PropRoom {
     /// Uses up the room for some props of one model. If there is not enough, it uses none.
     pub fn take(&mut self, model: &PropModel, count: usize) -> Result<(), ToyLimit> {
         let props = self.props.checked_sub(count).ok_or(ToyLimit::Props)?;
+        let soft_bodies =
+            self.soft_bodies.map(|room| room.checked_sub(count).ok_or(ToyLimit::SoftBodies)).transpose()?;
         *self = Self {
             props,
+            soft_bodies,
             blocks: self.blocks.checked_sub(count * model.count()).ok_or(ToyLimit::PropBlocks)?,
         };
         Ok(())
+    }
+
+    /// The room that there would be without one prop of a model.
+    pub fn with_room_of(self, model: &PropModel) -> Self {
+        Self {
+            props: self.props + 1,
+            blocks: self.blocks + model.count(),
+            soft_bodies: self.soft_bodies.map(|room| room + 1),
+        }
     }
 
     /// The room that is left once some stored toys are in the world.
@@ -129,18 +143,13 @@ impl Roster {
         (self.entries, self.blocks) = Default::default();
     }
 
+    /// The room for rigid props.
     pub fn room(&self) -> PropRoom {
         PropRoom {
             props: PROP_LIMIT.saturating_sub(self.entries.len()),
             blocks: PROP_BLOCK_LIMIT.saturating_sub(self.blocks),
+            soft_bodies: None,
         }
-    }
-
-    /// The room that there would be without one prop.
-    pub fn room_without(&self, id: BodyId) -> PropRoom {
-        let PropRoom { props, blocks } = self.room();
-        self.get(id)
-            .map_or(self.room(), |entry| PropRoom { props: props + 1, blocks: blocks + entry.model.count() })
     }
 
     pub fn shorten_fuse(&mut self, id: BodyId) {
@@ -151,6 +160,12 @@ impl Roster {
 }
 
 impl Toys {
+    /// The room for props that have a squish.
+    pub fn room_for_props(&self, squish: f32) -> PropRoom {
+        let soft_bodies = (squish > 0.0).then(|| SOFT_LIMIT.saturating_sub(self.counts().soft_bodies));
+        PropRoom { soft_bodies, ..self.props.room() }
+    }
+
     /// Counts a tick for the debris and the bombs, and removes what has faded. If a bomb is due, this removes it and
     /// gives its place. Any others wait for later ticks, so that a chain of them is no more work than one.
     pub fn run_timers(&mut self) -> Option<DVec3> {

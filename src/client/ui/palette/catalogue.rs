@@ -15,7 +15,7 @@ pub const HEADINGS: [&str; 8] =
 pub fn heading_of(item: Item) -> usize {
     let block = match item {
         Item::Block(block) => block,
-        Item::Toy(Toy::Prop(_)) | Item::Wand => return 7,
+        Item::Toy(Toy::Prop(_)) | Item::Wand | Item::Knife => return 7,
         _ => return 6,
     };
     let is_among = |first: Block, last: Block| (first.index()..=last.index()).contains(&block.index());

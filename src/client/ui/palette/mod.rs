@@ -280,6 +280,7 @@ fn purpose(item: Item) -> Option<&'static str> {
             Some(_) => return None,
         },
         Item::Toy(_) => return None,
+        Item::Knife => "cuts a soft prop",
         Item::Wand => "makes a build or a tree come loose, and turns it back into blocks",
         Item::FruitBox(_) => "a game of merging fruits",
         Item::Crane => "a game of fishing for plushes",

@@ -30,6 +30,12 @@ pub struct Bevel {
 }
 
 impl Bevel {
+    /// How far a point is in front of the plane.
+    #[inline(always)]
+    pub fn height_of(self, point: Vec3A) -> f32 {
+        point.dot(self.normal) - self.distance
+    }
+
     /// The level direction that lies in the plane, and the one that runs up or down it.
     pub fn directions(self) -> [Vec3A; 2] {
         let across = unit(self.normal.cross(Vec3A::Y));
@@ -82,6 +88,35 @@ impl Convex {
     #[inline]
     pub fn bounds(&self) -> LocalBox {
         LocalBox::around(self.centre, self.axes.abs() * self.half)
+    }
+
+    /// The volume of a box or a wedge.
+    pub fn volume(&self) -> f32 {
+        let heights = corner_signs().map(|signs| self.corner(signs).y * signs.y);
+        self.half.x * self.half.z * heights.sum::<f32>()
+    }
+
+    /// A point that is deep inside a piece that is not yet turned.
+    pub fn core(&self) -> Vec3A {
+        self.centre + corner_signs().map(|signs| self.corner(signs)).sum::<Vec3A>() / 8.0
+    }
+
+    /// Whether a box or a wedge holds a point, or comes within some play of it. The point is in the frame of the box.
+    #[inline(always)]
+    pub fn holds(&self, point: Vec3A, play: f32) -> bool {
+        point.abs().cmple(self.half + play).all()
+            && self.slope.is_none_or(|slope| slope.height_of(point) <= play)
+    }
+
+    /// The twelve edges in the frame of the box. Each has the sum of the normals of its box's two faces, and its ends.
+    #[inline(always)]
+    pub fn edges(&self) -> impl Iterator<Item = (Vec3A, [Vec3A; 2])> {
+        (0..12).map(|edge| {
+            let [along, u, v] = [0, 1, 2].map(|step| Vec3A::AXES[(edge / 4 + step) % 3]);
+            let side =
+                u * if edge & 1 == 0 { -1.0 } else { 1.0 } + v * if edge & 2 == 0 { -1.0 } else { 1.0 };
+            (side, [self.corner(side - along), self.corner(side + along)])
+        })
     }
 
     /// The greatest dot product of any of its points with a direction.

@@ -4,8 +4,7 @@
 use glam::{DVec3, Mat3A, UVec3, Vec3A};
 
 use super::Rigid;
-use crate::math::BlockPos;
-use crate::physics::body::external_force::{ExternalForce, water_drag};
+use crate::physics::body::external_force::{ExternalForce, water_drag, wet_share};
 use crate::physics::broad_phase::box_tree::LocalBox;
 use crate::physics::solver::impulse_cache::ContactKey;
 use crate::physics::tuning::{DT, FLOATING_SHARE, GRAVITY, TOUCH_DISTANCE, WIND_DRAG};
@@ -98,12 +97,4 @@ impl Rigid {
             0.0
         }
     }
-}
-
-/// The share that is under water of an upright line, which reaches above and below its middle.
-fn wet_share(middle: DVec3, reach: f64, blocks: &mut Reader) -> f32 {
-    let (bottom, top, column) = (middle.y - reach, middle.y + reach, BlockPos::containing(middle).0);
-    let wet =
-        (bottom.floor() as i32..=top.floor() as i32).filter(|&y| blocks.is_wet(BlockPos(column.with_y(y))));
-    (wet.map(|y| top.min(f64::from(y + 1)) - bottom.max(y.into())).sum::<f64>() / (2.0 * reach)) as f32
 }

@@ -25,7 +25,6 @@ use crate::physics::tuning::{
     ROLLING_RESISTANCE, TINY, TOP_SPEED, TOP_SPIN,
 };
 use crate::world::{Hull, Reader};
-use convex::Convex;
 use inertia::SLIGHT_TURN;
 use shape::RigidShape;
 
@@ -157,11 +156,7 @@ impl Rigid {
 
     /// Whether the body reaches into an obstacle by more than a resting contact does.
     pub fn overlaps(&self, obstacle: Obstacle) -> bool {
-        let obstacle = match obstacle {
-            Obstacle::Box(bounds) => Convex::cuboid(LocalBox::of(bounds, self.body.position)),
-            Obstacle::Part(placed) => Convex::of(placed.part, placed.block, 1.0)
-                .moved((placed.cell.bounds().min - self.body.position).as_vec3a()),
-        };
+        let obstacle = obstacle.convex_round(self.body.position);
         self.shape.depth_in(&Mat3A::from_quat(self.orientation), &obstacle) > GRAZE_DEPTH
     }
 

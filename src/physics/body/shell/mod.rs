@@ -12,6 +12,7 @@ pub mod shape;
 use glam::{DVec3, Quat, Vec3A};
 use serde::{Deserialize, Serialize};
 
+use super::calm::CalmPlace;
 use super::external_force::ExternalForce;
 use super::{Body, BodyId};
 use crate::math::Aabb;
@@ -22,10 +23,7 @@ use crate::physics::narrow_phase::skin_surface::SkinSurface;
 use crate::physics::solver::layout::ShellNodes;
 use crate::physics::solver::node::Node;
 use crate::physics::solver::stepping::Stepping;
-use crate::physics::tuning::{
-    BEAD_PARTNERS, CALM_DRIFT, CALM_TICKS, CALM_TREMBLE, DT, GRAZE_DEPTH, POINT_PARTNERS, SKIN_MARGIN,
-    SQUEEZED_RADIUS,
-};
+use crate::physics::tuning::{BEAD_PARTNERS, DT, GRAZE_DEPTH, POINT_PARTNERS, SKIN_MARGIN, SQUEEZED_RADIUS};
 use crate::world::{Block, Reader};
 use material::ShellMaterial;
 use measures::ShellMeasures;
@@ -58,9 +56,7 @@ pub struct Shell {
     wobble_speed: f32,
     /// For how many ticks in a row the shell has been stopped from collapsing.
     held_ticks: u8,
-    /// The shell's position and points when its latest stretch of calm began. There are no points while it moves
-    /// fast.
-    calm_place: (DVec3, Vec<Vec3A>),
+    calm_place: CalmPlace,
 }
 
 impl Shell {
@@ -87,7 +83,7 @@ impl Shell {
             orientation,
             wobble_speed: 0.0,
             held_ticks: 0,
-            calm_place: (position, Vec::new()),
+            calm_place: CalmPlace::at(position),
         }
     }
 
@@ -270,27 +266,8 @@ impl Shell {
             (measures.velocity, measures.radius + self.material.thickness);
         (self.wobble_speed, self.extent) =
             (measures.wobble_speed, measures.extent.map(|corner| corner - measures.centre));
-        self.count_calm(measures.mean_speed);
+        self.calm_place.count(&mut self.body, &self.points, measures.mean_speed);
         self.body.impulses.sort();
-    }
-
-    /// A skin is calm while it keeps its place, even if it trembles there, as one that is crushed flat may.
-    fn count_calm(&mut self, speed: f32) {
-        let (centre, points) = &mut self.calm_place;
-        let shift = (self.body.position - *centre).as_vec3a();
-        let drift = || {
-            self.points.iter().zip(&*points).map(|(&now, &then)| (now + shift).distance(then)).sum::<f32>()
-        };
-        let calm =
-            speed < CALM_TREMBLE && !points.is_empty() && drift() < CALM_DRIFT * self.points.len() as f32;
-        self.body.count_calm(calm);
-        // Each stretch of time is judged by itself. Otherwise, in a large pile that creeps ever so slowly, some body
-        // would always have just used up its allowance.
-        if self.body.calm_ticks.is_multiple_of(CALM_TICKS) {
-            *centre = self.body.position;
-            points.clear();
-            points.extend_from_slice(if speed < CALM_TREMBLE { &self.points } else { &[] });
-        }
     }
 
     /// The spin of the whole shell, as if it were a hollow sphere, in rad/s.

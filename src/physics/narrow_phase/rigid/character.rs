@@ -55,12 +55,7 @@ pub fn collide_walls(
         out.contacts
             .rigid
             .add(Contact::between([layout.character(), node], plane, cold_start).with_friction(0.0));
-        out.character_contacts.push(CharacterContact {
-            nodes: [node; 3],
-            weights: Vec3A::X,
-            plane,
-            bounce: 0.0,
-        });
+        out.character_contacts.push(CharacterContact::with_node(node, plane, 0.0));
     }
 }
 

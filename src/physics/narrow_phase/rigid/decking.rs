@@ -1,4 +1,4 @@
-//! Finds floors and steps for the player among the rigid bodies. The solver only keeps the two apart, so walking up
+//! Finds floors and steps for the player among the rigid bodies and the lattices. The solver only keeps the two apart, so walking up
 //! stairs and down slopes is done with these queries, as it is on blocks.
 
 use glam::{DVec3, Mat3A, Vec3A};
@@ -6,14 +6,14 @@ use glam::{DVec3, Mat3A, Vec3A};
 use super::separating_axis::separation;
 use crate::math::Aabb;
 use crate::physics::Physics;
-use crate::physics::body::BodyId;
 use crate::physics::body::character::CharacterProxy;
-use crate::physics::body::rigid::Rigid;
 use crate::physics::body::rigid::convex::Convex;
+use crate::physics::body::{Body, BodyId, BodyRef};
 use crate::physics::broad_phase::box_tree::LocalBox;
+use crate::physics::solver::tether::is_in_hand;
 use crate::physics::tuning::{FLUSH_DISTANCE, GRAZE_DEPTH, SHOVABLE_MASS};
 
-/// The pieces of rigid bodies in some space. A ball is left out, since it cannot be walked on.
+/// The pieces of such bodies in some space. A ball is left out, since it cannot be walked on.
 pub struct Decking {
     origin: DVec3,
     pieces: Vec<(BodyId, Convex)>,
@@ -26,20 +26,28 @@ impl Physics {
 
     /// The pieces of only those bodies that the player cannot shove and does not hold.
     pub fn masonry_in(&self, space: Aabb) -> Decking {
-        let is_held = |rigid: &Rigid| self.tethers.get(&rigid.body.id).is_some_and(|tether| !tether.pinned);
-        self.pieces_in(space, |rigid| rigid.shape.mass > SHOVABLE_MASS && !is_held(rigid))
+        self.pieces_in(space, |body| {
+            body.mass() > SHOVABLE_MASS && !is_in_hand(&self.tethers, body.body().id)
+        })
     }
 
-    fn pieces_in(&self, space: Aabb, is_wanted: impl Fn(&Rigid) -> bool) -> Decking {
+    fn pieces_in(&self, space: Aabb, is_wanted: impl Fn(BodyRef) -> bool) -> Decking {
         let (origin, mut pieces) = (space.centre(), Vec::new());
-        for rigid in self
-            .rigids()
-            .filter(|rigid| rigid.body.bounds().overlaps(space) && !rigid.shape.is_ball() && is_wanted(rigid))
-        {
-            let (position, axes) = (rigid.body.position, Mat3A::from_quat(rigid.orientation));
-            rigid.shape.pieces_near(&axes, LocalBox::of(space, position), |piece| {
-                pieces.push((rigid.body.id, piece.moved((position - origin).as_vec3a())));
-            });
+        let bodies = self.rigids().map(BodyRef::Rigid).chain(self.lattices().map(BodyRef::Lattice));
+        for body in bodies.filter(|&body| body.body().bounds().overlaps(space) && is_wanted(body)) {
+            let &Body { id, position, .. } = body.body();
+            let add = |piece: Convex| pieces.push((id, piece.moved((position - origin).as_vec3a())));
+            match body {
+                BodyRef::Rigid(rigid) if !rigid.shape.is_ball() => {
+                    rigid.shape.pieces_near(
+                        &Mat3A::from_quat(rigid.orientation),
+                        LocalBox::of(space, position),
+                        add,
+                    );
+                }
+                BodyRef::Lattice(lattice) => lattice.pieces_near(LocalBox::of(space, position), add),
+                _ => {}
+            }
         }
         Decking { origin, pieces }
     }

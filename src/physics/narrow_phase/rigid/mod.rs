@@ -10,7 +10,7 @@ pub mod manifold_cache;
 pub mod separating_axis;
 pub mod shell;
 mod solids;
-mod sphere;
+pub mod sphere;
 pub mod stuck;
 pub mod tiles;
 pub mod tunnelling;

@@ -1,0 +1,50 @@
+//! The forces on a lattice that are worked out once a tick: gravity, water, wind, and the pull towards its rest pose.
+
+use glam::{Mat3A, Vec3A};
+
+use super::Lattice;
+use super::material::LatticeMaterial;
+use crate::physics::body::external_force::{water_drag, wet_share};
+use crate::physics::tuning::{CALM_TREMBLE, FLOATING_SHARE, GRAVITY, ROCKING_DRAG, WIND_DRAG};
+use crate::world::{Block, Reader, WIND_REACH};
+
+impl Lattice {
+    /// Fills a list with the acceleration of each point, but for what its cells and its contacts do.
+    pub fn find_accelerations(&mut self, blocks: &mut Reader, accelerations: &mut Vec<Vec3A>) {
+        let (axes, shared) = (Mat3A::from_quat(self.orientation), self.body.acceleration());
+        let is_rocking = !self.body.impulses.is_empty() && self.wobble_speed < CALM_TREMBLE;
+        let braking =
+            self.spin * (self.body.external.spin_drag + if is_rocking { ROCKING_DRAG } else { 0.0 });
+        let LatticeMaterial { pull, drag, settling: (settling, faint), .. } = self.material;
+        let drag = if self.wobble_speed < faint { settling } else { drag };
+        let (travel, turning) = (shared + self.body.velocity * drag, self.spin * drag - braking);
+        let points = self.points.iter().zip(&self.velocities).zip(&self.shape.rest);
+        accelerations.clear();
+        accelerations.extend(points.map(|((&point, &velocity), &rest)| {
+            (axes * rest - point) * pull + turning.cross(point) - velocity * drag + travel
+        }));
+        if blocks.has_lively_chunk(self.bounds().blocks().grown(WIND_REACH)) {
+            self.add_water_and_wind(blocks, accelerations);
+        }
+    }
+
+    /// They act on each point as they do on a float of a rigid body.
+    fn add_water_and_wind(&mut self, blocks: &mut Reader, accelerations: &mut [Vec3A]) {
+        let bulk = self.shape.volume / self.shape.mass;
+        let (buoyancy, sail) = (Block::WATER.density() * bulk, Block::PLANKS.density() * bulk);
+        for ((point, &velocity), acceleration) in self.points.iter().zip(&self.velocities).zip(accelerations)
+        {
+            let at = self.body.position + point.as_dvec3();
+            let lift = buoyancy * wet_share(at, self.shape.cell_radius.into(), blocks);
+            if lift > 0.0 {
+                let drag = water_drag(lift * FLOATING_SHARE, self.shape.width / 2.0, velocity.length());
+                *acceleration += Vec3A::Y * (lift * GRAVITY) - velocity * drag;
+            }
+            let wind = blocks.wind(at).as_vec3a();
+            if wind != Vec3A::ZERO {
+                *acceleration += (wind * GRAVITY - velocity * WIND_DRAG) * sail;
+                self.body.external.is_windy = true;
+            }
+        }
+    }
+}

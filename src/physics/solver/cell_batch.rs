@@ -1,0 +1,127 @@
+//! The elastic forces of a lattice's cells, with one cell in each SIMD lane.
+//!
+//! A cell resists four things: the stretch of each of its three axes, the shear between them, a change of its volume, and
+//! any bend. For small strains that is shape matching (Müller et al., "Meshless Deformations Based on Shape Matching"). But
+//! no rotation has to be found or remembered, and each force has exactly no torque, so a body that spins is not slowed.
+
+use fearless_simd::{f32x8, prelude::*};
+use glam::Vec4;
+
+use crate::math::squared;
+use crate::physics::body::lattice::cell_frame::{to_corners, to_modes};
+use crate::physics::body::lattice::shape::LatticeCell;
+use crate::physics::simd::{FloatLanes, LANES, WideVec3};
+use crate::physics::tuning::{SUBSTEP, TINY};
+
+/// In a substep, a cell undoes at most this share of a stretch, and this share of a change of volume. The forces are
+/// worked out where the points are about to be, which is stable while the first and three times the second are under 4/3.
+const STIFFEST: [f32; 2] = [0.6, 0.2];
+/// A change of volume is resisted this many times as hard as a stretch, so a squashed body bulges.
+const BULK: f32 = 2.0;
+
+/// The greatest stiffness that a cell can carry along an axis, if it reaches so far from its middle that way.
+pub fn stiffest(half: f32) -> f32 {
+    STIFFEST[0] * squared(half / SUBSTEP)
+}
+
+/// Up to eight cells. A lane that is not in use has no mass.
+#[derive(Clone, Debug)]
+pub struct CellBatch {
+    corners: [[u16; LANES]; 8],
+    /// One over each cell's half size, along each axis.
+    per_half: [FloatLanes; 3],
+    /// The greatest stiffness along each axis.
+    limits: [FloatLanes; 3],
+    /// The mass at each of a cell's corners, times the length of a substep.
+    weight: FloatLanes,
+}
+
+impl CellBatch {
+    /// Packs some cells, which have these masses at each of their corners.
+    pub fn all(cells: &[LatticeCell], masses: impl Iterator<Item = f32>) -> Vec<Self> {
+        let weights: Vec<f32> = masses.map(|mass| mass * SUBSTEP).collect();
+        let batch = |(cells, weights): (&[LatticeCell], &[f32])| {
+            let cells: [&LatticeCell; LANES] =
+                std::array::from_fn(|lane| cells.get(lane).unwrap_or(&cells[0]));
+            let along =
+                |of: fn(f32) -> f32| [0, 1, 2].map(|axis| FloatLanes(cells.map(|it| of(it.half[axis]))));
+            Self {
+                corners: std::array::from_fn(|corner| cells.map(|cell| cell.corners[corner])),
+                per_half: along(f32::recip),
+                limits: along(stiffest),
+                weight: FloatLanes(std::array::from_fn(|lane| weights.get(lane).copied().unwrap_or(0.0))),
+            }
+        };
+        cells.chunks(LANES).zip(weights.chunks(LANES)).map(batch).collect()
+    }
+
+    /// Adds the impulse of one substep to each of the cells' points, which are about to be at these places.
+    #[inline(always)]
+    pub fn push<S: Simd>(&self, simd: S, stiffness: f32, places: &[Vec4], impulses: &mut [Vec4]) {
+        let mut corners = [WideVec3::splat(simd, glam::Vec3A::ZERO); 8];
+        for (corner, points) in corners.iter_mut().zip(&self.corners) {
+            let mut eight = [&Vec4::ZERO; LANES];
+            for lane in 0..LANES {
+                eight[lane] = &places[usize::from(points[lane])];
+            }
+            *corner = WideVec3::from_rows(simd, eight, |place| place).0;
+        }
+        let pushes = to_corners(self.resist(simd, stiffness, to_modes(corners)));
+        for (push, points) in pushes.into_iter().zip(&self.corners) {
+            for (row, &point) in push.to_rows(push.z).into_iter().zip(points) {
+                impulses[usize::from(point)] += Vec4::from(row.to_array());
+            }
+        }
+    }
+
+    /// The impulse on each mode of the cells, from eight times its size.
+    #[inline(always)]
+    fn resist<S: Simd>(&self, simd: S, stiffness: f32, modes: [WideVec3<S>; 8]) -> [WideVec3<S>; 8] {
+        let [_, x, y, xy, z, xz, yz, xyz] = modes;
+        let (weight, [px, py, pz]) = (self.weight.load(simd) * -1.0, &self.per_half);
+        let (px, py, pz) = (px.load(simd), py.load(simd), pz.load(simd));
+        let [kx, ky, kz] = &self.limits;
+        let (kx, ky, kz) = (kx.load(simd), ky.load(simd), kz.load(simd));
+        let bulk = (kx.min(ky).min(kz) * (STIFFEST[1] / STIFFEST[0])).min(BULK * stiffness);
+        let (kx, ky, kz) = (kx.min(stiffness), ky.min(stiffness), kz.min(stiffness));
+
+        // These are the columns of the deformation gradient, and their cofactors.
+        let (x, y, z) = (x * (px * 0.125), y * (py * 0.125), z * (pz * 0.125));
+        let (cx, cy, cz) = (y.cross(z), z.cross(x), x.cross(y));
+        let volume = x.dot(cx);
+        // A stretched cell has larger faces, which would make it stiffer than is stable.
+        let faces = ((cx.dot(cx) + cy.dot(cy) + cz.dot(cz)) * (1.0 / 3.0)).max(1.0);
+        let pressure = (volume - 1.0) * bulk / faces;
+
+        let (lx, ly, lz) = (length(x), length(y), length(z));
+        let shear_xy = x.dot(y) * kx.min(ky) / (lx * ly * (lx + ly));
+        let shear_xz = x.dot(z) * kx.min(kz) / (lx * lz * (lx + lz));
+        let shear_yz = y.dot(z) * ky.min(kz) / (ly * lz * (ly + lz));
+        // In a cell that is inside out, the shortest axis counts as negative, and so is pushed back through.
+        let flipped = volume.simd_lt(0.0).select(lx.min(ly).min(lz), f32x8::splat(simd, 0.0));
+        let (sx, sy, sz) = (stretch(lx, flipped) * kx, stretch(ly, flipped) * ky, stretch(lz, flipped) * kz);
+
+        let bend = (kx * px * px).min(ky * py * py).min(kz * pz * pz) * weight * 0.125;
+        [
+            WideVec3::splat(simd, glam::Vec3A::ZERO),
+            (x * sx + y * shear_xy + z * shear_xz + cx * pressure) * (px * weight),
+            (x * shear_xy + y * sy + z * shear_yz + cy * pressure) * (py * weight),
+            xy * bend,
+            (x * shear_xz + y * shear_yz + z * sz + cz * pressure) * (pz * weight),
+            xz * bend,
+            yz * bend,
+            xyz * bend,
+        ]
+    }
+}
+
+#[inline(always)]
+fn length<S: Simd>(axis: WideVec3<S>) -> f32x8<S> {
+    axis.dot(axis).sqrt().max(TINY)
+}
+
+/// The share of an axis that is too long.
+#[inline(always)]
+fn stretch<S: Simd>(length: f32x8<S>, flipped: f32x8<S>) -> f32x8<S> {
+    1.0 - 1.0 / length.simd_eq(flipped).select(-length, length)
+}

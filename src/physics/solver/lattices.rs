@@ -1,0 +1,128 @@
+//! The solver's part for lattices: their nodes, and the forces of their cells in each substep. Each lattice is done on
+//! whichever core is free, since it reads and writes only its own nodes.
+
+use std::sync::Arc;
+
+use glam::{Vec3A, Vec4};
+use rayon::prelude::*;
+
+use super::SolverPass;
+use super::node::Node;
+use super::tether::Tethers;
+use crate::physics::body::external_force::ExternalForce;
+use crate::physics::body::lattice::Lattice;
+use crate::physics::body::lattice::shape::LatticeShape;
+use crate::physics::simd::widest;
+use crate::physics::tuning::SUBSTEP;
+use crate::world::World;
+
+#[derive(Default)]
+pub struct LatticeSolver {
+    /// The node of the first point of the first lattice.
+    first: usize,
+    bodies: Vec<LatticeSubstep>,
+}
+
+/// What is kept of one lattice from substep to substep. Each list has an entry for each point.
+#[derive(Default)]
+struct LatticeSubstep {
+    shape: Arc<LatticeShape>,
+    stiffness: f32,
+    /// Where the point was when the tick began, less what the body's spin moves it by in a substep. The cells look that
+    /// far ahead, and their forces would slow the spin if they were turned on with it.
+    starts: Vec<Vec3A>,
+    /// What all but its cells and its contacts do to it, in m/s².
+    accelerations: Vec<Vec3A>,
+    /// Its velocity before contacts acted on it. While the cells act, it is what the contacts added instead.
+    replays: Vec<Vec4>,
+    /// Where it is about to be.
+    places: Vec<Vec4>,
+    /// What its cells do to it. It is zero between substeps.
+    impulses: Vec<Vec4>,
+}
+
+impl LatticeSolver {
+    /// Works out the forces that hold for the whole tick, and appends the nodes.
+    pub fn prepare(
+        &mut self,
+        lattices: &mut [Lattice],
+        tethers: &Tethers,
+        world: &World,
+        nodes: &mut Vec<Node>,
+    ) {
+        self.first = nodes.len();
+        self.bodies.resize_with(lattices.len(), LatticeSubstep::default);
+        (&mut self.bodies, &mut *lattices).into_par_iter().for_each(|(own, lattice)| {
+            lattice.body.external = ExternalForce::default();
+            if let Some(tether) = tethers.get(&lattice.body.id) {
+                tether.steady(&mut lattice.body);
+            }
+            lattice.find_accelerations(&mut world.reader(), &mut own.accelerations);
+            lattice.body.impulses.clear();
+            own.load(lattice);
+        });
+        for Lattice { shape, velocities, .. } in &*lattices {
+            let node =
+                |(&velocity, share): (&Vec3A, &f32)| Node::point(velocity, (share * shape.mass).recip());
+            nodes.extend(velocities.iter().zip(&shape.shares).map(node));
+        }
+    }
+
+    /// Ends one substep and begins the next.
+    pub fn integrate(&mut self, nodes: &mut [Node], last: SolverPass) {
+        let mut rest = &mut nodes[self.first..];
+        let own_nodes =
+            |own: &LatticeSubstep| rest.split_off_mut(..own.starts.len()).expect("it has its nodes");
+        let nodes: Vec<&mut [Node]> = self.bodies.iter().map(own_nodes).collect();
+        (&mut self.bodies, nodes).into_par_iter().for_each(|(own, nodes)| own.integrate(nodes, last));
+    }
+
+    /// Moves the lattices to where their nodes are.
+    pub fn finish(&self, lattices: &mut [Lattice], nodes: &[Node], world: &World) {
+        let mut rest = &nodes[self.first..];
+        let own_nodes = |lattice: &Lattice| rest.split_off(..lattice.points.len()).expect("it has its nodes");
+        let nodes: Vec<&[Node]> = lattices.iter().map(own_nodes).collect();
+        (lattices, nodes)
+            .into_par_iter()
+            .for_each(|(lattice, nodes)| lattice.finish_tick(nodes, &mut world.reader()));
+    }
+}
+
+impl LatticeSubstep {
+    fn load(&mut self, lattice: &Lattice) {
+        (self.shape, self.stiffness) = (Arc::clone(&lattice.shape), lattice.material.stiffness);
+        self.starts.clear();
+        self.starts.extend(lattice.points.iter().map(|&point| point - lattice.spin.cross(point) * SUBSTEP));
+        self.replays.clear();
+        self.replays.extend(lattice.velocities.iter().map(|velocity| velocity.extend(0.0)));
+        self.places.resize(self.starts.len(), Vec4::ZERO);
+        self.impulses.resize(self.starts.len(), Vec4::ZERO);
+    }
+
+    /// Does what an [`ImpulseReplay`](super::node::ImpulseReplay) does for any other node. The cells act after the
+    /// contacts' last effect has been added, so that a body at rest bears its weight without a tremor.
+    fn integrate(&mut self, nodes: &mut [Node], last: SolverPass) {
+        const MOTION: Vec4 = Vec4::new(1.0, 1.0, 1.0, 0.0);
+        let Self { shape, stiffness, starts, accelerations, replays, places, impulses } = self;
+        widest!(simd => {
+            let points = starts.iter().zip(&*accelerations).zip(replays.iter_mut().zip(places.iter_mut()));
+            for (node, ((start, acceleration), (replay, place))) in nodes.iter_mut().zip(points) {
+                *replay = (node.linear - *replay) * MOTION;
+                // After the warm start the node has the contacts' effect already.
+                if last == SolverPass::Solve {
+                    node.travel(SUBSTEP);
+                    node.linear += *replay;
+                }
+                node.accelerate(acceleration * SUBSTEP);
+                *place = (start + node.displacement() + node.velocity() * SUBSTEP).extend(0.0);
+            }
+            for batch in &shape.batches {
+                batch.push(simd, *stiffness, places, impulses);
+            }
+            for (node, (replay, impulse)) in nodes.iter_mut().zip(replays.iter_mut().zip(impulses.iter_mut())) {
+                node.linear += std::mem::take(impulse) * (MOTION * node.linear.w);
+                *replay = node.linear - *replay;
+            }
+        });
+    }
+}
