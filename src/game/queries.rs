@@ -161,10 +161,10 @@ impl Game {
         self.player.toy_at_hand(&self.sandbox)
     }
 
-    /// The belt, fan or dispenser in view, unless a soft body is there to be tuned instead.
+    /// The belt, fan or dispenser in view, unless a soft body or a prop is there to be tuned instead.
     pub(crate) fn block_to_adjust(&self) -> Option<BlockPos> {
         let hit = self.target().filter(|hit| hit.block.is_adjustable() && !self.has_no_hands())?;
-        self.toy_at_hand().is_none_or(|toy| !toy.toy().is_soft()).then_some(hit.pos)
+        self.toy_at_hand().is_none_or(|toy| toy.is_fruit()).then_some(hit.pos)
     }
 
     /// The block that the wand points at, if that is in hand.

@@ -33,7 +33,7 @@ impl Cut {
 
     /// Parts some cells. Only what hangs together with the spot is cut through, so an arm comes off, and the leg that the
     /// plane also crosses stays on. It gives nothing if the plane runs between no two blocks.
-    fn pieces_of(self, cells: Vec<Cell>) -> Option<Vec<Vec<Cell>>> {
+    pub fn pieces_of(self, cells: Vec<Cell>) -> Option<Vec<Vec<Cell>>> {
         let (below, above): (Vec<Cell>, Vec<Cell>) =
             cells.iter().partition(|(pos, _)| pos.0[self.axis] < self.layer);
         let (step, upper) =
