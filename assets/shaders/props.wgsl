@@ -16,13 +16,20 @@ fn in_cells(packed: vec2<u32>) -> BlockVertex {
 
 // The mesh was lit as the prop stood when it was made. Only its deeper shade is kept, such as that of a room, since the
 // prop may since have turned over.
+fn prop_levels(light: vec4<f32>, own_levels: vec2<f32>) -> vec2<f32> {
+    return vec2(min(light.x, own_levels.x + light.z), max(light.y, own_levels.y));
+}
+
+fn lit_prop(light: vec4<f32>, corner: Corner, own_levels: vec2<f32>, tint: vec3<f32>, is_glowing: bool) -> BlockPixel {
+    return lit_corner(corner, prop_levels(light, own_levels), tint * light.w, is_glowing, 1.0);
+}
+
 fn placed(prop: PropPlace, in_model: Corner, own_levels: vec2<f32>, tint: vec3<f32>, is_glowing: bool) -> BlockPixel {
     var corner = in_model;
     corner.at = prop.origin_and_scale.xyz + turned(prop.turn, corner.at) * prop.origin_and_scale.w;
     corner.normal = turned(prop.turn, corner.normal);
     corner.outwards = turned(prop.turn, corner.outwards);
-    let levels = vec2(min(prop.light.x, own_levels.x + prop.light.z), max(prop.light.y, own_levels.y));
-    return lit_corner(corner, levels, tint * prop.light.w, is_glowing, 1.0);
+    return lit_prop(prop.light, corner, own_levels, tint, is_glowing);
 }
 
 fn placed_cube(prop: PropPlace, in: BlockVertex, corner: Corner) -> BlockPixel {

@@ -1,6 +1,8 @@
 //! Turns a chunk into plain vertex buffers. Hidden faces are left out, equal faces are merged, and each corner gets its
 //! light and its ambient occlusion.
 
+#[cfg(feature = "client")]
+mod cutting;
 mod faces;
 mod facets;
 mod nearby;
@@ -16,12 +18,16 @@ use glam::IVec3;
 
 use crate::math::{BlockBox, CHUNK_SIZE, ChunkPos};
 use crate::world::{Block, Chunk, ChunkLight, MaskKind, Neighbourhood, direction_index};
+#[cfg(feature = "client")]
+pub(crate) use cutting::{CutPlanes, as_facet, block_behind, cut_facet};
 use faces::{CellMask, FaceMask, MergeKey, Rectangle, cells_in};
 #[cfg(feature = "client")]
 pub(crate) use facets::Facet;
 use nearby::{NearbyShapes, hides};
 use probing::Prober;
 use shading::{open_corners, own_light, rough_light, shaded_corners};
+#[cfg(feature = "client")]
+pub(crate) use shapes::ShapeQuad;
 pub(crate) use shapes::{ShapeGroup, ShapeMesh, ShapeRanges, shape_position};
 #[cfg(feature = "client")]
 pub(crate) use textures::{TextureFace, TextureLayer};

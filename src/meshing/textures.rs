@@ -56,6 +56,12 @@ pub fn texture_set(block: Block) -> u32 {
     }
 }
 
+/// The index of the first layer in a [`texture_set`], and whether that is a set of glass.
+#[cfg(feature = "client")]
+pub fn first_layer(set: u32) -> (u32, bool) {
+    set.checked_sub(GLASS_SETS).map_or((FRAMES * set, true), |kind| (FRAMES * GLASS_SETS + 3 * kind, false))
+}
+
 /// How the texture lies on one face.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TextureLayout {

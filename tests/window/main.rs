@@ -10,6 +10,7 @@ mod picture;
 mod props;
 mod scenery;
 mod shapes;
+mod soft_props;
 mod toys;
 mod windowing;
 

@@ -28,7 +28,8 @@ pub fn icon(item: Item) -> Bitmap {
         Item::FruitBox(kind) => canvas.fruit_box(kind),
         Item::Crane => canvas.crane(),
         Item::Hand => canvas.hand(),
-        Item::Wand | Item::Knife => canvas.wand(),
+        Item::Wand => canvas.wand(),
+        Item::Knife => canvas.knife(),
     }
     Bitmap::new(SIZE, |x, y| canvas.0[y * SIZE + x].1).halved(true)
 }
@@ -147,6 +148,31 @@ impl Canvas {
         });
         for ray in [Vec3::new(0.56, 0.12, 0.12), Vec3::new(0.12, 0.56, 0.12), Vec3::splat(0.24)] {
             self.model(&ball, ToyTexture::Plain, hex(0xd890ff), |at| at * ray + tip);
+        }
+    }
+
+    /// Draws a kitchen knife that points up and to the right: a blade with a bright edge, and a riveted handle.
+    fn knife(&mut self) {
+        let lean = Quat::from_rotation_z(0.78);
+        let spine = |x: f32| Vec3::new(x, 0.2 - 0.05 * x.max(0.0).powi(3), 0.0);
+        let depth = |x: f32| 0.5 * (1.0 - (x.max(0.0) / 1.24).powf(2.6));
+        let stations: Vec<f32> = (0..=16_u8).map(|step| -0.26 + 1.5 * f32::from(step) / 16.0).collect();
+        for &[from, to] in stations.array_windows() {
+            for ([top, bottom], colour) in [([0.0, 0.72], hex(0xa8b4c4)), ([0.72, 1.0], hex(0xf4f8fc))] {
+                let [a, b, c, d] = [(from, top), (to, top), (to, bottom), (from, bottom)]
+                    .map(|(x, share)| lean * (spine(x) - Vec3::Y * (depth(x) * share)));
+                [[a, b, c], [a, c, d]].into_iter().for_each(|triangle| self.triangle(triangle, |_| colour));
+            }
+        }
+        let ball = TriangleMesh::sphere(3);
+        self.model(&ball, ToyTexture::Plain, hex(0xc8503c), |at| {
+            let squared = at.with_x(at.x.signum() * at.x.abs().sqrt());
+            lean * (squared * Vec3::new(0.48, 0.16, 0.1) + Vec3::new(-0.68, 0.06, 0.1))
+        });
+        for x in [-0.88, -0.52] {
+            self.model(&ball, ToyTexture::Plain, hex(0xf4e8c8), |at| {
+                lean * (at * 0.05 + Vec3::new(x, 0.07, 0.2))
+            });
         }
     }
 

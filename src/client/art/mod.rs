@@ -18,6 +18,9 @@ use glam::Vec4;
 /// A colour as linear RGB and alpha.
 pub type Colour = Vec4;
 
+/// The colours in which the knife's two cuts are marked and named, in sRGB: the one across, and the upright one.
+pub const CUT_COLOURS: [[u8; 3]; 2] = [[255, 209, 84], [110, 225, 255]];
+
 /// An opaque colour from its sRGB hex code.
 pub fn hex(code: u32) -> Colour {
     let [_, red, green, blue] = code.to_be_bytes();

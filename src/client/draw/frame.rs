@@ -33,6 +33,9 @@ pub enum Layer {
     PropShapes,
     PropLeaves,
     PropPlants,
+    SoftProps,
+    SoftLeaves,
+    SoftPlants,
     /// Shapes come before cubes, since they often stand in front of them.
     Shapes,
     Blocks,
@@ -47,6 +50,7 @@ pub enum Layer {
     Heavens,
     /// The see-through skins of the X-ray, which write no depth.
     XRay,
+    SoftXRay,
     Marks,
     Jellies,
     /// The back faces of the toy in view, a little swollen. They come after the toy, which hides all but a rim of
@@ -57,6 +61,7 @@ pub enum Layer {
     GlassShapes,
     PropGlass,
     PropGlassShapes,
+    SoftGlass,
     Preview,
     PreviewShapes,
     PreviewPlants,
@@ -64,7 +69,7 @@ pub enum Layer {
 }
 
 impl Layer {
-    pub const ALL: [Self; 27] = {
+    pub const ALL: [Self; 32] = {
         use Layer::*;
         [
             Toys,
@@ -72,6 +77,9 @@ impl Layer {
             PropShapes,
             PropLeaves,
             PropPlants,
+            SoftProps,
+            SoftLeaves,
+            SoftPlants,
             Shapes,
             Blocks,
             Leaves,
@@ -82,6 +90,7 @@ impl Layer {
             Sky,
             Heavens,
             XRay,
+            SoftXRay,
             Marks,
             Jellies,
             Outline,
@@ -90,6 +99,7 @@ impl Layer {
             GlassShapes,
             PropGlass,
             PropGlassShapes,
+            SoftGlass,
             Preview,
             PreviewShapes,
             PreviewPlants,
@@ -105,6 +115,14 @@ impl Layer {
             Self::PreviewShapes | Self::PreviewPlants => Self::Preview,
             _ => self,
         }
+    }
+
+    /// Whether its vertices are skinned to [`DrawList::lattices`].
+    pub fn is_skinned(self) -> bool {
+        matches!(
+            self,
+            Self::SoftProps | Self::SoftLeaves | Self::SoftPlants | Self::SoftXRay | Self::SoftGlass
+        )
     }
 }
 
@@ -134,6 +152,8 @@ pub struct DrawCall {
 #[derive(Resource, Default)]
 pub struct DrawList {
     pub draws: Vec<DrawCall>,
+    /// The points of the soft props in view, if there are any.
+    pub lattices: Option<wgpu::BindGroup>,
 }
 
 impl DrawList {

@@ -26,8 +26,8 @@ pub struct Gpu {
     pub bindings: wgpu::BindGroup,
     /// Indices that split each four vertices into two triangles. There are enough for the largest mesh.
     pub quad_indices: wgpu::Buffer,
-    /// The layout of the shared bindings, and the layout of a texture in the interface.
-    pub layouts: [wgpu::BindGroupLayout; 2],
+    /// The layouts of the shared bindings, of a texture in the interface, and of the points of lattices.
+    pub layouts: [wgpu::BindGroupLayout; 3],
 }
 
 impl FromWorld for Gpu {
@@ -43,6 +43,7 @@ impl FromWorld for Gpu {
             layouts: [
                 layout,
                 self::layout(&device, [texture_slot(wgpu::TextureViewDimension::D2), SAMPLER_SLOT]),
+                self::layout(&device, [STORAGE_SLOT]),
             ],
             quad_indices: buffer(&device, wgpu::BufferUsages::INDEX, &quads),
             level: quality.level,
@@ -69,6 +70,11 @@ impl Gpu {
         (texture, group(&self.device, &self.layouts[1], resources))
     }
 
+    /// Binds a buffer of the points of lattices.
+    pub fn bind_lattices(&self, points: &wgpu::Buffer) -> wgpu::BindGroup {
+        group(&self.device, &self.layouts[2], [points.as_entire_binding()])
+    }
+
     /// Makes a buffer of vertices, instances or indices.
     pub fn upload<T: Pod>(&self, data: &[T]) -> wgpu::Buffer {
         buffer(&self.device, wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::INDEX, data)
@@ -83,8 +89,9 @@ impl StreamBuffer {
     pub fn write<T: Pod>(&mut self, gpu: &Gpu, data: &[T]) -> wgpu::Buffer {
         let bytes: &[u8] = bytemuck::cast_slice(data);
         self.0.take_if(|buffer| buffer.size() < bytes.len() as u64);
-        let buffer =
-            self.0.get_or_insert_with(|| gpu.upload(&vec![0_u8; bytes.len().max(1024).next_power_of_two()]));
+        let usage = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::INDEX | wgpu::BufferUsages::STORAGE;
+        let blank = || buffer(&gpu.device, usage, &vec![0_u8; bytes.len().max(1024).next_power_of_two()]);
+        let buffer = self.0.get_or_insert_with(blank);
         gpu.queue.write_buffer(buffer, 0, bytes);
         buffer.clone()
     }
@@ -166,6 +173,11 @@ fn bindings(
 }
 
 const SAMPLER_SLOT: wgpu::BindingType = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+const STORAGE_SLOT: wgpu::BindingType = wgpu::BindingType::Buffer {
+    ty: wgpu::BufferBindingType::Storage { read_only: true },
+    has_dynamic_offset: false,
+    min_binding_size: None,
+};
 
 fn texture_slot(view_dimension: wgpu::TextureViewDimension) -> wgpu::BindingType {
     let sample_type = wgpu::TextureSampleType::Float { filterable: true };

@@ -77,6 +77,12 @@ impl<'a> Marks<'a> {
         }));
     }
 
+    /// Adds a line just in front of the eye, where it shows through whatever would hide it.
+    pub fn line_through_all(&mut self, ends: [DVec3; 2], pixels: f32, colour: [f32; 4]) {
+        let eye = self.view.eye;
+        self.line(ends.map(|end| eye + (end - eye).normalize_or_zero() * 0.3), pixels, colour);
+    }
+
     /// Adds a dashed line from a point straight down to a height.
     pub fn dashes(&mut self, top: DVec3, bottom: f64) {
         const DASH: f64 = 0.24;

@@ -1,6 +1,7 @@
 //! Draws the picture. Each plugin adds draw calls to the frame's list, and one render pass with our own small shaders
 //! makes them. Bevy supplies the window and the device, but no materials or entities.
 
+mod cuts;
 mod daylight;
 mod figure;
 mod frame;
@@ -18,6 +19,7 @@ mod selection;
 mod shadows;
 mod skins;
 mod sky;
+mod soft_props;
 mod solids;
 mod terrain;
 mod toys;
@@ -36,12 +38,21 @@ use super::running::{CurrentGame, Switches};
 use super::view::Quality;
 
 pub fn plugin(app: &mut App) {
-    let bodies = (toys::add, props::draw, machines::add_parts, particles::add, figure::add, flush_bodies);
+    let bodies = (
+        toys::add,
+        props::draw,
+        soft_props::draw,
+        machines::add_parts,
+        particles::add,
+        figure::add,
+        flush_bodies,
+    );
     // Marks are blended, so each of these is painted over the one before.
     let marks = (
         shadows::draw,
         machines::draw_marks,
         selection::draw,
+        cuts::draw,
         xray::draw.run_if(|switches: Res<Switches>| switches.xray),
     );
     app.init_resource::<Skins>()

@@ -98,6 +98,9 @@ fn draw(
     pass.set_bind_group(0, &gpu.bindings, &[]);
     for alike in frame.draws.chunk_by(|a, b| a.layer == b.layer && a.buffers == b.buffers) {
         pass.set_pipeline(&pipelines[alike[0].layer as usize]);
+        if alike[0].layer.is_skinned() {
+            pass.set_bind_group(1, frame.lattices.as_ref(), &[]);
+        }
         let Some(Buffers { vertices, instances, indices }) = &alike[0].buffers else {
             alike.iter().for_each(|draw| pass.draw(draw.indices.clone(), draw.instances.clone()));
             continue;

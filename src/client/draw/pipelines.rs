@@ -30,6 +30,11 @@ const PROP_BLOCKS: Shader =
     shader!("blocks.wgsl" "shapes.wgsl" "props.wgsl", attributes![0 => Uint32x2], PROP_PLACE);
 const PROP_SHAPES: Shader =
     shader!("blocks.wgsl" "shapes.wgsl" "props.wgsl", attributes![0 => Uint32x4], PROP_PLACE);
+const SOFT_PROPS: Shader = shader!(
+    "blocks.wgsl" "shapes.wgsl" "props.wgsl" "soft_props.wgsl",
+    attributes![0 => Uint32x4, 1 => Uint32x4, 2 => Sint16x4, 3 => Uint16x4],
+    attributes![4 => Float32x4, 5 => Float32x4, 6 => Float32x3, 7 => Uint32]
+);
 const TOYS: Shader = shader!(
     "toys.wgsl",
     attributes![0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Unorm8x4],
@@ -62,6 +67,11 @@ pub fn pipeline(gpu: &Gpu, layer: Layer, format: wgpu::TextureFormat) -> wgpu::R
         Layer::PropPlants => (PROP_BLOCKS, ["prop_sprig", "cutout"], Blending::Opaque, both_sides),
         Layer::PropGlass => (PROP_BLOCKS, ["prop_glass", "glass"], Blending::Alpha, one_side),
         Layer::PropGlassShapes => (PROP_SHAPES, ["prop_glass_shape", "glass"], Blending::Alpha, one_side),
+        Layer::SoftProps => (SOFT_PROPS, ["soft_facet", "soft_opaque"], Blending::Opaque, one_side),
+        Layer::SoftLeaves => (SOFT_PROPS, ["soft_facet", "soft_cutout"], Blending::Opaque, one_side),
+        Layer::SoftPlants => (SOFT_PROPS, ["soft_sprig", "cutout"], Blending::Opaque, both_sides),
+        Layer::SoftGlass => (SOFT_PROPS, ["soft_pane", "soft_glass"], Blending::Alpha, one_side),
+        Layer::SoftXRay => (SOFT_PROPS, ["soft_facet", "soft_xray"], Blending::Alpha, one_side),
         Layer::Blocks => (BLOCKS, ["face", "opaque"], Blending::Opaque, one_side),
         Layer::Leaves => (BLOCKS, ["face", "cutout"], Blending::Opaque, one_side),
         Layer::Shapes => (SHAPES, ["shape", "opaque"], Blending::Opaque, one_side),
@@ -99,11 +109,14 @@ pub fn pipeline(gpu: &Gpu, layer: Layer, format: wgpu::TextureFormat) -> wgpu::R
         Blending::AlphaWithDepth | Blending::Alpha => Some(wgpu::BlendState::ALPHA_BLENDING),
         Blending::Premultiplied => Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
     };
-    let groups = layouts.each_ref().map(Some);
-    let layout = &device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-        bind_group_layouts: &groups[..if layer == Layer::Interface { 2 } else { 1 }],
-        ..default()
-    });
+    let [shared, picture, lattices] = layouts.each_ref().map(Some);
+    let groups: &[_] = match layer {
+        Layer::Interface => &[shared, picture],
+        _ if layer.is_skinned() => &[shared, lattices],
+        _ => &[shared],
+    };
+    let layout = &device
+        .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts: groups, ..default() });
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some(&format!("{layer:?}")),
         layout: Some(layout),

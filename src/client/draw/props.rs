@@ -1,4 +1,4 @@
-//! Draws the props. All those of one model are instances of one mesh.
+//! Draws the rigid props. All those of one model are instances of one mesh.
 
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -21,9 +21,9 @@ use crate::toys::{Fate, PropModel, ToyView};
 use crate::world::{ChunkLight, Neighbourhood};
 
 /// New models may be meshed for this long in a frame. Any others appear in the next.
-const MESHING_TIME: Duration = Duration::from_millis(12);
+pub const MESHING_TIME: Duration = Duration::from_millis(12);
 /// A mesh is dropped once it has not been drawn for this many frames.
-const MESH_LIFETIME: u32 = 600;
+pub const MESH_LIFETIME: u32 = 600;
 /// A prop loses this many levels of its own shade, or more if it is scaled down.
 const LIFTED_SHADE: f32 = 2.0;
 /// The prop in view is this much brighter.
@@ -39,9 +39,45 @@ struct PropInstance {
     origin: Vec3,
     scale: f32,
     turn: [f32; 4],
+    light: PropLight,
+}
+
+/// How a prop is lit, whether it is rigid or soft.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct PropLight {
     levels: Vec2,
     lifted_shade: f32,
     brightness: f32,
+}
+
+impl PropLight {
+    pub fn of(toy: ToyView, model: &PropModel, share: f32, is_aimed_at: bool, maker: &InstanceMaker) -> Self {
+        // The centre of mass may be inside a block, as that of a ring round a post is.
+        let light_at = |rise: f64| maker.terrain.scenery.light_at(toy.position_at(share) + DVec3::Y * rise);
+        let top = (toy.bounds().max.y - toy.position().y - 0.1).max(0.0);
+        let brightness = match toy.fate() {
+            Fate::Lit(left) if left % (FLASH_PERIOD / if left < 2 * FLASH_PERIOD { 3 } else { 1 }) < 5 => {
+                FLASH
+            }
+            _ if is_aimed_at => AIMED_AT,
+            _ => 1.0,
+        };
+        Self {
+            levels: light_at(0.0).max(light_at(top)),
+            lifted_shade: LIFTED_SHADE / model.scale,
+            brightness,
+        }
+    }
+}
+
+/// Meshes each chunk of a model, lit as if it stood alone under the sky.
+pub fn chunk_meshes(model: &PropModel) -> impl Iterator<Item = (ChunkPos, ChunkMesh)> {
+    let world = model.blocks.staged();
+    model.blocks.chunks().map(move |pos| {
+        let neighbourhood = Neighbourhood::new(&world, pos.0.xz());
+        (pos, ChunkMesh::new(&neighbourhood, pos.0.y, &ChunkLight::new(&neighbourhood, pos.0.y)))
+    })
 }
 
 /// The meshes of the models that have been in view, by their digests.
@@ -66,10 +102,7 @@ struct PropChunk {
 
 impl PropMesh {
     fn new(gpu: &Gpu, model: &PropModel) -> Self {
-        let world = model.blocks.staged();
-        let chunk = |pos: ChunkPos| {
-            let neighbourhood = Neighbourhood::new(&world, pos.0.xz());
-            let mesh = ChunkMesh::new(&neighbourhood, pos.0.y, &ChunkLight::new(&neighbourhood, pos.0.y));
+        let chunk = |(pos, mesh): (ChunkPos, ChunkMesh)| {
             let (part, glass) = (|part| mesh.ranges.whole(part), mesh.shapes.ranges.of(ShapeGroup::Glass));
             let cubes = vec![
                 (Layer::Props, part(MeshPart::Lit).start..part(MeshPart::Unlit).end),
@@ -80,7 +113,7 @@ impl PropMesh {
             let shapes = vec![(Layer::PropShapes, 0..glass.start), (Layer::PropGlassShapes, glass)];
             PropChunk { pos, buffers: ChunkBuffers::new(gpu, &mesh), runs: [cubes, shapes] }
         };
-        Self { chunks: model.blocks.chunks().map(chunk).collect(), instances: Vec::new(), idle_frames: 0 }
+        Self { chunks: chunk_meshes(model).map(chunk).collect(), instances: Vec::new(), idle_frames: 0 }
     }
 }
 
@@ -93,7 +126,7 @@ pub fn draw(
 ) {
     let start = Instant::now();
     for (toy, model) in game.toys().filter_map(|toy| Some((toy, toy.model()?))) {
-        if !is_in_sight(toy.position(), toy.radius(), &maker.view, &quality) {
+        if toy.lattice().is_some() || !is_in_sight(toy.position(), toy.radius(), &maker.view, &quality) {
             continue;
         }
         if props.meshes.contains_key(&model.digest) || start.elapsed() < MESHING_TIME {
@@ -113,21 +146,11 @@ fn instance(
 ) -> PropInstance {
     let (position, turn, presence) =
         (toy.position_at(share), toy.orientation_at(share), toy.fate().presence());
-    // The centre of mass may be inside a block, as that of a ring round a post is.
-    let light_at = |rise: f64| maker.terrain.scenery.light_at(position + DVec3::Y * rise);
-    let top = (toy.bounds().max.y - toy.position().y - 0.1).max(0.0);
-    let brightness = match toy.fate() {
-        Fate::Lit(left) if left % (FLASH_PERIOD / if left < 2 * FLASH_PERIOD { 3 } else { 1 }) < 5 => FLASH,
-        _ if is_aimed_at => AIMED_AT,
-        _ => 1.0,
-    };
     PropInstance {
         origin: maker.view.offset_to(position) - turn * Vec3::from(model.shape.centre) * presence,
         scale: model.scale * presence,
         turn: turn.into(),
-        levels: light_at(0.0).max(light_at(top)),
-        lifted_shade: LIFTED_SHADE / model.scale,
-        brightness,
+        light: PropLight::of(toy, model, share, is_aimed_at, maker),
     }
 }
 

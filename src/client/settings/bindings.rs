@@ -139,7 +139,7 @@ pub const GROUPS: [(&str, &[ControlInfo]); 6] = {
             row(Grab, "grab", "Grab a toy, or let go", ["F", "", "X"]),
             row(Pin, "pin", "Pin a toy, or unpin it", ["P", "", "Pad right"]),
             row(Delete, "delete", "Delete a toy", ["Delete", "Backspace", "Pad down"]),
-            row(Tune, "tune", "Tune a toy, a belt or a fan", ["C", "", ""]),
+            row(Tune, "tune", "Tune a toy, a build or a belt", ["C", "", ""]),
             row(XRay, "x_ray", "X-ray of soft toys", ["X", "", ""]),
             row(Slow, "slow", "Slow the toys", ["J", "", ""]),
             row(Pause, "pause", "Pause the toys", ["K", "", ""]),

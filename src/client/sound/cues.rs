@@ -136,6 +136,8 @@ fn of_event(event: &Event, game: &Game) -> Option<SoundCue> {
         Event::Blasted(blast) => {
             SoundCue::at(blast.centre, Sound::Blast, 1.0, (4.0 / blast.radius as f32).powf(0.25))
         }
+        Event::Cut(place) => SoundCue::at(place, Sound::Slice, 0.7, 1.0),
+        Event::Torn(place) => SoundCue::at(place, Sound::Rip, 0.8, 1.0),
         Event::Wanded(..) => SoundCue::own(Sound::Shimmer, 0.3),
         Event::Tossed => SoundCue::own(Sound::Toss, 0.2),
         Event::Won(_) | Event::Finished => SoundCue::own(Sound::Chime, 0.5),

@@ -22,10 +22,16 @@ const SPELL: f64 = 0.25;
 const SCRAPE_PERIOD: f64 = 0.07;
 /// A prop is sliding if it moves along the level, and slows by at least this many times gravity.
 const SLIDING: f32 = 0.2;
+/// A soft prop with less squish than this thumps like rubber, and any other squelches.
+const RUBBERY: f32 = 0.3;
 
 /// The sound that a toy makes when it is struck, and its pitch.
 pub fn voice(toy: ToyView) -> (Sound, f32) {
     let (sound, usual_radius) = match toy.toy() {
+        _ if toy.lattice().is_some() => {
+            let sound = if toy.squish() < RUBBERY { Sound::Thump } else { Sound::Squelch };
+            return (sound, ((1.25 - 0.4 * toy.squish()) * toy.radius().powf(-0.25)).clamp(0.5, 2.0));
+        }
         _ if let Some(model) = toy.model() => {
             return (
                 Sound::Place(SoundMaterial::of(model.material)),
@@ -62,8 +68,8 @@ impl Knocks {
                 before.get(&toy.id()).copied().unwrap_or((Vec3::ZERO, [f64::NEG_INFINITY; 2]));
             let lost = (old - toy.velocity()).dot(old.normalize_or_zero());
             if lost > SUDDEN * GRAVITY * passed && now - heard > SPELL {
-                // A fruit or a prop stops at once, so what it has lost tells a glancing blow from a square one.
-                let speed = if toy.toy().is_soft() { old.length() } else { lost };
+                // A fruit or a rigid prop stops at once, so what it has lost tells a glancing blow from a square one.
+                let speed = if toy.toy().is_soft() || toy.lattice().is_some() { old.length() } else { lost };
                 if speed > FAINTEST {
                     let force = (speed / LOUDEST).min(1.0);
                     let (sound, pitch) = voice(toy);
@@ -84,9 +90,9 @@ impl Knocks {
     }
 }
 
-/// The next sound of a prop that slows at some rate, if it is sliding.
+/// The next sound of a rigid prop that slows at some rate, if it is sliding.
 fn scrape(toy: ToyView, slowing: f32) -> Option<SoundCue> {
-    let (model, speed) = (toy.model()?, toy.velocity().length());
+    let (model, speed) = (toy.model().filter(|_| toy.lattice().is_none())?, toy.velocity().length());
     (slowing > SLIDING * GRAVITY && speed > FAINTEST && toy.velocity().y.abs() < 0.2 * speed).then(|| {
         SoundCue {
             sound: Sound::Step(SoundMaterial::of(model.material)),

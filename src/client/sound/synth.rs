@@ -21,6 +21,10 @@ pub enum Sound {
     Squish,
     Thump,
     Knock,
+    /// A soft prop lands, is cut, or tears.
+    Squelch,
+    Slice,
+    Rip,
     Blast,
     /// The wand loosens or settles something.
     Shimmer,
@@ -124,7 +128,9 @@ impl Sound {
         let of_blocks = SoundMaterial::ALL.into_iter().flat_map(|material| {
             [Step(material), Place(material), Break(material), Open(material), Shut(material)]
         });
-        of_blocks.chain([Splash, Squish, Thump, Knock, Blast, Shimmer, Pop, Toss, Chime, GameOver])
+        of_blocks.chain([
+            Splash, Squish, Thump, Knock, Squelch, Slice, Rip, Blast, Shimmer, Pop, Toss, Chime, GameOver,
+        ])
     }
 
     /// Gives the sound's samples, which peak at 1. Each take is a little different.
@@ -188,6 +194,35 @@ impl Sound {
             ],
             Self::Knock => {
                 vec![tone(0.0, 0.09, 1.0, [330.0, 230.0]), noise(0.0, 0.03, 0.4, [1300.0, 900.0], 1.2)]
+            }
+            // A wet slap is followed by the sucking of air pockets, and by a wobble that dies away.
+            Self::Squelch => {
+                let slap = [tone(0.0, 0.2, 1.0, [180.0, 70.0]), noise(0.0, 0.09, 0.6, [1500.0, 600.0], 1.2)];
+                let suck = SoundPart { attack: 0.04, ..noise(0.03, 0.3, 0.5, [450.0, 1700.0], 7.0) };
+                let wobble = (1..4_u8).map(f32::from).map(|swing| SoundPart {
+                    attack: 0.03,
+                    ..tone(0.11 * swing, 0.17, 0.55 / swing, [105.0, 190.0])
+                });
+                slap.into_iter().chain([suck]).chain(wobble).chain(bubbles(0.02, 3, 0.15, random)).collect()
+            }
+            Self::Slice => vec![
+                SoundPart { attack: 0.03, ..noise(0.0, 0.16, 0.9, [6500.0, 2600.0], 2.5) },
+                SoundPart { attack: 0.015, ..noise(0.05, 0.2, 0.7, [2000.0, 600.0], 6.0) },
+                tone(0.11, 0.12, 0.6, [220.0, 420.0]),
+            ],
+            // Fibres part one after another, ever faster, and then the rest snaps back.
+            Self::Rip => {
+                let fibre = |count: f32| {
+                    let band = (900.0 + 60.0 * count) * random.between(0.7, 1.4);
+                    noise(
+                        0.016 * count - 0.00022 * count * count,
+                        0.025,
+                        random.between(0.4, 0.9),
+                        [band; 2],
+                        2.0,
+                    )
+                };
+                (0..26_u8).map(f32::from).map(fibre).chain([tone(0.26, 0.16, 0.9, [300.0, 110.0])]).collect()
             }
             Self::Blast => vec![
                 noise(0.0, 0.12, 1.0, [2600.0, 700.0], 0.5),

@@ -106,6 +106,18 @@ fn a_toy_lands_as_loudly_as_it_is_fast_and_flies_and_rolls_in_silence() {
 }
 
 #[test]
+fn a_soft_prop_thumps_or_squelches_as_it_lands_and_a_cut_is_heard_once() {
+    const CUBE: &str = "fill -1 3 -5 1 5 -3 planks; loosen -1 3 -5 1 5 -3";
+    for (squish, sound) in
+        [(0.0, Sound::Place(SoundMaterial::Wood)), (0.1, Sound::Thump), (0.6, Sound::Squelch)]
+    {
+        assert_eq!(sounds_after(&format!("{CUBE}; tune 1 squish={squish}"), 2).first(), Some(&sound));
+    }
+    let cut = sounds_after(&format!("{CUBE}; tune 1 squish=0.3; wait 4; select knife; tap place"), 1);
+    assert_eq!(cut.iter().filter(|&&heard| heard == Sound::Slice).count(), 1, "{cut:?}");
+}
+
+#[test]
 fn the_pop_of_a_merge_is_lower_for_each_tier() {
     let crossings = |tier: u8| {
         let mut pop = cues_after(&format!("fruit {tier} 3 9 0; fruit {tier} 3.2 9 0"), 1).concat();

@@ -6,6 +6,7 @@ use bevy_egui::egui::{self, Align2, Color32, vec2};
 
 use super::builder_hint;
 use super::theme::{self, ACCENT, GAP, SHEER_PANEL, TEXT};
+use crate::client::art::CUT_COLOURS;
 use crate::client::common::Mode;
 use crate::client::input::{Builder, HeldActions, Labels};
 use crate::client::running::{Clock, CurrentGame, GameEvent, Moment, Switches};
@@ -63,12 +64,13 @@ pub fn show_aiming(
         && let Some(region) = builder.region(&game, moment.eye, moment.look)
     {
         builder_hint::show(context, &builder, region, &labels);
+    } else if game.cuts_in_view().is_some() {
+        let [across, upright] = CUT_COLOURS.map(|[red, green, blue]| Color32::from_rgb(red, green, blue));
+        let [remove, place] = [Action::Remove, Action::Place].map(|action| labels.of(action));
+        let cuts = [(format!("{remove} cuts across"), across), (format!("{place} cuts upright"), upright)];
+        show_advice(context, &cuts);
     } else if let Some(advice) = advice(&game, &catch, &labels) {
-        let area = egui::Area::new(egui::Id::new(("advice", &advice))).interactable(false);
-        let frame = egui::Frame::new().fill(SHEER_PANEL).corner_radius(8).inner_margin(6);
-        let label = egui::Label::new(egui::RichText::new(advice).color(ACCENT)).extend();
-        area.anchor(Align2::CENTER_TOP, [0.0, 0.68 * screen.height()])
-            .show(context, |ui| frame.show(ui, |ui| ui.add(label)));
+        show_advice(context, &[(advice, ACCENT)]);
     }
     if game.form() == Form::Walker {
         for (grow, colour) in [(1.0, Color32::from_black_alpha(150)), (0.0, Color32::WHITE)] {
@@ -79,6 +81,20 @@ pub fn show_aiming(
         }
     }
     Ok(())
+}
+
+/// Shows some pieces of advice in a row under the crosshair, each in its own colour.
+fn show_advice(context: &egui::Context, pieces: &[(String, Color32)]) {
+    let area = egui::Area::new(egui::Id::new(("advice", pieces))).interactable(false);
+    let frame = egui::Frame::new().fill(SHEER_PANEL).corner_radius(8).inner_margin(6);
+    let row = |ui: &mut egui::Ui| {
+        ui.spacing_mut().item_spacing.x = 24.0;
+        for (text, colour) in pieces {
+            ui.add(egui::Label::new(egui::RichText::new(text).color(*colour)).extend());
+        }
+    };
+    area.anchor(Align2::CENTER_TOP, [0.0, 0.68 * context.viewport_rect().height()])
+        .show(context, |ui| frame.show(ui, |ui| ui.horizontal(row)));
 }
 
 /// Shows the score, the counts of toys and whatever is switched on, in the top right corner.
@@ -183,6 +199,12 @@ fn advice(game: &Game, catch: &WandCatch, labels: &Labels) -> Option<String> {
     } else if game.hotbar().held() == Item::Wand && !game.has_no_hands() {
         let settles = game.toy_in_view()?.model()?.scale == 1.0;
         settles.then(|| format!("{place} turns it into blocks"))
+    } else if game.hotbar().held() == Item::Knife && !game.has_no_hands() {
+        Some(match game.toy_in_view().filter(|toy| toy.model().is_some()) {
+            Some(prop) if prop.lattice().is_some() => "There is nothing to cut here".to_owned(),
+            Some(_) => format!("Too hard to cut: {} gives it some squish", labels.of(Control::Tune)),
+            None => "The knife cuts soft props".to_owned(),
+        })
     } else if game.hotbar().held() == Item::Hand
         && game.form() == Form::Walker
         && game.toy_in_view().is_some()

@@ -25,6 +25,7 @@ mod progress;
 mod scale;
 mod settings;
 mod shape_strip;
+mod squish;
 mod theme;
 mod toy_panel;
 mod toy_tools;
@@ -57,7 +58,10 @@ pub fn plugin(app: &mut App) {
         overlay::show.run_if(|switches: Res<Switches>| switches.figures),
         palette::show.run_if(in_state(Mode::Palette)),
         blueprints::show.run_if(in_state(Mode::Blueprints)),
-        (toy_panel::show.run_if(in_state(Mode::Tuning)), block_panel::show.run_if(in_state(Mode::Adjusting)))
+        (
+            (toy_panel::follow_loosening, toy_panel::show).chain().run_if(in_state(Mode::Tuning)),
+            block_panel::show.run_if(in_state(Mode::Adjusting)),
+        )
             .chain(),
         (build_panel::notice_edits, build_panel::show).chain().run_if(in_state(Mode::Building)),
         // The picture is not dimmed under the settings, since the player judges them by it.

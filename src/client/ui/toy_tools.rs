@@ -5,7 +5,8 @@ use bevy_egui::egui::{self, Sense};
 use super::block_panel::choice_row;
 use super::hotbar::title;
 use super::icons::Icons;
-use super::theme::FAINT;
+use super::squish;
+use super::theme::{self, FAINT};
 use crate::client::input::{Labels, SLOW_MOTION};
 use crate::client::settings::Control;
 use crate::game::{Command, Form, Game, Item};
@@ -60,6 +61,16 @@ pub fn size_slider(ui: &mut egui::Ui, prop: Prop) -> Option<Prop> {
         .max_decimals(3)
         .text("m for each block");
     ui.add(slider).changed().then(|| prop.with(setting.name, scale).ok())?
+}
+
+/// Shows the squish of a prop, and gives the changed prop if the player chooses another.
+pub fn squish_row(ui: &mut egui::Ui, prop: Prop) -> Option<Prop> {
+    let mut value = prop.squish();
+    theme::compact(ui);
+    squish::slider(ui, 240.0, &mut value);
+    ui.add_space(8.0);
+    squish::presets(ui, &mut value);
+    (value != prop.squish()).then(|| prop.squished(value).ok())?
 }
 
 /// Shows a dispenser's toy and rate, and gives the changed dispenser if the player chooses another.

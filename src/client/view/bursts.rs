@@ -1,5 +1,5 @@
 //! Short effects that are only for show: the juice and the points of a merge, the crumbs of a broken block, the drops
-//! of a splash, and the flash and smoke of a blast.
+//! of a splash or of a cut, and the flash and smoke of a blast.
 
 use std::collections::VecDeque;
 
@@ -10,7 +10,7 @@ use crate::client::art::blocks::{self, TextureFace};
 use crate::client::art::{Colour, hex, srgb};
 use crate::client::common::FrameSet;
 use crate::client::running::{CurrentGame, GameEvent, Moment};
-use crate::game::{Blast, Event, Splash};
+use crate::game::{Blast, Event, Game, Splash};
 use crate::math::{BlockPos, Random};
 use crate::toys::Merge;
 use crate::world::{Block, Hull, World};
@@ -209,6 +209,19 @@ impl Bursts {
         );
     }
 
+    /// Scatters gobbets of the soft prop that has been cut or torn at a place.
+    fn spatter(&mut self, place: DVec3, game: &Game, now: f64) {
+        let Some((block, size)) = soft_block_near(place, game) else { return };
+        self.scatter(18, place, now, |particle, way, random| Particle {
+            position: place + (way * 0.3 * size).as_dvec3(),
+            velocity: (way * random.between(1.5, 3.5) + Vec3::Y * 2.5) * size.sqrt(),
+            radius: random.between(0.04, 0.1) * size,
+            colour: srgb(block.colour()).lerp(Colour::ONE, random.between(0.0, 0.25)),
+            lifetime: random.between(0.5, 0.8),
+            ..particle
+        });
+    }
+
     fn splash(&mut self, Splash { position, size, speed, .. }: Splash, now: f64) {
         self.scatter(10 + (14.0 * size) as u32, position, now, |particle, way, random| {
             let outward = way.with_y(0.0).normalize_or(Vec3::X);
@@ -225,6 +238,21 @@ impl Bursts {
     }
 }
 
+/// A block of the cell of a soft prop that is nearest to a place, and a size from 0.3 to 1 that suits that prop.
+fn soft_block_near(place: DVec3, game: &Game) -> Option<(Block, f32)> {
+    let near = game.toys().filter(|toy| toy.position().distance(place) < f64::from(toy.radius()) + 1.0);
+    let cells = near.filter_map(|toy| Some((toy, toy.lattice()?))).flat_map(|(toy, lattice)| {
+        let offset = (place - toy.position()).as_vec3a();
+        lattice.shape.cells.iter().map(move |cell| {
+            let [low, high] = [0, 7].map(|corner| lattice.points[usize::from(cell.corners[corner])]);
+            (low.midpoint(high).distance_squared(offset), toy, cell.blocks)
+        })
+    });
+    let (_, toy, blocks) = cells.min_by(|a, b| a.0.total_cmp(&b.0))?;
+    let (_, block) = toy.model()?.blocks.blocks_in(blocks).find(|(_, block)| block.is_solid())?;
+    Some((block, toy.radius().clamp(0.3, 1.0)))
+}
+
 fn note_events(
     mut events: MessageReader<GameEvent>,
     (game, moment): (Res<CurrentGame>, Res<Moment>),
@@ -239,6 +267,7 @@ fn note_events(
             Event::Chipped(place, block, size) => bursts.crumble(place, size, block, game.world(), now),
             Event::Blasted(blast) => bursts.explode(blast, now),
             Event::Wanded(place, _) => bursts.sparkle(place, now),
+            Event::Cut(place) | Event::Torn(place) => bursts.spatter(place, &game, now),
             Event::Splashed(splash) => bursts.splash(splash, now),
             _ => {}
         }

@@ -13,7 +13,7 @@ pub use bursts::Bursts;
 pub use camera::View;
 pub use crosshair::Crosshair;
 pub use quality::Quality;
-pub use wand::WandCatch;
+pub use wand::{OfferedBuild, WandCatch, build_in_view};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((camera::plugin, crosshair::plugin, quality::plugin, bursts::plugin, wand::plugin));

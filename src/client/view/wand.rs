@@ -1,4 +1,4 @@
-//! What the wand would take, which is worked out before it is used so that it can be shown.
+//! What the wand or the toy panel would loosen, which is worked out beforehand so that it can be shown.
 
 use bevy::prelude::*;
 use glam::IVec3;
@@ -7,12 +7,23 @@ use rustc_hash::FxHashSet;
 use crate::client::common::FrameSet;
 use crate::client::input::Builder;
 use crate::client::running::{CurrentGame, Switches};
+use crate::game::Game;
 use crate::math::BlockPos;
 use crate::toys::BLOCKS_IN_A_PROP;
+use crate::world::{Block, Hull};
+
+/// The toy panel offers to loosen a build that is within this distance, as far as the wand reaches, m.
+const REACH: f64 = 24.0;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<WandCatch>().add_systems(Update, follow_wand.in_set(FrameSet::Follow));
+    app.init_resource::<WandCatch>()
+        .init_resource::<OfferedBuild>()
+        .add_systems(Update, follow_wand.in_set(FrameSet::Follow));
 }
+
+/// A block of the build that the toy panel offers to loosen. It is shown as if the wand pointed at it.
+#[derive(Resource, Default)]
+pub struct OfferedBuild(pub Option<BlockPos>);
 
 #[derive(Resource, Default)]
 pub struct WandCatch {
@@ -34,12 +45,21 @@ impl WandCatch {
     }
 }
 
+/// The block in view, if it is part of a build or a tree.
+pub fn build_in_view(game: &Game) -> Option<BlockPos> {
+    let (world, player, is_dry) = (game.world(), game.player(), |block: Block| !block.gives_way());
+    let hit =
+        world.reader().cast_ray_at(Hull::Aim, player.eye(), player.look().direction(), REACH, is_dry)?;
+    (!game.has_no_hands() && !world.build_at(hit.pos, 1).is_empty()).then_some(hit.pos)
+}
+
 fn follow_wand(
     (game, builder, switches): (Res<CurrentGame>, Res<Builder>, Res<Switches>),
+    offered: Res<OfferedBuild>,
     mut catch: ResMut<WandCatch>,
 ) {
     let (world, is_shown) = (game.world(), matches!(*builder, Builder::Idle) && !switches.bare);
-    let Some(target) = game.wand_target().filter(|_| is_shown) else {
+    let Some(target) = offered.0.or(game.wand_target()).filter(|_| is_shown) else {
         return *catch = WandCatch::default();
     };
     let is_known =

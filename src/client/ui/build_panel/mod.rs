@@ -15,6 +15,7 @@ use super::block_options;
 use super::builder_hint::size_text;
 use super::hotbar::title;
 use super::icons::Icons;
+use super::squish;
 use super::theme::{self, FAINT, PANEL};
 use crate::client::common::{Mode, ModeSwitch};
 use crate::client::input::{Builder, Labels};
@@ -51,6 +52,8 @@ pub struct BuildPanel {
     replace: ReplaceList,
     moving: MoveRows,
     export: ExportRow,
+    /// The squish of the props that Loosen makes.
+    squish: f32,
     /// Whether the panel has yet to be shown. The click that opened it is then still under way.
     is_new: bool,
 }
@@ -115,7 +118,8 @@ pub fn show(
         ui.separator();
         let loosen =
             egui::Button::new("Loosen: let these blocks fall and move").min_size(egui::vec2(WIDTH, 0.0));
-        is_loosened = ui.add(loosen).clicked() && driver.attempt(Command::Loosen(region));
+        is_loosened = ui.add(loosen).clicked() && driver.attempt(Command::LoosenSoft(region, panel.squish));
+        squish::named_slider(ui, WIDTH - 116.0, &mut panel.squish);
         copied.inner
     });
     if copied {

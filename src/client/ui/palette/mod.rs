@@ -179,7 +179,8 @@ impl Palette {
     fn options(&mut self, ui: &mut egui::Ui, tiles: &mut Tiles) {
         if let Item::Toy(Toy::Prop(prop)) = tiles.chosen {
             let resized = headed(ui, "Size", |ui| toy_tools::size_slider(ui, prop));
-            return tiles.taken = tiles.taken.or(resized.map(|prop| Item::Toy(Toy::Prop(prop))));
+            let softened = headed(ui, "Squish", |ui| toy_tools::squish_row(ui, prop));
+            return tiles.taken = tiles.taken.or(resized.or(softened).map(|prop| Item::Toy(Toy::Prop(prop))));
         }
         let block = if let Item::Block(block) = tiles.chosen { block } else { Block::AIR };
         if block.kind() == Block::PAINT {
@@ -280,8 +281,8 @@ fn purpose(item: Item) -> Option<&'static str> {
             Some(_) => return None,
         },
         Item::Toy(_) => return None,
-        Item::Knife => "cuts a soft prop",
         Item::Wand => "makes a build or a tree come loose, and turns it back into blocks",
+        Item::Knife => "cuts a soft prop in two",
         Item::FruitBox(_) => "a game of merging fruits",
         Item::Crane => "a game of fishing for plushes",
         Item::Hand => "grabs or deletes toys with a click",
