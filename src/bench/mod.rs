@@ -5,6 +5,7 @@ mod building;
 mod crowds;
 mod flight;
 mod meshing;
+mod ordeals;
 mod pit;
 mod props;
 mod quality;
@@ -19,6 +20,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 pub use crate::physics::{ContactCensus, InstructionSet};
 pub use meshing::SurfaceChunk;
+pub use ordeals::{MeasuredLattice, SoftOrdeal};
 pub use pit::Pit;
 pub use props::{MeasuredProp, PropPile, PropScene, PropYard};
 pub use quality::{BallPile, MeasuredBall, MeasuredSkin};

@@ -42,7 +42,7 @@ pub enum Event {
     Merged(Merge),
     /// The player has crossed a finish line.
     Finished,
-    /// A plush has gone down the chute of a crane.
+    /// A prize has gone down the chute of a crane.
     Won(ToyId),
     /// There has been a blast.
     Blasted(Blast),

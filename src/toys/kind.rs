@@ -123,6 +123,12 @@ impl Toy {
         matches!(self, Self::Jelly(_) | Self::Plush(_))
     }
 
+    /// Whether it is a plush or one of the ready-made animals.
+    pub(crate) fn is_cuddly(self) -> bool {
+        matches!(self, Self::Plush(_))
+            || self.as_prop().and_then(Prop::ready).is_some_and(ReadyProp::is_animal)
+    }
+
     pub(crate) fn as_prop(self) -> Option<Prop> {
         if let Self::Prop(prop) = self { Some(prop) } else { None }
     }

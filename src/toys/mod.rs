@@ -247,8 +247,9 @@ impl Toys {
         self.physics.awake(BodyKind::Sphere).map(|body| self.view(body, Activity::Awake))
     }
 
-    pub fn awake_soft_bodies(&self) -> impl Iterator<Item = (ToyId, DVec3)> {
-        self.physics.awake(BodyKind::Shell).map(BodyRef::body).map(|body| (ToyId(body.id), body.position))
+    pub fn awake_soft_bodies(&self) -> impl Iterator<Item = ToyView<'_>> {
+        let bodies = self.physics.awake(BodyKind::Shell).chain(self.physics.awake(BodyKind::Lattice));
+        bodies.map(|body| self.view(body, Activity::Awake))
     }
 
     #[inline]

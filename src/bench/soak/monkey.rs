@@ -151,10 +151,11 @@ impl Monkey {
 
     fn whim_with_props(&mut self, game: &Game, [here, there]: [&str; 2], velocity: &str) -> String {
         let id = self.any(game.toys().map(|toy| toy.id().number()).chain([1]));
-        match self.random.below(12) {
-            0..=2 => format!("loosen {here} {there}"),
+        let squish = self.random.between(-1.0, 1.0).max(0.0);
+        match self.random.below(15) {
+            0..=2 => format!("loosen {here} {there} squish={squish}"),
             3 => format!(
-                "copy {here} {there}; prop {there} {velocity} scale={}",
+                "copy {here} {there}; prop {there} {velocity} scale={} squish={squish}",
                 self.random.between(0.03, 1.0)
             ),
             4 | 5 => format!("prop {here} {velocity} model={}", self.any(ReadyProp::NAMES)),
@@ -162,6 +163,8 @@ impl Monkey {
             7 | 8 => format!("push {id} {velocity} {}", self.vector("", 30.0)),
             9 => format!("blast {here} {}", self.random.between(1.0, 5.0)),
             10 => format!("breaking {}; collapse {}", self.any(["on", "on", "off"]), self.any(["on", "off"])),
+            11 | 12 => format!("tune {id} squish={squish}"),
+            13 => format!("cut {id} {here} {}", self.vector("", 1.0)),
             _ => "twist 45 45".to_owned(),
         }
     }
@@ -190,7 +193,7 @@ impl Monkey {
 
     fn showers_in_a_closed_room(&mut self) -> String {
         let [x, y, z] = [(); 3].map(|()| 1 + self.random.below(4));
-        let toy = self.any(["", "watermelon", "jelly", "jelly preset=trampoline", "plush", "die"]);
+        let toy = self.any(["", "watermelon", "jelly", "jelly preset=trampoline", "plush", "die", "frog"]);
         format!("hollow ~-{x} ~-1 ~-{z} ~{x} ~{} ~{z} stone; shower {toy}; shower {toy}", y + 1)
     }
 

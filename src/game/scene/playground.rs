@@ -1,9 +1,11 @@
 //! The playground has something of everything, round a player who stands south of the stairs and looks north.
 
-use super::{cottage, demolition, dispenser, faced, fill, slope, stairs, toy};
+use glam::DVec3;
+
+use super::{cottage, demolition, dispenser, faced, fill, ready_prop, slope, stairs, toy};
 use crate::game::{BoxKind, BoxLayout, Command, Facing, Stand};
-use crate::math::BlockPos;
-use crate::toys::{Jelly, Plush, Tier, Toy};
+use crate::math::{BlockBox, BlockPos};
+use crate::toys::{Jelly, Plush, ReadyProp, Tier, Toy};
 use crate::world::Block;
 
 /// Where the dispenser of the marble run is.
@@ -22,6 +24,8 @@ pub fn furnishings() -> impl Iterator<Item = Command> {
         .chain(cottage::furnishings())
         .chain(toys())
         .chain(demolition::crates([-10.9, 0.0, 6.5], 3))
+        .chain(jelly_house())
+        .chain(animals())
 }
 
 fn lamp_posts() -> impl Iterator<Item = Command> {
@@ -34,7 +38,37 @@ fn machines() -> [Command; 3] {
     [
         Command::BuildFruitBox(BoxLayout::new(BoxKind::Flat, BlockPos::new(10, 1, 0), Facing::South)),
         Command::BuildFruitBox(BoxLayout::new(BoxKind::Deep, BlockPos::new(17, 1, 0), Facing::South)),
-        Command::BuildCrane(Stand::new(BlockPos::new(-15, 2, -4), Facing::South)),
+        Command::BuildCrane(crane_stand()),
+    ]
+}
+
+fn crane_stand() -> Stand {
+    Stand::new(BlockPos::new(-15, 2, -4), Facing::South)
+}
+
+/// One of each lands among the crane's plushes, and two more stand by the jelly house.
+fn animals() -> impl Iterator<Item = Command> {
+    use ReadyProp::{Bunny, Duck, Frog, Pig};
+    let prizes = [(Pig, [1.6, 1.6]), (Duck, [3.0, 1.6]), (Frog, [4.3, 1.6]), (Bunny, [3.6, 3.0])];
+    let prizes =
+        prizes.map(|(animal, [x, z])| (animal, crane_stand().to_world(DVec3::new(x, 1.1, z)).into()));
+    let pets = [(Pig, [-10.4, 0.0, 19.3]), (Duck, [-8.8, 0.0, 19.6])];
+    prizes.into_iter().chain(pets).map(|(animal, foot)| ready_prop(animal, foot))
+}
+
+/// It stands west of the player, and its doorway faces them.
+fn jelly_house() -> [Command; 9] {
+    let [pink, cream, mint] = [[0xff, 0x88, 0xaa], [0xff, 0xee, 0xcc], [0x77, 0xdd, 0xbb]].map(Block::paint);
+    [
+        fill([-18, 0, 19], [-12, 2, 25], pink),
+        fill([-17, 1, 19], [-13, 1, 25], cream),
+        fill([-17, 0, 20], [-13, 2, 24], Block::AIR),
+        fill([-15, 1, 19], [-15, 1, 25], Block::AIR),
+        fill([-12, 0, 21], [-12, 1, 22], Block::AIR),
+        fill([-18, 3, 19], [-12, 3, 25], mint),
+        fill([-17, 4, 20], [-13, 4, 24], mint),
+        fill([-16, 5, 21], [-14, 5, 23], cream),
+        Command::LoosenSoft(BlockBox::new(BlockPos::new(-18, 0, 19), BlockPos::new(-12, 5, 25)), 0.6),
     ]
 }
 

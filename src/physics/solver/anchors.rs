@@ -30,7 +30,19 @@ struct Anchor {
 }
 
 impl Anchors {
-    /// Finds the anchors among the stand-ins, and gives them their masses.
+    /// Counts the anchors of each of some rigid bodies.
+    pub fn count(&mut self, stand_ins: &[StandIn], rigids: usize) -> &[u32] {
+        self.counts.clear();
+        self.counts.resize(rigids, 0);
+        for stand_in in stand_ins {
+            if let StandIn::Anchor { rigid, .. } = *stand_in {
+                self.counts[rigid as usize] += 1;
+            }
+        }
+        &self.counts
+    }
+
+    /// Gives the anchors their masses. They must have been [counted](Self::count).
     pub fn prepare(
         &mut self,
         stand_ins: &[StandIn],
@@ -42,9 +54,6 @@ impl Anchors {
             StandIn::Anchor { rigid, arm } => Some((layout.stand_in(index), rigid as usize, arm)),
             StandIn::Belt(_) => None,
         });
-        self.counts.clear();
-        self.counts.resize(inverse_inertias.len(), 0);
-        anchors.clone().for_each(|(_, rigid, _)| self.counts[rigid] += 1);
         self.list.clear();
         self.list.extend(anchors.map(|(node, rigid, arm): (NodeIndex, usize, Vec3A)| {
             let [x, y, z] = Vec3A::AXES.map(|impulse| inverse_inertias[rigid] * arm.cross(impulse));

@@ -18,6 +18,9 @@ use crate::physics::tuning::{SUBSTEP, TINY};
 const STIFFEST: [f32; 2] = [0.6, 0.2];
 /// A change of volume is resisted this many times as hard as a stretch, so a squashed body bulges.
 const BULK: f32 = 2.0;
+/// A cell that is squashed to this share of its length or its volume becomes as stiff as it can be, so that it bears a
+/// heavy load without turning inside out.
+const HARDENING: f32 = 0.5;
 
 /// The greatest stiffness that a cell can carry along an axis, if it reaches so far from its middle that way.
 pub fn stiffest(half: f32) -> f32 {
@@ -81,9 +84,9 @@ impl CellBatch {
         let (weight, [px, py, pz]) = (self.weight.load(simd) * -1.0, &self.per_half);
         let (px, py, pz) = (px.load(simd), py.load(simd), pz.load(simd));
         let [kx, ky, kz] = &self.limits;
-        let (kx, ky, kz) = (kx.load(simd), ky.load(simd), kz.load(simd));
-        let bulk = (kx.min(ky).min(kz) * (STIFFEST[1] / STIFFEST[0])).min(BULK * stiffness);
-        let (kx, ky, kz) = (kx.min(stiffness), ky.min(stiffness), kz.min(stiffness));
+        let limits = [kx.load(simd), ky.load(simd), kz.load(simd)];
+        let bulk_limit = limits[0].min(limits[1]).min(limits[2]) * (STIFFEST[1] / STIFFEST[0]);
+        let (kx, ky, kz) = (limits[0].min(stiffness), limits[1].min(stiffness), limits[2].min(stiffness));
 
         // These are the columns of the deformation gradient, and their cofactors.
         let (x, y, z) = (x * (px * 0.125), y * (py * 0.125), z * (pz * 0.125));
@@ -91,7 +94,7 @@ impl CellBatch {
         let volume = x.dot(cx);
         // A stretched cell has larger faces, which would make it stiffer than is stable.
         let faces = ((cx.dot(cx) + cy.dot(cy) + cz.dot(cz)) * (1.0 / 3.0)).max(1.0);
-        let pressure = (volume - 1.0) * bulk / faces;
+        let pressure = stress(volume, bulk_limit.min(BULK * stiffness), bulk_limit) / faces;
 
         let (lx, ly, lz) = (length(x), length(y), length(z));
         let shear_xy = x.dot(y) * kx.min(ky) / (lx * ly * (lx + ly));
@@ -99,7 +102,9 @@ impl CellBatch {
         let shear_yz = y.dot(z) * ky.min(kz) / (ly * lz * (ly + lz));
         // In a cell that is inside out, the shortest axis counts as negative, and so is pushed back through.
         let flipped = volume.simd_lt(0.0).select(lx.min(ly).min(lz), f32x8::splat(simd, 0.0));
-        let (sx, sy, sz) = (stretch(lx, flipped) * kx, stretch(ly, flipped) * ky, stretch(lz, flipped) * kz);
+        let sx = tension(lx, flipped, kx, limits[0]);
+        let sy = tension(ly, flipped, ky, limits[1]);
+        let sz = tension(lz, flipped, kz, limits[2]);
 
         let bend = (kx * px * px).min(ky * py * py).min(kz * pz * pz) * weight * 0.125;
         [
@@ -120,8 +125,15 @@ fn length<S: Simd>(axis: WideVec3<S>) -> f32x8<S> {
     axis.dot(axis).sqrt().max(TINY)
 }
 
-/// The share of an axis that is too long.
+/// The stress along an axis, over its length.
 #[inline(always)]
-fn stretch<S: Simd>(length: f32x8<S>, flipped: f32x8<S>) -> f32x8<S> {
-    1.0 - 1.0 / length.simd_eq(flipped).select(-length, length)
+fn tension<S: Simd>(length: f32x8<S>, flipped: f32x8<S>, stiffness: f32x8<S>, limit: f32x8<S>) -> f32x8<S> {
+    let length = length.simd_eq(flipped).select(-length, length);
+    stress(length, stiffness, limit) / length
+}
+
+/// `size` is a length or a volume, over what that is at rest.
+#[inline(always)]
+fn stress<S: Simd>(size: f32x8<S>, stiffness: f32x8<S>, limit: f32x8<S>) -> f32x8<S> {
+    (size - 1.0) * stiffness + (size - HARDENING).min(0.0) * (limit - stiffness)
 }

@@ -28,8 +28,8 @@ pub struct LatticeSolver {
 struct LatticeSubstep {
     shape: Arc<LatticeShape>,
     stiffness: f32,
-    /// Where the point was when the tick began, less what the body's spin moves it by in a substep. The cells look that
-    /// far ahead, and their forces would slow the spin if they were turned on with it.
+    spin: Vec3A,
+    /// Where the point was when the tick began.
     starts: Vec<Vec3A>,
     /// What all but its cells and its contacts do to it, in m/s².
     accelerations: Vec<Vec3A>,
@@ -91,8 +91,8 @@ impl LatticeSolver {
 impl LatticeSubstep {
     fn load(&mut self, lattice: &Lattice) {
         (self.shape, self.stiffness) = (Arc::clone(&lattice.shape), lattice.material.stiffness);
-        self.starts.clear();
-        self.starts.extend(lattice.points.iter().map(|&point| point - lattice.spin.cross(point) * SUBSTEP));
+        self.starts.clone_from(&lattice.points);
+        self.spin = lattice.spin;
         self.replays.clear();
         self.replays.extend(lattice.velocities.iter().map(|velocity| velocity.extend(0.0)));
         self.places.resize(self.starts.len(), Vec4::ZERO);
@@ -103,7 +103,7 @@ impl LatticeSubstep {
     /// contacts' last effect has been added, so that a body at rest bears its weight without a tremor.
     fn integrate(&mut self, nodes: &mut [Node], last: SolverPass) {
         const MOTION: Vec4 = Vec4::new(1.0, 1.0, 1.0, 0.0);
-        let Self { shape, stiffness, starts, accelerations, replays, places, impulses } = self;
+        let Self { shape, stiffness, spin, starts, accelerations, replays, places, impulses } = self;
         widest!(simd => {
             let points = starts.iter().zip(&*accelerations).zip(replays.iter_mut().zip(places.iter_mut()));
             for (node, ((start, acceleration), (replay, place))) in nodes.iter_mut().zip(points) {
@@ -114,7 +114,9 @@ impl LatticeSubstep {
                     node.linear += *replay;
                 }
                 node.accelerate(acceleration * SUBSTEP);
-                *place = (start + node.displacement() + node.velocity() * SUBSTEP).extend(0.0);
+                // The cells look ahead by all but the body's spin, which their forces would otherwise slow.
+                let now = start + node.displacement();
+                *place = (now + (node.velocity() - spin.cross(now)) * SUBSTEP).extend(0.0);
             }
             for batch in &shape.batches {
                 batch.push(simd, *stiffness, places, impulses);

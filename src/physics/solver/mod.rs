@@ -115,7 +115,8 @@ impl Solver {
         self.lattices.prepare(&mut bodies.lattices, tethers, input.world, &mut self.nodes);
         self.rigids.add_nodes(&bodies.rigids, &mut self.nodes);
         self.add_lent_nodes(input, stand_ins);
-        self.rigids.weigh(&mut bodies.rigids, &mut self.nodes, layout, tethers, input.world);
+        let anchor_counts = self.anchors.count(stand_ins, bodies.rigids.len());
+        self.rigids.weigh(&mut bodies.rigids, anchor_counts, &mut self.nodes, layout, tethers, input.world);
         self.anchors.prepare(stand_ins, self.rigids.inverse_inertias(), &self.nodes, layout);
         self.rigids.add_manifolds(&bodies.rigids, &mut self.nodes, layout);
         debug_assert_eq!(self.character, layout.character());

@@ -62,6 +62,7 @@ impl RigidSolver {
     pub fn weigh(
         &mut self,
         rigids: &mut [Rigid],
+        anchor_counts: &[u32],
         nodes: &mut [Node],
         layout: &NodeLayout,
         tethers: &Tethers,
@@ -72,12 +73,12 @@ impl RigidSolver {
         let is_all_dull = are_far_from_lively_blocks(rigids, &mut blocks);
         self.bodies.clear();
         self.inverse_inertias.clear();
-        for (rigid, node) in rigids.iter_mut().zip(&mut nodes[self.first..]) {
+        for ((rigid, node), &anchors) in rigids.iter_mut().zip(&mut nodes[self.first..]).zip(anchor_counts) {
             rigid.body.impulses.clear();
             rigid.body.external = ExternalForce::default();
             let torque = if is_all_dull { Vec3A::ZERO } else { rigid.find_external_force(&mut blocks) };
             let mut lightness = rigid.ballast.recip();
-            rigid.body.external.spin_drag += rigid.rolling_drag();
+            rigid.body.external.spin_drag += rigid.rolling_drag(anchors > 0);
             if let Some(tether) = tethers.get(&rigid.body.id) {
                 tether.steady(&mut rigid.body);
                 if tether.pinned {

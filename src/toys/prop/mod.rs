@@ -1,5 +1,6 @@
 //! A prop is a model of blocks that moves as one body. It is rigid, or else soft if it has a squish.
 
+mod animals;
 mod cutting;
 mod damage;
 mod model;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{IVec2, IVec3, Vec3Swizzles};
 
 use super::PropModel;
+use super::animals::{BUNNY, DUCK, FROG, PIG, modelled};
 use crate::math::{BlockBox, BlockPos};
 use crate::world::{Block, Cell};
 
@@ -19,6 +20,10 @@ pub(crate) enum ReadyProp {
     BowlingPin,
     HeavyBall,
     Bomb,
+    Pig,
+    Duck,
+    Frog,
+    Bunny,
 }
 
 const IVORY: [u8; 3] = [0xff, 0xff, 0xee];
@@ -26,13 +31,26 @@ const INK: [u8; 3] = [0x22, 0x22, 0x33];
 const RED: [u8; 3] = [0xdd, 0x22, 0x33];
 
 impl ReadyProp {
-    pub const ALL: [Self; 8] = {
+    pub const ALL: [Self; 12] = {
         use ReadyProp::*;
-        [Crate, Plank, Barrel, Die, Domino, BowlingPin, HeavyBall, Bomb]
+        [Crate, Plank, Barrel, Die, Domino, BowlingPin, HeavyBall, Bomb, Pig, Duck, Frog, Bunny]
     };
     /// The choices of the setting `model`. The block `crate` had that name first.
-    pub const NAMES: &[&str] =
-        &["copied", "loose-crate", "plank", "barrel", "die", "domino", "bowling-pin", "heavy-ball", "bomb"];
+    pub const NAMES: &[&str] = &[
+        "copied",
+        "loose-crate",
+        "plank",
+        "barrel",
+        "die",
+        "domino",
+        "bowling-pin",
+        "heavy-ball",
+        "bomb",
+        "pig",
+        "duck",
+        "frog",
+        "bunny",
+    ];
 
     pub fn scale(self) -> f32 {
         match self {
@@ -41,11 +59,16 @@ impl ReadyProp {
             Self::Barrel => 0.14,
             Self::Die | Self::HeavyBall => 0.1,
             Self::Domino | Self::BowlingPin | Self::Bomb => 0.07,
+            Self::Pig | Self::Duck | Self::Frog | Self::Bunny => 0.09,
         }
     }
 
     pub fn squish(self) -> f32 {
-        0.0
+        if self.is_animal() { 0.45 } else { 0.0 }
+    }
+
+    pub fn is_animal(self) -> bool {
+        matches!(self, Self::Pig | Self::Duck | Self::Frog | Self::Bunny)
     }
 
     /// Whether the hand sets it on the ground, rather than tossing it.
@@ -54,6 +77,11 @@ impl ReadyProp {
     }
 
     pub fn model(self, scale: f32) -> Arc<PropModel> {
+        let is_ball = matches!(self, Self::HeavyBall | Self::Bomb);
+        PropModel::of(self.cells(), scale, is_ball).expect("the ready-made models are small and solid").model
+    }
+
+    fn cells(self) -> Vec<Cell> {
         let size = IVec3::from(match self {
             Self::Crate => [1, 1, 1],
             Self::Plank => [14, 1, 3],
@@ -62,15 +90,16 @@ impl ReadyProp {
             Self::Domino => [7, 15, 2],
             Self::BowlingPin => [5, 15, 5],
             Self::HeavyBall => [9; 3],
+            Self::Pig => return modelled(PIG),
+            Self::Duck => return modelled(DUCK),
+            Self::Frog => return modelled(FROG),
+            Self::Bunny => return modelled(BUNNY),
         });
         let cells = BlockBox::new(BlockPos(IVec3::ZERO), BlockPos(size - 1)).iter();
-        let cells: Vec<Cell> =
-            cells.filter_map(|pos| Some((pos, self.block_at(pos.0 - size / 2)?))).collect();
-        let is_ball = matches!(self, Self::HeavyBall | Self::Bomb);
-        PropModel::of(cells, scale, is_ball).expect("the ready-made models are small and solid").model
+        cells.filter_map(|pos| Some((pos, self.block_at(pos.0 - size / 2)?))).collect()
     }
 
-    /// The block at an offset from the model's middle cell.
+    /// The block at an offset from the middle cell of a model that is no animal.
     fn block_at(self, at: IVec3) -> Option<Block> {
         let (from_axis, from_middle) = (at.xz().length_squared(), at.length_squared());
         let painted =
@@ -108,6 +137,7 @@ impl ReadyProp {
             Self::HeavyBall => (from_middle <= 20).then_some(Block::IRON),
             Self::Bomb if at == 3 * IVec3::Y => Some(Block::LAMP),
             Self::Bomb => painted(at.y == 0, RED, INK).filter(|_| from_middle <= 12),
+            Self::Pig | Self::Duck | Self::Frog | Self::Bunny => None,
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::game::machines::life_cycle::{Rules, ToyInPlay, Wreck};
 use crate::game::machines::{MachineKind, MachineSite};
 use crate::game::{CommandError, Event};
 use crate::physics::KinematicSphere;
-use crate::toys::{Plush, Toy, ToyId, ToyLimit, Toys};
+use crate::toys::{Plush, Toy, ToyId, ToyLimit, ToyView, Toys};
 use crate::world::World;
 
 /// The hub of the claw goes no nearer to a wall than this, in metres.
@@ -113,33 +113,39 @@ impl Rules for Crane {
 }
 
 impl Crane {
-    /// Replaces the crane's plushes with a full set.
+    /// Replaces the crane's prizes with a full set. It has the animals that were left, and plushes in the other berths.
     fn restock(&mut self, toys: &mut Toys, world: &World) -> Result<(), ToyLimit> {
         let plush = Toy::Plush(Plush::default()).with(&PRIZE).expect("the settings are in their ranges");
         toys.check_room(plush, BERTHS.len().saturating_sub(self.stock.len()))?;
+        let left = self.stock.iter().filter_map(|&id| Some(toys.get(id)?.toy()));
+        let mut animals: Vec<Toy> = left.filter(|toy| toy.as_prop().is_some()).collect();
         toys.remove(std::mem::take(&mut self.stock));
         for berth in BERTHS {
             let centre = self.stand.to_world(DVec2::from(berth).extend(plush.radius().into()).xzy());
             let turn = self.stand.turn() * Quat::from_rotation_y(self.random.between(-ASKEW, ASKEW));
-            self.stock.push(toys.spawn(plush, centre, Vec3A::ZERO, turn, world)?);
+            self.stock.push(toys.spawn(animals.pop().unwrap_or(plush), centre, Vec3A::ZERO, turn, world)?);
         }
         Ok(())
     }
 
-    /// Counts the plushes that have gone down the chute as prizes, and adds any that have come inside to the stock.
+    /// Counts the prizes that have gone down the chute, and adds any that have come inside to the stock.
     fn take_stock(&mut self, toys: &Toys, events: &mut Vec<Event>) {
-        self.stock.retain(|&id| toys.soft_body(id).is_some());
-        for (id, position) in toys.awake_soft_bodies() {
-            let local = self.stand.to_local(position);
-            let is_plush = || matches!(toys.soft_body(id), Some(Toy::Plush(_)));
+        self.stock.retain(|&id| toys.get(id).is_some_and(is_prize));
+        for toy in toys.awake_soft_bodies().filter(|&toy| is_prize(toy)) {
+            let (id, local) = (toy.id(), self.stand.to_local(toy.position()));
             match self.stock.iter().position(|&stocked| stocked == id) {
                 Some(index) if cabinet::is_down_the_chute(local) => {
                     events.push(Event::Won(self.stock.remove(index)));
                     self.prizes += 1;
                 }
-                None if cabinet::holds(local) && is_plush() => self.stock.push(id),
+                None if cabinet::holds(local) => self.stock.push(id),
                 _ => {}
             }
         }
     }
+}
+
+/// An animal that has been made rigid is no prize.
+fn is_prize(toy: ToyView) -> bool {
+    toy.toy().is_cuddly() && toy.point_masses().is_some()
 }

@@ -1,11 +1,12 @@
 //! The forces on a lattice that are worked out once a tick: gravity, water, wind, and the pull towards its rest pose.
 
-use glam::{Mat3A, Vec3A};
+use glam::{Mat3A, Quat, Vec3A};
 
 use super::Lattice;
 use super::material::LatticeMaterial;
 use crate::physics::body::external_force::{water_drag, wet_share};
-use crate::physics::tuning::{CALM_TREMBLE, FLOATING_SHARE, GRAVITY, ROCKING_DRAG, WIND_DRAG};
+use crate::physics::body::rotated;
+use crate::physics::tuning::{CALM_TREMBLE, DT, FLOATING_SHARE, GRAVITY, ROCKING_DRAG, SUBSTEP, WIND_DRAG};
 use crate::world::{Block, Reader, WIND_REACH};
 
 impl Lattice {
@@ -17,11 +18,13 @@ impl Lattice {
             self.spin * (self.body.external.spin_drag + if is_rocking { ROCKING_DRAG } else { 0.0 });
         let LatticeMaterial { pull, drag, settling: (settling, faint), .. } = self.material;
         let drag = if self.wobble_speed < faint { settling } else { drag };
-        let (travel, turning) = (shared + self.body.velocity * drag, self.spin * drag - braking);
+        let (travel, spin) = (self.body.velocity, self.spin - braking / drag);
+        // The body turns on during the substeps. Forces that did not turn with it would speed its spin up.
+        let onwards = Mat3A::from_quat(rotated(Quat::IDENTITY, self.spin * ((DT - SUBSTEP) / 2.0)));
         let points = self.points.iter().zip(&self.velocities).zip(&self.shape.rest);
         accelerations.clear();
         accelerations.extend(points.map(|((&point, &velocity), &rest)| {
-            (axes * rest - point) * pull + turning.cross(point) - velocity * drag + travel
+            shared + onwards * ((axes * rest - point) * pull + (travel + spin.cross(point) - velocity) * drag)
         }));
         if blocks.has_lively_chunk(self.bounds().blocks().grown(WIND_REACH)) {
             self.add_water_and_wind(blocks, accelerations);

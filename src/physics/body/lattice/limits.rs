@@ -7,15 +7,18 @@ use super::Lattice;
 use super::cell_frame::CellFrame;
 use super::shape::LatticeCell;
 use crate::math::{Aabb, BlockPos};
-use crate::physics::tuning::{BLOCK_CLEARANCE, TOP_SPEED};
+use crate::physics::tuning::{BLOCK_CLEARANCE, TOP_SPEED, TOP_SPIN};
 use crate::world::{Block, Hull, Reader};
 
 impl Lattice {
-    /// Slows the body if it is too fast, and any points that are too fast within it. The latter keeps its momentum.
+    /// Slows the body if it travels or spins too fast, and any points that are too fast within it. The latter keeps its momentum.
     pub(super) fn limit_speed(&mut self) {
         let (travel, top) = (self.body.velocity, self.material.top_wobble);
-        if self.wobble_speed > top {
-            self.velocities.iter_mut().for_each(|own| *own = (*own - travel).clamp_length_max(top));
+        let excess_spin = self.spin - self.spin.clamp_length_max(TOP_SPIN);
+        if self.wobble_speed > top || excess_spin != Vec3A::ZERO {
+            for (own, &point) in self.velocities.iter_mut().zip(&self.points) {
+                *own = (*own - travel - excess_spin.cross(point)).clamp_length_max(top);
+            }
             self.body.velocity = self.mean_of(&self.velocities);
             self.add_velocity(travel - self.body.velocity);
             self.take_measures();

@@ -109,10 +109,11 @@ impl Rigid {
         rotated(self.orientation, self.last_turn * (share - 1.0))
     }
 
-    /// The rate at which rolling resistance takes the spin of a body that touches something, in 1/s.
+    /// The rate at which rolling resistance takes the spin of a body that touches something, in 1/s. It has no manifolds
+    /// with soft bodies, so it has to be told of those.
     #[inline]
-    pub fn rolling_drag(&self) -> f32 {
-        if self.contacts.manifolds.iter().all(|on| on.push() == 0.0) {
+    pub fn rolling_drag(&self, is_on_soft_body: bool) -> f32 {
+        if !is_on_soft_body && self.contacts.manifolds.iter().all(|on| on.push() == 0.0) {
             0.0
         } else if self.shape.is_ball() {
             // A solid ball that rolls has 3.5 times the inertia of one that only spins.
