@@ -1,6 +1,9 @@
-//! The textures of the toys. Each is a cube map: a colour for each direction from the centre. Faces look along +Z.
+//! The textures of the toys. Each is a cube map: a colour for each direction from the centre. A toy looks along +Z.
 //!
-//! Alpha says how much of the toy's own tint shows, which lets one texture serve every colour of jelly.
+//! Alpha says how much of the toy's own tint shows, which lets one texture serve every colour of jelly. A skin's
+//! texture has no face, since the shader lays one over it.
+
+pub mod faces;
 
 use std::f32::consts::{PI, TAU};
 
@@ -10,6 +13,7 @@ use rayon::prelude::*;
 use super::{Bitmap, Colour, hex, shaded, srgb};
 use crate::math::{Random, scramble, smoothstep};
 use crate::toys::{Tier, Toy};
+use faces::{Expression, FaceDesign, FacePainter, LIFT};
 
 /// The number of pixels along an edge of a cube map.
 pub const SIZE: usize = 192;
@@ -25,10 +29,13 @@ pub enum ToyTexture {
     /// A blank texture, which shows only the tint.
     Plain,
     Fruit(Tier),
+    /// A blank texture like the plain one, but with a face over it.
     Jelly,
     Plush,
     /// The player's jelly. It has spots, so that its rolling can be seen.
     Ball,
+    /// The expressions of one design of face.
+    Faces(FaceDesign),
 }
 
 impl ToyTexture {
@@ -41,19 +48,41 @@ impl ToyTexture {
         }
     }
 
+    /// The textures that have a layer of their own.
     pub fn all() -> impl Iterator<Item = Self> {
-        [Self::Plain, Self::Jelly, Self::Plush, Self::Ball].into_iter().chain(Tier::all().map(Self::Fruit))
+        let skins = [Self::Plain, Self::Plush, Self::Ball].into_iter().chain(Tier::all().map(Self::Fruit));
+        FaceDesign::ALL.map(Self::Faces).into_iter().chain(skins)
     }
 
-    /// Its index in [`Self::all`], which is its layer in the texture array.
+    /// Its layer in the texture array, which is in the order of [`Self::all`].
     pub fn layer(self) -> u8 {
+        const PLAIN: u8 = FaceDesign::ALL.len() as u8;
         match self {
-            Self::Plain => 0,
-            Self::Jelly => 1,
-            Self::Plush => 2,
-            Self::Ball => 3,
-            Self::Fruit(tier) => 3 + tier.number(),
+            Self::Faces(design) => design as u8,
+            Self::Plain | Self::Jelly => PLAIN,
+            Self::Plush => PLAIN + 1,
+            Self::Ball => PLAIN + 2,
+            Self::Fruit(tier) => PLAIN + 2 + tier.number(),
         }
+    }
+
+    /// The design of the face that goes over it.
+    pub fn face(self) -> Option<FaceDesign> {
+        match self {
+            Self::Plain | Self::Faces(_) => None,
+            Self::Jelly => Some(FaceDesign::Smiling),
+            Self::Ball => Some(FaceDesign::Laughing),
+            Self::Plush => Some(FaceDesign::Bear),
+            Self::Fruit(tier) => Some(
+                [FaceDesign::Smiling, FaceDesign::Laughing, FaceDesign::Kitten]
+                    [usize::from(tier.number()) % 3],
+            ),
+        }
+    }
+
+    /// Whether its face is raised by [`LIFT`].
+    pub fn has_lifted_face(self) -> bool {
+        self == Self::Jelly
     }
 
     /// The tint for a colour's number. The colours are in the order of the `colour` setting.
@@ -70,7 +99,7 @@ impl ToyTexture {
     pub fn gloss(self) -> f32 {
         match self {
             Self::Jelly | Self::Ball => 1.0,
-            Self::Plush | Self::Plain => 0.0,
+            Self::Plush | Self::Plain | Self::Faces(_) => 0.0,
             Self::Fruit(tier) => {
                 [0.9, 0.5, 0.7, 0.35, 0.6, 0.7, 0.3, 0.08, 0.15, 0.12, 0.55][usize::from(tier.number() - 1)]
             }
@@ -89,7 +118,7 @@ pub fn cube_maps() -> Vec<u8> {
             let direction =
                 [[1.0, -v, -u], [-1.0, -v, u], [u, 1.0, v], [u, -1.0, -v], [u, -v, 1.0], [-u, -v, -1.0]]
                     [side];
-            painter.paint(Vec3::from(direction).normalize())
+            painter.texel(Vec3::from(direction).normalize())
         });
         picture.mipmaps(false)
     };
@@ -102,8 +131,7 @@ pub struct ToyPainter {
     /// The background colour. `marking` is the colour of the pattern on it.
     ground: Colour,
     marking: Colour,
-    ink: Colour,
-    blush: Colour,
+    face: Option<FacePainter>,
 }
 
 impl ToyPainter {
@@ -116,36 +144,36 @@ impl ToyPainter {
             ToyTexture::Fruit(tier) => (srgb(tier.colour()), hex(MARKINGS[usize::from(tier.number() - 1)])),
             _ => (Colour::ONE, hex(0xfff4e4).with_w(0.15)),
         };
-        Self {
-            toy_texture,
-            ground,
-            marking,
-            ink: hex(0x2a1614).with_w(0.0),
-            blush: hex(0xff8496).with_w(0.0),
-        }
+        let design =
+            if let ToyTexture::Faces(design) = toy_texture { Some(design) } else { toy_texture.face() };
+        Self { toy_texture, ground, marking, face: design.map(FacePainter::new) }
     }
 
+    /// The colour of the toy in a direction, with a calm face.
     pub fn paint(&self, at: Vec3) -> Colour {
+        let skin = self.texel(at);
+        let on_face = if self.toy_texture.has_lifted_face() { Quat::from_rotation_x(LIFT) * at } else { at };
+        let painter = self.face.as_ref().filter(|_| on_face.z > 0.0);
+        let face = painter.map_or(Colour::ZERO, |painter| painter.paint(Expression::Calm, on_face.xy()));
+        skin * (1.0 - face.w) + face.with_w(0.0)
+    }
+
+    /// The colour of the cube map in a direction.
+    fn texel(&self, at: Vec3) -> Colour {
         match self.toy_texture {
-            ToyTexture::Plain => self.ground,
-            // The face sits high, so that it shows when the jelly slumps.
-            ToyTexture::Jelly => self.with_face(self.ground, Quat::from_rotation_x(0.25) * at, Mood::Smiling),
+            ToyTexture::Plain | ToyTexture::Jelly => self.ground,
+            ToyTexture::Faces(_) => self.face.as_ref().map_or(Colour::ZERO, |face| face.paint_cube(at)),
             ToyTexture::Ball => {
                 // There is a spot on each diagonal, and one at each end of each axis except where the face is.
                 let nearness =
                     (at.abs().element_sum() / 3.0_f32.sqrt()).max(at.abs().with_z(-at.z).max_element());
-                self.with_face(
-                    self.ground.lerp(self.marking, smoothstep(0.972, 0.976, nearness)),
-                    at,
-                    Mood::Laughing,
-                )
+                self.ground.lerp(self.marking, smoothstep(0.972, 0.976, nearness))
             }
             ToyTexture::Plush => self.plush(at),
             ToyTexture::Fruit(tier) => {
-                let mood = [Mood::Smiling, Mood::Laughing, Mood::Content][usize::from(tier.number()) % 3];
                 // Markings fade out under the face, so that it stands out.
                 let bare = smoothstep(0.8, 0.93, at.z) * if tier == Tier::WATERMELON { 0.9 } else { 0.7 };
-                self.with_face(self.ground.lerp(self.marking, markings(tier, at) * (1.0 - bare)), at, mood)
+                self.ground.lerp(self.marking, markings(tier, at) * (1.0 - bare))
             }
         }
     }
@@ -154,58 +182,9 @@ impl ToyPainter {
         let nap = shaded(self.ground, 0.9 + 0.1 * speckle(at, 70.0));
         let dashed = within((at.x.atan2(at.y) * 30.0 / TAU).rem_euclid(1.0) - 0.5, 0.3);
         let seam = within(at.z + 0.08, 0.012) * (0.25 + 0.4 * dashed);
-        let cloth = shaded(nap, 1.0 - seam);
-        if at.z < 0.5 {
-            return cloth
-                .lerp(self.marking, disc(at.xy() - Vec2::new(0.0, -0.3), 0.17) * f32::from(at.z < 0.0));
-        }
-        let mirrored = Vec2::new(at.x.abs(), at.y);
-        let muzzle = disc((mirrored - Vec2::new(0.0, -0.15)) * Vec2::new(0.82, 1.0), 0.22);
-        let nose = disc((mirrored - Vec2::new(0.0, -0.05)) * Vec2::new(0.7, 1.0), 0.055);
-        let lips = arc(mirrored - Vec2::new(0.07, -0.16), 0.07, 0.012)
-            .max(within(at.x, 0.012) * within(at.y + 0.12, 0.05));
-        let cheek = smoothstep(0.13, 0.04, mirrored.distance(Vec2::new(0.52, -0.1)));
-        let colour =
-            cloth.lerp(self.blush, 0.5 * cheek).lerp(self.marking, muzzle).lerp(self.ink, nose.max(lips));
-        self.with_eyes(colour, at, Vec2::new(0.33, 0.14))
+        let tail = disc(at.xy() - Vec2::new(0.0, -0.3), 0.17) * f32::from(at.z < 0.0);
+        shaded(nap, 1.0 - seam).lerp(self.marking, tail)
     }
-
-    fn with_face(&self, skin: Colour, at: Vec3, mood: Mood) -> Colour {
-        if at.z < 0.5 {
-            return skin;
-        }
-        let mirrored = Vec2::new(at.x.abs(), at.y);
-        let skin =
-            skin.lerp(self.blush, 0.55 * smoothstep(0.13, 0.05, mirrored.distance(Vec2::new(0.47, -0.1))));
-        let (eye, mouth) = (Vec2::new(0.29, 0.08), mirrored - Vec2::new(0.0, -0.06));
-        let smile = arc(mouth, 0.11, 0.017);
-        match mood {
-            Mood::Smiling => self.with_eyes(skin.lerp(self.ink, smile), at, eye),
-            Mood::Content => skin.lerp(
-                self.ink,
-                smile.max(arc((mirrored - eye + Vec2::Y * 0.03) * Vec2::new(1.0, -1.0), 0.08, 0.02)),
-            ),
-            Mood::Laughing => {
-                let open = disc(mouth, 0.14) * smoothstep(-0.01 + SOFT, -0.01 - SOFT, mouth.y);
-                let inside =
-                    self.ink.lerp(self.blush, disc(mouth + Vec2::Y * 0.15, 0.08) * disc(mouth, 0.125));
-                self.with_eyes(skin.lerp(inside, open), at, eye)
-            }
-        }
-    }
-
-    fn with_eyes(&self, skin: Colour, at: Vec3, eye: Vec2) -> Colour {
-        let offset = at.xy() - eye * Vec2::new(at.x.signum(), 1.0);
-        let glint = disc(offset - Vec2::new(0.022, 0.034), 0.024);
-        skin.lerp(self.ink, disc(offset * Vec2::new(1.15, 1.0), 0.085)).lerp(Colour::ONE.with_w(0.0), glint)
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Mood {
-    Smiling,
-    Laughing,
-    Content,
 }
 
 /// How much of its marking colour a fruit shows in a direction, from 0 to 1.
@@ -281,14 +260,4 @@ fn within(value: f32, limit: f32) -> f32 {
 
 fn disc(offset: Vec2, radius: f32) -> f32 {
     within(offset.length(), radius)
-}
-
-/// Returns 1 on the lower arc of a circle, which has round ends, and 0 elsewhere.
-fn arc(offset: Vec2, radius: f32, half_width: f32) -> f32 {
-    let offset = Vec2::new(offset.x.abs(), offset.y);
-    let end = Vec2::new(0.94, -0.34);
-    within(
-        if end.perp_dot(offset) < 0.0 { offset.length() - radius } else { offset.distance(end * radius) },
-        half_width,
-    )
 }

@@ -1,4 +1,5 @@
-//! The meshes of soft bodies. One that is awake is skinned afresh between ticks; one that sleeps keeps its mesh.
+//! The meshes of soft bodies. One that is awake is skinned afresh between ticks; one that sleeps keeps its mesh,
+//! except while its face slides.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -11,6 +12,7 @@ use super::gpu::{Gpu, StreamBuffer};
 use super::solids::Instance;
 use crate::client::art::Colour;
 use crate::client::art::models::{EARS, TriangleMesh};
+use crate::client::view::FacePlace;
 use crate::game::Game;
 use crate::toys::{SkinMesh, Toy, ToyId, ToyView};
 
@@ -22,6 +24,7 @@ pub struct Draping {
     /// How far the picture is between the toys' last two ticks, from 0 to 1.
     pub share: f32,
     pub close_up: bool,
+    pub face: FacePlace,
 }
 
 #[derive(Resource, Default)]
@@ -43,7 +46,7 @@ enum SkinSource {
 
 struct SleepingMesh {
     /// What the mesh was made from. A body may wake and fall asleep again between two frames.
-    made_from: (Toy, DVec3, bool),
+    made_from: (Toy, DVec3, bool, FacePlace),
     vertices: wgpu::Buffer,
     indices: wgpu::Buffer,
     count: u32,
@@ -60,13 +63,13 @@ impl Skins {
         instance: Instance,
     ) -> EarOffsets {
         self.instances.push(instance);
-        if !toy.is_asleep() {
+        if !toy.is_asleep() || draping.face.is_sliding {
             let first = self.awake.indices.len() as u32;
             let ears = drape(toy, draping, &mut self.skin, &mut self.awake);
             self.draws.push((layer, SkinSource::Awake(first..self.awake.indices.len() as u32)));
             return ears;
         }
-        let made_from = (toy.toy(), toy.position(), draping.close_up);
+        let made_from = (toy.toy(), toy.position(), draping.close_up, draping.face);
         if self.sleepers.get(&toy.id()).is_none_or(|sleeper| sleeper.made_from != made_from) {
             let mut model = TriangleMesh::default();
             let ears = drape(toy, draping, &mut self.skin, &mut model);
@@ -117,12 +120,17 @@ impl Skins {
 
 fn drape(
     toy: ToyView,
-    Draping { share, close_up }: Draping,
+    Draping { share, close_up, face }: Draping,
     skin: &mut SkinMesh,
     model: &mut TriangleMesh,
 ) -> EarOffsets {
     let pattern = toy.drape(share, close_up, skin)?;
+    let first = model.vertices.len();
     model.add_mesh(&skin.points, &skin.normals, &pattern.directions, &pattern.triangles, Colour::ZERO);
+    if face.turn != Quat::IDENTITY {
+        let to_face = Mat3::from_quat(face.turn.inverse());
+        model.vertices[first..].iter_mut().for_each(|vertex| vertex.direction = to_face * vertex.direction);
+    }
     // An ear sits on a blend of the points round it, and so moves with the skin.
     let place = |ear: Vec3A| {
         let weights = pattern.directions.iter().map(|direction| (direction.dot(ear) - 0.95).max(0.0));

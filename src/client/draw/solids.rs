@@ -14,7 +14,7 @@ use crate::client::art::Colour;
 use crate::client::art::figure::Limb;
 use crate::client::art::models::TriangleMesh;
 use crate::client::art::toys::ToyTexture;
-use crate::client::view::View;
+use crate::client::view::{FacePose, View};
 use crate::toys::Tier;
 
 /// A toy whose radius covers more pixels than the first of these has its own shape, stem and leaves. Below
@@ -33,11 +33,36 @@ pub struct Instance {
     pub scale: f32,
     pub turn: [f32; 4],
     pub tint: Vec3,
-    pub layer: f32,
+    pub pictures: ToyPictures,
     pub gloss: f32,
     pub opacity: f32,
     /// The levels of sunlight and lamplight at the instance, from 0 to 15.
     pub levels: Vec2,
+}
+
+/// The skin and the face that an instance shows. It is a whole number of 24 bits or fewer, which a float holds exactly.
+///
+/// | bits | hold |
+/// |---|---|
+/// | 0 to 5 | the skin's layer |
+/// | 6 to 11 | the face's layer |
+/// | 12 to 14 | the expression |
+/// | 15 | whether the face is lifted |
+/// | 16 to 23 | the face's size in 128ths, or 0 for no face |
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct ToyPictures(f32);
+
+impl ToyPictures {
+    pub fn new(skin: ToyTexture, pose: Option<FacePose>) -> Self {
+        let face = skin.face().zip(pose).map_or(0, |(design, pose)| {
+            u32::from(ToyTexture::Faces(design).layer()) << 6
+                | (pose.expression as u32) << 12
+                | u32::from(skin.has_lifted_face()) << 15
+                | u32::from((pose.size * 128.0) as u8) << 16
+        });
+        Self((u32::from(skin.layer()) | face) as f32)
+    }
 }
 
 /// Makes instances relative to the eye, each lit by the light at its place.
@@ -61,7 +86,7 @@ impl InstanceMaker<'_> {
             scale,
             turn: turn.into(),
             tint: tint.truncate(),
-            layer: texture.layer().into(),
+            pictures: ToyPictures::new(texture, Some(FacePose::CALM)),
             gloss: texture.gloss(),
             opacity: 1.0,
             levels: self.terrain.scenery.light_at(position),

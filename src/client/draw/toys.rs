@@ -6,16 +6,20 @@ use glam::DVec3;
 use super::frame::Layer;
 use super::gpu::Gpu;
 use super::skins::{Draping, Skins};
-use super::solids::{CHROME, DETAIL_PIXELS, Instance, InstanceMaker, ROD_LENGTH, RigidModel, RigidModels};
+use super::solids::{
+    CHROME, DETAIL_PIXELS, Instance, InstanceMaker, ROD_LENGTH, RigidModel, RigidModels, ToyPictures,
+};
 use crate::client::art::hex;
 use crate::client::art::models::EAR_RADIUS;
 use crate::client::art::toys::ToyTexture;
 use crate::client::running::{CurrentGame, Moment, Switches};
-use crate::client::view::{Crosshair, Quality, View};
+use crate::client::view::{Crosshair, FacePlace, Faces, Quality, View};
 use crate::toys::{Toy, ToyView};
 
 /// Stems and ears stay within this many radii of a toy's centre.
 const WITH_STEM: f32 = 2.0;
+/// A toy whose radius covers fewer pixels than this is drawn without its face.
+const FACE_PIXELS: f32 = 3.0;
 const JELLY_OPACITY: f32 = 0.72;
 const XRAY_OPACITY: f32 = 0.15;
 
@@ -23,18 +27,23 @@ pub fn add(
     (game, moment, switches): (Res<CurrentGame>, Res<Moment>, Res<Switches>),
     (crosshair, quality, gpu): (Res<Crosshair>, Res<Quality>, Res<Gpu>),
     maker: InstanceMaker,
-    (mut models, mut skins): (ResMut<RigidModels>, ResMut<Skins>),
+    (mut models, mut skins, mut faces): (ResMut<RigidModels>, ResMut<Skins>, ResMut<Faces>),
 ) {
     let (view, share) = (&*maker.view, moment.toy_share);
     let mut soft_bodies = Vec::new();
     for toy in game.toys().chain(game.ball()) {
         let position = toy.position_at(share);
+        // A face is watched even when it is behind the viewer, who may turn round at any moment.
+        let has_face = toy.toy().as_prop().is_none()
+            && view.pixels_across(view.offset_to(position), toy.rest_radius()) >= FACE_PIXELS;
+        let face = has_face.then(|| faces.watch(toy));
         if !is_in_sight(position, toy.radius(), view, &quality) {
             continue;
         }
         let pin = game.pin_of(toy.id());
         if let Toy::Fruit(tier) = toy.toy() {
             let fruit = maker.fruit(tier, position, toy.radius(), toy.orientation_at(share));
+            let fruit = Instance { pictures: ToyPictures::new(ToyTexture::Fruit(tier), face), ..fruit };
             models.add_round(view, Some(tier), fruit);
             if crosshair.is_on(toy.id()) {
                 models.outline_round(view, Some(tier), fruit);
@@ -44,7 +53,7 @@ pub fn add(
                 add_pin(position + DVec3::Y * 0.9 * f64::from(toy.radius()), &maker, &mut models);
             }
         } else {
-            soft_bodies.extend(toy.toy().is_soft().then_some((toy, position)));
+            soft_bodies.extend(toy.toy().is_soft().then_some((toy, position, face)));
             if let Some(pin) = pin {
                 add_pin(pin, &maker, &mut models);
             }
@@ -52,10 +61,11 @@ pub fn add(
     }
 
     // Soft bodies are drawn from far to near, so that jellies show through each other.
-    soft_bodies
-        .sort_by(|(_, a), (_, b)| b.distance_squared(view.eye).total_cmp(&a.distance_squared(view.eye)));
+    soft_bodies.sort_by(|(_, a, _), (_, b, _)| {
+        b.distance_squared(view.eye).total_cmp(&a.distance_squared(view.eye))
+    });
     let ball = game.ball().map(|ball| ball.id());
-    for (toy, position) in soft_bodies {
+    for (toy, position, face) in soft_bodies {
         let texture = if Some(toy.id()) == ball { ToyTexture::Ball } else { ToyTexture::of(toy.toy()) };
         let (layer, opacity) = match texture {
             _ if switches.xray => (Layer::XRay, XRAY_OPACITY),
@@ -63,9 +73,15 @@ pub fn add(
             _ => (Layer::Toys, 1.0),
         };
         let tint = texture.tint(toy.toy().colour(toy.id().number()));
-        let skin = Instance { opacity, ..maker.instance(position, 1.0, Quat::IDENTITY, texture, tint) };
+        let pictures = ToyPictures::new(texture, face);
+        let skin =
+            Instance { opacity, pictures, ..maker.instance(position, 1.0, Quat::IDENTITY, texture, tint) };
         let close_up = view.pixels_across(skin.centre, toy.radius()) > 2.0 * DETAIL_PIXELS[0];
-        let ears = skins.add(&gpu, toy, Draping { share, close_up }, layer, skin);
+        // Only a jelly's face can slide. The ball has spots round its face, and a plush has ears.
+        let face = face
+            .filter(|_| texture == ToyTexture::Jelly)
+            .map_or_else(FacePlace::default, |face| faces.turn_to_viewer(toy, face.expression, -skin.centre));
+        let ears = skins.add(&gpu, toy, Draping { share, close_up, face }, layer, skin);
         // The X-ray shows no ears. Its skins hide nothing, so an outline would fill them.
         if switches.xray {
             continue;

@@ -1,9 +1,11 @@
-//! What the picture shows, whatever draws it: the camera, the crosshair's target, the effects and the quality.
+//! What the picture shows, whatever draws it: the camera, the crosshair's target, the toys' faces, the effects
+//! and the quality.
 
 mod bursts;
 mod camera;
 mod chase;
 mod crosshair;
+mod faces;
 mod quality;
 mod wand;
 
@@ -12,9 +14,17 @@ use bevy::prelude::*;
 pub use bursts::Bursts;
 pub use camera::View;
 pub use crosshair::Crosshair;
+pub use faces::{FacePlace, FacePose, Faces};
 pub use quality::Quality;
 pub use wand::{OfferedBuild, WandCatch, build_in_view};
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((camera::plugin, crosshair::plugin, quality::plugin, bursts::plugin, wand::plugin));
+    app.add_plugins((
+        camera::plugin,
+        crosshair::plugin,
+        faces::plugin,
+        quality::plugin,
+        bursts::plugin,
+        wand::plugin,
+    ));
 }

@@ -4,15 +4,17 @@ use bevy::prelude::*;
 use glam::DVec3;
 
 use crate::client::art::Colour;
+use crate::client::art::toys::ToyTexture;
 use crate::client::draw::marks::{GUIDE, Marks};
-use crate::client::draw::solids::{InstanceMaker, RigidModels};
+use crate::client::draw::solids::{Instance, InstanceMaker, RigidModels, ToyPictures};
+use crate::client::view::Faces;
 use crate::game::{BoxKind, FruitBox, Game};
 
 const CALM_LINE: [f32; 4] = [1.0, 0.45, 0.08, 0.9];
 const ALARMED_LINE: [f32; 4] = [1.0, 0.0, 0.0, 1.0];
 
 /// Adds the little cloud that carries a box's next fruit, and the fruit once it is ready.
-pub fn add_dropper(fruit_box: &FruitBox, maker: &InstanceMaker, models: &mut RigidModels) {
+pub fn add_dropper(fruit_box: &FruitBox, faces: &Faces, maker: &InstanceMaker, models: &mut RigidModels) {
     /// The offset and radius of each puff, m.
     const PUFFS: [([f64; 3], f32); 4] = [
         ([0.0, 0.28, 0.0], 0.27),
@@ -27,7 +29,8 @@ pub fn add_dropper(fruit_box: &FruitBox, maker: &InstanceMaker, models: &mut Rig
     let place = |local: DVec3| fruit_box.layout().to_world(local);
     if fruit_box.is_ready() {
         let fruit = maker.fruit(tier, place(centre), tier.radius(), fruit_box.layout().stand().turn());
-        models.add_round(&maker.view, Some(tier), fruit);
+        let pictures = ToyPictures::new(ToyTexture::Fruit(tier), Some(faces.idle(tier.number().into())));
+        models.add_round(&maker.view, Some(tier), Instance { pictures, ..fruit });
     }
     for (puff, radius) in PUFFS {
         let at = place(centre + DVec3::from(puff) + DVec3::Y * 0.42);

@@ -10,7 +10,7 @@ use super::gpu::{Gpu, StreamBuffer};
 use super::marks::Marks;
 use super::solids::{InstanceMaker, RigidModels};
 use crate::client::running::{CurrentGame, Moment};
-use crate::client::view::{Quality, View};
+use crate::client::view::{Faces, Quality, View};
 use crate::game::Machine;
 
 /// A machine beyond this distance has no marks, m.
@@ -18,7 +18,7 @@ const MARK_DISTANCE: f32 = 48.0;
 
 pub fn add_parts(
     (game, moment, quality): (Res<CurrentGame>, Res<Moment>, Res<Quality>),
-    maker: InstanceMaker,
+    (maker, faces): (InstanceMaker, Res<Faces>),
     mut models: ResMut<RigidModels>,
 ) {
     let is_in_sight = |machine: &Machine| {
@@ -28,7 +28,7 @@ pub fn add_parts(
     for machine in game.machines() {
         match machine {
             // A dropper hangs above its box, so it can be in sight when the box is not.
-            Machine::FruitBox(fruit_box) => fruit_box::add_dropper(fruit_box, &maker, &mut models),
+            Machine::FruitBox(fruit_box) => fruit_box::add_dropper(fruit_box, &faces, &maker, &mut models),
             Machine::Crane(crane) if is_in_sight(machine) => {
                 crane::add_claw(crane, moment.toy_share, &maker, &mut models)
             }
