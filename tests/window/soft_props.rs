@@ -32,11 +32,12 @@ fn a_prop_that_has_just_turned_soft_looks_as_it_did_when_it_was_rigid() {
 
 #[test]
 fn no_sky_shows_through_the_walls_of_a_room_that_sags_until_the_x_ray_is_on() {
-    let script = "scene flat; hollow -5 0 -5 5 6 5 brick; fill -5 2 -5 5 2 -5 marble; loosen -5 0 -5 5 6 5; \
-        tp 0.5 1 0.5; look 20 35; pause on; tune 1 squish=0.35; screenshot straight.png; pause off; wait 1; \
+    let script = "scene flat; hollow -5 0 -5 5 6 5 brick; fill -5 2 -5 5 2 -5 lamp; \
+        fill -5 6 -2 5 6 -2 planks shape=slab; loosen -5 0 -5 5 6 5; \
+        tp 0.5 1 0.5; look 20 35; pause on; tune 1 squish=0.7; screenshot straight.png; pause off; wait 1; \
         screenshot bent.png; xray on; screenshot xray.png";
     let [straight, bent, xray] = pictures(script, ["straight", "bent", "xray"]);
-    assert!(difference(&straight, &bent) > 0.001);
+    assert!(difference(&straight, &bent) > 0.02, "the room has sagged");
     assert_eq!(bent.share(0..SIZE[1], is_sky), 0.0);
     assert!(xray.share(0..SIZE[1], is_sky) > 0.1);
 }
