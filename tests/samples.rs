@@ -4,7 +4,8 @@
 use std::path::PathBuf;
 use std::process::Command;
 
-use squishbox::glam::IVec3;
+use squishbox::bench::SoftOrdeal;
+use squishbox::glam::{DVec3, IVec3};
 use squishbox::{Block, BlockBox, BlockPos, Game, Scene, Script};
 
 const AROUND: BlockBox = BlockBox::new(BlockPos::new(-9, -9, -9), BlockPos::new(140, 60, 210));
@@ -106,4 +107,21 @@ fn no_name_in_a_sample_is_guessed() {
         Command::new(env!("CARGO_BIN_EXE_squishbox")).arg("run").arg(script.path()).output().unwrap();
     let remarks = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success() && !remarks.contains("guessed"), "{remarks}");
+}
+
+#[test]
+#[ignore = "needs the folder of samples"]
+fn each_sample_that_can_be_a_prop_survives_the_ordeals_as_a_soft_one() {
+    let fits = |(_, _, count): &(PathBuf, IVec3, String)| (1..=65_536).contains(&count.parse().unwrap());
+    let models: Vec<_> = samples().into_iter().filter(fits).collect();
+    assert!(models.len() > 9);
+    let mut faults = Vec::new();
+    // Each has two of the ordeals, at up to 6 m wide.
+    let ordeals = SoftOrdeal::ALL.into_iter().cycle().zip([0.1, 0.5, 1.0, 0.3, 0.7].into_iter().cycle());
+    for ((file, size, _), (ordeal, squish)) in models.iter().flat_map(|model| [model; 2]).zip(ordeals) {
+        let (copying, scale) = (format!("import \"{}\"", file.display()), (6.0 / f64::from(size.max_element())).clamp(0.03, 1.0));
+        let fault = ordeal.undergo(&copying, scale, squish, DVec3::new(0.7, -0.3, 0.4)).err();
+        faults.extend(fault.map(|fault| format!("{file:?}, {ordeal:?} at {squish}: {fault}")));
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
 }

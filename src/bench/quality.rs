@@ -92,6 +92,12 @@ impl MeasuredSkin {
 
     /// How many points are inside a skin other than their own.
     pub fn points_inside(shells: &[Self]) -> usize {
+        Self::points_deeper_than(0.0, shells)
+    }
+
+    /// How many of those would still be inside if they were moved by some metres along any axis.
+    pub fn points_deeper_than(depth: f64, shells: &[Self]) -> usize {
+        let ways = DVec3::AXES.map(|way| [way * depth, way * -depth]);
         let mut count = 0;
         for (index, shell) in shells.iter().enumerate() {
             let bounds = Aabb::enclosing(shell.points.iter().copied());
@@ -100,7 +106,8 @@ impl MeasuredSkin {
                 .enumerate()
                 .filter(|&(other, _)| other != index)
                 .flat_map(|(_, other)| &other.points);
-            count += others.filter(|&&point| bounds.nearest(point) == point && shell.holds(point)).count();
+            let is_deep = |point: DVec3| ways.as_flattened().iter().all(|&way| shell.holds(point + way));
+            count += others.filter(|&&point| bounds.nearest(point) == point && is_deep(point)).count();
         }
         count
     }

@@ -2,9 +2,10 @@
 
 use glam::{DVec3, Vec3};
 
-use super::{Benchmark, Pit, time_game};
+use super::{Benchmark, MeasuredSkin, Pit, time_game};
 use crate::game::{Command, Game};
 use crate::math::{BlockBox, BlockPos, Random};
+use crate::physics::Lattice;
 use crate::toys::{Prop, Toy, ToyView};
 use crate::world::Block;
 
@@ -67,25 +68,37 @@ impl SoftCubes {
         game
     }
 
-    /// The share of their volume at rest that the cubes of a game have.
-    pub fn volume_kept(&self, game: &Game) -> f64 {
-        let volume: f64 = game.toys().filter_map(|toy| toy.prop()).map(|prop| f64::from(prop.volume)).sum();
-        volume / (self.centres.len() as f64 * f64::from(Self::SIDE.pow(3)))
-    }
-
-    /// The points of each cube of a game.
-    pub fn points(game: &Game) -> Vec<Vec<DVec3>> {
-        let points = |toy: ToyView| {
-            let (points, _) = toy.point_masses()?;
-            Some(points.iter().map(|point| toy.position() + point.as_dvec3()).collect())
+    /// The outer faces of each cube of a game.
+    pub fn skins(game: &Game) -> Vec<MeasuredSkin> {
+        /// The corners of each face of a cell, anticlockwise from outside. The low x comes first, and then the high x.
+        const FACES: [[usize; 4]; 6] =
+            [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+        let skin = |toy: ToyView| {
+            let Lattice { shape, points, .. } = toy.lattice()?;
+            let outer = shape.cells.iter().flat_map(|cell| {
+                let open =
+                    (0..).zip(FACES).filter(|&(face, _)| shape.solids[cell.solids.start].open.has(face));
+                open.map(|(_, corners)| corners.map(|corner| usize::from(cell.corners[corner])))
+            });
+            Some(MeasuredSkin {
+                points: points.iter().map(|point| toy.position() + point.as_dvec3()).collect(),
+                triangles: outer.flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).collect(),
+            })
         };
-        game.toys().filter_map(points).collect()
+        game.toys().filter_map(skin).collect()
     }
 
     fn measure(&self, name: &str, threads: usize) -> (f64, String) {
         let mut game = self.game();
+        let full = MeasuredSkin::volume(&Self::skins(&game));
         let time = time_game(name, Self::SECONDS, threads, &mut game);
         let cells: usize = game.toys().filter_map(|toy| Some(toy.lattice()?.shape.cells.len())).sum();
-        (time, format!("{cells} cells, volume kept {:.1}%", 100.0 * self.volume_kept(&game)))
+        (
+            time,
+            format!(
+                "{cells} cells, volume kept {:.1}%",
+                100.0 * MeasuredSkin::volume(&Self::skins(&game)) / full
+            ),
+        )
     }
 }

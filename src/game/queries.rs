@@ -59,7 +59,7 @@ impl Game {
 
     /// Whether a toy is pinned where it is.
     pub fn is_pinned(&self, toy: ToyId) -> bool {
-        self.pin_of(toy).is_some()
+        self.pins_of(toy).next().is_some()
     }
 
     /// The points from merges outside machines, except for the merges that the playground makes by itself.
@@ -67,9 +67,9 @@ impl Game {
         self.sandbox.score
     }
 
-    /// Where a toy is pinned, if it is.
-    pub(crate) fn pin_of(&self, toy: ToyId) -> Option<DVec3> {
-        self.sandbox.toys.pinned_at(toy)
+    /// Each place where a toy is pinned.
+    pub(crate) fn pins_of(&self, toy: ToyId) -> impl Iterator<Item = DVec3> {
+        self.sandbox.toys.pins_of(toy)
     }
 
     /// How many contacts the solver had in the last tick.

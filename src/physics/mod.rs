@@ -54,8 +54,10 @@ use island::Islands;
 use merging::MergeCandidates;
 use narrow_phase::NarrowPhase;
 use narrow_phase::rigid::stuck;
+use simd::LANES;
 use solver::Solver;
 use solver::layout::NodeLayout;
+use solver::shell_regions;
 use solver::tether::is_in_hand;
 use tuning::{REGION, RIGID_REGION};
 
@@ -118,8 +120,9 @@ pub(crate) struct StepOutcome {
 impl Physics {
     /// Advances every awake body by one tick.
     pub fn step(&mut self, input: StepInput) -> StepOutcome {
-        let BodySet { spheres, rigids, lattices, .. } = &self.awake;
-        if spheres.len() > REGION || rigids.len() > RIGID_REGION || lattices.len() > 1 {
+        let BodySet { spheres, shells, rigids, lattices } = &self.awake;
+        if spheres.len() > REGION || shells.len() > LANES || rigids.len() > RIGID_REGION || lattices.len() > 1
+        {
             // Forking is far cheaper from within the thread pool than from outside it.
             rayon::scope(|_| self.run_phases(input))
         } else {
@@ -157,7 +160,8 @@ impl Physics {
     }
 
     fn update_pairs(&mut self, origin: DVec3) {
-        if self.broad_phase.update(&mut self.awake, origin) == SphereOrder::Changed {
+        let are_shells_sorted = shell_regions::sort(&mut self.awake.shells);
+        if self.broad_phase.update(&mut self.awake, origin) == SphereOrder::Changed || are_shells_sorted {
             self.directory.record(SetId::Awake, &self.awake);
         }
     }

@@ -123,3 +123,20 @@ fn undoing_a_crane_takes_its_plushes_away_even_if_it_was_sunk_in_the_ground() {
         assert_eq!(rig.counts(), [0, 12]);
     }
 }
+
+#[test]
+fn the_soft_animals_are_prizes_and_stay_in_a_crane_that_is_refilled() {
+    for model in ["pig", "duck", "frog", "bunny"] {
+        let mut rig = play(&format!("scene crane; clear; prop 3.5 3 2.5 model={model}; wait 3"));
+        assert_eq!(rig.0.crane().unwrap().stock(), 1);
+        for _ in 0..4 {
+            let place = rig.toy(0).position();
+            if rig.0.crane().unwrap().prizes() == 0 {
+                rig.run(&format!("drop {} {}; wait 14", place.x, place.z));
+            }
+        }
+        assert_eq!(rig.0.crane().unwrap().prizes(), 1, "{model}");
+    }
+    let rig = play("scene crane; prop 3 4 3 model=duck; wait 2; restart; wait 1");
+    assert_eq!((rig.0.crane().unwrap().stock(), rig.prop_sizes().len()), (12, 1));
+}

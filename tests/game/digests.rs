@@ -82,3 +82,20 @@ fn heaps_on_one_spot_have_their_pinned_digest() {
     let scene = format!("{}merging off;{toys}wait 0.1;wait 1;set 3 0 3 stone;wait 1", pit(8));
     assert_pinned(&scene.replace(';', "\n"), "52541bc171c43711");
 }
+
+#[test]
+fn play_with_soft_props_has_its_pinned_digest() {
+    assert_pinned(include_str!("../scenes/soft-props.txt"), "SOFT");
+}
+
+/// It has enough shells to be solved in several regions at once, and some of them are on a belt.
+#[test]
+fn a_pile_of_jellies_has_its_pinned_digest() {
+    let shell = |index: i32| {
+        let [x, y, z] = [index % 9, index / 45, index / 9 % 5].map(|step| 0.7 + 1.3 * f64::from(step));
+        format!("{} {} {y} {z};", if index % 7 == 0 { "plush" } else { "jelly" }, x + 0.1 * y)
+    };
+    let shells: String = (0..100).map(shell).collect();
+    let scene = format!("{}fill 5 -1 0 6 -1 3 conveyor;{shells}fruit 7 4 6 3;wait 1.2", pit(13));
+    assert_pinned(&scene.replace(';', "\n"), "JELLIES");
+}

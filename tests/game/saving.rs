@@ -369,3 +369,12 @@ fn a_world_of_each_format_opens_whole_with_or_without_the_solvers_state() {
         );
     }
 }
+
+#[test]
+fn soft_props_are_saved_in_mid_wobble_and_go_on_as_if_they_never_were() {
+    let making = format!("{}; tp 4 0 0; look 0 -9; grab; wait 0.1", include_str!("../worlds/make-soft-props.txt"));
+    let going_on = "show hash; look 0 20; wait 1.5; show hash; show toys";
+    let unbroken = crate::rig::play("").run(&format!("{making}; {going_on}"));
+    assert_eq!(WorldFolder::with(&making).run(going_on), unbroken);
+    assert!(unbroken[0] != unbroken[1] && unbroken[2]["toys"][0]["pinned"] == true);
+}

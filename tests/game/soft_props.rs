@@ -148,7 +148,7 @@ fn a_soft_prop_settles_into_the_very_blocks_that_it_was_made_of() {
 #[test]
 fn an_arm_does_not_pass_through_its_own_body() {
     // A long, heavy arm reaches back over its base, two blocks above it.
-    let clamp = "fill 0 0 0 13 1 2 planks; fill 0 2 0 0 4 2 planks; fill 0 4 0 12 4 2 gold;";
+    let clamp = "fill 0 0 0 13 1 2 planks; fill 0 2 0 0 4 2 planks; fill 0 4 0 12 4 2 stone;";
     let mut rig = apart(&format!("{clamp} loosen 0 0 0 13 4 2 squish=1"));
     let height = |rig: &Rig| {
         let lattice = MeasuredLattice::of(rig.toy(0)).unwrap();

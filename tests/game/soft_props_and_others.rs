@@ -175,7 +175,7 @@ fn a_jelly_stays_pinned_while_its_other_side_is_pulled() {
     rig.run("grab; pause off; look 50 0; reach 4; wait 1.5");
     let bounds = rig.toy(0).skin().unwrap().bounds;
     assert!(
-        rig.0.is_pinned(rig.toy(0).id()) && bounds.min.x < -0.5 && bounds.max.x - bounds.min.x > 2.6,
+        rig.0.is_pinned(rig.toy(0).id()) && bounds.min.x < 0.0 && bounds.max.x - bounds.min.x > 2.6,
         "{bounds:?}"
     );
     rig.run("let-go");

@@ -4,7 +4,7 @@ use rapier3d::prelude::*;
 use squishbox::Toy;
 use squishbox::bench::{MeasuredSkin, Pit, time, time_game};
 
-use crate::rapier::{self, from_rapier, to_rapier};
+use crate::rapier::{self, to_rapier};
 use crate::scenes::FRICTION;
 
 /// Rapier is too slow for the whole run, so both engines are compared over this many seconds at its start.
@@ -59,17 +59,6 @@ fn on_rapier(pit: &Pit) -> TickCosts {
         world.insert_soft_body(sphere)
     };
     let bodies: Vec<SoftBodyHandle> = pit.toys.iter().map(insert).collect();
-    let shells = |world: &PhysicsWorld| {
-        let shell = |body: &SoftBody| MeasuredSkin {
-            points: body.particle_positions().map(from_rapier).collect(),
-            triangles: body
-                .boundary()
-                .iter()
-                .map(|triangle| triangle.map(|corner| corner as usize))
-                .collect(),
-        };
-        bodies.iter().map(|&handle| shell(&world.soft_bodies[handle])).collect()
-    };
-    let before = shells(&world);
-    (time("rapier3d", SECONDS, || world.step()), [before, shells(&world)])
+    let before = rapier::skins(&world, &bodies);
+    (time("rapier3d", SECONDS, || world.step()), [before, rapier::skins(&world, &bodies)])
 }

@@ -9,6 +9,7 @@ mod mesh;
 mod props;
 mod rapier;
 mod scenes;
+mod soft_props;
 
 use std::process::ExitCode;
 
@@ -18,9 +19,10 @@ fn main() -> ExitCode {
         "jelly" => jelly::compare(),
         "mesh" => mesh::compare(),
         "props" => props::compare(),
+        "soft-props" => soft_props::compare(),
         _ => {
             eprintln!(
-                "usage: cargo run --release --manifest-path benches/peers/Cargo.toml -- fruit|jelly|mesh|props"
+                "usage: cargo run --release --manifest-path benches/peers/Cargo.toml -- fruit|jelly|mesh|props|soft-props"
             );
             return ExitCode::from(2);
         }

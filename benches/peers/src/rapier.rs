@@ -1,6 +1,7 @@
 //! The pit, in rapier.
 
 use rapier3d::prelude::*;
+use squishbox::bench::MeasuredSkin;
 use squishbox::glam::DVec3;
 
 use crate::scenes::{FRICTION, slabs};
@@ -14,6 +15,14 @@ pub fn ground(pit: Option<i32>) -> PhysicsWorld {
         world.insert_collider(slab, None);
     }
     world
+}
+
+pub fn skins(world: &PhysicsWorld, bodies: &[SoftBodyHandle]) -> Vec<MeasuredSkin> {
+    let skin = |body: &SoftBody| MeasuredSkin {
+        points: body.particle_positions().map(from_rapier).collect(),
+        triangles: body.boundary().iter().map(|triangle| triangle.map(|corner| corner as usize)).collect(),
+    };
+    bodies.iter().map(|&handle| skin(&world.soft_bodies[handle])).collect()
 }
 
 pub fn to_rapier(point: DVec3) -> Vector {

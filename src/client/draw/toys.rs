@@ -40,7 +40,6 @@ pub fn add(
         if !is_in_sight(position, toy.radius(), view, &quality) {
             continue;
         }
-        let pin = game.pin_of(toy.id());
         if let Toy::Fruit(tier) = toy.toy() {
             let fruit = maker.fruit(tier, position, toy.radius(), toy.orientation_at(share));
             let fruit = Instance { pictures: ToyPictures::new(ToyTexture::Fruit(tier), face), ..fruit };
@@ -49,12 +48,12 @@ pub fn add(
                 models.outline_round(view, Some(tier), fruit);
             }
             // A fruit's pin stands on top of it, whereas a soft body hangs from its pin.
-            if pin.is_some() {
+            if game.is_pinned(toy.id()) {
                 add_pin(position + DVec3::Y * 0.9 * f64::from(toy.radius()), &maker, &mut models);
             }
         } else {
             soft_bodies.extend(toy.toy().is_soft().then_some((toy, position, face)));
-            if let Some(pin) = pin {
+            for pin in game.pins_of(toy.id()) {
                 add_pin(pin, &maker, &mut models);
             }
         }

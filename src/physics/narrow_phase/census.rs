@@ -1,7 +1,9 @@
 //! Counts the contacts between bodies, beside the most that there can be. The soak and the tests compare the two.
 
 use crate::physics::body::set::BodySet;
-use crate::physics::tuning::{DENT_FACES, MANIFOLDS_IN_A_PAIR, NEIGHBOURS, RIGID_NEIGHBOURS, SHELL_WEIGHT};
+use crate::physics::tuning::{
+    DENT_FACES, MANIFOLDS_IN_A_PAIR, NEIGHBOURS, RIGID_NEIGHBOURS, SHELL_REGION, SHELL_WEIGHT,
+};
 
 /// The contacts between toys in one tick. Those with blocks and with lattices have bounds of their own, and are left out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,7 +28,9 @@ impl ContactCensus {
             let faces = if shell.has_beads() { DENT_FACES + 1 } else { 1 };
             shell.points.len() * usize::from(shell.partner_limit()) * faces
         });
-        let bound = cached + fresh + between_hubs + on_skins + at_points.sum::<usize>();
+        // Among many shells a point has that room in each of its two windows, and once more outside them.
+        let rooms = if shells > SHELL_REGION { 3 } else { 1 };
+        let bound = cached + fresh + between_hubs + on_skins + rooms * at_points.sum::<usize>();
         // Each body brings so many pairs with rigid bodies, and a manifold counts as one contact.
         let manifolds = bodies.rigids.iter().map(|rigid| rigid.contacts.count_with_bodies()).sum::<usize>();
         let rigid_pairs = bodies.len() * RIGID_NEIGHBOURS.min(bodies.rigids.len());

@@ -5,12 +5,15 @@
 //! meet.
 
 use glam::Vec3A;
+use rayon::prelude::*;
 
 use super::skin_surface::SkinSurface;
 use crate::physics::body::shell::Shell;
 use crate::physics::simd::widest;
 use crate::physics::solver::layout::{NodeIndex, NodeLayout};
-use crate::physics::tuning::{DT, PARTING_SPEED, SKIN_MARGIN, TANGLE_DEPTH, TANGLES_IN_A_HEAP, TINY};
+use crate::physics::tuning::{
+    DT, PARTING_SPEED, SHELL_REGION, SKIN_MARGIN, TANGLE_DEPTH, TANGLES_IN_A_HEAP, TINY,
+};
 
 /// Bodies slide upwards at this share of the speed, so that a heap spreads out where it has room to.
 const CLIMB: f32 = 0.25;
@@ -46,8 +49,13 @@ impl Depenetration {
         self.counts.clear();
         self.counts.resize(shells.len(), 0);
         self.slides.clear();
-        for &pair in pairs {
-            match Tangle::between(shells, surfaces, pair) {
+        let tangles: Vec<Option<Tangle>> = pairs
+            .par_iter()
+            .with_min_len(SHELL_REGION)
+            .map(|&pair| Tangle::between(shells, surfaces, pair))
+            .collect();
+        for (&pair, tangle) in pairs.iter().zip(tangles) {
+            match tangle {
                 Some(tangle) => {
                     pair.into_iter().for_each(|body| self.counts[body] += 1);
                     self.tangles.push(tangle);

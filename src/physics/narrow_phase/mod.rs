@@ -32,9 +32,12 @@ pub mod shell_blocks;
 pub mod shell_collider;
 pub mod shell_shell;
 pub mod shell_sphere;
+pub mod shell_windows;
 pub mod skin_surface;
 pub mod sphere_blocks;
 pub mod sphere_sphere;
+
+use rayon::prelude::*;
 
 use super::StepInput;
 use super::body::BodyKind;
@@ -43,6 +46,7 @@ use super::body::set::{BodyIndex, BodySet};
 use super::body::sphere::Sphere;
 use super::broad_phase::rigid_pairs::RigidPartner;
 use super::broad_phase::{BroadPhase, Pair, grid_origin};
+use super::simd::LANES;
 use super::solver::contact::Contacts;
 use super::solver::layout::NodeLayout;
 use super::solver::node::Node;
@@ -58,6 +62,7 @@ use rigid::shell::{ShellOnRigid, stop_core};
 use rigid::tiles::BlockTiles;
 use shell_collider::ShellCollider;
 use shell_shell::ShellPairs;
+use shell_windows::ShellWindowSearches;
 use skin_surface::SkinSurface;
 use sphere_blocks::BeltContact;
 
@@ -71,6 +76,7 @@ pub struct NarrowPhase {
     surfaces: Vec<SkinSurface>,
     depenetration: Depenetration,
     shell_pairs: ShellPairs,
+    shell_windows: ShellWindowSearches,
     lattices: LatticeContacts,
     /// The bodies that the character or a kinematic sphere may touch.
     disturbed: Vec<BodyIndex>,
@@ -138,16 +144,13 @@ impl NarrowPhase {
         let surfaces = std::mem::take(&mut self.surfaces);
         let shells = ShellCollider::all(bodies, &surfaces, layout);
         let colliders = Colliders { bodies, shells: &shells };
-        self.collide_pairs(colliders, broad_phase);
+        self.collide_pairs(colliders, broad_phase, layout, input);
         let mut touches = Vec::new();
         for &[rigid, shell] in broad_phase.rigid_pairs().with_shells() {
             ShellOnRigid::new(shells[shell as usize], &bodies.rigids[rigid as usize], rigid, layout)
                 .collide(&mut self.out, &mut touches);
         }
-        let mut blocks = input.world.reader();
-        for &shell in &shells {
-            shell_blocks::collide(&mut self.out, shell, layout, &mut self.block_cache, &mut blocks);
-        }
+        self.collide_shells_with_blocks(&shells, layout, input);
         self.collide_kinematics(colliders, broad_phase, layout, input);
         let partners = broad_phase.lattice_pairs().partners();
         let scene = LatticeScene { bodies, shells: &shells, partners, tethers, layout, input };
@@ -174,12 +177,22 @@ impl NarrowPhase {
             stop_core(&mut shells[shell as usize], &mut bodies.rigids[rigid as usize], &mut touches);
         }
         self.surfaces.resize_with(shells.len(), SkinSurface::default);
-        self.surfaces.iter_mut().zip(&*shells).for_each(|(surface, shell)| surface.update(shell));
+        self.surfaces
+            .par_iter_mut()
+            .zip(&*shells)
+            .with_min_len(LANES)
+            .for_each(|(surface, shell)| surface.update(shell));
         self.depenetration.sort(shells, &self.surfaces, &pairs);
         self.out.contacts.shifts.extend(self.depenetration.shifts(shells, layout));
     }
 
-    fn collide_pairs(&mut self, colliders: Colliders, broad_phase: &BroadPhase) {
+    fn collide_pairs(
+        &mut self,
+        colliders: Colliders,
+        broad_phase: &BroadPhase,
+        layout: &NodeLayout,
+        input: &StepInput,
+    ) {
         let out = &mut self.out;
         let with_belts = out.contacts.count_between_nodes();
         for &[a, b] in broad_phase.fresh_pairs() {
@@ -194,9 +207,28 @@ impl NarrowPhase {
                 (Collider::Shell(_), _) => {}
             }
         }
-        self.shell_pairs.collide(out, colliders.shells, self.depenetration.clear_pairs());
-        let fresh = out.contacts.count_between_nodes() - with_belts;
+        let (windows, pairs) = (&mut out.contacts.shell_windows, self.depenetration.clear_pairs());
+        let in_no_window = self.shell_windows.collide(windows, colliders.shells, pairs, layout, input.world);
+        self.shell_pairs.collide(out, colliders.shells, &in_no_window);
+        let in_windows = out.contacts.shell_windows.iter().map(|it| it.contacts.count_between_nodes());
+        let fresh = in_windows.sum::<usize>() + out.contacts.count_between_nodes() - with_belts;
         self.census = ContactCensus::of(colliders.bodies, broad_phase.cache().pair_count() + fresh);
+    }
+
+    /// Makes those that the windows have not made.
+    fn collide_shells_with_blocks(
+        &mut self,
+        shells: &[ShellCollider],
+        layout: &NodeLayout,
+        input: &StepInput,
+    ) {
+        let (contacts, mut blocks) = (&mut self.out.contacts, input.world.reader());
+        for &shell in shells {
+            if contacts.shell_windows.is_empty() || shell_blocks::is_near_a_belt(shell, &mut blocks) {
+                shell_blocks::collide_points(contacts, shell, layout, &mut self.block_cache, &mut blocks);
+            }
+            shell_blocks::collide_edges(contacts, shell, layout, &mut self.block_cache, &mut blocks);
+        }
     }
 
     fn collide_kinematics(

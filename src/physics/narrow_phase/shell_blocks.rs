@@ -3,7 +3,6 @@
 
 use glam::Vec3A;
 
-use super::ContactSink;
 use super::block_cache::BlockCache;
 use super::clearance::FreeBox;
 use super::geometry::ContactPlane;
@@ -17,31 +16,26 @@ use crate::physics::tuning::{
 };
 use crate::world::Reader;
 
-pub fn collide(
-    out: &mut ContactSink,
-    collider: ShellCollider,
-    layout: &NodeLayout,
-    cache: &mut BlockCache,
-    blocks: &mut Reader,
-) {
-    let shell = collider.shell;
-    let motion = (shell.body.velocity * DT).as_dvec3();
-    let region = shell.bounds().swept(motion).grown(collider.margin().into()).blocks();
-    if let Some(free) = FreeBox::within(blocks, region, shell.body.position) {
-        collide_points(&mut out.contacts, collider, free, layout, cache, blocks);
-        collide_edges(&mut out.contacts, collider, region, layout, cache, blocks);
-    }
+/// The blocks that a shell may touch in this tick.
+fn region_of(collider: ShellCollider) -> BlockBox {
+    let motion = (collider.shell.body.velocity * DT).as_dvec3();
+    collider.shell.bounds().swept(motion).grown(collider.margin().into()).blocks()
 }
 
-fn collide_points(
+/// A contact with a belt needs a stand-in, which only the list of all contacts can have.
+pub fn is_near_a_belt(collider: ShellCollider, blocks: &mut Reader) -> bool {
+    blocks.holds(region_of(collider).grown(1), |block| block.material().is_belt)
+}
+
+pub fn collide_points(
     contacts: &mut Contacts,
     collider: ShellCollider,
-    free: FreeBox,
     layout: &NodeLayout,
     cache: &mut BlockCache,
     blocks: &mut Reader,
 ) {
     let shell = collider.shell;
+    let Some(free) = FreeBox::within(blocks, region_of(collider), shell.body.position) else { return };
     let mut room = 0..SPARE_BLOCK_CONTACTS + BLOCK_CONTACTS_PER_POINT * shell.points.len();
     for (point, (&at, &velocity)) in (0..).zip(shell.points.iter().zip(&shell.velocities)) {
         if free.holds(at, at + velocity * DT, shell.point_radius(point as usize) + SKIN_MARGIN) {
@@ -66,14 +60,17 @@ fn collide_points(
     }
 }
 
-fn collide_edges(
+pub fn collide_edges(
     contacts: &mut Contacts,
     collider: ShellCollider,
-    region: BlockBox,
     layout: &NodeLayout,
     cache: &mut BlockCache,
     blocks: &mut Reader,
 ) {
+    let region = region_of(collider);
+    if !blocks.any_solid(region) {
+        return;
+    }
     let mut room = 0..SPARE_BLOCK_CONTACTS + collider.shell.points.len() / 2;
     cache.edge_probes(blocks, region, |probe, name| {
         let at = collider.offset_to(probe.position);

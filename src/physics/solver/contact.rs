@@ -1,5 +1,7 @@
 //! The contacts that the narrow phase makes for one tick. Their bodies keep the impulses until the next one.
 
+use std::ops::Range;
+
 use arrayvec::ArrayVec;
 use glam::Vec3A;
 use rayon::prelude::*;
@@ -9,6 +11,7 @@ use super::batch::ContactBatches;
 use super::impulse_cache::ContactKey;
 use super::layout::{NodeIndex, NodeLayout};
 use super::node::Node;
+use super::shell_regions::{ShellRegion, in_two_waves, runs_of};
 use super::stepping::Stepping;
 use crate::physics::body::set::BodyIndex;
 use crate::physics::narrow_phase::geometry::ContactPlane;
@@ -120,6 +123,18 @@ pub struct Contacts {
     /// Moves that take nodes out of overlaps too deep for any contact. The solver starts those nodes that far along.
     pub shifts: Vec<(NodeIndex, Vec3A)>,
     pub stand_ins: Vec<StandIn>,
+    /// Among many shells, these have most of the contacts of their skins.
+    pub shell_windows: Vec<ShellWindow>,
+}
+
+/// The contacts within a [window](super::shell_regions) of the shells. They count their nodes from its first.
+#[derive(Default)]
+pub struct ShellWindow {
+    /// The first of its two regions. Only the shells of this one have their contacts with blocks here.
+    pub own: ShellRegion,
+    pub shells: Range<usize>,
+    pub nodes: Range<usize>,
+    pub contacts: Contacts,
 }
 
 /// A node that stands for a moving surface, for one tick.
@@ -132,7 +147,7 @@ pub enum StandIn {
 }
 
 impl Contacts {
-    /// Empties all but `sphere_blocks`, whose lists are emptied by the threads that fill them.
+    /// Empties all but `sphere_blocks` and `shell_windows`, whose lists are emptied by the threads that fill them.
     pub fn reset(&mut self, movable_nodes: usize) {
         self.rigid.reset(movable_nodes);
         self.skin_points.reset(movable_nodes);
@@ -207,20 +222,37 @@ impl Contacts {
 
     /// Passes once over every contact. Those with blocks come last, so that blocks have the last word.
     pub fn run(&mut self, pass: SolverPass, nodes: &mut [Node], stepping: &Stepping) {
+        let (windows, span) = (&mut self.shell_windows, |window: &ShellWindow| window.nodes.clone());
+        in_two_waves(windows, nodes, span, |window, nodes| {
+            window.contacts.run_between_nodes(pass, nodes, stepping)
+        });
+        self.run_between_nodes(pass, nodes, stepping);
+
+        let regions = self.sphere_blocks.par_iter_mut().zip(nodes.par_chunks_mut(REGION));
+        regions.for_each(|(contacts, nodes)| contacts.run(pass, nodes, stepping));
+        let runs = runs_of(nodes, self.shell_windows.iter().map(|window| window.own.nodes.clone()));
+        (&mut self.shell_windows, runs)
+            .into_par_iter()
+            .for_each(|(it, nodes)| it.contacts.run_with_blocks(pass, nodes, stepping));
+        self.run_with_blocks(pass, nodes, stepping);
+    }
+
+    fn run_between_nodes(&mut self, pass: SolverPass, nodes: &mut [Node], stepping: &Stepping) {
         self.rigid.run(pass, nodes, stepping);
         self.skin_points.run(pass, nodes, &Stepping::SKINS);
         self.skin_triangles.run(pass, nodes, &Stepping::SKINS);
         self.blends.2.run(pass, nodes, &Stepping::SKINS);
         self.blends.1.run(pass, nodes, &Stepping::SKINS);
         self.blends.0.run(pass, nodes, &Stepping::SKINS);
-        let regions = self.sphere_blocks.par_iter_mut().zip(nodes.par_chunks_mut(REGION));
-        regions.for_each(|(contacts, nodes)| contacts.run(pass, nodes, stepping));
+    }
+
+    fn run_with_blocks(&mut self, pass: SolverPass, nodes: &mut [Node], stepping: &Stepping) {
         self.skin_blocks.run(pass, nodes, &Stepping::SKINS);
         self.hub_blocks.run(pass, nodes, stepping);
         self.character_blocks.run(pass, nodes, stepping);
     }
 
-    /// Reports each warm-started contact that is pushing, but for those in `sphere_blocks`.
+    /// Reports each warm-started contact that is pushing, but for those in `sphere_blocks` and `shell_windows`.
     pub fn for_each_impulse(&self, mut report: impl FnMut(ImpulseOwner, Vec3A)) {
         self.rigid.for_each_impulse(&mut report);
         self.skin_points.for_each_impulse(&mut report);

@@ -1,6 +1,7 @@
 //! The solver's part for lattices: their nodes, and the forces of their cells in each substep. Each lattice is done on
 //! whichever core is free, since it reads and writes only its own nodes.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Vec3A, Vec4};
@@ -8,6 +9,7 @@ use rayon::prelude::*;
 
 use super::SolverPass;
 use super::node::Node;
+use super::shell_regions::runs_of;
 use super::tether::Tethers;
 use crate::physics::body::external_force::ExternalForce;
 use crate::physics::body::lattice::Lattice;
@@ -18,14 +20,13 @@ use crate::world::World;
 
 #[derive(Default)]
 pub struct LatticeSolver {
-    /// The node of the first point of the first lattice.
-    first: usize,
     bodies: Vec<LatticeSubstep>,
 }
 
 /// What is kept of one lattice from substep to substep. Each list has an entry for each point.
 #[derive(Default)]
 struct LatticeSubstep {
+    nodes: Range<usize>,
     shape: Arc<LatticeShape>,
     stiffness: f32,
     spin: Vec3A,
@@ -50,7 +51,6 @@ impl LatticeSolver {
         world: &World,
         nodes: &mut Vec<Node>,
     ) {
-        self.first = nodes.len();
         self.bodies.resize_with(lattices.len(), LatticeSubstep::default);
         (&mut self.bodies, &mut *lattices).into_par_iter().for_each(|(own, lattice)| {
             lattice.body.external = ExternalForce::default();
@@ -61,7 +61,8 @@ impl LatticeSolver {
             lattice.body.impulses.clear();
             own.load(lattice);
         });
-        for Lattice { shape, velocities, .. } in &*lattices {
+        for (own, Lattice { shape, velocities, .. }) in self.bodies.iter_mut().zip(&*lattices) {
+            own.nodes = nodes.len()..nodes.len() + velocities.len();
             let node =
                 |(&velocity, share): (&Vec3A, &f32)| Node::point(velocity, (share * shape.mass).recip());
             nodes.extend(velocities.iter().zip(&shape.shares).map(node));
@@ -70,21 +71,15 @@ impl LatticeSolver {
 
     /// Ends one substep and begins the next.
     pub fn integrate(&mut self, nodes: &mut [Node], last: SolverPass) {
-        let mut rest = &mut nodes[self.first..];
-        let own_nodes =
-            |own: &LatticeSubstep| rest.split_off_mut(..own.starts.len()).expect("it has its nodes");
-        let nodes: Vec<&mut [Node]> = self.bodies.iter().map(own_nodes).collect();
+        let nodes = runs_of(nodes, self.bodies.iter().map(|own| own.nodes.clone()));
         (&mut self.bodies, nodes).into_par_iter().for_each(|(own, nodes)| own.integrate(nodes, last));
     }
 
     /// Moves the lattices to where their nodes are.
     pub fn finish(&self, lattices: &mut [Lattice], nodes: &[Node], world: &World) {
-        let mut rest = &nodes[self.first..];
-        let own_nodes = |lattice: &Lattice| rest.split_off(..lattice.points.len()).expect("it has its nodes");
-        let nodes: Vec<&[Node]> = lattices.iter().map(own_nodes).collect();
-        (lattices, nodes)
-            .into_par_iter()
-            .for_each(|(lattice, nodes)| lattice.finish_tick(nodes, &mut world.reader()));
+        (lattices, &self.bodies).into_par_iter().for_each(|(lattice, own)| {
+            lattice.finish_tick(&nodes[own.nodes.clone()], &mut world.reader());
+        });
     }
 }
 
@@ -103,7 +98,7 @@ impl LatticeSubstep {
     /// contacts' last effect has been added, so that a body at rest bears its weight without a tremor.
     fn integrate(&mut self, nodes: &mut [Node], last: SolverPass) {
         const MOTION: Vec4 = Vec4::new(1.0, 1.0, 1.0, 0.0);
-        let Self { shape, stiffness, spin, starts, accelerations, replays, places, impulses } = self;
+        let Self { shape, stiffness, spin, starts, accelerations, replays, places, impulses, .. } = self;
         widest!(simd => {
             let points = starts.iter().zip(&*accelerations).zip(replays.iter_mut().zip(places.iter_mut()));
             for (node, ((start, acceleration), (replay, place))) in nodes.iter_mut().zip(points) {

@@ -11,6 +11,9 @@
 //! The node of a sphere has that sphere's index. A batch is up to eight shells of one shape, and its nodes are
 //! interleaved: the first points of all eight come first, and then all their second points.
 
+use std::ops::Range;
+
+use super::shell_regions::{ShellRegion, divide};
 use crate::physics::body::BodyKind;
 use crate::physics::body::set::{BodyIndex, BodySet};
 use crate::physics::body::shell::Shell;
@@ -21,6 +24,7 @@ pub type NodeIndex = u32;
 
 #[derive(Default)]
 pub struct NodeLayout {
+    shell_regions: Vec<ShellRegion>,
     shell_groups: Vec<ShellGroup>,
     /// Where the nodes of each shell are.
     shells: Vec<ShellNodes>,
@@ -51,6 +55,11 @@ impl ShellGroup {
 pub struct ShellNodes(NodeIndex);
 
 impl ShellNodes {
+    /// The same nodes in a run that starts at another.
+    pub fn counted_from(self, first: NodeIndex) -> Self {
+        Self(self.0 - first)
+    }
+
     /// The node of one of the shell's points.
     #[inline(always)]
     pub fn node(self, point: impl Into<u32>) -> NodeIndex {
@@ -61,14 +70,21 @@ impl ShellNodes {
 impl NodeLayout {
     pub fn update(&mut self, bodies: &BodySet, kinematic_count: usize) {
         self.kinematic_count = kinematic_count;
-        self.group_by_shape(&bodies.shells);
         self.shells.resize(bodies.shells.len(), ShellNodes::default());
+        self.shell_groups.clear();
+        self.shell_regions.clear();
         let mut next = bodies.spheres.len();
-        for group in &self.shell_groups {
-            for (lane, &member) in group.members().iter().enumerate() {
-                self.shells[member] = ShellNodes((next + lane) as NodeIndex);
+        for shells in divide(bodies.shells.len()) {
+            let (first_group, first_node) = (self.shell_groups.len(), next);
+            self.group_by_shape(&bodies.shells, shells.clone());
+            for group in &self.shell_groups[first_group..] {
+                for (lane, &member) in group.members().iter().enumerate() {
+                    self.shells[member] = ShellNodes((next + lane) as NodeIndex);
+                }
+                next += group.shape.rest.len() * LANES;
             }
-            next += group.shape.rest.len() * LANES;
+            let (groups, nodes) = (first_group..self.shell_groups.len(), first_node..next);
+            self.shell_regions.push(ShellRegion { shells, groups, nodes });
         }
         self.lattices.clear();
         for lattice in &bodies.lattices {
@@ -79,10 +95,11 @@ impl NodeLayout {
         self.character = self.rigid(bodies.rigids.len());
     }
 
-    fn group_by_shape(&mut self, shells: &[Shell]) {
-        self.shell_groups.clear();
-        for (index, shell) in shells.iter().enumerate() {
-            match self.shell_groups.iter_mut().rfind(|group| std::ptr::eq(group.shape, shell.shape)) {
+    fn group_by_shape(&mut self, shells: &[Shell], region: Range<usize>) {
+        let first = self.shell_groups.len();
+        for (index, shell) in region.clone().zip(&shells[region]) {
+            match self.shell_groups[first..].iter_mut().rfind(|group| std::ptr::eq(group.shape, shell.shape))
+            {
                 Some(group) if group.count < LANES => {
                     group.lanes[group.count] = index;
                     group.count += 1;
@@ -92,6 +109,10 @@ impl NodeLayout {
                 }
             }
         }
+    }
+
+    pub fn shell_regions(&self) -> &[ShellRegion] {
+        &self.shell_regions
     }
 
     pub fn shell_groups(&self) -> &[ShellGroup] {

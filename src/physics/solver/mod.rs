@@ -22,6 +22,7 @@ pub mod rigids;
 pub mod shape_matching;
 pub mod shell_batch;
 pub mod shell_forces;
+pub mod shell_regions;
 pub mod stepping;
 pub mod tether;
 
@@ -32,7 +33,6 @@ use super::StepInput;
 use super::body::character::CharacterProxy;
 use super::body::kinematic::KinematicSphere;
 use super::body::set::{BodyIndex, BodySet};
-use super::body::shell::Shell;
 use super::body::sphere::Sphere;
 use super::broad_phase::pair_cache::PairCache;
 use super::narrow_phase::rigid::tiles::BlockTiles;
@@ -47,7 +47,8 @@ use lattices::LatticeSolver;
 use layout::{NodeIndex, NodeLayout};
 use node::{ImpulseReplay, Node};
 use rigids::{RigidSolver, press_on_kinematics};
-use shell_batch::ShellBatches;
+use shell_batch::ShellSolver;
+use shell_regions::in_two_waves;
 use stepping::Stepping;
 use tether::{TetherConstraint, Tethers};
 
@@ -66,7 +67,7 @@ pub struct Solver {
     stepping: Stepping,
     nodes: Vec<Node>,
     sphere_regions: Vec<SphereRegion>,
-    shells: ShellBatches,
+    shells: ShellSolver,
     lattices: LatticeSolver,
     rigids: RigidSolver,
     anchors: Anchors,
@@ -110,8 +111,13 @@ impl Solver {
         self.stepping =
             if bodies.spheres.len() == bodies.len() { Stepping::SPHERES_ALONE } else { Stepping::RIGID };
         self.tethers = TetherConstraint::all(tethers, bodies, layout, &self.stepping);
+        // Nodes that the last tick left are kept, since they are about to be overwritten on all cores.
+        self.nodes.resize(
+            layout.shell_regions().last().map_or(bodies.spheres.len(), |it| it.nodes.end),
+            Node::GROUND,
+        );
         self.add_sphere_nodes(&mut bodies.spheres, pair_cache, tethers, input.world);
-        self.add_shell_nodes(&mut bodies.shells, layout, tethers, input.world);
+        self.shells.prepare(&mut bodies.shells, layout, tethers, input.world, &mut self.nodes);
         self.lattices.prepare(&mut bodies.lattices, tethers, input.world, &mut self.nodes);
         self.rigids.add_nodes(&bodies.rigids, &mut self.nodes);
         self.add_lent_nodes(input, stand_ins);
@@ -132,7 +138,6 @@ impl Solver {
         world: &World,
     ) {
         let stepping = &self.stepping;
-        self.nodes.resize(spheres.len(), Node::GROUND);
         self.sphere_regions.resize_with(spheres.len().div_ceil(REGION), SphereRegion::default);
         let regions =
             (&mut self.sphere_regions, spheres.par_chunks_mut(REGION), self.nodes.par_chunks_mut(REGION));
@@ -145,24 +150,6 @@ impl Solver {
                 node.drift = cache.drift(index, sphere).extend(sphere.body.radius);
             });
         });
-    }
-
-    fn add_shell_nodes(
-        &mut self,
-        shells: &mut [Shell],
-        layout: &NodeLayout,
-        tethers: &Tethers,
-        world: &World,
-    ) {
-        let mut blocks = world.reader();
-        for shell in &mut *shells {
-            shell.body.impulses.clear();
-            shell.find_external_force(&mut blocks);
-            if let Some(tether) = tethers.get(&shell.body.id) {
-                tether.steady(&mut shell.body);
-            }
-        }
-        self.shells.prepare(shells, layout, &mut self.nodes);
     }
 
     /// Adds the nodes that are not of bodies: the character, the ground, the kinematic spheres and the stand-ins.
@@ -193,7 +180,7 @@ impl Solver {
             self.run(SolverPass::Solve, cached, contacts);
         }
         let seconds = self.stepping.rate.recip();
-        self.nodes.iter_mut().for_each(|node| node.travel(seconds));
+        self.nodes.par_chunks_mut(8 * REGION).flatten_iter().for_each(|node| node.travel(seconds));
         self.rigids.end_substeps(&mut self.nodes);
     }
 
@@ -212,13 +199,13 @@ impl Solver {
     /// warm start.
     fn integrate(&mut self, last: SolverPass, character: &CharacterProxy) {
         let seconds = self.stepping.rate.recip();
-        let sphere_count = self.sphere_regions.iter().map(|region| region.spheres.len()).sum();
+        let sphere_count: usize = self.sphere_regions.iter().map(|region| region.spheres.len()).sum();
         let (bodies, lent) = self.nodes.split_at_mut(self.character as usize);
         self.rigids.integrate(bodies, last);
         self.lattices.integrate(bodies, last);
-        let (sphere_nodes, shell_nodes) = bodies.split_at_mut(sphere_count);
+        self.shells.integrate(bodies, last);
 
-        (sphere_nodes.par_chunks_mut(REGION), &mut self.sphere_regions).into_par_iter().for_each(
+        (bodies[..sphere_count].par_chunks_mut(REGION), &mut self.sphere_regions).into_par_iter().for_each(
             |(nodes, region)| {
                 for (node, sphere) in nodes.iter_mut().zip(&mut region.spheres) {
                     sphere.replay.end_substep(node, last, seconds);
@@ -228,7 +215,6 @@ impl Solver {
                 }
             },
         );
-        self.shells.integrate(shell_nodes, last);
 
         let (node, immovable) = lent.split_first_mut().expect("the character always has a node");
         self.character_replay.end_substep(node, last, seconds);
@@ -244,7 +230,7 @@ impl Solver {
         &mut self,
         bodies: &mut BodySet,
         layout: &NodeLayout,
-        contacts: &Contacts,
+        contacts: &mut Contacts,
         tiles: &mut BlockTiles,
         input: &mut StepInput,
     ) {
@@ -255,11 +241,21 @@ impl Solver {
         });
         self.finish_spheres(&mut bodies.spheres, &contacts.sphere_blocks, input.world);
 
-        self.shells.store(&mut bodies.shells);
-        let mut blocks = input.world.reader();
-        for (nth, shell) in bodies.shells.iter_mut().enumerate() {
-            shell.finish_tick(&self.nodes, layout.shell(nth), &mut blocks);
-        }
+        let first_shell = bodies.spheres.len();
+        in_two_waves(
+            &mut contacts.shell_windows,
+            &mut bodies.shells,
+            |it| it.shells.clone(),
+            |window, shells| {
+                window.contacts.for_each_impulse(|ImpulseOwner { body, key }, impulse| {
+                    shells[body as usize - first_shell - window.shells.start]
+                        .body
+                        .impulses
+                        .insert(key, impulse);
+                });
+            },
+        );
+        self.shells.finish(&mut bodies.shells, &self.nodes, layout, input.world);
         self.lattices.finish(&mut bodies.lattices, &self.nodes, input.world);
         self.rigids.finish(&mut bodies.rigids, &self.nodes, tiles, input.world);
         press_on_kinematics(&bodies.rigids, layout, input.kinematics);

@@ -5,18 +5,94 @@
 
 use fearless_simd::{f32x8, prelude::*};
 use glam::{Vec3A, Vec4};
+use rayon::prelude::*;
 
 use super::SolverPass;
 use super::layout::{NodeLayout, ShellGroup};
 use super::node::Node;
 use super::shell_forces::{PointLanes, ShellForces};
+use super::shell_regions::{ShellRegion, runs_of};
+use super::tether::Tethers;
 use crate::physics::body::shell::Shell;
 use crate::physics::simd::{LANES, VectorLanes, WideVec3, widest};
 use crate::physics::tuning::SUBSTEP;
+use crate::world::World;
 
-/// All the shells that are awake.
+/// All the shells that are awake. Each of their regions is done on whichever core is free.
 #[derive(Default)]
-pub struct ShellBatches {
+pub struct ShellSolver {
+    regions: Vec<ShellRegion>,
+    batches: Vec<ShellBatches>,
+}
+
+impl ShellSolver {
+    /// Works out the shells' external forces, and fills in their nodes.
+    pub fn prepare(
+        &mut self,
+        shells: &mut [Shell],
+        layout: &NodeLayout,
+        tethers: &Tethers,
+        world: &World,
+        nodes: &mut [Node],
+    ) {
+        layout.shell_regions().clone_into(&mut self.regions);
+        self.batches.resize_with(self.regions.len(), ShellBatches::default);
+        let (shells, nodes) = (self.shells_by_region(shells), self.nodes_by_region(nodes));
+        (&mut self.batches, &self.regions, shells, nodes).into_par_iter().for_each(
+            |(batches, region, shells, nodes)| {
+                let mut blocks = world.reader();
+                for shell in &mut *shells {
+                    shell.body.impulses.clear();
+                    shell.find_external_force(&mut blocks);
+                    if let Some(tether) = tethers.get(&shell.body.id) {
+                        tether.steady(&mut shell.body);
+                    }
+                }
+                batches.prepare(
+                    |nth| &shells[nth - region.shells.start],
+                    &layout.shell_groups()[region.groups.clone()],
+                    nodes,
+                );
+            },
+        );
+    }
+
+    /// Ends one substep and begins the next.
+    pub fn integrate(&mut self, nodes: &mut [Node], last: SolverPass) {
+        let nodes = self.nodes_by_region(nodes);
+        (&mut self.batches, nodes)
+            .into_par_iter()
+            .for_each(|(batches, nodes)| batches.integrate(nodes, last));
+    }
+
+    /// Moves the shells to where their nodes are.
+    pub fn finish(&self, shells: &mut [Shell], nodes: &[Node], layout: &NodeLayout, world: &World) {
+        (&self.batches, &self.regions, self.shells_by_region(shells)).into_par_iter().for_each(
+            |(batches, region, shells)| {
+                let mut blocks = world.reader();
+                for ShellBatch { group, forces } in &batches.batches {
+                    for (lane, &member) in group.members().iter().enumerate() {
+                        let shell = &mut shells[member - region.shells.start];
+                        forces.store(lane, shell);
+                        shell.finish_tick(nodes, layout.shell(member), &mut blocks);
+                    }
+                }
+            },
+        );
+    }
+
+    fn shells_by_region<'s>(&self, shells: &'s mut [Shell]) -> Vec<&'s mut [Shell]> {
+        runs_of(shells, self.regions.iter().map(|region| region.shells.clone()))
+    }
+
+    fn nodes_by_region<'n>(&self, nodes: &'n mut [Node]) -> Vec<&'n mut [Node]> {
+        runs_of(nodes, self.regions.iter().map(|region| region.nodes.clone()))
+    }
+}
+
+/// The shells of one region.
+#[derive(Default)]
+struct ShellBatches {
     batches: Vec<ShellBatch>,
     /// There is one of these for each point of each batch in turn.
     history: Vec<PointHistory>,
@@ -41,13 +117,13 @@ struct PointHistory {
 }
 
 impl ShellBatches {
-    /// Loads the shells into the batches that the layout has put them in, and appends their nodes.
-    pub fn prepare(&mut self, shells: &[Shell], layout: &NodeLayout, nodes: &mut Vec<Node>) {
+    /// Loads the shells into the batches that the layout has put them in, and fills in their nodes.
+    fn prepare<'s>(&mut self, shell: impl Fn(usize) -> &'s Shell, groups: &[ShellGroup], nodes: &mut [Node]) {
         self.batches.clear();
         self.history.clear();
-        for &group in layout.shell_groups() {
-            debug_assert_eq!(layout.shell(group.lanes[0]).node(0_u32) as usize, nodes.len());
-            let members = group.lanes.map(|member| &shells[member]);
+        for &group in groups {
+            let (members, nodes) =
+                (group.lanes.map(&shell), &mut nodes.as_chunks_mut().0[self.history.len()..]);
             self.batches.push(ShellBatch { group, forces: ShellForces::of(members) });
             widest!(simd => add_points(simd, members, &mut self.history, nodes));
         }
@@ -55,7 +131,7 @@ impl ShellBatches {
 
     /// Ends one substep and begins the next. It does for the shells' nodes what an
     /// [`ImpulseReplay`](super::node::ImpulseReplay) does for any other, with the shells' own forces in between.
-    pub fn integrate(&mut self, mut nodes: &mut [Node], last: SolverPass) {
+    fn integrate(&mut self, mut nodes: &mut [Node], last: SolverPass) {
         let mut history = self.history.as_mut_slice();
         for ShellBatch { group, forces } in &mut self.batches {
             let count = group.shape.rest.len();
@@ -73,15 +149,6 @@ impl ShellBatches {
             widest!(simd => begin_substep(simd, own_nodes, own_history, points, effects));
         }
     }
-
-    /// Gives each shell back the state that its batch has kept for it.
-    pub fn store(&self, shells: &mut [Shell]) {
-        for ShellBatch { group, forces } in &self.batches {
-            for (lane, &member) in group.members().iter().enumerate() {
-                forces.store(lane, &mut shells[member]);
-            }
-        }
-    }
 }
 
 #[inline(always)]
@@ -89,7 +156,7 @@ fn add_points<S: Simd>(
     simd: S,
     shells: [&Shell; LANES],
     history: &mut Vec<PointHistory>,
-    nodes: &mut Vec<Node>,
+    nodes: &mut [[Node; LANES]],
 ) {
     let inverse_masses = shells.map(|shell| shell.material.mass.recip());
     for (point, share) in shells[0].shape.shares.iter().enumerate() {
@@ -100,7 +167,7 @@ fn add_points<S: Simd>(
         let per_share = share.recip();
         let node =
             |lane: usize| Node::point(shells[lane].velocities[point], inverse_masses[lane] * per_share);
-        nodes.extend((0..LANES).map(node));
+        nodes[point] = std::array::from_fn(node);
     }
 }
 

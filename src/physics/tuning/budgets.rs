@@ -2,6 +2,8 @@
 
 /// Each thread gets this many spheres at a time. It is fixed, so that results do not depend on the number of threads.
 pub const REGION: usize = 1024;
+/// Each thread gets at most this many shells at a time. The nodes of so many jellies fit in a core's own cache.
+pub const SHELL_REGION: usize = 64;
 /// Bodies whose swept bound has no larger a radius share the fine grid, in metres. The rest would coarsen it.
 pub const SMALL_BOUND: f32 = 0.65;
 /// Rebuilding the pair cache costs about as much for each sphere as this many searches for an escaped one.

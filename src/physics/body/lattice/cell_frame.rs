@@ -122,6 +122,14 @@ impl InvertedFrame {
         self.step_for(point - self.frame.middle())
     }
 
+    /// The most that the rough coordinates of a point in the cell can be off.
+    #[inline(always)]
+    pub fn bend(&self) -> Vec3A {
+        let [_, _, _, xy, _, xz, yz, xyz] = self.frame.modes;
+        let inverse = self.gradients.transpose();
+        (inverse * xy).abs() + (inverse * xz).abs() + (inverse * yz).abs() + (inverse * xyz).abs()
+    }
+
     /// Corrects rough coordinates for the bend, by one step of Newton's method from the nearest place in the cell.
     #[inline(always)]
     pub fn refined(&self, rough: Vec3A, point: Vec3A) -> Vec3A {

@@ -4,6 +4,7 @@ use glam::{Mat3A, Quat, Vec3A};
 
 use super::Lattice;
 use super::material::LatticeMaterial;
+use crate::math::squared;
 use crate::physics::body::external_force::{water_drag, wet_share};
 use crate::physics::body::rotated;
 use crate::physics::tuning::{CALM_TREMBLE, DT, FLOATING_SHARE, GRAVITY, ROCKING_DRAG, SUBSTEP, WIND_DRAG};
@@ -16,8 +17,10 @@ impl Lattice {
         let is_rocking = !self.body.impulses.is_empty() && self.wobble_speed < CALM_TREMBLE;
         let braking =
             self.spin * (self.body.external.spin_drag + if is_rocking { ROCKING_DRAG } else { 0.0 });
-        let LatticeMaterial { pull, drag, settling: (settling, faint), .. } = self.material;
+        let LatticeMaterial { pull, drag, settling: (settling, faint), rescue, .. } = self.material;
         let drag = if self.wobble_speed < faint { settling } else { drag };
+        let share = squared(self.distress);
+        let (pull, drag) = (pull + (rescue[0] - pull) * share, drag + (rescue[1] - drag).max(0.0) * share);
         let (travel, spin) = (self.body.velocity, self.spin - braking / drag);
         // The body turns on during the substeps. Forces that did not turn with it would speed its spin up.
         let onwards = Mat3A::from_quat(rotated(Quat::IDENTITY, self.spin * ((DT - SUBSTEP) / 2.0)));

@@ -1,16 +1,34 @@
-//! Hard limits, which make it certain that a lattice stays finite and never passes a wall. They act once a tick, and only
+//! Hard limits, which make it certain that a lattice stays finite, comes right and never passes a wall. They act once a tick, and only
 //! when its cells and its contacts have not been enough.
 
 use glam::{DVec3, Vec3A};
 
 use super::Lattice;
-use super::cell_frame::CellFrame;
+use super::cell_frame::corner_weights;
 use super::shape::LatticeCell;
 use crate::math::{Aabb, BlockPos};
-use crate::physics::tuning::{BLOCK_CLEARANCE, TOP_SPEED, TOP_SPIN};
+use crate::physics::tuning::{BLOCK_CLEARANCE, DT, TOP_SPEED, TOP_SPIN};
 use crate::world::{Block, Hull, Reader};
 
+/// A lattice that stays crumpled has all of its rescue after this many seconds, and loses it over this many.
+const DISTRESS_TIMES: [f32; 2] = [1.5, 3.0];
+
 impl Lattice {
+    /// Counts a tick in which some cell is crumpled, or none is. A body that lies still keeps its rescue, or a neck that
+    /// cannot bear its load would give way and recover for ever.
+    pub fn count_crumpling(&mut self, is_crumpled: bool) {
+        if is_crumpled {
+            self.distress = (self.distress + DT / DISTRESS_TIMES[0]).min(1.0);
+        } else if self.wobble_speed > self.material.settling.1 {
+            self.distress = (self.distress - DT / DISTRESS_TIMES[1]).max(0.0);
+        }
+    }
+
+    /// Whether it has been crumpled for so long that it may be knotted. It then passes through itself.
+    pub fn may_be_knotted(&self) -> bool {
+        self.distress == 1.0
+    }
+
     /// Slows the body if it travels or spins too fast, and any points that are too fast within it. The latter keeps its momentum.
     pub(super) fn limit_speed(&mut self) {
         let (travel, top) = (self.body.velocity, self.material.top_wobble);
@@ -33,10 +51,14 @@ impl Lattice {
     pub(super) fn keep_out_of_blocks(&mut self, blocks: &mut Reader) {
         let ends = self.points.iter().fold(self.extent, |[min, max], &at| [min.min(at), max.max(at)]);
         let [min, max] = ends.map(|corner| self.body.position + corner.as_dvec3());
-        let mut is_in_doubt = blocks.any_solid(Aabb { min, max }.blocks());
+        let region = Aabb { min, max }.blocks();
+        let (mut is_in_doubt, has_shapes) =
+            (blocks.holds(region, Block::is_solid), blocks.holds(region, Block::is_shaped));
         while std::mem::take(&mut is_in_doubt) {
             for cell in &self.shape.cells {
-                if self.has_hit_a_block(cell, blocks) {
+                let Some([from, to]) = self.path_of_core(cell) else { continue };
+                let may_hit = has_shapes || BlockPos::containing(from) != BlockPos::containing(to);
+                if may_hit && enters_a_block(from, to, blocks) {
                     for point in cell.corners.map(usize::from) {
                         (self.points[point], self.velocities[point]) = (self.last_points[point], Vec3A::ZERO);
                     }
@@ -47,15 +69,13 @@ impl Lattice {
     }
 
     #[inline(always)]
-    fn has_hit_a_block(&self, cell: &LatticeCell, blocks: &mut Reader) -> bool {
-        let Some(core) = cell.core else { return false };
-        let place = |points: &[Vec3A]| {
-            self.body.position + CellFrame::of(&cell.corners, points).place_of(core).as_dvec3()
-        };
-        let (from, to) = (place(&self.last_points), place(&self.points));
-        let block = BlockPos::containing(to);
-        (block != BlockPos::containing(from) || blocks.block(block).is_shaped())
-            && enters_a_block(from, to, blocks)
+    fn path_of_core(&self, cell: &LatticeCell) -> Option<[DVec3; 2]> {
+        let (mut from, mut to) = (Vec3A::ZERO, Vec3A::ZERO);
+        for (&point, weight) in cell.corners.iter().zip(corner_weights(cell.core?)) {
+            from += self.last_points[usize::from(point)] * weight;
+            to += self.points[usize::from(point)] * weight;
+        }
+        Some([self.body.position + from.as_dvec3(), self.body.position + to.as_dvec3()])
     }
 }
 

@@ -42,6 +42,8 @@ pub struct LatticeMaterial {
     pub drag: f32,
     /// The drag while the body wobbles more slowly than a speed in m/s, and that speed.
     pub settling: (f32, f32),
+    /// The far stronger pull and drag of a body that stays crumpled, which undo any twist or knot.
+    pub rescue: [f32; 2],
     /// The body meets nothing faster than this, in m/s.
     pub crushing_speed: f32,
     /// No point is faster than this relative to the body, in m/s.
@@ -61,18 +63,24 @@ impl LatticeMaterial {
             (stiffness / GREATEST_SAG + squared(WOBBLE) * (stiffness - carried)) * squared(per_width);
         let critical = 2.0 * WOBBLE * stiffness.sqrt() * per_width;
         let damper = LEAST_DRAG + DAMPING_RATIO * critical;
-        // Both act once a tick, by the implicit Euler method, so they are stable at any strength.
-        let share = (1.0 + damper * DT + spring * DT * DT).recip();
-        let (drag, more) = ((damper + spring * DT) * share, SETTLING_RATIO * critical);
+        let [pull, drag] = implicitly(spring, damper);
+        let (rescue, more) = (FIRMNESS[0] * GRAVITY * per_width, SETTLING_RATIO * critical);
         Self {
             stiffness,
-            pull: spring * share,
+            pull,
             drag,
             settling: ((drag + more) / (1.0 + more * DT), FAINT * carried.sqrt()),
+            rescue: implicitly(spring + rescue, damper + rescue.sqrt()),
             crushing_speed: CRUSHING * carried.sqrt(),
             top_wobble: carried.sqrt().max(LEAST_TOP_WOBBLE),
             stretching_pull: (STRETCHING * firmness).max(PIN_STRENGTH / 2.0),
             bounce: BOUNCE * (0.5 + 0.5 * smoothstep(0.0, 0.3, squish) - 0.3 * smoothstep(0.7, 1.0, squish)),
         }
     }
+}
+
+/// The pull and the drag that act once a tick as a spring and a damper do under the implicit Euler method. They are stable
+/// at any strength.
+fn implicitly(spring: f32, damper: f32) -> [f32; 2] {
+    [spring, damper + spring * DT].map(|rate| rate / (1.0 + damper * DT + spring * DT * DT))
 }

@@ -54,6 +54,8 @@ pub struct Lattice {
     extent: [Vec3A; 2],
     /// The greatest speed of a point relative to the body, in m/s.
     wobble_speed: f32,
+    /// How much of the [rescue](LatticeMaterial::rescue) it has, from 0 to 1.
+    distress: f32,
     calm_place: CalmPlace,
 }
 
@@ -79,6 +81,7 @@ impl Lattice {
             spin: Vec3A::ZERO,
             extent: [Vec3A::ZERO; 2],
             wobble_speed: 0.0,
+            distress: 0.0,
             calm_place: CalmPlace::at(position),
         };
         lattice.take_measures();

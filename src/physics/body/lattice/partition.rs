@@ -13,9 +13,9 @@ use crate::physics::tuning::CELLS_IN_A_LATTICE;
 
 /// The places of a model's blocks, in an order in which each can be looked up.
 #[derive(Debug, Default)]
-pub struct BlockIndex(Vec<u32>);
+pub struct BlockDirectory(Vec<u32>);
 
-impl BlockIndex {
+impl BlockDirectory {
     /// Each coordinate must be from 0 to 255.
     pub fn of(blocks: impl Iterator<Item = BlockPos>) -> Self {
         let mut keys: Vec<u32> = blocks.filter_map(Self::key).collect();
@@ -64,10 +64,10 @@ pub struct Partition {
 
 impl Partition {
     /// Divides a model of some size into cells that are at least `least_span` blocks wide, as far as its size allows.
-    pub fn of(blocks: &BlockIndex, size: IVec3, least_span: i32) -> Self {
+    pub fn of(blocks: &BlockDirectory, size: IVec3, least_span: i32) -> Self {
         let bonds = blocks.bonds();
         let is_stray = strays(blocks.len(), &bonds);
-        let groupings = (least_span..).map(|span| CellGrid::new(size, span));
+        let groupings = (least_span..).map(|span| LatticeGrid::new(size, span));
         let (grid, mut groups) = groupings
             .filter_map(|grid| grid.group(blocks, &bonds, &is_stray).map(|groups| (grid, groups)))
             .next()
@@ -133,12 +133,12 @@ fn place_of_corner(boxes: &[BlockBox], corner: usize) -> IVec3 {
 }
 
 /// A grid that fits a model's box exactly. Its boxes are whole blocks, and differ in width by at most one.
-struct CellGrid {
+struct LatticeGrid {
     size: IVec3,
     counts: IVec3,
 }
 
-impl CellGrid {
+impl LatticeGrid {
     fn new(size: IVec3, span: i32) -> Self {
         Self { size, counts: ((size + span / 2) / span).max(IVec3::ONE) }
     }
@@ -156,7 +156,7 @@ impl CellGrid {
     /// Groups the blocks into cells, unless those would be too many. A stray block joins any cell in its box.
     fn group(
         &self,
-        blocks: &BlockIndex,
+        blocks: &BlockDirectory,
         bonds: &[([usize; 2], usize)],
         is_stray: &[bool],
     ) -> Option<DisjointSets> {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{IVec3, Mat3A, Vec3A};
 
 use super::cell_frame::corner_weights;
-use super::partition::{BlockIndex, Partition};
+use super::partition::{BlockDirectory, Partition};
 use super::skin::{CellSolid, SkinProbe, SkinTracer};
 use crate::math::{BlockBox, BlockPos};
 use crate::physics::body::rigid::convex::Convex;
@@ -43,7 +43,7 @@ pub struct LatticeShape {
     pub cell_radius: f32,
     /// Whether it fills its box, and so has to fold a long way before it can touch itself.
     pub is_solid_lump: bool,
-    blocks: BlockIndex,
+    blocks: BlockDirectory,
     /// The cell of each of those blocks.
     owners: Vec<u16>,
 }
@@ -85,7 +85,7 @@ impl LatticeCell {
 impl LatticeShape {
     /// The lattice of a model in which a block is `scale` wide. It has the mass and the centre of the `rigid` shape.
     pub fn of(model: &Model, scale: f32, rigid: &RigidShape) -> Self {
-        let blocks = BlockIndex::of(model.cells().map(|(pos, _)| pos));
+        let blocks = BlockDirectory::of(model.cells().map(|(pos, _)| pos));
         let width = model.size().max_element() as f32 * scale;
         let least_span = (FINEST_CELL * width.sqrt() / scale).round().max(1.0) as i32;
         let Partition { owners, cells, points } = Partition::of(&blocks, model.size(), least_span);

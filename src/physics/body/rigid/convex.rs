@@ -108,17 +108,6 @@ impl Convex {
             && self.slope.is_none_or(|slope| slope.height_of(point) <= play)
     }
 
-    /// The twelve edges in the frame of the box. Each has the sum of the normals of its box's two faces, and its ends.
-    #[inline(always)]
-    pub fn edges(&self) -> impl Iterator<Item = (Vec3A, [Vec3A; 2])> {
-        (0..12).map(|edge| {
-            let [along, u, v] = [0, 1, 2].map(|step| Vec3A::AXES[(edge / 4 + step) % 3]);
-            let side =
-                u * if edge & 1 == 0 { -1.0 } else { 1.0 } + v * if edge & 2 == 0 { -1.0 } else { 1.0 };
-            (side, [self.corner(side - along), self.corner(side + along)])
-        })
-    }
-
     /// The greatest dot product of any of its points with a direction.
     #[inline]
     pub fn support(&self, direction: Vec3A) -> f32 {
@@ -214,6 +203,19 @@ impl Convex {
         middle + across * across.dot(in_box) + down * down.dot(point - middle).clamp(-reach, reach)
     }
 }
+
+/// The twelve edges of a box. Each has the axis that it runs along, and the sum of the normals of its two faces.
+pub const EDGES: [[Vec3A; 2]; 12] = {
+    let (mut edges, mut edge) = ([[Vec3A::ZERO; 2]; 12], 0);
+    while edge < edges.len() {
+        let (axis, mut side) = (edge / 4, [0.0; 3]);
+        side[(axis + 1) % 3] = if edge & 1 == 0 { -1.0 } else { 1.0 };
+        side[(axis + 2) % 3] = if edge & 2 == 0 { -1.0 } else { 1.0 };
+        edges[edge] = [Vec3A::AXES[axis], Vec3A::from_array(side)];
+        edge += 1;
+    }
+    edges
+};
 
 /// The directions of the eight corners of a box.
 pub fn corner_signs() -> impl Iterator<Item = Vec3A> + Clone {

@@ -77,10 +77,10 @@ impl<'a> LatticeCollider<'a> {
     ) -> (FacesMet<LatticeSpot>, bool) {
         let (mut faces, mut is_inside) = (FacesMet::new(), false);
         self.cells_near(LocalBox::at(probe.at).grown(thickness), probe.motion, |nth, cell| {
-            if !is_wanted(cell) {
+            let own = &self.surface.cells[nth];
+            if own.is_out_of_reach(cell, probe) || !is_wanted(cell) {
                 return;
             }
-            let own = &self.surface.cells[nth];
             let at_rest = own.at_rest(cell, probe);
             for solid in &self.lattice.shape.solids[cell.solids.clone()] {
                 is_inside |= solid.piece.holds(at_rest.centre() - solid.piece.centre, FLUSH_DISTANCE);

@@ -3,7 +3,7 @@
 //! The lattice's probes meet the faces of the pieces. Probes at the pieces' corners, and on their edges where those pass
 //! a solid, meet the lattice's solids, so that a post cannot poke in between its probes.
 
-use glam::{IVec3, Vec3A};
+use glam::{BVec3A, IVec3, Vec3A};
 
 use super::collider::{FacesMet, LatticeCollider, note_face};
 use super::findings::Meeting;
@@ -11,7 +11,7 @@ use super::lattices::buried_cells_allowed;
 use super::probe::{FaceMet, FaceSet, PointProbe, inset_in};
 use crate::math::scramble;
 use crate::physics::body::lattice::shape::LatticeCell;
-use crate::physics::body::rigid::convex::{Convex, corner_signs};
+use crate::physics::body::rigid::convex::{Convex, EDGES, corner_signs};
 use crate::physics::broad_phase::box_tree::LocalBox;
 use crate::physics::narrow_phase::blocks::BlockContact;
 use crate::physics::narrow_phase::geometry::ContactPlane;
@@ -159,8 +159,12 @@ impl CellAmongPieces<'_> {
         let own = &ours.surface.cells[nth];
         let path = ours.surface.boxes[nth].1.swept(ours.travel() - owner.motion_at(own.map.frame.middle()));
         let local = path.moved(-piece.centre).turned(&piece.axes.transpose());
-        let rims = (local.centre().abs() + local.half()).cmpgt(piece.half).bitmask().count_ones();
-        if rims < 2 && piece.slope.is_none() {
+        // The sides of a box that the cell reaches beyond. A wedge has edges that are on no rim of its box.
+        let is_wedge = BVec3A::splat(piece.slope.is_some());
+        let (low, high) = (local.min.cmplt(-piece.half) | is_wedge, local.max.cmpgt(piece.half) | is_wedge);
+        let is_in_reach =
+            |side: Vec3A| !((side.cmplt(Vec3A::ZERO) & !low) | (side.cmpgt(Vec3A::ZERO) & !high)).any();
+        if (low | high).bitmask().count_ones() < 2 {
             return;
         }
         let mut try_probe = |feature: usize, at: Vec3A, outward: Vec3A, solids: std::ops::Range<usize>| {
@@ -181,13 +185,16 @@ impl CellAmongPieces<'_> {
                 }
             }
         };
-        for (corner, signs) in corner_signs().enumerate().filter(|_| rims == 3 || piece.slope.is_some()) {
+        for (corner, signs) in corner_signs().enumerate().filter(|&(_, signs)| is_in_reach(signs)) {
             try_probe(corner, piece.corner(signs), signs, cell.solids.clone());
         }
         for number in cell.solids.clone() {
             let middle = own.map.frame.place_of(ours.lattice.shape.solids[number].piece.centre / cell.half);
             let middle = piece.axes.mul_transpose_vec3a(middle - piece.centre);
-            for (edge, (side, [from, to])) in piece.edges().enumerate() {
+            for (edge, [along, side]) in
+                EDGES.into_iter().enumerate().filter(|&(_, [_, side])| is_in_reach(side))
+            {
+                let (from, to) = (piece.corner(side - along), piece.corner(side + along));
                 let share = (middle - from).dot(to - from) / from.distance_squared(to);
                 if share > 0.0 && share < 1.0 {
                     try_probe(8 + edge, from.lerp(to, share), side, number..number + 1);

@@ -15,6 +15,8 @@ use crate::physics::tuning::DT;
 /// A solid lump cannot touch itself until a face of some cell has turned away from its place in the rest pose by the angle
 /// that has this cosine.
 const FOLDED: f32 = 0.5;
+/// A cell that has less than this share of its volume is crumpled.
+const CRUMPLED: f32 = 0.3;
 
 #[derive(Default)]
 pub struct LatticeSurface {
@@ -23,6 +25,8 @@ pub struct LatticeSurface {
     pub boxes: Vec<(u32, LocalBox)>,
     pub tree: BoxTree,
     pub may_touch_itself: bool,
+    /// Whether any cell is nearly flat, or inside out.
+    pub is_crumpled: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -32,6 +36,8 @@ pub struct CellSurface {
     pub normals: Mat3A,
     /// How far its middle moves in this tick.
     pub motion: Vec3A,
+    /// How far its bend takes any corner from where its rough coordinates have it.
+    bend: Vec3A,
 }
 
 /// A place on a lattice's solids that something meets.
@@ -51,6 +57,7 @@ impl LatticeSurface {
     pub fn update(&mut self, lattice: &Lattice) {
         let (rotation, margin) = (Mat3A::from_quat(lattice.orientation), lattice.margin());
         let (travel, mut least_turn) = (lattice.body.velocity * DT, Vec3A::ONE);
+        self.is_crumpled = false;
         self.cells.clear();
         self.boxes.clear();
         for (nth, cell) in (0..).zip(&lattice.shape.cells) {
@@ -62,15 +69,17 @@ impl LatticeSurface {
                 bounds = bounds.union(LocalBox::at(*corner).swept(own_motion - travel));
             }
             let map = CellFrame::through(corners).inverted(cell.half, &rotation);
+            self.is_crumpled |= map.frame.swelling(cell.half) < CRUMPLED;
             let Mat3A { x_axis: x, y_axis: y, z_axis: z } = map.gradients;
             let normals = Mat3A::from_cols(unit(x), unit(y), unit(z));
             let turns = [0, 1, 2].map(|axis| normals.col(axis).dot(rotation.col(axis)));
             least_turn = least_turn.min(turns.into());
-            self.cells.push(CellSurface { map, normals, motion: motion / 8.0 });
+            self.cells.push(CellSurface { map, normals, motion: motion / 8.0, bend: map.bend() });
             self.boxes.push((nth, bounds.grown(margin)));
         }
         self.tree.build_in_order(self.boxes.clone());
-        self.may_touch_itself = !lattice.shape.is_solid_lump || least_turn.min_element() < FOLDED;
+        let can_fold = !lattice.shape.is_solid_lump || least_turn.min_element() < FOLDED;
+        self.may_touch_itself = can_fold && !lattice.may_be_knotted();
     }
 }
 
@@ -83,6 +92,15 @@ impl CellSurface {
             None => (self.map.frame.place_of(probe.at), self.motion),
         };
         PointProbe { at, outward: self.normals * probe.outward, motion, inset: probe.inset, reach }
+    }
+
+    /// A quick test, for the many probes that are in the box round a turned cell and nowhere near the cell itself.
+    #[inline(always)]
+    pub fn is_out_of_reach(&self, cell: &LatticeCell, probe: &PointProbe) -> bool {
+        let [from, step] =
+            [self.map.rough_coordinates_of(probe.at), self.map.step_for(probe.motion - self.motion)];
+        let nearest = from.abs() + (step * from.signum()).min(Vec3A::ZERO);
+        ((nearest - self.bend) * cell.half).cmpgt(cell.half + probe.reach).any()
     }
 
     /// The same probe as the cell's solids see it, which is in metres from its middle at rest.

@@ -8,7 +8,7 @@ use super::collider::RigidCollider;
 use super::sphere::{PassingSphere, PieceTouch};
 use crate::math::scramble;
 use crate::physics::body::rigid::Rigid;
-use crate::physics::body::rigid::convex::Convex;
+use crate::physics::body::rigid::convex::{Convex, EDGES};
 use crate::physics::body::shell::Shell;
 use crate::physics::broad_phase::box_tree::LocalBox;
 use crate::physics::narrow_phase::ContactSink;
@@ -176,9 +176,7 @@ fn probes_near(
     point: Vec3A,
     reach: f32,
 ) -> impl Iterator<Item = (u32, Vec3A, Vec3A)> {
-    (0..12_u32).flat_map(move |edge| {
-        let [along, u, v] = [0, 1, 2].map(|step| Vec3A::AXES[(edge as usize / 4 + step) % 3]);
-        let side = u * if edge & 1 == 0 { -1.0 } else { 1.0 } + v * if edge & 2 == 0 { -1.0 } else { 1.0 };
+    (0_u32..).zip(EDGES).flat_map(move |(edge, [along, side])| {
         let [from, to] = [side - along, side + along]
             .map(|signs| piece.centre + piece.axes * (piece.corner(signs) - signs * inset));
         let steps = (from.distance(to) / PROBE_SPACING).ceil().max(1.0);
