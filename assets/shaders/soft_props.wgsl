@@ -134,7 +134,7 @@ fn reflection(in: SoftPixel) -> vec3<f32> {
     let aim = dot(mirrored, over_shoulder);
     let halo = saturate(aim * 5.0 - 4.0);
     let lamp = 0.1 * halo * halo * halo + 0.3 * smoothstep(0.986, 0.999, aim);
-    let sky = vec3(0.2, 0.26, 0.33) * (grazing * grazing * grazing);
+    let sky = vec3(0.2, 0.26, 0.33) * (grazing * grazing * grazing * saturate(0.7 + mirrored.y));
     return (sky + 0.4 * sun + lamp) * in.glare_and_beam.rgb;
 }
 
