@@ -119,7 +119,10 @@ fn each_sample_that_can_be_a_prop_survives_the_ordeals_as_a_soft_one() {
     // Each has two of the ordeals, at up to 6 m wide.
     let ordeals = SoftOrdeal::ALL.into_iter().cycle().zip([0.1, 0.5, 1.0, 0.3, 0.7].into_iter().cycle());
     for ((file, size, _), (ordeal, squish)) in models.iter().flat_map(|model| [model; 2]).zip(ordeals) {
-        let (copying, scale) = (format!("import \"{}\"", file.display()), (6.0 / f64::from(size.max_element())).clamp(0.03, 1.0));
+        let (copying, scale) = (
+            format!("import \"{}\"", file.display()),
+            (6.0 / f64::from(size.max_element())).clamp(0.03, 1.0),
+        );
         let fault = ordeal.undergo(&copying, scale, squish, DVec3::new(0.7, -0.3, 0.4)).err();
         faults.extend(fault.map(|fault| format!("{file:?}, {ordeal:?} at {squish}: {fault}")));
     }

@@ -31,6 +31,8 @@ pub use machines::fruit_box::{BoxKind, BoxLayout, Ending, FruitBox};
 pub use machines::{Facing, Stand};
 pub(crate) use machines::{Machine, MachineKind};
 pub use pacing::Pacer;
+#[cfg(feature = "client")]
+pub(crate) use player_state::LONGEST_REACH;
 use player_state::PlayerState;
 pub(crate) use player_state::{Aim, PropTarget, THROW_SPEED};
 pub use player_state::{Form, Grip, Hotbar, Item, Race, Slot};

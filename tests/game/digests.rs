@@ -97,5 +97,5 @@ fn a_pile_of_jellies_has_its_pinned_digest() {
     };
     let shells: String = (0..100).map(shell).collect();
     let scene = format!("{}fill 5 -1 0 6 -1 3 conveyor;{shells}fruit 7 4 6 3;wait 1.2", pit(13));
-    assert_pinned(&scene.replace(';', "\n"), "JELLIES");
+    assert_pinned(&scene.replace(';', "\n"), "dc0fd36df2e703a3");
 }

@@ -149,3 +149,15 @@ fn a_world_of_format_2_opens_with_its_props_and_a_lit_bomb() {
         ["#aa2222", "east", "air"]
     );
 }
+
+#[test]
+fn a_world_of_format_2_opens_with_a_soft_prop_between_two_pins() {
+    let folder = holding(include_bytes!("../worlds/format-2-soft-props.squishbox"));
+    let reports = folder.run("show player; wait 3; show toys");
+    let toys = reports[1]["toys"].as_array().unwrap();
+    let found: Vec<_> = toys.iter().map(|toy| json!([toy["squish"], toy["model"], toy["pinned"]])).collect();
+    assert_eq!(found, [json!([0.5, null, true]), json!([0.45, "frog", false])]);
+    let [west, east] = ["min", "max"].map(|corner| toys[0][corner][0].as_f64().unwrap());
+    assert!(toys[0]["min"][1].as_f64().unwrap() > 0.1 && east - west > 7.5, "it hangs by both ends");
+    assert_eq!(reports[0]["holding"], "knife");
+}

@@ -111,7 +111,7 @@ fn a_reopened_world_goes_on_exactly_as_one_never_closed() {
                 "scene playground 5; {} jelly 22 9 22 detail=3; plush 21 11 22; select paint colour=f80; hold forward jump; wait 0.9",
                 shower(150)
             ),
-            "wait 0.6; tap place; tune 188 radius=1",
+            "wait 0.6; tap place; tune 195 radius=1",
             "wait 0.3; release forward jump; fill 18 -2 18 22 -1 22 air; wait 6",
             "tp 900 40 0; wait 1",
             "tp 5 1 20; sleeping off; wait 1",
@@ -372,7 +372,8 @@ fn a_world_of_each_format_opens_whole_with_or_without_the_solvers_state() {
 
 #[test]
 fn soft_props_are_saved_in_mid_wobble_and_go_on_as_if_they_never_were() {
-    let making = format!("{}; tp 4 0 0; look 0 -9; grab; wait 0.1", include_str!("../worlds/make-soft-props.txt"));
+    let making =
+        format!("{}; tp 4 0 0; look 0 -9; grab; wait 0.1", include_str!("../worlds/make-soft-props.txt"));
     let going_on = "show hash; look 0 20; wait 1.5; show hash; show toys";
     let unbroken = crate::rig::play("").run(&format!("{making}; {going_on}"));
     assert_eq!(WorldFolder::with(&making).run(going_on), unbroken);

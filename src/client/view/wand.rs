@@ -7,13 +7,10 @@ use rustc_hash::FxHashSet;
 use crate::client::common::FrameSet;
 use crate::client::input::Builder;
 use crate::client::running::{CurrentGame, Switches};
-use crate::game::Game;
+use crate::game::{Game, LONGEST_REACH};
 use crate::math::BlockPos;
 use crate::toys::BLOCKS_IN_A_PROP;
 use crate::world::{Block, Hull};
-
-/// The toy panel offers to loosen a build that is within this distance, as far as the wand reaches, m.
-const REACH: f64 = 24.0;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<WandCatch>()
@@ -48,8 +45,13 @@ impl WandCatch {
 /// The block in view, if it is part of a build or a tree.
 pub fn build_in_view(game: &Game) -> Option<BlockPos> {
     let (world, player, is_dry) = (game.world(), game.player(), |block: Block| !block.gives_way());
-    let hit =
-        world.reader().cast_ray_at(Hull::Aim, player.eye(), player.look().direction(), REACH, is_dry)?;
+    let hit = world.reader().cast_ray_at(
+        Hull::Aim,
+        player.eye(),
+        player.look().direction(),
+        LONGEST_REACH,
+        is_dry,
+    )?;
     (!game.has_no_hands() && !world.build_at(hit.pos, 1).is_empty()).then_some(hit.pos)
 }
 

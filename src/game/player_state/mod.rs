@@ -23,7 +23,7 @@ mod wedge;
 pub(super) use ball::BallJump;
 pub use ball::Form;
 pub use grip::Grip;
-pub(super) use grip::LONGEST_REACH;
+pub(crate) use grip::LONGEST_REACH;
 pub(crate) use grip::THROW_SPEED;
 pub(super) use hands::Repeater;
 pub use hotbar::{Hotbar, Item, Slot};

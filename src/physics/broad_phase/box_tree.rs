@@ -217,6 +217,24 @@ impl BoxTree {
         });
     }
 
+    /// Does the same for a tree that is searched very many times, and that has at most 512 boxes.
+    #[inline(always)]
+    pub fn for_each_in_small<S: Simd>(&self, simd: S, bounds: LocalBox, mut found: impl FnMut(u32)) {
+        let (low, high) = (WideVec3::splat(simd, bounds.min), WideVec3::splat(simd, bounds.max));
+        let mut leaves = u64::from(self.leaves == 1);
+        // The nodes of one level follow each other, so the children of the nth are the nth eight of the level below.
+        if self.leaves > 1 {
+            for (nth, branch) in self.nodes[self.leaves..][..self.leaves.div_ceil(LANES)].iter().enumerate() {
+                leaves |= u64::from(branch.overlapping(low, high)) << (nth * LANES);
+            }
+        }
+        for leaf in ones(leaves).map(|leaf| &self.nodes[leaf]) {
+            for lane in ones(leaf.overlapping(low, high)) {
+                found(leaf.children[lane]);
+            }
+        }
+    }
+
     /// Does the same until `found` says to stop. Searches with different seeds start in different parts of a crowd.
     #[inline]
     pub fn search(
@@ -267,7 +285,7 @@ mod tests {
     #[test]
     fn a_tree_finds_the_boxes_that_trying_every_one_finds() {
         let (mut random, mut tree, mut hits) = (Random::new(3), BoxTree::default(), 0);
-        for count in [0, 1, 8, 9, 64, 65, 700] {
+        for count in [0, 1, 8, 9, 64, 65, 512, 700] {
             let mut vector = |low, high| Vec3A::from([(); 3].map(|()| random.between(low, high)));
             let boxes: Vec<(u32, LocalBox)> = (0..count)
                 .map(|label| (label, LocalBox::around(vector(-9.0, 9.0), vector(0.1, 2.0))))
@@ -292,6 +310,12 @@ mod tests {
                 found.sort_unstable();
                 let overlapping = boxes.iter().filter(|(_, other)| other.overlaps(bounds));
                 assert_eq!(found, overlapping.map(|&(label, _)| label).collect::<Vec<u32>>());
+                if count <= 512 {
+                    let mut again = Vec::new();
+                    widest!(simd => tree.for_each_in_small(simd, bounds, |label| again.push(label)));
+                    again.sort_unstable();
+                    assert_eq!(again, found);
+                }
                 hits += found.len();
             }
         }

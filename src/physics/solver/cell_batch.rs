@@ -14,7 +14,7 @@ use crate::physics::simd::{FloatLanes, LANES, WideVec3};
 use crate::physics::tuning::{SUBSTEP, TINY};
 
 /// In a substep, a cell undoes at most this share of a stretch, and this share of a change of volume. The forces are
-/// worked out where the points are about to be, which is stable while the first and three times the second are under 4/3.
+/// worked out where the points will be in a substep, which is stable while the first and three times the second are under 4/3.
 const STIFFEST: [f32; 2] = [0.6, 0.2];
 /// A change of volume is resisted this many times as hard as a stretch, so a squashed body bulges.
 const BULK: f32 = 2.0;
@@ -25,6 +25,31 @@ const HARDENING: f32 = 0.5;
 /// The greatest stiffness that a cell can carry along an axis, if it reaches so far from its middle that way.
 pub fn stiffest(half: f32) -> f32 {
     STIFFEST[0] * squared(half / SUBSTEP)
+}
+
+/// What the cells of one lattice are made of.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CellMaterial {
+    /// The modulus over the density, in m²/s². It is the square of the speed of a wave.
+    stiffness: f32,
+    /// The forces are worked out where the points will be this long after the substep, in seconds. That is a viscosity.
+    pub foresight: f32,
+    /// Foresight leaves a cell this share of the stiffness that it could carry without.
+    headroom: f32,
+}
+
+impl CellMaterial {
+    pub const LIMP: Self = Self { stiffness: 0.0, foresight: 0.0, headroom: 0.0 };
+
+    /// It has as much of a foresight as leaves cells of a half size some room to harden.
+    pub fn new(stiffness: f32, foresight: f32, half: f32) -> Self {
+        const ROOM_TO_HARDEN: f32 = 3.0;
+        let headroom = (1.0 + foresight / (1.5 * SUBSTEP))
+            .recip()
+            .max(ROOM_TO_HARDEN * stiffness / stiffest(half))
+            .min(1.0);
+        Self { stiffness, foresight: (headroom.recip() - 1.0) * (1.5 * SUBSTEP), headroom }
+    }
 }
 
 /// Up to eight cells. A lane that is not in use has no mass.
@@ -60,7 +85,7 @@ impl CellBatch {
 
     /// Adds the impulse of one substep to each of the cells' points, which are about to be at these places.
     #[inline(always)]
-    pub fn push<S: Simd>(&self, simd: S, stiffness: f32, places: &[Vec4], impulses: &mut [Vec4]) {
+    pub fn push<S: Simd>(&self, simd: S, material: CellMaterial, places: &[Vec4], impulses: &mut [Vec4]) {
         let mut corners = [WideVec3::splat(simd, glam::Vec3A::ZERO); 8];
         for (corner, points) in corners.iter_mut().zip(&self.corners) {
             let mut eight = [&Vec4::ZERO; LANES];
@@ -69,7 +94,7 @@ impl CellBatch {
             }
             *corner = WideVec3::from_rows(simd, eight, |place| place).0;
         }
-        let pushes = to_corners(self.resist(simd, stiffness, to_modes(corners)));
+        let pushes = to_corners(self.resist(simd, material, to_modes(corners)));
         for (push, points) in pushes.into_iter().zip(&self.corners) {
             for (row, &point) in push.to_rows(push.z).into_iter().zip(points) {
                 impulses[usize::from(point)] += Vec4::from(row.to_array());
@@ -79,12 +104,17 @@ impl CellBatch {
 
     /// The impulse on each mode of the cells, from eight times its size.
     #[inline(always)]
-    fn resist<S: Simd>(&self, simd: S, stiffness: f32, modes: [WideVec3<S>; 8]) -> [WideVec3<S>; 8] {
+    fn resist<S: Simd>(
+        &self,
+        simd: S,
+        CellMaterial { stiffness, headroom, .. }: CellMaterial,
+        modes: [WideVec3<S>; 8],
+    ) -> [WideVec3<S>; 8] {
         let [_, x, y, xy, z, xz, yz, xyz] = modes;
         let (weight, [px, py, pz]) = (self.weight.load(simd) * -1.0, &self.per_half);
         let (px, py, pz) = (px.load(simd), py.load(simd), pz.load(simd));
         let [kx, ky, kz] = &self.limits;
-        let limits = [kx.load(simd), ky.load(simd), kz.load(simd)];
+        let limits = [kx.load(simd) * headroom, ky.load(simd) * headroom, kz.load(simd) * headroom];
         let bulk_limit = limits[0].min(limits[1]).min(limits[2]) * (STIFFEST[1] / STIFFEST[0]);
         let (kx, ky, kz) = (limits[0].min(stiffness), limits[1].min(stiffness), limits[2].min(stiffness));
 

@@ -8,6 +8,7 @@ use glam::{Vec3A, Vec4};
 use rayon::prelude::*;
 
 use super::SolverPass;
+use super::cell_batch::CellMaterial;
 use super::node::Node;
 use super::shell_regions::runs_of;
 use super::tether::Tethers;
@@ -28,7 +29,7 @@ pub struct LatticeSolver {
 struct LatticeSubstep {
     nodes: Range<usize>,
     shape: Arc<LatticeShape>,
-    stiffness: f32,
+    material: CellMaterial,
     spin: Vec3A,
     /// Where the point was when the tick began.
     starts: Vec<Vec3A>,
@@ -85,7 +86,8 @@ impl LatticeSolver {
 
 impl LatticeSubstep {
     fn load(&mut self, lattice: &Lattice) {
-        (self.shape, self.stiffness) = (Arc::clone(&lattice.shape), lattice.material.stiffness);
+        self.shape = Arc::clone(&lattice.shape);
+        self.material = if lattice.may_be_knotted() { CellMaterial::LIMP } else { lattice.material.cells };
         self.starts.clone_from(&lattice.points);
         self.spin = lattice.spin;
         self.replays.clear();
@@ -98,23 +100,23 @@ impl LatticeSubstep {
     /// contacts' last effect has been added, so that a body at rest bears its weight without a tremor.
     fn integrate(&mut self, nodes: &mut [Node], last: SolverPass) {
         const MOTION: Vec4 = Vec4::new(1.0, 1.0, 1.0, 0.0);
-        let Self { shape, stiffness, spin, starts, accelerations, replays, places, impulses, .. } = self;
+        let Self { shape, material, spin, starts, accelerations, replays, places, impulses, .. } = self;
         widest!(simd => {
             let points = starts.iter().zip(&*accelerations).zip(replays.iter_mut().zip(places.iter_mut()));
             for (node, ((start, acceleration), (replay, place))) in nodes.iter_mut().zip(points) {
                 *replay = (node.linear - *replay) * MOTION;
-                // After the warm start the node has the contacts' effect already.
-                if last == SolverPass::Solve {
-                    node.travel(SUBSTEP);
-                    node.linear += *replay;
+                match last {
+                    SolverPass::WarmStart => node.linear -= *replay,
+                    SolverPass::Solve => node.travel(SUBSTEP),
                 }
-                node.accelerate(acceleration * SUBSTEP);
                 // The cells look ahead by all but the body's spin, which their forces would otherwise slow.
-                let now = start + node.displacement();
-                *place = (now + (node.velocity() - spin.cross(now)) * SUBSTEP).extend(0.0);
+                let (now, gain) = (start + node.displacement(), Vec3A::from_vec4(*replay) + acceleration * SUBSTEP);
+                let ahead = (node.velocity() - spin.cross(now)) * (SUBSTEP + material.foresight) + gain * SUBSTEP;
+                *place = (now + ahead).extend(0.0);
+                node.accelerate(gain);
             }
             for batch in &shape.batches {
-                batch.push(simd, *stiffness, places, impulses);
+                batch.push(simd, *material, places, impulses);
             }
             for (node, (replay, impulse)) in nodes.iter_mut().zip(replays.iter_mut().zip(impulses.iter_mut())) {
                 node.linear += std::mem::take(impulse) * (MOTION * node.linear.w);

@@ -32,6 +32,8 @@ pub const FRICTION: f32 = crate::world::PLAIN.friction;
 pub const ROLLING_RESISTANCE: f32 = 0.02;
 /// A shell has more, or it would rock on its facets for a long time.
 pub const SHELL_ROLLING_RESISTANCE: f32 = 0.03;
+/// A lattice that touches something loses this many times gravity from the speed of its rim, which ends its rocking.
+pub const LATTICE_ROLLING: f32 = 0.2;
 /// A slow rigid body that touches something loses its spin at this rate, in 1/s. Nothing else would end the swing of one
 /// that is wedged between two points, and it would keep its whole pile awake.
 pub const ROCKING_DRAG: f32 = 1.5;

@@ -14,6 +14,10 @@ pub const LINEAR_SLOP: f32 = slops(1.0);
 /// point between two heavy bodies is pushed to and fro.
 pub const SKIN_SLOP: f32 = 8.0 * LINEAR_SLOP;
 
+/// A contact between a lattice and a body counts as no deeper than this, and so pushes gently. If it is larger, a probe that
+/// comes and goes at the rim of a face kicks its pile, which then never sleeps. If it is smaller, overlaps linger.
+pub const LATTICE_RECOVERY: f32 = 2.0 * LINEAR_SLOP;
+
 /// A manifold leaves this much overlap alone, and moves the two apart beyond it. If it is larger, a tall stack is visibly
 /// shorter than its parts. If it is smaller, a stack is corrected by position in every tick, and creeps.
 pub const MANIFOLD_SLOP: f32 = slops(0.4);

@@ -1,4 +1,5 @@
-//! The blocks of the ready-made animals. Each faces south, and its left half mirrors its right.
+//! The blocks of the ready-made animals. Each faces south, and its left half mirrors its right. They are of wool and
+//! stand on legs, so that the claw can get under them and lift them.
 
 use glam::IVec3;
 use rustc_hash::FxHashMap;
@@ -46,13 +47,14 @@ pub(super) const PIG: &[Dab] = &[
 
 pub(super) const DUCK: &[Dab] = &[
     Plump([-4, 0, -5], [4, 5, 4], YELLOW),
-    Plump([-3, 5, -1], [3, 10, 4], YELLOW),
-    Lump([0, 6, 5], [1, 7, 5], ORANGE),
-    Lump([0, 6, 6], [1, 6, 6], ORANGE),
-    Marking([2, 8, 4], [2, 9, 4], EYE),
+    Plump([-3, 5, -1], [3, 9, 4], YELLOW),
+    Lump([0, 6, 5], [1, 6, 6], ORANGE),
+    Marking([2, 7, 4], [2, 8, 4], EYE),
     Lump([5, 2, -3], [5, 4, 1], GOLD),
     Lump([0, 4, -6], [1, 6, -5], YELLOW),
-    Lump([0, 11, 1], [0, 11, 2], GOLD),
+    Lump([0, 10, 1], [0, 10, 2], GOLD),
+    Lump([1, -1, -1], [1, -1, 1], ORANGE),
+    Lump([1, -2, -2], [2, -2, 2], ORANGE),
 ];
 
 pub(super) const FROG: &[Dab] = &[
@@ -63,21 +65,27 @@ pub(super) const FROG: &[Dab] = &[
     Lump([1, 7, 1], [3, 9, 3], GREEN),
     Marking([1, 7, 3], [3, 9, 3], WHITE),
     Marking([2, 7, 3], [2, 8, 3], EYE),
-    Lump([4, 0, -4], [5, 2, 0], MOSS),
-    Lump([2, 0, 3], [4, 0, 5], MOSS),
+    Lump([4, 1, -3], [5, 3, 0], MOSS),
+    Lump([2, -2, -3], [3, 0, -2], MOSS),
+    Lump([1, -2, 2], [2, 0, 3], MOSS),
     Marking([2, 6, -2], [2, 6, -1], MOSS),
 ];
 
 pub(super) const BUNNY: &[Dab] = &[
-    Plump([-4, 0, -4], [4, 7, 3], SNOW),
-    Lump([1, 8, 0], [3, 13, 1], SNOW),
-    Marking([2, 9, 1], [2, 12, 1], PINK),
-    Marking([2, 5, 3], [2, 6, 3], EYE),
-    Lump([0, 4, 4], [0, 4, 4], ROSE),
-    Marking([3, 3, 3], [3, 3, 3], PINK),
-    Lump([1, 0, 2], [3, 1, 5], WHITE),
-    Lump([0, 1, -6], [1, 3, -5], WHITE),
+    Plump([-4, 0, -4], [4, 6, 4], SNOW),
+    Lump([1, 7, 0], [3, 11, 1], SNOW),
+    Marking([2, 8, 1], [2, 10, 1], PINK),
+    Marking([2, 4, 4], [2, 5, 4], EYE),
+    Lump([0, 3, 5], [0, 3, 5], ROSE),
+    Marking([3, 2, 4], [3, 2, 4], PINK),
+    Lump([1, -2, -3], [3, 0, -2], WHITE),
+    Lump([1, -2, 2], [2, 0, 3], WHITE),
+    Lump([0, 2, -6], [1, 4, -5], WHITE),
 ];
+
+fn wool(paint: Paint) -> Block {
+    Block::WOOL.tinted(paint).expect("wool takes a colour")
+}
 
 pub(super) fn modelled(dabs: &[Dab]) -> Vec<Cell> {
     let mut half: FxHashMap<BlockPos, Paint> = FxHashMap::default();
@@ -95,7 +103,7 @@ pub(super) fn modelled(dabs: &[Dab]) -> Vec<Cell> {
     }
     let sides = |(BlockPos(at), paint): (BlockPos, Paint)| {
         let mirrored = (at.x > 0).then(|| at.with_x(-at.x));
-        [at].into_iter().chain(mirrored).map(move |at| (BlockPos(at), Block::paint(paint)))
+        [at].into_iter().chain(mirrored).map(move |at| (BlockPos(at), wool(paint)))
     };
     half.into_iter().flat_map(sides).collect()
 }

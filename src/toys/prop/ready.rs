@@ -58,8 +58,9 @@ impl ReadyProp {
             Self::Plank => 0.25,
             Self::Barrel => 0.14,
             Self::Die | Self::HeavyBall => 0.1,
-            Self::Domino | Self::BowlingPin | Self::Bomb => 0.07,
-            Self::Pig | Self::Duck | Self::Frog | Self::Bunny => 0.09,
+            Self::Domino | Self::BowlingPin | Self::Bomb | Self::Frog => 0.07,
+            Self::Pig => 0.09,
+            Self::Duck | Self::Bunny => 0.08,
         }
     }
 

@@ -7,19 +7,17 @@ use super::material::LatticeMaterial;
 use crate::math::squared;
 use crate::physics::body::external_force::{water_drag, wet_share};
 use crate::physics::body::rotated;
-use crate::physics::tuning::{CALM_TREMBLE, DT, FLOATING_SHARE, GRAVITY, ROCKING_DRAG, SUBSTEP, WIND_DRAG};
+use crate::physics::tuning::{DT, FLOATING_SHARE, GRAVITY, LATTICE_ROLLING, SUBSTEP, TINY, WIND_DRAG};
 use crate::world::{Block, Reader, WIND_REACH};
 
 impl Lattice {
     /// Fills a list with the acceleration of each point, but for what its cells and its contacts do.
     pub fn find_accelerations(&mut self, blocks: &mut Reader, accelerations: &mut Vec<Vec3A>) {
         let (axes, shared) = (Mat3A::from_quat(self.orientation), self.body.acceleration());
-        let is_rocking = !self.body.impulses.is_empty() && self.wobble_speed < CALM_TREMBLE;
-        let braking =
-            self.spin * (self.body.external.spin_drag + if is_rocking { ROCKING_DRAG } else { 0.0 });
+        let braking = self.spin * (self.body.external.spin_drag + self.rolling_drag());
         let LatticeMaterial { pull, drag, settling: (settling, faint), rescue, .. } = self.material;
         let drag = if self.wobble_speed < faint { settling } else { drag };
-        let share = squared(self.distress);
+        let share = squared(self.distress.min(1.0));
         let (pull, drag) = (pull + (rescue[0] - pull) * share, drag + (rescue[1] - drag).max(0.0) * share);
         let (travel, spin) = (self.body.velocity, self.spin - braking / drag);
         // The body turns on during the substeps. Forces that did not turn with it would speed its spin up.
@@ -32,6 +30,13 @@ impl Lattice {
         if blocks.has_lively_chunk(self.bounds().blocks().grown(WIND_REACH)) {
             self.add_water_and_wind(blocks, accelerations);
         }
+    }
+
+    /// The rate at which rolling resistance takes the spin of a body that touches something, in 1/s.
+    fn rolling_drag(&self) -> f32 {
+        let slowing =
+            if self.body.impulses.is_empty() { 0.0 } else { LATTICE_ROLLING * GRAVITY / self.body.radius };
+        (slowing / self.spin.length().max(TINY)).min(0.5 / DT)
     }
 
     /// They act on each point as they do on a float of a rigid body.

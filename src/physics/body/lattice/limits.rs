@@ -12,21 +12,32 @@ use crate::world::{Block, Hull, Reader};
 
 /// A lattice that stays crumpled has all of its rescue after this many seconds, and loses it over this many.
 const DISTRESS_TIMES: [f32; 2] = [1.5, 3.0];
+/// A cell that has less than these shares of its volume is crumpled, or as good as inside out.
+const CRUMPLED: f32 = 0.3;
+const COLLAPSED: f32 = 0.1;
+/// If a cell is still collapsed at a distress of 1, the distress goes on up to the first of these, and then drops to the second.
+const LIMP_SPELL: [f32; 2] = [1.2, 0.5];
 
 impl Lattice {
-    /// Counts a tick in which some cell is crumpled, or none is. A body that lies still keeps its rescue, or a neck that
-    /// cannot bear its load would give way and recover for ever.
-    pub fn count_crumpling(&mut self, is_crumpled: bool) {
-        if is_crumpled {
-            self.distress = (self.distress + DT / DISTRESS_TIMES[0]).min(1.0);
-        } else if self.wobble_speed > self.material.settling.1 {
-            self.distress = (self.distress - DT / DISTRESS_TIMES[1]).max(0.0);
-        }
+    /// Counts a tick in which the flattest cell has a share of its volume. A body that lies still keeps its rescue, or a neck
+    /// that cannot bear its load would give way and recover for ever.
+    pub fn count_distress(&mut self, flattest: f32) {
+        let rise = DT / DISTRESS_TIMES[0];
+        self.distress = match self.distress {
+            distress if distress > LIMP_SPELL[0] => LIMP_SPELL[1],
+            distress if flattest < COLLAPSED || self.may_be_knotted() => distress + rise,
+            distress if flattest < CRUMPLED => (distress + rise).min(1.0),
+            distress if self.wobble_speed > self.material.settling.1 => {
+                (distress - DT / DISTRESS_TIMES[1]).max(0.0)
+            }
+            distress => distress,
+        };
     }
 
-    /// Whether it has been crumpled for so long that it may be knotted. It then passes through itself.
+    /// Whether it has had a collapsed cell for so long that it may be twisted or knotted. For a moment its cells then go
+    /// limp, and it passes through itself, so that nothing keeps it from its rest pose.
     pub fn may_be_knotted(&self) -> bool {
-        self.distress == 1.0
+        self.distress > 1.0
     }
 
     /// Slows the body if it travels or spins too fast, and any points that are too fast within it. The latter keeps its momentum.

@@ -5,7 +5,7 @@
 
 use super::shape::LatticeShape;
 use crate::math::{smoothstep, squared};
-use crate::physics::solver::cell_batch::stiffest;
+use crate::physics::solver::cell_batch::{CellMaterial, stiffest};
 use crate::physics::tuning::{DT, GRAVITY, PIN_STRENGTH};
 
 /// The firmness at a squish of 0 and of 1. A cube of firmness `f` is about 1 / 3`f` shorter under its own weight.
@@ -16,8 +16,9 @@ const SQUISH_CURVE: f32 = 0.7;
 const GREATEST_SAG: f32 = 3.0;
 /// The angular frequency of a cube's slowest wobble, in units of its wave speed over its width.
 const WOBBLE: f32 = 1.85;
-/// That wobble has this damping ratio.
-const DAMPING_RATIO: f32 = 0.07;
+/// That wobble has this damping ratio from the drag, and this from the cells' viscosity, which also damps a load on them.
+const DAMPING_RATIO: f32 = 0.04;
+const VISCOUS_RATIO: f32 = 0.08;
 /// Once no point is faster than this share of the wave speed, it has this much more, so that it soon sleeps.
 const FAINT: f32 = 0.02;
 const SETTLING_RATIO: f32 = 0.6;
@@ -34,8 +35,7 @@ const BOUNCE: f32 = 0.8;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct LatticeMaterial {
-    /// The modulus over the density, in m²/s². It is the square of the speed of a wave.
-    pub stiffness: f32,
+    pub cells: CellMaterial,
     /// Each point is pulled towards its place in the rest pose with this acceleration for each metre, in 1/s².
     pub pull: f32,
     /// The rate at which all motion but travel and spin dies away, in 1/s.
@@ -62,11 +62,15 @@ impl LatticeMaterial {
         let spring =
             (stiffness / GREATEST_SAG + squared(WOBBLE) * (stiffness - carried)) * squared(per_width);
         let critical = 2.0 * WOBBLE * stiffness.sqrt() * per_width;
-        let damper = LEAST_DRAG + DAMPING_RATIO * critical;
+        // The drag stands in for any viscosity that the cells cannot carry.
+        let foresight = 4.0 * VISCOUS_RATIO / critical;
+        let cells = CellMaterial::new(stiffness, foresight, shape.cell_radius);
+        let damper =
+            LEAST_DRAG + (DAMPING_RATIO + VISCOUS_RATIO * (1.0 - cells.foresight / foresight)) * critical;
         let [pull, drag] = implicitly(spring, damper);
         let (rescue, more) = (FIRMNESS[0] * GRAVITY * per_width, SETTLING_RATIO * critical);
         Self {
-            stiffness,
+            cells,
             pull,
             drag,
             settling: ((drag + more) / (1.0 + more * DT), FAINT * carried.sqrt()),

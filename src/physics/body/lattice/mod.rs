@@ -54,7 +54,7 @@ pub struct Lattice {
     extent: [Vec3A; 2],
     /// The greatest speed of a point relative to the body, in m/s.
     wobble_speed: f32,
-    /// How much of the [rescue](LatticeMaterial::rescue) it has, from 0 to 1.
+    /// How much of the [rescue](LatticeMaterial::rescue) it has. At 1 it has all.
     distress: f32,
     calm_place: CalmPlace,
 }
@@ -121,15 +121,20 @@ impl Lattice {
         LocalBox { min: self.extent[0], max: self.extent[1] }
     }
 
+    /// How far a point may move in a tick, relative to the body.
+    pub fn wobble_distance(&self) -> f32 {
+        self.wobble_speed * DT
+    }
+
     /// The speculative margin of its contacts. The points of a body that wobbles change speed within a tick.
     pub fn margin(&self) -> f32 {
-        SKIN_MARGIN + self.wobble_speed * (DT / 2.0)
+        SKIN_MARGIN + self.wobble_distance() / 2.0
     }
 
     /// The box round all that the body may touch in this tick.
     pub fn swept_box(&self, origin: DVec3) -> LocalBox {
         let bounds = self.box_round_centre().swept(self.body.velocity * DT);
-        bounds.grown(self.margin() + self.wobble_speed * DT).moved((self.body.position - origin).as_vec3a())
+        bounds.grown(self.margin() + self.wobble_distance()).moved((self.body.position - origin).as_vec3a())
     }
 
     /// Adds to the velocity of each point. `change` is given the point's offset from the centre.

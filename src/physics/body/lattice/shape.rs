@@ -37,6 +37,8 @@ pub struct LatticeShape {
     pub mass: f32,
     /// The volume of its solid parts at rest.
     pub volume: f32,
+    /// The size of one block, in metres.
+    pub scale: f32,
     /// The longest side of the model's box, in metres.
     pub width: f32,
     /// Half the side of a typical cell, in metres.
@@ -113,6 +115,7 @@ impl LatticeShape {
             probes: skin.probes,
             mass: rigid.mass,
             volume: rigid.volume,
+            scale,
             width,
             cell_radius: libm::cbrtf(mean_volume),
             is_solid_lump: rigid.volume > 0.999 * full_volume,

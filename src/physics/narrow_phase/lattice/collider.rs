@@ -10,9 +10,10 @@ use crate::physics::body::lattice::cell_frame::corner_weights;
 use crate::physics::body::lattice::shape::LatticeCell;
 use crate::physics::body::lattice::skin::{SkinProbe, snapped};
 use crate::physics::broad_phase::box_tree::LocalBox;
+use crate::physics::simd::widest;
 use crate::physics::solver::contact::NodeBlend;
 use crate::physics::solver::layout::NodeIndex;
-use crate::physics::tuning::{DT, FLUSH_DISTANCE};
+use crate::physics::tuning::{CELLS_IN_A_LATTICE, DT, FLUSH_DISTANCE};
 
 /// A point touches at most this many faces of one body, as it does in a corner.
 pub const FACES_AT_A_POINT: usize = 3;
@@ -55,9 +56,12 @@ impl<'a> LatticeCollider<'a> {
     #[inline(always)]
     pub fn cells_near(&self, bounds: LocalBox, motion: Vec3A, mut found: impl FnMut(usize, &'a LatticeCell)) {
         let cells = &self.lattice.shape.cells;
-        self.surface.tree.for_each(bounds.swept(motion - self.travel()), |nth| {
-            found(nth as usize, &cells[nth as usize]);
-        });
+        let (path, mut near) =
+            (bounds.swept(motion - self.travel()), ArrayVec::<u16, CELLS_IN_A_LATTICE>::new());
+        if path.overlaps(self.surface.tree.bounds()) {
+            widest!(simd => self.surface.tree.for_each_in_small(simd, path, |nth| near.push(nth as u16)));
+            near.iter().map(|&nth| usize::from(nth)).for_each(|nth| found(nth, &cells[nth]));
+        }
     }
 
     /// The probes of a cell, each with its number in the whole lattice.

@@ -7,7 +7,7 @@ use crate::physics::body::set::BodyIndex;
 use crate::physics::narrow_phase::geometry::ContactPlane;
 use crate::physics::solver::contact::{ContactSide, NodeBlend};
 use crate::physics::solver::impulse_cache::ContactKey;
-use crate::physics::tuning::{DT, TOUCH_DISTANCE};
+use crate::physics::tuning::{DT, LATTICE_RECOVERY, TOUCH_DISTANCE};
 
 #[derive(Default)]
 pub struct LatticeFindings {
@@ -78,6 +78,8 @@ impl Meeting<'_> {
         if closing > self.lattice.material.crushing_speed && plane.gap < closing * DT + TOUCH_DISTANCE {
             self.out.hard_hits.push(HardHit { partner, plane });
         }
+        let plane =
+            ContactPlane { gap: partner.map_or(plane.gap, |_| plane.gap.max(-LATTICE_RECOVERY)), ..plane };
         let impulse = self.lattice.body.impulses.get_sorted(key);
         self.out.touches.push(LatticeTouch { ours, theirs, plane, friction, key, impulse, partner });
     }

@@ -2,7 +2,7 @@
 
 use super::collider::LatticeCollider;
 use super::findings::Meeting;
-use super::probe::PointProbe;
+use super::probe::{LATTICE_RIM, PointProbe};
 use crate::physics::body::lattice::shape::LatticeCell;
 use crate::physics::solver::contact::ContactSide;
 use crate::physics::tuning::{CELLS_FOR_EACH_BURIED, FRICTION};
@@ -21,7 +21,7 @@ pub fn collide(meeting: &mut Meeting, guest: LatticeCollider, host: LatticeColli
             let probe = guest.surface.cells[nth].probe(own, guest.lattice, reach);
             let is_wanted = |other: &LatticeCell| !(is_itself && cell.shares_a_corner_with(other));
             let (faces, is_inside) =
-                host.meet(&PointProbe { at: probe.at + offset, ..probe }, 0.0, is_wanted);
+                host.meet(&PointProbe { at: probe.at + offset, rim: LATTICE_RIM, ..probe }, 0.0, is_wanted);
             is_deep |= is_inside;
             for spot in faces {
                 let friction = spot.friction * own.surface.material().friction / FRICTION;

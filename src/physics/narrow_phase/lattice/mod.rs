@@ -125,7 +125,7 @@ impl LatticeContacts {
             let (index, lattice) =
                 (bodies.index_of(BodyKind::Lattice, nth as u32), &mut bodies.lattices[nth]);
             let crushing_speed = lattice.material.crushing_speed;
-            lattice.count_crumpling(self.surfaces[nth].is_crumpled);
+            lattice.count_distress(self.surfaces[nth].flattest);
             if found.launch > 0.0 {
                 lattice.add_velocity(Vec3A::Y * launch_from_pad(found.launch, lattice.body.velocity.y));
             }

@@ -8,7 +8,7 @@ use glam::{BVec3A, IVec3, Vec3A};
 use super::collider::{FacesMet, LatticeCollider, note_face};
 use super::findings::Meeting;
 use super::lattices::buried_cells_allowed;
-use super::probe::{FaceMet, FaceSet, PointProbe, inset_in};
+use super::probe::{FaceMet, FaceSet, PointProbe, RIM, inset_in};
 use crate::math::scramble;
 use crate::physics::body::lattice::shape::LatticeCell;
 use crate::physics::body::rigid::convex::{Convex, EDGES, corner_signs};
@@ -173,7 +173,7 @@ impl CellAmongPieces<'_> {
             }
             let (at, inset) = (piece.centre + piece.axes * at, inset_in(piece));
             let (outward, reach) = (piece.axes * outward * inset, ours.lattice.margin());
-            let probe = PointProbe { at, outward, motion: owner.motion_at(at), inset, reach };
+            let probe = PointProbe { at, outward, motion: owner.motion_at(at), inset, rim: RIM, reach };
             let at_rest = own.at_rest(cell, &probe);
             for number in solids {
                 if let Some(spot) =

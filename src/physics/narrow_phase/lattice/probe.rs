@@ -11,7 +11,9 @@ use crate::physics::body::rigid::convex::Convex;
 /// No probe is inset by more than this, in metres. An edge acts as if it had a chamfer of this size.
 const DEEPEST_INSET: f32 = 0.25;
 /// A centre may be this share of the inset beyond the rim of a face, so that it cannot slip between two bent cells.
-const RIM: f32 = 0.25;
+pub const RIM: f32 = 0.25;
+/// A lattice knows which of its faces are seams, so another's probe may be this far beyond their rims and yet catch on none.
+pub const LATTICE_RIM: f32 = 0.8;
 /// A face is on the probe's far side, and would only snag it, if the cosine between their outward ways is over this.
 const FAR_SIDE: f32 = 0.5;
 /// A centre that has got inside leaves only by a face for which that cosine is under this.
@@ -57,6 +59,8 @@ pub struct PointProbe {
     pub motion: Vec3A,
     /// How far the centre is inset from a face that the point is on.
     pub inset: f32,
+    /// The share of that by which the centre may be beyond the rim of a face.
+    pub rim: f32,
     /// It has a contact with a face that it comes this near to.
     pub reach: f32,
 }
@@ -135,7 +139,7 @@ impl PointProbe {
         let onto_face = |point: Vec3A, height: f32| point - normal * height;
         let spot = onto_face(self.at + travel, gap + normal.dot(travel));
         let under_centre = onto_face(spot - self.outward, -normal.dot(self.outward));
-        (piece.holds(under_centre, RIM * self.inset) && gap - closing <= self.reach).then(|| FaceMet {
+        (piece.holds(under_centre, self.rim * self.inset) && gap - closing <= self.reach).then(|| FaceMet {
             face,
             normal,
             gap,
@@ -151,7 +155,7 @@ mod tests {
 
     fn normal_met(at: [f32; 3], outward: [f32; 3], motion: [f32; 3]) -> Option<[f32; 3]> {
         let (outward, motion) = (Vec3A::from(outward) * 0.25, motion.into());
-        let probe = PointProbe { at: at.into(), outward, motion, inset: 0.25, reach: 0.03 };
+        let probe = PointProbe { at: at.into(), outward, motion, inset: 0.25, rim: RIM, reach: 0.03 };
         let cube = Convex::cuboid(LocalBox::around(Vec3A::ZERO, Vec3A::splat(0.5)));
         probe.face_met(&cube, FaceSet::ALL).map(|met| met.normal.into())
     }

@@ -4,7 +4,7 @@ use glam::Vec3A;
 
 use super::collider::LatticeCollider;
 use super::findings::Meeting;
-use super::probe::{PointProbe, face_number};
+use super::probe::{PointProbe, RIM, face_number};
 use super::surface::LatticeSpot;
 use crate::physics::body::lattice::skin::CellSolid;
 use crate::physics::broad_phase::box_tree::LocalBox;
@@ -91,7 +91,7 @@ pub fn collide_shell(meeting: &mut Meeting, ours: LatticeCollider, skin: ShellCo
     let points = shell.points.iter().zip(&shell.velocities).take(shell.shape.skin_point_count());
     for (point, (&at, &velocity)) in (0_u32..).zip(points) {
         let (outward, reach) = (at.normalize_or(Vec3A::Y) * inset, ours.lattice.margin() + thickness);
-        let probe = PointProbe { at: offset + at, outward, motion: velocity * DT, inset, reach };
+        let probe = PointProbe { at: offset + at, outward, motion: velocity * DT, inset, rim: RIM, reach };
         for spot in ours.meet(&probe, thickness, |_| true).0 {
             let (nodes, theirs) = (ours.nodes_of_spot(&spot), ContactSide::node(skin.nodes.node(point)));
             meeting.add(point << 3 | spot.feature, nodes, theirs, spot.plane.flipped(), spot.friction);

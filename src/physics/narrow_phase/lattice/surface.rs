@@ -2,7 +2,7 @@
 
 use glam::{Mat3A, Vec3A};
 
-use super::probe::{FaceMet, PointProbe};
+use super::probe::{FaceMet, PointProbe, RIM};
 use crate::math::unit;
 use crate::physics::body::lattice::Lattice;
 use crate::physics::body::lattice::cell_frame::{CellFrame, InvertedFrame};
@@ -15,8 +15,8 @@ use crate::physics::tuning::DT;
 /// A solid lump cannot touch itself until a face of some cell has turned away from its place in the rest pose by the angle
 /// that has this cosine.
 const FOLDED: f32 = 0.5;
-/// A cell that has less than this share of its volume is crumpled.
-const CRUMPLED: f32 = 0.3;
+/// No lattice can until some point is this share of a block from its place in the rest pose, since gaps are a block wide.
+const BENT: f32 = 0.4;
 
 #[derive(Default)]
 pub struct LatticeSurface {
@@ -25,8 +25,8 @@ pub struct LatticeSurface {
     pub boxes: Vec<(u32, LocalBox)>,
     pub tree: BoxTree,
     pub may_touch_itself: bool,
-    /// Whether any cell is nearly flat, or inside out.
-    pub is_crumpled: bool,
+    /// The least share of its volume that any cell has.
+    pub flattest: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -57,7 +57,7 @@ impl LatticeSurface {
     pub fn update(&mut self, lattice: &Lattice) {
         let (rotation, margin) = (Mat3A::from_quat(lattice.orientation), lattice.margin());
         let (travel, mut least_turn) = (lattice.body.velocity * DT, Vec3A::ONE);
-        self.is_crumpled = false;
+        self.flattest = f32::MAX;
         self.cells.clear();
         self.boxes.clear();
         for (nth, cell) in (0..).zip(&lattice.shape.cells) {
@@ -69,7 +69,7 @@ impl LatticeSurface {
                 bounds = bounds.union(LocalBox::at(*corner).swept(own_motion - travel));
             }
             let map = CellFrame::through(corners).inverted(cell.half, &rotation);
-            self.is_crumpled |= map.frame.swelling(cell.half) < CRUMPLED;
+            self.flattest = self.flattest.min(map.frame.swelling(cell.half));
             let Mat3A { x_axis: x, y_axis: y, z_axis: z } = map.gradients;
             let normals = Mat3A::from_cols(unit(x), unit(y), unit(z));
             let turns = [0, 1, 2].map(|axis| normals.col(axis).dot(rotation.col(axis)));
@@ -79,7 +79,12 @@ impl LatticeSurface {
         }
         self.tree.build_in_order(self.boxes.clone());
         let can_fold = !lattice.shape.is_solid_lump || least_turn.min_element() < FOLDED;
-        self.may_touch_itself = can_fold && !lattice.may_be_knotted();
+        let is_bent = |(&point, &rest): (&Vec3A, &Vec3A)| {
+            point.distance(rotation * rest) + lattice.wobble_distance() > BENT * lattice.shape.scale
+        };
+        self.may_touch_itself = can_fold
+            && !lattice.may_be_knotted()
+            && lattice.points.iter().zip(&lattice.shape.rest).any(is_bent);
     }
 }
 
@@ -91,7 +96,7 @@ impl CellSurface {
             Some(point) => (lattice.points[point], lattice.velocities[point] * DT),
             None => (self.map.frame.place_of(probe.at), self.motion),
         };
-        PointProbe { at, outward: self.normals * probe.outward, motion, inset: probe.inset, reach }
+        PointProbe { at, outward: self.normals * probe.outward, motion, inset: probe.inset, rim: RIM, reach }
     }
 
     /// A quick test, for the many probes that are in the box round a turned cell and nowhere near the cell itself.
