@@ -73,17 +73,14 @@ fn a_cherry_drops_through_a_soft_ring() {
 }
 
 #[test]
-fn a_hit_between_a_soft_prop_and_any_toy_keeps_their_momentum_at_any_speed() {
+fn a_hit_between_a_soft_prop_and_another_prop_keeps_their_momentum_at_any_speed() {
     for speed in [8.0, 190.0] {
         for toy in
             ["prop X model=loose-crate", "prop X model=heavy-ball", "prop X model=loose-crate squish=0.7"]
         {
+            let target = "fill 0 0 0 2 2 2 planks; copy 0 0 0 2 2 2; undo; prop 1.5 1001.5 1.5 squish=0.5";
             let shot = toy.replace('X', &format!("-6 1001.5 1.5 {speed} 0 0"));
-            let rig = play(&format!(
-                "breaking off; {} pause on; tp -30 0 -30; pause off; {}",
-                "fill 0 0 0 2 2 2 planks; copy 0 0 0 2 2 2; undo; prop 1.5 1001.5 1.5 squish=0.5;",
-                format_args!("{shot}; wait {}", 7.5 / speed + 0.25)
-            ));
+            let rig = apart(&format!("breaking off; {target}; {shot}; wait {}", 7.5 / speed + 0.25));
             let momentum = |index| f64::from(rig.prop(index).mass * rig.toy(index).velocity().x);
             assert_near((momentum(0) + momentum(1)) / f64::from(rig.prop(1).mass), speed, 0.01 * speed);
             assert!(
@@ -118,6 +115,13 @@ fn the_player_keeps_standing_in_and_on_a_house_that_turns_soft() {
         rig.run("pause on; wait 1");
         assert_near(rig.position().y, height, 0.35);
     }
+}
+
+#[test]
+fn a_light_animal_slips_out_from_under_the_player_and_comes_right() {
+    let rig = play("prop 0.5 0.6 0.5 model=pig; tp 0.4 3 0.5; wait 4");
+    assert!(rig.position().y < 0.01 && rig.toy(0).position().distance(rig.position()) > 0.7);
+    assert_near(rig.prop(0).volume, 632.0 * 0.09_f64.powi(3), 0.02);
 }
 
 #[test]

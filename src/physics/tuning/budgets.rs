@@ -58,3 +58,6 @@ pub const CELLS_IN_A_LATTICE: usize = 512;
 pub const LATTICE_NEIGHBOURS: usize = 27;
 /// For each so many cells that it has, a lattice may have the core of one inside another body. With more it is tangled.
 pub const CELLS_FOR_EACH_BURIED: usize = 32;
+/// A lattice meets the blocks or a rigid body at no more pairs of a cell and a piece than this. A vast sheet on rough land
+/// has some thousands.
+pub const CELL_PIECE_PAIRS: usize = 32_768;

@@ -77,19 +77,19 @@ impl Toys {
             .map_or(Ok(StoredToys::new()), |pieces| self.remade(id, pieces, false))
     }
 
-    /// Tears one prop that has been drawn out too far, if there is any. A hand keeps the piece that it held.
-    pub(in crate::toys) fn tear(&mut self, wreckage: &mut Wreckage) {
+    /// The first prop that is drawn out too far between its holds, and where it will give.
+    fn overstretched(&self) -> Option<(ToyId, (Cut, DVec3))> {
         let stretched =
             self.physics.tethers().iter().filter(|(_, tether)| self.props.breaking && tether.is_stretching());
-        let mut props = stretched
-            .filter_map(|(&id, _)| self.get(ToyId(id)))
-            .filter(|toy| toy.is_built() && !toy.is_asleep());
-        let Some((id, (cut, place))) =
-            props.find_map(|toy| Some((toy.id(), weakest_place(toy, toy.lattice()?)?)))
-        else {
-            return;
-        };
-        drop(props);
+        let props = stretched.filter_map(|(&id, _)| self.get(ToyId(id)));
+        props
+            .filter(|toy| toy.is_built() && !toy.is_asleep())
+            .find_map(|toy| Some((toy.id(), weakest_place(toy, toy.lattice()?)?)))
+    }
+
+    /// Tears one prop that has been drawn out too far, if there is any. A hand keeps the piece that it held.
+    pub(in crate::toys) fn tear(&mut self, wreckage: &mut Wreckage) {
+        let Some((id, (cut, place))) = self.overstretched() else { return };
         let in_hand = self.anchor(id).filter(|_| self.is_in_hand(id));
         let Some(pieces) = self.cut(id, cut).ok().filter(|pieces| !pieces.is_empty()) else { return };
         self.remove(vec![id]);

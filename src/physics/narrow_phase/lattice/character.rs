@@ -14,9 +14,12 @@ use crate::physics::broad_phase::box_tree::LocalBox;
 use crate::physics::narrow_phase::geometry::ContactPlane;
 use crate::physics::solver::impulse_cache::ContactKey;
 use crate::physics::solver::layout::NodeIndex;
+use crate::physics::tuning::{DT, PARTING_SPEED};
 
 /// A lattice throws the player back if it is solid at all these depths under their feet, in metres.
 const SPRINGY_DEPTHS: [f32; 3] = [0.5, 0.9, 1.3];
+/// A lattice that is too light to bear the player slips out from underfoot once a cell has only this share of its volume.
+const TRODDEN: f32 = 0.6;
 
 pub fn collide(
     out: &mut LatticeFindings,
@@ -39,6 +42,10 @@ pub fn collide(
         let ContactPlane { normal, gap } = touch.plane;
         if CharacterProxy::is_underfoot(-normal) {
             touch.plane = ContactPlane { normal: Vec3A::NEG_Y, gap: gap / -normal.y };
+            if ours.lattice.shape.mass < character.mass && ours.surface.flattest < TRODDEN {
+                let away = -ours.offset_to(character.bounds.centre()).with_y(0.0);
+                out.squeeze = away.normalize_or(Vec3A::X) * (PARTING_SPEED * DT);
+            }
         }
     }
 }

@@ -17,6 +17,8 @@ pub struct LatticeFindings {
     pub tangles: Vec<BodyIndex>,
     /// The height to which a bounce pad that it touches throws it, in metres.
     pub launch: f32,
+    /// How far it is to slide out from under the character in this tick.
+    pub squeeze: Vec3A,
 }
 
 /// A contact between a lattice and something else.
@@ -58,7 +60,7 @@ impl LatticeFindings {
         self.touches.clear();
         self.hard_hits.clear();
         self.tangles.clear();
-        self.launch = 0.0;
+        (self.launch, self.squeeze) = (0.0, Vec3A::ZERO);
     }
 }
 

@@ -134,6 +134,9 @@ impl LatticeContacts {
         let tangles = self.tangles(bodies);
         let mut slides: Vec<(BodyIndex, Vec3A)> =
             tangles.into_iter().flat_map(|it| wholes::untangle(bodies, it)).collect();
+        let squeezes = (bodies.index_of(BodyKind::Lattice, 0)..)
+            .zip(self.searches.iter().map(|(found, _)| found.squeeze));
+        slides.extend(squeezes.filter(|&(_, slide)| slide != Vec3A::ZERO));
         slides.sort_by_key(|&(index, _)| index);
         for own in slides.chunk_by(|a, b| a.0 == b.0) {
             // The shift is within the margin of the body's contacts, so blocks still have the last word.

@@ -18,7 +18,7 @@ use crate::physics::narrow_phase::geometry::ContactPlane;
 use crate::physics::narrow_phase::shell_collider::ON_TRIANGLE;
 use crate::physics::solver::contact::{ContactSide, NodeBlend, StandIn};
 use crate::physics::solver::layout::NodeIndex;
-use crate::physics::tuning::{DT, FRICTION, PIECE_PAIRS, TOUCH_DISTANCE};
+use crate::physics::tuning::{CELL_PIECE_PAIRS, DT, FRICTION, TOUCH_DISTANCE};
 
 /// What some pieces are part of.
 #[derive(Clone, Copy)]
@@ -86,7 +86,7 @@ impl PieceCollider {
         swing: f32,
     ) {
         let (known, number) = (self.pairs.len(), self.pieces.len() as u32);
-        if known < PIECE_PAIRS {
+        if known < CELL_PIECE_PAIRS {
             let motion = owner.motion_at(piece.centre);
             ours.cells_near(piece.bounds().grown(swing), motion, |nth, _| {
                 self.pairs.push([nth as u32, number])
