@@ -71,5 +71,6 @@ pub use toys::{
     ToyCounts, ToyId, ToyLimit, ToyView,
 };
 pub use world::{
-    Block, BlockShape, Figure, Light, Model, ModelLimit, Property, RayHit, Survey, WORLD, World,
+    Block, BlockShape, Channel, Channels, Figure, Light, Model, ModelLimit, Property, RayHit, Survey, WORLD,
+    World,
 };
