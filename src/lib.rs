@@ -64,11 +64,12 @@ pub use game::{
 };
 pub use glam;
 pub use math::{Aabb, BlockBox, BlockPos, Look, TICK_RATE};
+pub use physics::{JointId, JointKind, JointSetting, JointSettingError, JointSettings};
 pub use player::{Action, Actions, Input, Movement, Player, Stick};
 pub use script::{Script, ScriptError};
 pub use toys::{
-    Changes, Jelly, Merge, Plush, Prop, PropMeasures, Setting, SettingError, SkinMeasures, Tier, Toy,
-    ToyCounts, ToyId, ToyLimit, ToyView,
+    Changes, Jelly, Joining, JointView, Merge, Plush, Prop, PropMeasures, Setting, SettingError,
+    SkinMeasures, Tier, Toy, ToyCounts, ToyId, ToyLimit, ToyView,
 };
 pub use world::{
     Block, BlockShape, Channel, Channels, Figure, Light, Model, ModelLimit, Property, RayHit, Survey, WORLD,

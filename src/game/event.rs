@@ -4,6 +4,7 @@ use glam::{DVec3, Vec3A};
 
 use super::CommandError;
 use crate::math::{BlockBox, BlockPos, TICK};
+use crate::physics::{JointId, JointKind};
 use crate::toys::{Merge, ToyId};
 use crate::world::{Block, Reader};
 
@@ -54,6 +55,14 @@ pub enum Event {
     Cut(DVec3),
     /// A soft prop has torn at this place.
     Torn(DVec3),
+    /// A joint or an attachment has been made.
+    Joined(JointId),
+    /// A joint of this kind has been removed from this place.
+    Unjoined(JointKind, DVec3),
+    /// A joint's tool has marked its first point.
+    Marked(DVec3),
+    /// The player has sat down, or has got up.
+    Seated(bool),
     /// An undo found nothing to do.
     NothingToUndo,
     /// A redo found nothing to do.

@@ -34,7 +34,7 @@ pub use pacing::Pacer;
 #[cfg(feature = "client")]
 pub(crate) use player_state::LONGEST_REACH;
 use player_state::PlayerState;
-pub(crate) use player_state::{Aim, PropTarget, THROW_SPEED};
+pub(crate) use player_state::{Aim, JointPreview, PropTarget, THROW_SPEED};
 pub use player_state::{Form, Grip, Hotbar, Item, Race, Slot};
 use sandbox::Sandbox;
 pub use sandbox::{Day, ToyClock};

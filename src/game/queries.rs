@@ -3,11 +3,11 @@
 use glam::DVec3;
 
 use super::player_state::Sightline;
-use super::{Aim, Day, Form, Game, Grip, Hotbar, Item, Machine, PropTarget, Race, ToyClock};
+use super::{Aim, Day, Form, Game, Grip, Hotbar, Item, JointPreview, Machine, PropTarget, Race, ToyClock};
 use crate::math::{BlockPos, Look, TICK_RATE};
-use crate::physics::ContactCensus;
+use crate::physics::{ContactCensus, JointId};
 use crate::player::Player;
-use crate::toys::{Cut, ToyCounts, ToyId, ToyView};
+use crate::toys::{Cut, JointView, ToyCounts, ToyId, ToyView};
 use crate::world::{Model, RayHit, World};
 
 /// These ask about the world, and the toys and machines in it.
@@ -35,6 +35,16 @@ impl Game {
     /// Every toy, in no set order.
     pub fn toys(&self) -> impl Iterator<Item = ToyView<'_>> {
         self.sandbox.playthings()
+    }
+
+    /// Every joint and attachment, from the oldest.
+    pub fn joints(&self) -> impl ExactSizeIterator<Item = JointView<'_>> {
+        self.sandbox.toys.joints()
+    }
+
+    /// The joint or attachment that has an id.
+    pub fn joint(&self, id: JointId) -> Option<JointView<'_>> {
+        self.sandbox.toys.joint(id)
     }
 
     /// The number of fruits, of soft bodies, and of props.
@@ -135,6 +145,26 @@ impl Game {
         self.player.machine.is_some()
     }
 
+    /// The seat that the player is in.
+    pub fn seat(&self) -> Option<JointView<'_>> {
+        self.joint(self.player.seat?.joint)
+    }
+
+    /// The joint that the player is looking at, if nothing hides it.
+    pub fn joint_in_view(&self) -> Option<JointView<'_>> {
+        self.player.joint_in_view(&self.sandbox)
+    }
+
+    /// What the next click of the joint's tool in hand would do, for a view that may be ahead of the last tick's.
+    pub(crate) fn joint_preview(
+        &self,
+        eye: DVec3,
+        look: Look,
+        is_sneaking: bool,
+    ) -> Option<JointPreview<'_>> {
+        self.player.joint_preview(Sightline { eye, direction: look.direction() }, is_sneaking, &self.sandbox)
+    }
+
     /// The block that the player is looking at, if it is within reach. It is water only if they hold some, or if
     /// nothing behind the water is within reach.
     pub fn target(&self) -> Option<RayHit> {
@@ -151,7 +181,7 @@ impl Game {
         self.sandbox.machines.get(self.player.machine?)
     }
 
-    /// Whether the player is a ball or at a machine, and so can neither build by hand nor hold a toy.
+    /// Whether the player is a ball, in a seat or at a machine, and so can neither build by hand nor hold a toy.
     pub(crate) fn has_no_hands(&self) -> bool {
         self.player.has_no_hands()
     }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::editing::History;
 use super::machines::{Machines, MachinesRecord, MoreMachinesRecord};
-use super::player_state::{BallJump, PlayerState, Repeater, ScriptedInput, WedgeTimer};
+use super::player_state::{BallJump, JointMark, PlayerState, Repeater, ScriptedInput, Sitting, WedgeTimer};
 use super::sandbox::{Dispensers, Exhibit, Sandbox};
 use super::{Day, Game, Grip, Hotbar, Race, ToyClock};
 use crate::player::{Actions, Player};
@@ -50,6 +50,21 @@ struct PlayRecord {
     more_machines: MoreMachinesRecord,
     #[serde(default)]
     exhibit: Exhibit,
+    #[serde(default, skip_serializing_if = "JointPlayRecord::is_unused")]
+    joints: JointPlayRecord,
+}
+
+/// What the player is doing with joints.
+#[derive(Default, Serialize, Deserialize)]
+struct JointPlayRecord {
+    seat: Option<Sitting>,
+    mark: Option<JointMark>,
+}
+
+impl JointPlayRecord {
+    fn is_unused(&self) -> bool {
+        self.seat.is_none() && self.mark.is_none()
+    }
 }
 
 impl ProgressRecord {
@@ -72,6 +87,8 @@ impl ProgressRecord {
             ref body,
             ref hotbar,
             grip,
+            seat,
+            mark,
             machine,
             race,
             scripted: ScriptedInput { held, tapped, held_before },
@@ -95,6 +112,7 @@ impl ProgressRecord {
             dispensers: dispensers.clone(),
             more_machines,
             exhibit: exhibit.clone(),
+            joints: JointPlayRecord { seat, mark },
         };
         Self {
             ticks,
@@ -120,6 +138,8 @@ impl ProgressRecord {
             body: self.player,
             hotbar: self.hotbar,
             grip: self.play.grip,
+            seat: self.play.joints.seat,
+            mark: self.play.joints.mark,
             ball: toys.avatars().first().copied(),
             machine,
             race: self.play.race,

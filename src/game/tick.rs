@@ -42,6 +42,7 @@ impl Game {
 
         sandbox.dispense(&player.body);
         player.carry(sandbox);
+        player.drive(sandbox);
         let mut parts = sandbox.machines.move_parts(here, &sandbox.world);
 
         let ToyStep { character_move, mut merges, wreckage } =

@@ -10,6 +10,7 @@ mod icosphere;
 mod look;
 mod portable;
 mod random;
+mod rotations;
 mod timings;
 
 pub use aabb::Aabb;
@@ -21,6 +22,7 @@ pub(crate) use icosphere::{Icosphere, vertex_normals};
 pub use look::Look;
 pub(crate) use portable::{cubed, squared, unit, unit_quat};
 pub(crate) use random::{Random, scramble};
+pub(crate) use rotations::{nearest_axes, turn_between};
 pub(crate) use timings::Timings;
 
 /// The number of ticks in one second of game time.

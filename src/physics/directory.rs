@@ -28,6 +28,8 @@ pub struct BodyLocation {
 pub struct Directory {
     locations: FxHashMap<BodyId, BodyLocation>,
     counts: [usize; BodyKind::ALL.len()],
+    /// It changes whenever any location may have.
+    revision: u64,
 }
 
 impl Directory {
@@ -38,6 +40,10 @@ impl Directory {
     /// How many bodies of a kind there are, in all the sets together.
     pub fn count(&self, kind: BodyKind) -> usize {
         self.counts[kind as usize]
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     /// Notes where each body of a set is.
@@ -55,12 +61,14 @@ impl Directory {
     }
 
     pub fn insert(&mut self, id: BodyId, location: BodyLocation) {
+        self.revision += 1;
         if self.locations.insert(id, location).is_none() {
             self.counts[location.kind as usize] += 1;
         }
     }
 
     pub fn remove(&mut self, id: BodyId) {
+        self.revision += 1;
         if let Some(location) = self.locations.remove(&id) {
             self.counts[location.kind as usize] -= 1;
         }

@@ -76,7 +76,7 @@ impl Physics {
         self.directory.count(kind)
     }
 
-    /// Removes bodies, and wakes whatever they touched.
+    /// Removes bodies with their joints, and wakes whatever they touched.
     pub fn remove(&mut self, ids: Vec<BodyId>) {
         self.activate_islands_of(ids.iter().copied());
         self.broad_phase.invalidate(&mut self.awake.spheres);
@@ -92,6 +92,7 @@ impl Physics {
             self.directory.remove(*id);
             self.tethers.remove(id);
         }
+        self.joints.extract(|joint| joint.bodies().any(|body| ids.binary_search(&body).is_ok()));
         self.broad_phase.invalidate(&mut self.awake.spheres);
         self.awake.retain(|body| ids.binary_search(&body.id).is_err());
         self.directory.record(SetId::Awake, &self.awake);
@@ -99,7 +100,8 @@ impl Physics {
 
     /// Removes every body.
     pub fn clear(&mut self) {
-        *self = Self { is_sleep_forbidden: self.is_sleep_forbidden, ..Self::default() };
+        let (is_sleep_forbidden, joints) = (self.is_sleep_forbidden, self.joints.emptied());
+        *self = Self { is_sleep_forbidden, joints, ..Self::default() };
     }
 
     /// Gives a shell another shape or material, and wakes it. If its size or shape changes, it starts again from its
@@ -108,9 +110,13 @@ impl Physics {
         let Some(BodyLocation { kind: BodyKind::Shell, index, .. }) = self.wake(id) else { return };
         let shell = &mut self.awake.shells[index as usize];
         let is_reshaped = !shell.has_rest_pose(shape, material.scale);
+        let radii = [&shell.material, &material].map(|it| it.scale + it.thickness);
         shell.refit(shape, material, &mut world.reader());
         if is_reshaped && let Some(tether) = self.tethers.get_mut(&id) {
             tether.follow_reshaping(shell);
+        }
+        if is_reshaped {
+            self.regrow_joint_ends(id, radii);
         }
     }
 
@@ -200,7 +206,7 @@ impl Physics {
     }
 
     /// Wakes a body with its island, restarts its wait for sleep, and says where it now is.
-    fn wake(&mut self, id: BodyId) -> Option<BodyLocation> {
+    pub(super) fn wake(&mut self, id: BodyId) -> Option<BodyLocation> {
         self.activate_islands_of([id]);
         let location = self.directory.get(id)?;
         let index = self.awake.index_of(location.kind, location.index);

@@ -1,4 +1,4 @@
-//! Sleeping and parking. An island is a group of bodies that touch each other, and so stop and start together.
+//! Sleeping and parking. An island is a group of bodies that touch or are joined, and so stop and start together.
 //!
 //! An island that has come to rest falls asleep, and one that is far from the player is parked in mid-motion. Either
 //! way its bodies leave the awake set, and cost nothing in a tick. Awake bodies are not kept in islands: those are
@@ -76,7 +76,10 @@ impl Physics {
             return;
         }
         let pairs = uncached_pairs(&self.awake, grid_origin(character));
-        let far = IslandPartition::find(pairs.into_iter(), self.awake.iter().map(is_near).collect());
+        let far = IslandPartition::find(
+            pairs.into_iter().chain(self.joined_pairs()),
+            self.awake.iter().map(is_near).collect(),
+        );
         for bodies in self.take_islands(far) {
             let island = self.islands.create(bodies);
             self.directory.record(SetId::Parked(island.id), &island.bodies);
@@ -100,7 +103,7 @@ impl Physics {
         if !is_restless.contains(&false) {
             return;
         }
-        let calm = IslandPartition::find(self.broad_phase.pairs(), is_restless);
+        let calm = IslandPartition::find(self.broad_phase.pairs().chain(self.joined_pairs()), is_restless);
         for mut bodies in self.take_islands(calm) {
             bodies.iter_mut().for_each(|body| body.velocity = Vec3A::ZERO);
             bodies.spheres.iter_mut().for_each(|sphere| sphere.spin = Vec3A::ZERO);

@@ -1,9 +1,13 @@
 //! Chooses the pairs of spheres that merge. The physics only takes them out, and the caller adds what they become.
 
+use rustc_hash::FxHashSet;
+
 use super::Physics;
+use super::body::BodyId;
 use super::body::set::BodyIndex;
 use super::body::sphere::Sphere;
 use super::broad_phase::Pair;
+use super::joint::Joint;
 use super::narrow_phase::geometry::ContactPlane;
 use super::solver::node::Node;
 use super::solver::tether::is_pinned;
@@ -54,6 +58,15 @@ impl Physics {
             are_free
         });
         pairs
+    }
+
+    /// Takes out the joints that are on some spheres, for the caller to put on what those become.
+    pub(super) fn joints_of_merged(&mut self, merged: &[[Sphere; 2]]) -> Vec<Joint> {
+        if merged.is_empty() || self.joints.all().is_empty() {
+            return Vec::new();
+        }
+        let parents: FxHashSet<BodyId> = merged.as_flattened().iter().map(|sphere| sphere.body.id).collect();
+        self.joints.extract(|joint| joint.bodies().any(|body| parents.contains(&body)))
     }
 
     pub(super) fn copies_of(&self, pairs: &[Pair]) -> Vec<[Sphere; 2]> {

@@ -6,6 +6,7 @@
 //! | [`broad_phase`] | finds the pairs of bodies that may touch in this tick |
 //! | [`narrow_phase`] | turns those pairs, and the blocks round each body, into contacts |
 //! | [`solver`] | solves the contacts in substeps, and moves the bodies |
+//! | [`joint`] | ties bodies to each other and to the world |
 //! | [`island`] | puts still bodies to sleep, and parks distant ones |
 //!
 //! Positions are `f64`. Within a tick everything is an `f32` offset from where it began, so toys behave the same
@@ -17,6 +18,7 @@ mod directory;
 mod edits;
 mod handling;
 mod island;
+mod joint;
 mod merging;
 mod narrow_phase;
 mod simd;
@@ -39,11 +41,17 @@ pub(crate) use body::sphere::{PlaneLock, Sphere, SphereOverrides};
 pub(crate) use body::{AnyBody, Body, BodyDef, BodyId, BodyKind, BodyRef};
 pub(crate) use edits::BlockOverlaps;
 pub(crate) use handling::Activity;
+pub use joint::JointId;
+pub(crate) use joint::list::Joints;
+pub(crate) use joint::settings::LONGEST_JOINT;
+pub use joint::settings::{JointKind, JointSetting, JointSettingError, JointSettings};
+pub(crate) use joint::{Joint, JointEnd, JointPose, JointState, Steering};
 pub use narrow_phase::census::ContactCensus;
 pub(crate) use narrow_phase::clearance::push_out_of_blocks;
 pub(crate) use narrow_phase::rigid::decking::Decking;
 pub use simd::InstructionSet;
 pub(crate) use solver::blows::Blow;
+pub(crate) use solver::joints::wheel::RIDE_DROP;
 pub(crate) use solver::tether::{Tether, Tethers};
 pub(crate) use tuning::{GRAVITY, TOP_SPEED, TOP_SPIN};
 
@@ -51,14 +59,16 @@ use body::set::BodySet;
 use broad_phase::{BroadPhase, SphereOrder, grid_origin};
 use directory::{Directory, SetId};
 use island::Islands;
+use joint::exemptions::Exemptions;
 use merging::MergeCandidates;
 use narrow_phase::NarrowPhase;
 use narrow_phase::rigid::stuck;
 use simd::LANES;
-use solver::Solver;
+use solver::joints::road::Roads;
 use solver::layout::NodeLayout;
 use solver::shell_regions;
 use solver::tether::is_in_hand;
+use solver::{Holds, Solver};
 use tuning::{REGION, RIGID_REGION};
 
 use crate::world::World;
@@ -74,6 +84,8 @@ pub(crate) struct Physics {
     ticks_since_sleep_check: u32,
     broad_phase: BroadPhase,
     tethers: Tethers,
+    #[serde(default, skip_serializing_if = "Joints::is_unused")]
+    joints: Joints,
     #[serde(skip)]
     directory: Directory,
     #[serde(skip)]
@@ -83,6 +95,7 @@ pub(crate) struct Physics {
 /// The buffers that a tick works in. They are kept only for their capacity, so a clone starts with empty ones.
 #[derive(Default)]
 struct Scratch {
+    exemptions: Exemptions,
     layout: NodeLayout,
     narrow_phase: NarrowPhase,
     merge_candidates: MergeCandidates,
@@ -112,6 +125,8 @@ pub(crate) struct StepOutcome {
     pub character_move: Option<CharacterMove>,
     /// The spheres that were taken out to be merged.
     pub merged: Vec<[Sphere; 2]>,
+    /// The joints that were on those spheres.
+    pub unseated: Vec<Joint>,
     /// The bodies that fell out of the world.
     pub lost: Vec<BodyId>,
     pub blows: Vec<Blow>,
@@ -139,14 +154,16 @@ impl Physics {
         let merging = self.choose_merges();
         let merged = self.copies_of(&merging);
         self.sleep_calm_islands(merging.as_flattened());
+        let unseated = self.joints_of_merged(&merged);
         let lost = self.remove_merged_and_lost(&merged);
         self.validate();
-        StepOutcome { character_move, merged, lost, blows: self.scratch.solver.take_blows() }
+        StepOutcome { character_move, merged, unseated, lost, blows: self.scratch.solver.take_blows() }
     }
 
     /// Finds the pairs of bodies that may touch, and wakes the islands that something is about to touch.
     fn run_broad_phase(&mut self, input: &StepInput) {
         let origin = grid_origin(input.character);
+        self.update_exemptions();
         for (index, kinematic) in input.kinematics.iter().enumerate() {
             self.wake_islands(|island| island.overlaps(kinematic.body(index).swept_box()));
         }
@@ -164,6 +181,7 @@ impl Physics {
         if self.broad_phase.update(&mut self.awake, origin) == SphereOrder::Changed || are_shells_sorted {
             self.directory.record(SetId::Awake, &self.awake);
         }
+        self.drop_exempt_pairs();
     }
 
     /// Makes the contacts of this tick.
@@ -177,13 +195,18 @@ impl Physics {
         }
     }
 
-    /// Solves the contacts, moves the bodies, and says how they changed the character's move.
+    /// Solves the joints and the contacts, moves the bodies, and says how they changed the character's move.
     fn run_solver(&mut self, input: &mut StepInput) -> Option<CharacterMove> {
         let Scratch { layout, narrow_phase, solver, .. } = &mut self.scratch;
-        let (pair_cache, (contacts, tiles)) = (self.broad_phase.cache_mut(), narrow_phase.for_solver());
-        solver.prepare(&mut self.awake, layout, pair_cache, &self.tethers, &contacts.stand_ins, input);
-        solver.solve(pair_cache.contacts_mut(), contacts, input.character);
-        solver.finish(&mut self.awake, layout, contacts, tiles, input);
+        let (bodies, (contacts, tiles)) = (&mut self.awake, narrow_phase.for_solver());
+        let holds = Holds { tethers: &self.tethers, joints: &self.joints };
+        solver.joints.plan(&self.joints, bodies, &self.directory);
+        solver.prepare(bodies, layout, self.broad_phase.cache(), holds, &contacts.stand_ins, input);
+        let mut roads = Roads { world: input.world, tiles, rigid_pairs: self.broad_phase.rigid_pairs() };
+        solver.prepare_joints(&mut self.joints, bodies, layout, &mut roads);
+        solver.solve(self.broad_phase.cache_mut().contacts_mut(), contacts, input.character);
+        solver.finish(bodies, layout, contacts, tiles, input);
+        solver.joints.finish(&mut self.joints, bodies);
         narrow_phase.character_move(&self.awake, solver.nodes(), layout)
     }
 

@@ -52,6 +52,14 @@ impl Physics {
         for id in self.tethers.keys() {
             assert!(self.directory.get(*id).is_some(), "{id:?} is gone, but its tether is not");
         }
+        for joint in self.joints.all() {
+            let sets: Vec<Option<SetId>> =
+                joint.bodies().map(|id| Some(self.directory.get(id)?.set)).collect();
+            assert!(
+                sets.iter().all(|set| set.is_some() && *set == sets[0]),
+                "{joint:?} is not within one island"
+            );
+        }
         let census = self.census();
         assert!(census.contacts <= census.bound, "{census:?} is over its bound");
     }

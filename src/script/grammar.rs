@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use glam::{DVec3, IVec3};
 
 use super::arguments::{Arguments, Problem};
+use super::joints::{self, JointChange, joint_id};
 use super::nouns::{
     actions, block, block_of_another_game, changes, squish, surveyable, toy_id, with_block_settings,
     with_toy_settings,
@@ -15,6 +16,7 @@ use super::source::words;
 use super::{QualityLevel, WindowOption};
 use crate::game::{Axis, Command, Day, Facing, Form, Item, MachineKind, Scene, Slot, Stand, THROW_SPEED};
 use crate::math::{BlockBox, BlockPos, Look, ticks};
+use crate::physics::JointId;
 use crate::player::Movement;
 use crate::scenery::VIEW_DISTANCES;
 use crate::toys::{Jelly, Plush, Prop, ReadyProp, Tier, Toy};
@@ -44,6 +46,8 @@ pub(super) enum Statement {
         x: f64,
         z: Option<f64>,
     },
+    /// Changes some settings of a joint, and leaves the rest as they are.
+    TuneJoint(JointId, Vec<JointChange>),
     Import(PathBuf, Option<BlockPos>),
     Export {
         path: PathBuf,
@@ -168,6 +172,7 @@ const COMMANDS: &[Rule] = &[
         command(Command::Select(match item {
             Item::Toy(toy) if !toy.is_fruit() => Item::Toy(with_toy_settings(toy, args)?),
             Item::Block(kind) => Item::Block(with_block_settings(kind, args)?),
+            Item::Joint(settings) => Item::Joint(joints::with_tool_settings(settings, args)?),
             item => item,
         }))
     }),
@@ -237,6 +242,21 @@ const COMMANDS: &[Rule] = &[
             args.word("a setting")?;
         }
         command(Command::Tune(id, changes(&Toy::tunable(), args)?))
+    }),
+    Rule("join KIND A B X Y Z ...", "joins two toys, or a toy and the world", |args| {
+        command(joints::join(args)?)
+    }),
+    Rule("attach KIND ID X Y Z ...", "puts a balloon, a thruster, a wheel or a seat on a toy", |args| {
+        command(joints::attach(args)?)
+    }),
+    Rule("unjoin [JOINT]", "removes a joint or an attachment, or the one in view", |args| {
+        command(Command::Unjoin(args.optional(joint_id)?))
+    }),
+    Rule("tune-joint JOINT setting=value...", "changes a joint or an attachment", |args| {
+        Ok(Statement::TuneJoint(joint_id(args)?, joints::any_changes(args)?))
+    }),
+    Rule("sit [JOINT]", "sits in a seat, or in the nearest", |args| {
+        command(Command::Sit(args.optional(joint_id)?))
     }),
     Rule("merging on|off", "sets whether fruits merge", |args| command(Command::Merging(args.switch()?))),
     Rule("sleeping on|off", "sets whether toys fall asleep", |args| {
@@ -320,7 +340,7 @@ const COMMANDS: &[Rule] = &[
         Ok(Statement::Drop { x: args.number("X")?, z: args.optional(|args| args.number("Z"))? })
     }),
     Rule("restart", "starts a new game in the machine", |_| command(Command::Restart)),
-    Rule("leave", "walks away from the machine", |_| command(Command::Leave)),
+    Rule("leave", "gets out of the seat, or walks away from the machine", |_| command(Command::Leave)),
     Rule("show REPORT", "prints one of the reports below", |args| parse_by_rule(REPORTS, 1, "report", args)),
     Rule("screenshot FILE", "saves the window's picture as a PNG", |args| {
         args.path().map(Statement::Screenshot)
@@ -375,6 +395,7 @@ const REPORTS: &[Rule] = &[
         surveyable(args).map(Statement::Survey)
     }),
     Rule("show toys", "every toy", |_| show(Query::Toys)),
+    Rule("show joints", "every joint and attachment", |_| show(Query::Joints)),
     Rule("show score", "the score", |_| show(Query::Score)),
     Rule("show crane", "the crane in use", |_| show(Query::Crane)),
     Rule("show race", "the race clock", |_| show(Query::Race)),

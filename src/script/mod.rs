@@ -4,6 +4,7 @@ mod arguments;
 mod grammar;
 mod headless;
 mod job;
+mod joints;
 mod nouns;
 mod playback;
 mod report;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use super::grammar::{self, Statement};
 use super::job::{Job, JobResult};
-use super::{Script, ScriptError, ScriptLine};
+use super::{Script, ScriptError, ScriptLine, joints};
 use crate::game::{BuildResult, Command, Event, Game};
 
 /// An instruction from a script to the front end that plays it.
@@ -148,6 +148,9 @@ impl Playback {
                     return self.go_on_dropping(game);
                 }
                 Some(Statement::Do(command)) => Cue::Apply(command),
+                Some(Statement::TuneJoint(id, changes)) => {
+                    Cue::Apply(joints::tuning(game, id, &changes).map_err(|problem| self.fail(problem))?)
+                }
                 Some(Statement::Import(path, corner)) => Cue::Work(Job::import(path, corner)),
                 Some(Statement::Export { path, region, overwrite }) => {
                     Cue::Work(Job::export(path, region, overwrite))

@@ -7,8 +7,9 @@ use serde::Serialize;
 
 use crate::game::{Day, Game};
 use crate::math::{BlockBox, BlockPos};
-use crate::toys::{Setting, Tier, Toy, ToyId, ToyView};
-use crate::world::{BlockShape, Light, Survey};
+use crate::physics::JointId;
+use crate::toys::{JointView, Setting, Tier, Toy, ToyId, ToyView};
+use crate::world::{BlockShape, Channel, Light, Survey};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Query {
@@ -19,6 +20,7 @@ pub(super) enum Query {
     Day,
     Home,
     Toys,
+    Joints,
     Score,
     Crane,
     Race,
@@ -41,6 +43,8 @@ enum Report {
         form: &'static str,
         #[serde(skip_serializing_if = "Option::is_none")]
         carrying: Option<ToyId>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        seat: Option<JointId>,
     },
     Floor {
         floor: Option<f64>,
@@ -68,6 +72,9 @@ enum Report {
         toys: Vec<ToyReport>,
         paused: bool,
         slow: u8,
+    },
+    Joints {
+        joints: Vec<JointReport>,
     },
     Score {
         score: u64,
@@ -102,6 +109,20 @@ struct CraneReport {
 struct FruitBoxReport {
     held: Tier,
     best: u64,
+}
+
+#[derive(Serialize)]
+struct JointReport {
+    id: JointId,
+    kind: &'static str,
+    a: Option<ToyId>,
+    b: Option<ToyId>,
+    error: f64,
+    points: [DVec3; 2],
+    #[serde(flatten)]
+    settings: BTreeMap<&'static str, f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    channel: Option<Channel>,
 }
 
 #[derive(Serialize)]
@@ -169,6 +190,7 @@ impl Query {
                 holding: game.hotbar().held().name(),
                 form: game.form().name(),
                 carrying: game.grip().map(|grip| grip.toy),
+                seat: game.seat().map(|seat| seat.id()),
             },
             Self::Floor(point) => Report::Floor { floor: world.floor_height(point) },
             Self::Block(pos) => {
@@ -188,6 +210,7 @@ impl Query {
                 toys.sort_unstable_by_key(|toy| toy.id);
                 Report::Toys { toys, paused: game.toy_clock().paused, slow: game.toy_clock().slowdown }
             }
+            Self::Joints => Report::Joints { joints: game.joints().map(JointReport::of).collect() },
             Self::Score => match game.fruit_box() {
                 None => Report::Score {
                     score: game.machine().map_or(game.score(), |machine| machine.score()),
@@ -241,6 +264,22 @@ impl SettingValue {
     fn named((setting, value): (&Setting, f32)) -> (&'static str, Self) {
         let choice = setting.choices.get(value as usize);
         (setting.name, choice.map_or(Self::Amount(value), |name| Self::Choice(name)))
+    }
+}
+
+impl JointReport {
+    fn of(view: JointView) -> Self {
+        let ([a, b], settings) = (view.toys(), view.settings());
+        Self {
+            id: view.id(),
+            kind: view.kind().name(),
+            a,
+            b,
+            error: view.error(),
+            points: view.points(),
+            settings: settings.given().map(|(setting, value)| (setting.name(), value)).collect(),
+            channel: settings.channel(),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::{Tier, ToyId, Toys};
-use crate::physics::{AnyBody, Body, Sphere};
+use crate::physics::{AnyBody, Body, Joint, Sphere};
 
 /// A merged fruit starts at this share of its smaller parent's radius, and swells from there.
 const NEWBORN: f32 = 0.8;
@@ -25,9 +25,21 @@ pub struct Merge {
 }
 
 impl Toys {
-    /// Adds the fruit that two become. The physics has already taken those two out.
-    pub(super) fn merge(&mut self, [first, second]: [Sphere; 2]) -> Merge {
-        let (a, b, tier) = (&first.body, &second.body, Tier::of(&first));
+    /// Adds the fruit that each pair becomes, with their joints. The physics has already taken both out.
+    pub(super) fn merge_all(&mut self, pairs: Vec<[Sphere; 2]>, joints: Vec<Joint>) -> Vec<Merge> {
+        let merges: Vec<Merge> = pairs.iter().map(|parents| self.merge(parents)).collect();
+        if !joints.is_empty() {
+            let children = pairs
+                .into_iter()
+                .zip(&merges)
+                .flat_map(|(parents, merge)| parents.map(|parent| (parent.body.id, (parent, merge.child))));
+            self.follow_merges(joints, &children.collect());
+        }
+        merges
+    }
+
+    fn merge(&mut self, [first, second]: &[Sphere; 2]) -> Merge {
+        let (a, b, tier) = (&first.body, &second.body, Tier::of(first));
         let position = a.position.lerp(b.position, f64::from(a.radius / (a.radius + b.radius)));
         let child = tier.next().map(|tier| {
             let id = self.new_id();

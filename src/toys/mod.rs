@@ -4,6 +4,7 @@
 mod fruit;
 mod handling;
 mod jelly;
+mod joint;
 mod kind;
 mod merge;
 mod mould;
@@ -23,6 +24,11 @@ use serde::{Deserialize, Serialize};
 pub use fruit::Tier;
 pub use handling::ToyCounts;
 pub use jelly::Jelly;
+pub(crate) use joint::JOINT_LIMIT;
+#[cfg(feature = "client")]
+#[expect(unused_imports, reason = "the window is yet to draw joints")]
+pub(crate) use joint::{BALLOON_RADIUS, WHEEL_WIDTH};
+pub use joint::{Joining, JointView};
 pub use kind::Toy;
 pub use merge::Merge;
 pub(crate) use mould::Mould;
@@ -90,6 +96,9 @@ pub enum ToyLimit {
     /// A prop would have no solid block.
     #[error("a prop needs at least one solid block")]
     NothingSolid,
+    /// There are too many joints and attachments.
+    #[error("a world holds at most {JOINT_LIMIT} joints; `unjoin` removes one")]
+    Joints,
 }
 
 /// All the toys in a world.
@@ -210,7 +219,7 @@ impl Toys {
     ) -> ToyStep {
         let outcome = self.physics.step(StepInput { world, character, kinematics, merging: self.merging });
         outcome.lost.iter().for_each(|&lost| self.forget(lost));
-        let merges = outcome.merged.into_iter().map(|parents| self.merge(parents)).collect();
+        let merges = self.merge_all(outcome.merged, outcome.unseated);
         let mut wreckage = self.take_blows(outcome.blows);
         self.tear(&mut wreckage);
         ToyStep { character_move: outcome.character_move, merges, wreckage }

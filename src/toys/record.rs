@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::prop::{Fate, PropEntry, PropModel, PropModelRecord, Roster};
 use super::{Mould, Toy, ToyId, ToyLimit, ToyView, Toys};
-use crate::physics::{AnyBody, BodyId, BodyRef, Physics, SphereOverrides, Tether, Tethers};
+use crate::math::unit_quat;
+use crate::physics::{AnyBody, BodyId, BodyRef, Joint, Joints, Physics, SphereOverrides, Tether, Tethers};
 
 /// All the toys of a world. World files hold it, and the types in it, by these field and variant names.
 #[derive(Serialize, Deserialize)]
@@ -28,6 +29,8 @@ pub(crate) struct ToysRecord {
     is_breaking_off: bool,
     #[serde(default)]
     collapse: bool,
+    #[serde(default, skip_serializing_if = "Joints::is_unused")]
+    joints: Joints,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -62,40 +65,59 @@ enum MotionRecord {
     },
 }
 
-/// A toy that has been taken out of the world, as it was and with its pin, to be put back under the same id.
+/// A toy that has been taken out of the world, as it was and with its pin and its joints, to be put back under the same id.
 #[derive(Debug)]
-pub(crate) struct StoredToy(ToyRecord, Option<Tether>, Option<Arc<PropModel>>);
+pub(crate) struct StoredToy {
+    record: ToyRecord,
+    model: Option<Arc<PropModel>>,
+    pin: Option<Tether>,
+    /// A joint between two stored toys is with both.
+    pub joints: Vec<Joint>,
+}
 
 pub(crate) type StoredToys = BTreeMap<ToyId, StoredToy>;
 
 impl StoredToy {
     pub(super) fn of(toy: Toy, body: BodyRef, prop: Option<&PropEntry>) -> Self {
-        Self(
-            ToyRecord::of(ToyView { toy, body, prop, asleep: false }),
-            None,
-            prop.map(|prop| prop.model.clone()),
-        )
+        let record = ToyRecord::of(ToyView { toy, body, prop, asleep: false });
+        Self { record, model: prop.map(|prop| prop.model.clone()), pin: None, joints: Vec::new() }
     }
 
     pub(super) fn model(&self) -> Option<&PropModel> {
-        self.2.as_deref()
+        self.model.as_deref()
     }
 
-    pub(super) fn with_tether(self, tether: Option<Tether>) -> Self {
-        Self(self.0, tether, self.2)
+    pub(super) fn held_by(self, pin: Option<Tether>, joints: Vec<Joint>) -> Self {
+        Self { pin, joints, ..self }
+    }
+
+    /// Turns the toy about one point and puts that point at another, at rest and with no pin.
+    pub fn carry(&mut self, [from, to]: [DVec3; 2], by: Quat) {
+        let ToyRecord { position, velocity, turn, motion, .. } = &mut self.record;
+        (*position, *velocity, *turn) =
+            (to + by.as_dquat() * (*position - from), Vec3A::ZERO, unit_quat(by * *turn));
+        match motion {
+            MotionRecord::Ball { spin, .. } | MotionRecord::Rigid { spin } => *spin = Vec3A::ZERO,
+            MotionRecord::Skin { points, velocities } => {
+                points.iter_mut().for_each(|point| *point = by * *point);
+                velocities.fill(Vec3A::ZERO);
+            }
+        }
+        self.pin = None;
     }
 
     /// Whether the two have the same settings, the same blocks and the same pin.
     pub fn has_rules_of(&self, other: &Self) -> bool {
-        let model = |toy: &Self| toy.0.prop.map(|(digest, _)| digest);
-        (self.0.toy, model(self), &self.1) == (other.0.toy, model(other), &other.1)
+        let model = |toy: &Self| toy.record.prop.map(|(digest, _)| digest);
+        (self.record.toy, model(self), &self.pin) == (other.record.toy, model(other), &other.pin)
     }
 
     /// How much memory the copy holds.
     pub fn bytes(&self) -> usize {
         size_of::<Self>()
-            + self.2.as_ref().map_or(0, |model| model.bytes() / Arc::strong_count(model))
-            + if let MotionRecord::Skin { points, .. } = &self.0.motion {
+            + size_of_val(&*self.joints)
+            + self.model.as_ref().map_or(0, |model| model.bytes() / Arc::strong_count(model))
+            + if let MotionRecord::Skin { points, .. } = &self.record.motion {
                 2 * size_of_val(&**points)
             } else {
                 0
@@ -107,30 +129,40 @@ impl Toys {
     /// Copies of the chosen toys as they are now. The player's ball is never among them.
     pub fn store(&self, is_chosen: impl Fn(&ToyView) -> bool) -> StoredToys {
         let chosen = self.iter().filter(|toy| !self.is_avatar(toy.id()) && is_chosen(toy));
-        chosen.map(|toy| (toy.id(), self.store_one(toy))).collect()
+        let mut stored: StoredToys = chosen.map(|toy| (toy.id(), self.store_one(toy))).collect();
+        for joint in self.physics.joints().all() {
+            for body in joint.bodies() {
+                stored.entry(ToyId(body)).and_modify(|toy| toy.joints.push(*joint));
+            }
+        }
+        stored
     }
 
     fn store_one(&self, toy: ToyView) -> StoredToy {
         let mut stored = StoredToy::of(toy.toy, toy.body, toy.prop);
         // A fruit's overrides belong to its machine, which lays them on it again if it is still there.
-        if let MotionRecord::Ball { overrides, .. } = &mut stored.0.motion {
+        if let MotionRecord::Ball { overrides, .. } = &mut stored.record.motion {
             *overrides = None;
         }
-        stored.with_tether(self.physics.tethers().get(&toy.id().0).cloned().and_then(Tether::out_of_hand))
+        StoredToy {
+            pin: self.physics.tethers().get(&toy.id().0).cloned().and_then(Tether::out_of_hand),
+            ..stored
+        }
     }
 
     /// The ids of the copied toys that are now in another place or shape.
     pub fn moved_since(&self, copies: &StoredToys) -> BTreeSet<ToyId> {
         let toys = self.iter().take_while(|_| !copies.is_empty());
-        let moved = toys.filter(|toy| copies.get(&toy.id()).is_some_and(|copy| !copy.0.has_pose_of(toy)));
+        let moved =
+            toys.filter(|toy| copies.get(&toy.id()).is_some_and(|copy| !copy.record.has_pose_of(toy)));
         moved.map(|toy| toy.id()).collect()
     }
 
     /// Puts stored toys back, none of which may be in the world. It gives the ids of those that are back, and the
-    /// limit that kept any others out.
+    /// limit that kept any others out. A joint comes back if what it was joined to is there.
     pub fn put_back(&mut self, toys: StoredToys) -> (Vec<ToyId>, Option<ToyLimit>) {
-        let (mut ids, mut reached) = (Vec::new(), None);
-        for (id, StoredToy(record, pin, model)) in toys {
+        let (mut ids, mut all_joints, mut reached) = (Vec::new(), Vec::new(), None);
+        for (id, StoredToy { record, model, pin, joints }) in toys {
             let mould = record.mould(model);
             if let Err(limit) = self.check_room(mould.clone(), 1) {
                 reached = Some(limit);
@@ -140,8 +172,10 @@ impl Toys {
             self.insert(mould, body);
             self.physics.set_tether(id.0, pin);
             ids.push(id);
+            all_joints.extend(joints);
         }
-        (ids, reached)
+        let (_, joint_limit) = self.add_joints(all_joints);
+        (ids, reached.or(joint_limit))
     }
 
     pub fn to_record(&self) -> ToysRecord {
@@ -154,6 +188,7 @@ impl Toys {
             avatar: self.avatars.first().copied(),
             is_breaking_off: !self.props.breaking,
             collapse: self.props.collapse,
+            joints: self.physics.joints().clone(),
         }
     }
 
@@ -171,8 +206,17 @@ impl Toys {
         models: Vec<PropModelRecord>,
         exact: Option<Physics>,
     ) -> Option<Self> {
-        let ToysRecord { next_id, merging, sleeping, toys, tethers, avatar, is_breaking_off, collapse } =
-            record;
+        let ToysRecord {
+            next_id,
+            merging,
+            sleeping,
+            toys,
+            tethers,
+            avatar,
+            is_breaking_off,
+            collapse,
+            joints,
+        } = record;
         let models = models.into_iter().filter_map(|record| record.into_model().ok());
         let models: BTreeMap<u64, Arc<PropModel>> = models.map(|model| (model.digest, model)).collect();
         let mut props = Roster::default();
@@ -194,6 +238,7 @@ impl Toys {
                 physics.add(record.into_body(&mould));
             }
             tethers.into_iter().for_each(|(id, tether)| physics.set_tether(id, Some(tether)));
+            physics.adopt_joints(joints);
             physics
         });
         let avatars = avatar.into_iter().filter(|avatar| settings.contains_key(&avatar.0)).collect();

@@ -4,11 +4,11 @@ use glam::{DVec3, Vec3};
 
 use super::{Command, CommandError};
 use crate::game::Day;
-use crate::game::editing::BLAST_RADII;
+use crate::game::editing::{BLAST_RADII, check_span};
 use crate::game::sandbox::SLOWEST;
 use crate::math::BlockBox;
 use crate::physics::TOP_SPEED;
-use crate::toys::Prop;
+use crate::toys::{Joining, Prop};
 use crate::world::{EDIT_LIMIT, Figure, Repeat, WORLD};
 
 /// The player and toys can be put this far from the origin along each axis, in metres: the world and some air.
@@ -29,6 +29,7 @@ impl Command {
             Self::LoosenSoft(region, squish) => check_squish(squish).and_then(|()| check_edit(region)),
             Self::LoosenBuild(pos, squish) => check_squish(squish).and_then(|()| check_inside(pos.into())),
             Self::Cut(_, point, normal) => check_finite(normal.to_array()).and_then(|()| check_place(point)),
+            Self::Join(ref joining) => check_joining(joining),
             Self::Move(region, by) => {
                 check_edit(region).and_then(|()| check_inside(region.moved_saturating(by)))
             }
@@ -59,6 +60,22 @@ impl Command {
 
 fn check_finite(numbers: impl IntoIterator<Item = f64>) -> Result<(), CommandError> {
     if numbers.into_iter().all(f64::is_finite) { Ok(()) } else { Err(CommandError::NotFinite) }
+}
+
+fn check_joining(joining: &Joining) -> Result<(), CommandError> {
+    joining.places().into_iter().try_for_each(check_place)?;
+    check_span(joining.places())?;
+    if let Some(direction) = joining.direction {
+        check_finite(direction.to_array())?;
+        direction.try_normalize().ok_or(CommandError::NoDirection)?;
+    }
+    match joining.toys {
+        [None, _] | [_, Some(_)] if joining.settings.kind().is_attachment() => {
+            Err(CommandError::NothingToAttachTo)
+        }
+        [a, b] if a == b => Err(CommandError::NothingToJoin),
+        _ => Ok(()),
+    }
 }
 
 fn check_squish(squish: f32) -> Result<(), CommandError> {

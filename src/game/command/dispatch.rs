@@ -87,6 +87,12 @@ impl PlayerState {
             Command::Breaking(breaking) => sandbox.toys.props.breaking = breaking,
             Command::Collapse(collapse) => sandbox.toys.props.collapse = collapse,
 
+            // Joints and seats.
+            Command::Join(joining) => self.join(&joining, sandbox)?,
+            Command::Unjoin(joint) => self.unjoin(joint, sandbox)?,
+            Command::TuneJoint(joint, settings) => sandbox.tune_joint(joint, settings)?,
+            Command::Sit(seat) => self.sit(seat, sandbox)?,
+
             // Holding and pinning toys.
             Command::Twist(right, away) => self.twist(right, away, sandbox)?,
             Command::Grab(toy) => self.grab(toy, sandbox)?,
@@ -106,7 +112,10 @@ impl PlayerState {
             Command::BuildFruitBox(layout) => self.build_machine(layout.site(), sandbox)?,
             Command::BuildCrane(stand) => self.build_machine(MachineKind::Crane.at(stand), sandbox)?,
             Command::Use => self.use_machine(sandbox)?,
-            Command::Leave => self.leave_machine(sandbox),
+            Command::Leave => {
+                self.leave_seat(sandbox);
+                self.leave_machine(sandbox);
+            }
             Command::Aim(x, z) => self.aim_machine(x, z, sandbox)?,
             Command::Drop => self.drop_in_machine(sandbox)?,
             Command::Restart => self.restart_machine(sandbox)?,

@@ -7,7 +7,7 @@ use crate::game::machines::fruit_box::{BOX_LIMIT, BoxKind};
 use crate::game::player_state::LONGEST_REACH;
 use crate::game::sandbox::{Day, SHOWER_RADIUS, SLOWEST};
 use crate::math::BlockPos;
-use crate::physics::TOP_SPEED;
+use crate::physics::{JointId, JointKind, LONGEST_JOINT, TOP_SPEED};
 use crate::task::Stopped;
 use crate::toys::{SettingError, ToyId, ToyLimit};
 use crate::world::{EDIT_LIMIT, ModelLimit, WORLD};
@@ -76,7 +76,7 @@ pub enum CommandError {
     /// The command is for the toy in hand, and there is none.
     #[error("no toy is in hand: `grab` one first")]
     EmptyHanded,
-    /// The player is a ball, or at a machine.
+    /// The player is a ball, in a seat, or at a machine.
     #[error("that takes a walker with free hands")]
     NoHands,
     /// The walker would not fit where the ball is.
@@ -135,6 +135,27 @@ pub enum CommandError {
     /// A soft prop cannot be turned in the hand.
     #[error("a soft prop hangs from the hand, and cannot be turned")]
     TooLimp,
+    /// No joint has that number.
+    #[error("there is no joint with the id {}; `show joints` lists them", .0.number())]
+    NoJoint(JointId),
+    /// The command is for the joint in view, and there is none.
+    #[error("there is no joint in view: aim at one")]
+    NoJointInView,
+    /// Both ends of a joint would be on the same thing.
+    #[error("a joint needs two different things: two toys, or a toy and the world")]
+    NothingToJoin,
+    /// An attachment would not be on just one toy.
+    #[error("that goes on a toy: loosen the blocks with the wand first")]
+    NothingToAttachTo,
+    /// A joint's points are too far apart, or one is too far from its toy.
+    #[error("a joint reaches at most {LONGEST_JOINT} m, from end to end and from its toy")]
+    JointTooLong,
+    /// The settings are for another kind of joint than this one is.
+    #[error("joint {} is a {}, and those are not its settings", .0.number(), .1.name())]
+    OtherKindOfJoint(JointId, JointKind),
+    /// There is no such seat, or none is near.
+    #[error("there is no seat there: `attach` one to a toy, and go near it")]
+    NoSeat,
     /// The player has stopped a long command.
     #[error("{}", crate::task::Stopped)]
     Stopped,

@@ -11,8 +11,9 @@ pub use error::CommandError;
 
 use super::{BoxLayout, Form, Item, Scene, Slot, Stand};
 use crate::math::{BlockBox, BlockPos, Look};
+use crate::physics::{JointId, JointSettings};
 use crate::player::{Actions, Movement};
-use crate::toys::{Changes, SettingError, Toy, ToyId};
+use crate::toys::{Changes, Joining, SettingError, Toy, ToyId};
 use crate::world::{Block, Figure, Model};
 
 /// One of the world's three axes.
@@ -96,7 +97,7 @@ pub enum Command {
     BuildCrane(Stand),
     /// Starts using the machine in view, or else the nearest.
     Use,
-    /// Stops using the machine, and leaves its game as it is.
+    /// Gets out of the seat, or stops using the machine and leaves its game as it is.
     Leave,
     /// Moves the dropper or the claw to an X, and perhaps a Z, from the machine's inner corner.
     Aim(f64, Option<f64>),
@@ -161,6 +162,14 @@ pub enum Command {
     LoosenBuild(BlockPos, f32),
     /// Cuts a soft prop near a point, along the layer of its blocks that is most nearly square to a direction.
     Cut(ToyId, DVec3, DVec3),
+    /// Makes a joint or an attachment.
+    Join(Joining),
+    /// Removes a joint or an attachment, or else the one in view.
+    Unjoin(Option<JointId>),
+    /// Gives a joint other settings, which must be of its own kind.
+    TuneJoint(JointId, JointSettings),
+    /// Sits the player in a seat, or else in the one in view, or else in the nearest.
+    Sit(Option<JointId>),
 }
 
 impl Command {
@@ -182,6 +191,8 @@ impl Command {
                 | LoosenSoft(..)
                 | LoosenBuild(..)
                 | Cut(..)
+                | Join(_)
+                | Unjoin(_)
                 | Settle(_)
                 | Blast(..)
         );

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::game::machines::{Claim, Machine, MachineSite};
-use crate::physics::BlockOverlaps;
+use crate::physics::{BlockOverlaps, Joint, JointId};
 use crate::toys::{Merge, StoredToy, StoredToys, ToyId};
 use crate::world::Patch;
 
@@ -35,6 +35,9 @@ pub(in crate::game) struct UndoStep {
     pub restore: StoredToys,
     /// The toys that blocks pushed aside. Each goes back if it still exists.
     pub displaced: StoredToys,
+    /// The joints to take away, and those to put in place of any that have their ids.
+    pub unjoin: BTreeSet<JointId>,
+    pub rejoin: Vec<Joint>,
     /// Which of the toys were in play in which machine.
     pub claims: Vec<Claim>,
 }
@@ -53,11 +56,13 @@ impl UndoStep {
             && self.machines.is_empty()
             && self.remove.is_empty()
             && self.restore.is_empty()
+            && self.unjoin.is_empty()
+            && self.rejoin.is_empty()
     }
 
     fn bytes(&self) -> usize {
         let toys: usize = self.restore.values().chain(self.displaced.values()).map(StoredToy::bytes).sum();
-        let lists = size_of_val(&*self.machines) + size_of_val(&*self.claims);
+        let lists = size_of_val(&*self.machines) + size_of_val(&*self.claims) + size_of_val(&*self.rejoin);
         self.blocks.bytes() + self.overlaps.bytes() + toys + lists + self.remove.len() * size_of::<ToyId>()
     }
 }

@@ -1,13 +1,13 @@
-//! Turns blocks into props, and props back into blocks. Each of these is one undo step.
+//! Turns blocks into props, as one undo step.
 
-use glam::{DMat3, DVec3, IVec3, Vec3A};
+use glam::Vec3A;
 
 use super::UndoStep;
 use crate::game::{CommandError, Event, PlayerState, Sandbox};
 use crate::math::{BlockBox, BlockPos};
 use crate::task::Task;
 use crate::toys::{BLOCKS_IN_A_PROP, Fate, LoosePiece, PropFrame, PropModel, PropRoom, ToyId, ToyLimit};
-use crate::world::{Block, Cell, Model, Patch, WORLD, World, split_by_faces};
+use crate::world::{Block, Cell, Model, Patch, World, split_by_faces};
 
 /// With `collapse` on, a piece of up to this many blocks falls when it is cut off.
 const COLLAPSE_LIMIT: usize = 4096;
@@ -91,7 +91,9 @@ impl Loosening {
             .pieces
             .iter()
             .map(|piece| sandbox.toys.prop_of(piece, &PropFrame::WORLD, self.squish, Fate::Lasting));
-        UndoStep { restore: props.collect(), ..UndoStep::swapping(self.patch) }
+        let restore = props.collect();
+        let rejoin = sandbox.toys.joints_loosened_with(&self.pieces, &restore);
+        UndoStep { restore, rejoin, ..UndoStep::swapping(self.patch) }
     }
 }
 
@@ -131,6 +133,7 @@ impl PlayerState {
         let ids: Vec<ToyId> = fallen.restore.keys().copied().collect();
         step.blocks = fallen.blocks;
         step.restore.extend(fallen.restore);
+        step.rejoin.extend(fallen.rejoin);
         self.commit(step, sandbox);
 
         let lean = Vec3A::Y.cross(self.body.look().forward().as_vec3a()) * FELLING_SPIN;
@@ -145,50 +148,4 @@ impl PlayerState {
             }
         }
     }
-
-    /// Turns a prop back into blocks, in the nearest cells and by the nearest quarter turns.
-    pub(in crate::game) fn settle(
-        &mut self,
-        named: Option<ToyId>,
-        sandbox: &mut Sandbox,
-    ) -> Result<(), CommandError> {
-        let (id, _) = self.toy_meant(named, sandbox)?;
-        let prop = sandbox.toys.get(id).and_then(|toy| Some((toy.position(), toy.model()?, toy.frame()?)));
-        let (position, model, frame) = prop.ok_or(CommandError::NotAProp(id))?;
-        if model.scale != 1.0 {
-            return Err(CommandError::Scaled(model.scale));
-        }
-        let axes = nearest_axes(DMat3::from_quat(frame.turn()));
-        let turned = |way: IVec3| (axes * way.as_dvec3()).as_ivec3();
-        // The centre of mass moves as little as it can.
-        let first =
-            BlockPos::containing(position + axes * (DVec3::splat(0.5) - model.shape.centre.as_dvec3()));
-        let cells: Vec<Cell> = model
-            .blocks
-            .cells()
-            .map(|(pos, block)| (first.offset(turned(pos.0)), block.transformed(turned)))
-            .collect();
-
-        let mut blocks = sandbox.world.reader();
-        if let Some(&(pos, _)) =
-            cells.iter().find(|&&(pos, _)| !WORLD.contains(pos) || !blocks.block(pos).gives_way())
-        {
-            return Err(CommandError::NoRoomToSettle(pos));
-        }
-        self.commit(
-            UndoStep { blocks: sandbox.world.patch_setting(cells), ..UndoStep::removing([id]) },
-            sandbox,
-        );
-        Ok(())
-    }
-}
-
-/// Of the 24 rotations that take the grid to itself, the one that is nearest to another.
-fn nearest_axes(rotation: DMat3) -> DMat3 {
-    let ways = || DVec3::AXES.into_iter().flat_map(|way| [way, -way]);
-    let all = ways().flat_map(|x| {
-        ways().filter(move |y| x.dot(*y) == 0.0).map(move |y| DMat3::from_cols(x, y, x.cross(y)))
-    });
-    let likeness = |axes: &DMat3| (0..3).map(|axis| axes.col(axis).dot(rotation.col(axis))).sum::<f64>();
-    all.max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or(DMat3::IDENTITY)
 }

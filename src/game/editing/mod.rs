@@ -6,7 +6,9 @@
 mod blasting;
 mod building;
 mod history;
+mod joining;
 mod loosening;
+mod settling;
 mod undo;
 
 use glam::{DVec3, Quat, Vec3};
@@ -14,6 +16,7 @@ use glam::{DVec3, Quat, Vec3};
 pub(super) use blasting::{BLAST_RADII, BOMB_RADIUS};
 pub(crate) use building::BuildResult;
 pub(super) use history::{History, HistoryDirection, UndoStep};
+pub(super) use joining::check_span;
 pub(super) use loosening::Loosening;
 
 use super::machines::MachineSite;
@@ -103,7 +106,7 @@ impl PlayerState {
     /// Undoes or redoes one step. Steps that have nothing left to do, because their toys are gone, are passed over.
     pub(super) fn retrace(&mut self, direction: HistoryDirection, sandbox: &mut Sandbox) {
         while let Some(step) = self.history.pop(direction) {
-            let restores_toys = !step.restore.is_empty();
+            let restores_toys = !step.restore.is_empty() || !step.rejoin.is_empty();
             let opposite = self.perform(step, sandbox);
             if !opposite.is_empty() {
                 return self.history.push(direction.opposite(), opposite);
@@ -121,14 +124,14 @@ impl PlayerState {
 
     /// Performs a step on the sandbox, and mends what that does to the player: their footing, their hold on a toy
     /// and their place at a machine. Returns the step that takes it back.
-    fn perform(&mut self, step: UndoStep, sandbox: &mut Sandbox) -> UndoStep {
+    pub(super) fn perform(&mut self, step: UndoStep, sandbox: &mut Sandbox) -> UndoStep {
         let (edited, return_to) = (step.blocks.extent(), step.machine_left);
         let hold = self.grip.and_then(|grip| sandbox.toys.hold_on(grip.toy));
         let was_at = self.machine;
 
         let mut back = sandbox.perform(step, was_at);
 
-        let is_walker = self.form() == Form::Walker;
+        let is_walker = self.form() == Form::Walker && self.seat.is_none();
         if is_walker && edited.is_some_and(|region| region.bounds().grown(1.0).overlaps(self.body.bounds())) {
             self.body.settle(&mut sandbox.world.reader());
         }

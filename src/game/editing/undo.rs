@@ -1,4 +1,4 @@
-//! Performs an [`UndoStep`] on the blocks, the toys and the machines.
+//! Performs an [`UndoStep`] on the blocks, the toys, their joints and the machines.
 //!
 //! Each phase notes what it changes in `back`, the step that will take it all back.
 
@@ -24,6 +24,8 @@ impl Sandbox {
     /// may linger.
     pub(super) fn perform(&mut self, step: UndoStep, in_use: Option<MachineSite>) -> UndoStep {
         let mut back = UndoStep { newest_toy: self.toys.newest(), ..UndoStep::default() };
+        let replaced = step.rejoin.iter().map(|joint| joint.id);
+        back.rejoin = self.toys.take_joints(&step.unjoin.iter().copied().chain(replaced).collect());
         self.take_out(&step, &mut back);
         self.swap_blocks(step.blocks, &step.overlaps, &mut back);
         self.machines.discard_wrecks(in_use);
@@ -32,6 +34,9 @@ impl Sandbox {
         }
         self.move_back(step.displaced, &mut back);
         self.bring_back(step.restore, &mut back);
+        let (rejoined, limit) = self.toys.add_joints(step.rejoin);
+        back.unjoin.extend(rejoined);
+        self.events.extend(limit.map(|limit| Event::Refused(limit.into())));
         self.machines.honour(&step.claims, &mut self.toys);
         back
     }
@@ -52,6 +57,12 @@ impl Sandbox {
 
         if !doomed.is_empty() {
             back.restore = self.toys.store(|toy| doomed.contains(&toy.id()));
+            // Whatever is joined to a toy goes back to where it was when that toy does.
+            let joined = self.toys.contraptions_of(doomed.iter().copied());
+            if joined.len() > doomed.len() {
+                back.displaced =
+                    self.toys.store(|toy| joined.contains(&toy.id()) && !doomed.contains(&toy.id()));
+            }
             self.remove_toys(back.restore.keys().copied().collect());
         }
         for &(site, _) in &step.machines {
@@ -126,6 +137,10 @@ impl Sandbox {
         let mut present = self.toys.store(|toy| displaced.contains_key(&toy.id()));
         present.retain(|id, now| now.has_rules_of(&displaced[id]));
         displaced.retain(|id, _| present.contains_key(id));
+        displaced
+            .values_mut()
+            .zip(present.values())
+            .for_each(|(then, now)| then.joints.clone_from(&now.joints));
         self.toys.remove(present.keys().copied().collect());
         self.toys.put_back(displaced);
         // If this step's own blocks have just pushed a toy, its place before that push is the one to keep.

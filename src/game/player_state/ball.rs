@@ -129,6 +129,7 @@ impl PlayerState {
             (Form::Walker, Form::Ball) => {
                 self.let_go(sandbox);
                 self.leave_machine(sandbox);
+                self.leave_seat(sandbox);
                 self.place_ball(self.body.position(), self.body.velocity(), sandbox);
             }
             (Form::Ball, Form::Walker) => {

@@ -103,9 +103,9 @@ impl PlayerState {
         let toy = self.grip.and_then(|grip| sandbox.toys.get(grip.toy)).ok_or(CommandError::EmptyHanded)?;
         let wanted = self.body.velocity() + self.body.look().direction() * speed;
         let change = wanted.as_vec3a().clamp_length_max(TOP_SPEED) - Vec3A::from(toy.velocity());
-        let id = toy.id();
+        let thrown = sandbox.toys.contraptions_of([toy.id()]);
         self.let_go(sandbox);
-        sandbox.toys.kick(id, |_| change);
+        thrown.into_iter().for_each(|id| sandbox.toys.kick(id, |_| change));
         sandbox.events.push(Event::Tossed);
         Ok(())
     }
@@ -139,6 +139,9 @@ impl PlayerState {
         named: Option<ToyId>,
         sandbox: &mut Sandbox,
     ) -> Result<(), CommandError> {
+        if named.is_none() && self.grip.is_none() && self.joint_in_view(sandbox).is_some() {
+            return self.unjoin(None, sandbox);
+        }
         let (toy, _) = self.toy_meant(named, sandbox)?;
         self.commit(UndoStep::removing([toy]), sandbox);
         Ok(())

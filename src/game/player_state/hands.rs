@@ -63,8 +63,11 @@ impl Repeater {
 }
 
 impl PlayerState {
-    /// Takes up the kind of toy in hand or in view, or else the block in view. The blocks of a prop are copied.
+    /// Takes up the kind of joint in view, or of toy in hand or in view, or else the block in view. The blocks of a prop are copied.
     pub(in crate::game) fn pick(&mut self, sandbox: &Sandbox) {
+        if let Some(joint) = self.joint_in_view(sandbox).filter(|_| self.grip.is_none()) {
+            return self.hotbar.take_up(Item::Joint(joint.settings()));
+        }
         let toy = self.toy_at_hand(sandbox);
         if let Some(model) = toy.filter(ToyView::is_built).and_then(|toy| toy.model()) {
             self.clipboard = Some(model.blocks.clone());
@@ -79,6 +82,10 @@ impl PlayerState {
 
     /// Does what the buttons that place and remove ask for in this tick.
     pub(super) fn use_hands(&mut self, input: &Input, sandbox: &mut Sandbox) {
+        if self.grip.is_none() && (self.sit_on_click(input, sandbox) || self.use_joint_tool(input, sandbox)) {
+            self.placing.wait_for_press();
+            return self.removing.wait_for_press();
+        }
         if let Some(commands) = self.commands_for_toy(input, sandbox) {
             return self.handle_toy(commands, input, sandbox);
         }
@@ -110,8 +117,10 @@ impl PlayerState {
 
     /// The commands of the buttons that place and remove, if the player holds a toy or points the hand at one.
     fn commands_for_toy(&self, input: &Input, sandbox: &Sandbox) -> Option<[Command; 2]> {
-        let reaches_for_toy =
-            || input.pressed != Actions::default() && self.sightline().toy(sandbox).is_some();
+        let reaches_for_toy = || {
+            input.pressed != Actions::default()
+                && (self.sightline().toy(sandbox).is_some() || self.joint_in_view(sandbox).is_some())
+        };
         match (self.grip, self.hotbar.held()) {
             (Some(_), _) => Some([Command::LetGo, Command::Throw(THROW_SPEED)]),
             (None, Item::Hand) if reaches_for_toy() => Some([Command::Grab(None), Command::Delete(None)]),

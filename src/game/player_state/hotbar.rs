@@ -3,6 +3,7 @@
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::game::{BoxKind, MachineKind};
+use crate::physics::{JointKind, JointSettings};
 use crate::toys::{Jelly, Plush, Prop, Tier, Toy};
 use crate::world::Block;
 
@@ -24,10 +25,13 @@ pub enum Item {
     Wand,
     /// The knife, which cuts the soft prop in view.
     Knife,
+    /// The tool that makes a kind of joint or attachment.
+    Joint(JointSettings),
 }
 
 impl Item {
-    /// Every block but air, then every toy, then the machines and the hand, and then the props, the wand and the knife.
+    /// Every block but air, then every toy, then the machines and the hand, and then the props, the wand, the knife
+    /// and the tools for joints.
     pub fn all() -> impl Iterator<Item = Self> {
         Block::all()
             .filter(|&block| block != Block::AIR)
@@ -37,6 +41,7 @@ impl Item {
             .chain([Self::Hand])
             .chain(Prop::all().map(|prop| Self::Toy(Toy::Prop(prop))))
             .chain([Self::Wand, Self::Knife])
+            .chain(JointKind::all().map(|kind| Self::Joint(kind.into())))
     }
 
     /// Its name in commands.
@@ -47,6 +52,8 @@ impl Item {
             Self::Hand => "hand",
             Self::Wand => "wand",
             Self::Knife => "knife",
+            Self::Joint(settings) if settings.kind() == JointKind::Ball => "ball-joint",
+            Self::Joint(settings) => settings.kind().name(),
             machine => machine.machine().expect("every other item builds a machine").name(),
         }
     }

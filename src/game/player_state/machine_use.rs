@@ -26,6 +26,7 @@ impl PlayerState {
         let site = self.machine_in_view(sandbox).or_else(|| self.nearest_machine(sandbox));
         self.attend(Some(site.ok_or(CommandError::NoMachine)?), sandbox);
         self.let_go(sandbox);
+        self.leave_seat(sandbox);
         let refilled = self.machine_in(&mut sandbox.machines)?.refill(&mut sandbox.toys, &sandbox.world);
         sandbox.report(refilled);
         Ok(())

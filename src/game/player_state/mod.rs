@@ -9,6 +9,7 @@ mod grip;
 mod hands;
 mod home;
 mod hotbar;
+mod joint_tool;
 mod knife;
 mod machine_use;
 mod moving;
@@ -17,6 +18,7 @@ mod placing;
 mod prop_work;
 mod race;
 mod scripted;
+mod seat;
 mod sight;
 mod wedge;
 
@@ -27,9 +29,12 @@ pub(crate) use grip::LONGEST_REACH;
 pub(crate) use grip::THROW_SPEED;
 pub(super) use hands::Repeater;
 pub use hotbar::{Hotbar, Item, Slot};
+pub(super) use joint_tool::JointMark;
+pub(crate) use joint_tool::JointPreview;
 pub(crate) use prop_work::PropTarget;
 pub use race::Race;
 pub(super) use scripted::ScriptedInput;
+pub(super) use seat::Sitting;
 pub(crate) use sight::Aim;
 pub(super) use sight::Sightline;
 pub(super) use wedge::WedgeTimer;
@@ -48,6 +53,9 @@ pub(super) struct PlayerState {
     pub hotbar: Hotbar,
     /// The toy in hand.
     pub grip: Option<Grip>,
+    pub seat: Option<Sitting>,
+    /// The first point of the joint that the tool in hand is making.
+    pub mark: Option<JointMark>,
     /// The toy that is the player's body, while they are a ball.
     pub ball: Option<ToyId>,
     /// The site of the machine in use. There is always a machine on it.
@@ -71,6 +79,8 @@ impl PlayerState {
             body: Player::new(sandbox.spawn, &mut sandbox.world.reader()),
             hotbar: Hotbar::default(),
             grip: None,
+            seat: None,
+            mark: None,
             ball: None,
             machine: None,
             race: Race::default(),
@@ -85,9 +95,9 @@ impl PlayerState {
         }
     }
 
-    /// Whether the player is a ball or at a machine, and so can neither build by hand nor hold a toy.
+    /// Whether the player is a ball, in a seat or at a machine, and so can neither build by hand nor hold a toy.
     pub fn has_no_hands(&self) -> bool {
-        self.machine.is_some() || self.form() == Form::Ball
+        self.machine.is_some() || self.seat.is_some() || self.form() == Form::Ball
     }
 
     /// Takes up the look in a tick's input, which is checked like the command of that name.
@@ -101,6 +111,11 @@ impl PlayerState {
     pub fn act(&mut self, controls: &Input, sandbox: &mut Sandbox) -> Input {
         let input = self.scripted.add_to(controls);
         self.leave_distant_machine(sandbox);
+        self.forget_stale_mark(sandbox);
+        if self.seat.is_some() {
+            self.take_controls(&input, sandbox);
+            return Input::default();
+        }
         if self.machine.is_some() {
             self.work_machine(&input, sandbox);
             return Input::default();
@@ -121,8 +136,10 @@ impl PlayerState {
         }
     }
 
-    /// Brings the player up to date after a command, which may have removed the toy in hand or moved the ball.
-    pub fn catch_up_with_toys(&mut self, sandbox: &Sandbox) {
+    /// Brings the player up to date after a command, which may have removed the toy in hand or moved the ball or the seat.
+    pub fn catch_up_with_toys(&mut self, sandbox: &mut Sandbox) {
+        self.follow_seat(sandbox);
+        self.forget_stale_mark(sandbox);
         self.grip.take_if(|grip| !sandbox.toys.is_in_hand(grip.toy));
         self.follow_ball(self.body.on_ground(), sandbox);
     }

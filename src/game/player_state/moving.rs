@@ -20,6 +20,8 @@ pub(in crate::game) enum PlannedMove {
     Walk(Stride),
     /// The ball's skin has had its push, and the solver does the rest.
     Roll,
+    /// The player goes where their seat does.
+    Ride,
 }
 
 impl PlayerState {
@@ -30,6 +32,7 @@ impl PlayerState {
         sandbox: &mut Sandbox,
     ) -> PlannedMove {
         match self.form() {
+            Form::Walker if self.seat.is_some() => PlannedMove::Ride,
             Form::Walker => PlannedMove::Walk(self.plan_stride(input, sandbox)),
             Form::Ball => {
                 self.ball_jump.listen(input);
@@ -46,7 +49,7 @@ impl PlayerState {
     pub(in crate::game) fn proxy(&self, planned: &PlannedMove) -> CharacterProxy {
         let (velocity, is_solid, on_ladder) = match planned {
             PlannedMove::Walk(stride) => (stride.velocity, true, stride.on_ladder),
-            PlannedMove::Roll => (DVec3::ZERO, false, false),
+            PlannedMove::Roll | PlannedMove::Ride => (DVec3::ZERO, false, false),
         };
         let gravity = self.body.table().gravity;
         let is_falling = !self.body.is_flying() && !self.body.is_swimming() && !on_ladder;
@@ -77,6 +80,7 @@ impl PlayerState {
             }
             PlannedMove::Roll if toys_moved => self.follow_ball(self.is_ball_borne(sandbox), sandbox),
             PlannedMove::Roll => {}
+            PlannedMove::Ride => self.follow_seat(sandbox),
         }
     }
 
@@ -90,6 +94,7 @@ impl PlayerState {
 
     pub(in crate::game) fn teleport(&mut self, position: DVec3, sandbox: &mut Sandbox) {
         self.let_go(sandbox);
+        self.leave_seat(sandbox);
         self.race.call_off();
         match self.form() {
             Form::Walker => self.body.teleport(position, &mut sandbox.world.reader()),
@@ -98,9 +103,9 @@ impl PlayerState {
         sandbox.events.push(Event::Teleported);
     }
 
-    /// Starts or ends a flight. A ball cannot fly.
+    /// Starts or ends a flight. A ball cannot fly, and nor can a player in a seat.
     pub(in crate::game) fn fly(&mut self, flying: bool) {
-        self.body.set_flying(flying && self.form() == Form::Walker);
+        self.body.set_flying(flying && self.form() == Form::Walker && self.seat.is_none());
     }
 
     pub(super) fn fly_on_double_tap(&mut self, input: &Input) {

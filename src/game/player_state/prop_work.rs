@@ -6,7 +6,7 @@ use super::placing::Click;
 use super::sight::BLOCK_REACH;
 use super::{Item, LONGEST_REACH, PlayerState};
 use crate::game::editing::UndoStep;
-use crate::game::{Command, CommandError, Event, Sandbox};
+use crate::game::{CommandError, Event, Sandbox};
 use crate::math::{Aabb, BlockPos, Look};
 use crate::toys::{Mould, Prop, PropFrame, PropModel, Toy, ToyId};
 use crate::world::{Block, Cell, Hull, RayHit, World};
@@ -45,12 +45,12 @@ impl PlayerState {
         sight.toy(sandbox).is_none().then_some(hit.pos)
     }
 
-    /// Loosens the build or the tree in view, or settles the prop in view.
+    /// Loosens the build or the tree in view, or settles the prop in view with the rest of its contraption.
     pub(super) fn wave_wand(&mut self, sandbox: &mut Sandbox) -> Result<(), CommandError> {
         let Some(pos) = self.wand_target(sandbox) else {
             let Some((toy, distance)) = self.sightline().toy(sandbox) else { return Ok(()) };
             let material = toy.model().map_or(Block::AIR, |model| model.material);
-            self.carry_out(Command::Settle(None), sandbox)?;
+            self.settle_contraption(toy.id(), sandbox)?;
             sandbox.events.push(Event::Wanded(self.sightline().at(distance), material));
             return Ok(());
         };

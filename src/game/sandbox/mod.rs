@@ -72,6 +72,11 @@ impl Sandbox {
         self.toys.iter().filter(|toy| !self.toys.is_avatar(toy.id()))
     }
 
+    /// The channels that are on.
+    pub fn channels(&self) -> crate::world::Channels {
+        crate::world::Channels::default() // MERGE
+    }
+
     /// Turns a failure into an event, for an attempt that has no caller to return it to.
     pub fn report(&mut self, outcome: Result<(), CommandError>) {
         self.events.extend(outcome.err().map(Event::Refused));

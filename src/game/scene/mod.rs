@@ -4,6 +4,7 @@ mod cottage;
 mod course;
 mod demolition;
 mod factory;
+mod garage;
 mod playground;
 
 use glam::{DVec3, IVec3, Vec3};
@@ -39,6 +40,8 @@ pub enum Scene {
     Factory,
     /// A castle, a run of dominoes and a bowling lane, with bombs at hand.
     Demolition,
+    /// Level ground with a track, and the player in a car at its start.
+    Garage,
 }
 
 impl Scene {
@@ -50,7 +53,7 @@ impl Scene {
         [Self::Flat, Self::Void, Self::Hills, Self::Stairs, Self::Playground]
             .into_iter()
             .chain(BoxKind::all().map(Self::FruitBox))
-            .chain([Self::Crane, Self::BallCourse, Self::Factory, Self::Demolition])
+            .chain([Self::Crane, Self::BallCourse, Self::Factory, Self::Demolition, Self::Garage])
     }
 
     /// Its name in commands.
@@ -66,6 +69,7 @@ impl Scene {
             Self::BallCourse => "ball-course",
             Self::Factory => "factory",
             Self::Demolition => "demolition",
+            Self::Garage => "garage",
         }
     }
 
@@ -77,7 +81,8 @@ impl Scene {
             | Self::Crane
             | Self::BallCourse
             | Self::Factory
-            | Self::Demolition => Landform::Flat,
+            | Self::Demolition
+            | Self::Garage => Landform::Flat,
             Self::Void => Landform::Void,
             Self::Hills => Landform::Wilds,
             Self::Playground => Landform::WildsWithClearing,
@@ -88,6 +93,7 @@ impl Scene {
     pub(super) fn spawn(self) -> DVec3 {
         match self {
             Self::Flat | Self::Void | Self::Hills | Self::BallCourse => DVec3::new(0.5, 0.0, 0.5),
+            Self::Garage => DVec3::new(-3.5, 0.0, 3.5),
             Self::Crane => DVec3::new(3.0, 0.0, 11.5),
             Self::Factory => DVec3::new(0.5, 0.0, 13.5),
             Self::Stairs | Self::Demolition => DVec3::new(0.5, 0.0, 10.5),
@@ -114,6 +120,7 @@ impl Scene {
             Self::BallCourse => course::furnishings(),
             Self::Factory => factory::furnishings(),
             Self::Demolition => demolition::furnishings(),
+            Self::Garage => garage::furnishings(),
             Self::FruitBox(kind) => {
                 vec![
                     Command::BuildFruitBox(BoxLayout::new(kind, BlockPos::new(0, 0, 0), Facing::South)),

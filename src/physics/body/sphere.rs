@@ -40,6 +40,9 @@ pub struct Sphere {
     pub cell_cache: CellCache,
     /// The sphere's index in the last tick. Of two spheres in contact, the one that came first has their impulse.
     pub last_index: BodyIndex,
+    /// A sphere that passes through another, because of a joint, stays out of the pair cache.
+    #[serde(skip)]
+    pub shuns_cache: bool,
 }
 
 /// Rules that a machine lays on a sphere. World files hold them by these names.
@@ -74,6 +77,7 @@ impl Sphere {
             braking: Vec3A::ZERO,
             cell_cache: CellCache::unknown(),
             last_index: BodyIndex::MAX,
+            shuns_cache: false,
         }
     }
 

@@ -52,6 +52,12 @@ impl LatticePairs {
         self.partners.iter_mut().for_each(|partners| partners.sort_unstable());
     }
 
+    pub fn retain(&mut self, is_kept: impl Fn(Pair) -> bool) {
+        for (own, partners) in (self.first..).zip(&mut self.partners) {
+            partners.retain(|&other| is_kept([own, other]));
+        }
+    }
+
     pub fn partners(&self) -> &[Vec<BodyIndex>] {
         &self.partners
     }

@@ -102,6 +102,13 @@ impl BroadPhase {
         }
     }
 
+    /// Keeps only the pairs that `is_kept` accepts, of those that are not in the cache.
+    pub fn retain_pairs(&mut self, is_kept: impl Fn(Pair) -> bool) {
+        self.fresh_pairs.retain(|&pair| is_kept(pair));
+        self.rigid_pairs.retain(&is_kept);
+        self.lattice_pairs.retain(&is_kept);
+    }
+
     /// Drops the pair cache. It names spheres by their indices, so call this before any leaves the awake set.
     pub fn invalidate(&mut self, spheres: &mut [Sphere]) {
         self.cache.invalidate(spheres);

@@ -74,7 +74,7 @@ impl PairCache {
                     }
                     true
                 }
-                None => bound.is_small(),
+                None => bound.is_small() && !sphere.shuns_cache,
             };
             uncached.push((index as BodyIndex, bound));
             self.searches += usize::from(could_be_cached);
@@ -92,7 +92,7 @@ impl PairCache {
         let (mut small, mut large) = (Vec::with_capacity(bodies.spheres.len()), Vec::new());
         for (index, sphere) in (0..).zip(&bodies.spheres) {
             let bound = sphere.swept_bound(origin);
-            if bound.is_small() {
+            if bound.is_small() && !sphere.shuns_cache {
                 small.push((index, BoundingSphere { radius: bound.radius + FAT_MARGIN, ..bound }));
             } else {
                 large.push((index, bound));

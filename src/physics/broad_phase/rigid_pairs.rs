@@ -26,6 +26,18 @@ pub struct RigidPair {
     pub partner: RigidPartner,
 }
 
+impl RigidPair {
+    /// Its two bodies, unless the partner is lent. The rigid bodies start at `first_rigid` among all.
+    #[inline]
+    fn bodies(&self, first_rigid: BodyIndex) -> Option<Pair> {
+        match self.partner {
+            RigidPartner::Sphere(nth) => Some([nth, first_rigid + self.owner]),
+            RigidPartner::Rigid(nth) => Some(ordered([first_rigid + nth, first_rigid + self.owner])),
+            RigidPartner::Kinematic(_) | RigidPartner::Character => None,
+        }
+    }
+}
+
 /// The other side of a [`RigidPair`], with its index among its kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RigidPartner {
@@ -136,6 +148,18 @@ impl RigidPairs {
         });
     }
 
+    /// Keeps only the pairs of two bodies that `is_kept` accepts.
+    pub fn retain(&mut self, is_kept: impl Fn(Pair) -> bool) {
+        let (first_shell, first_rigid) = (self.first_shell, self.first_rigid);
+        self.pairs.retain(|pair| pair.bodies(first_rigid).is_none_or(&is_kept));
+        self.with_shells.retain(|[rigid, shell]| is_kept([first_shell + shell, first_rigid + rigid]));
+    }
+
+    /// Reports each rigid body that may be in a box in this tick, by its index among them.
+    pub fn rigids_in(&self, bounds: Aabb, found: impl FnMut(u32)) {
+        self.tree.for_each(LocalBox::of(bounds, self.origin), found);
+    }
+
     /// The pairs of one rigid body after another.
     pub fn list(&self) -> &[RigidPair] {
         &self.pairs
@@ -147,13 +171,7 @@ impl RigidPairs {
 
     /// The pairs that are of two bodies.
     pub fn pairs(&self) -> impl Iterator<Item = Pair> {
-        let with_manifolds = self.pairs.iter().filter_map(|pair| match pair.partner {
-            RigidPartner::Sphere(nth) => Some([nth, self.first_rigid + pair.owner]),
-            RigidPartner::Rigid(nth) => {
-                Some(ordered([self.first_rigid + nth, self.first_rigid + pair.owner]))
-            }
-            RigidPartner::Kinematic(_) | RigidPartner::Character => None,
-        });
+        let with_manifolds = self.pairs.iter().filter_map(|pair| pair.bodies(self.first_rigid));
         with_manifolds.chain(
             self.with_shells
                 .iter()

@@ -33,12 +33,10 @@ pub fn fit_ballast(
     rigids: &mut [Rigid],
     nodes: &[Node],
     layout: &NodeLayout,
-    burdens: &mut Vec<Burden>,
+    burdens: &mut [Burden],
     blows: &mut Vec<Blow>,
 ) {
     blows.clear();
-    burdens.clear();
-    burdens.resize(rigids.len(), Burden::default());
     let mass_of = |nth: usize| rigids[nth].shape.mass;
     for (owner, rigid) in rigids.iter().enumerate() {
         let ours = &nodes[layout.rigid(owner) as usize];
@@ -80,6 +78,11 @@ pub fn fit_ballast(
 }
 
 impl Burden {
+    /// Adds an impulse that presses the body down. One that lifts it is left out, since only contacts need ballast.
+    pub fn add_load(&mut self, load: f32) {
+        self.load += load.max(0.0);
+    }
+
     fn add(&mut self, lift: f32, is_from_the_side: bool) {
         self.support += lift.max(0.0);
         self.load -= lift.min(0.0);

@@ -1,4 +1,4 @@
-//! The solver turns bodies into [`node`]s, solves their contacts and tethers, and moves the bodies.
+//! The solver turns bodies into [`node`]s, solves their contacts, joints and tethers, and moves the bodies.
 //!
 //! It takes a few substeps with one iteration each, and keeps the narrow phase's contacts for all of them (Macklin et
 //! al., "Small Steps in Physics Simulation"). It knows nodes and contacts, but not what collided: that is for the narrow
@@ -13,6 +13,7 @@ pub mod cell_batch;
 pub mod colouring;
 pub mod contact;
 pub mod impulse_cache;
+pub mod joints;
 pub mod lattices;
 pub mod layout;
 pub mod manifold;
@@ -30,11 +31,13 @@ use glam::Vec3A;
 use rayon::prelude::*;
 
 use super::StepInput;
+use super::body::BodyKind;
 use super::body::character::CharacterProxy;
 use super::body::kinematic::KinematicSphere;
 use super::body::set::{BodyIndex, BodySet};
 use super::body::sphere::Sphere;
 use super::broad_phase::pair_cache::PairCache;
+use super::joint::list::Joints;
 use super::narrow_phase::rigid::tiles::BlockTiles;
 use super::simd::widest;
 use super::tuning::REGION;
@@ -43,6 +46,8 @@ use anchors::Anchors;
 use blows::Blow;
 use cached_contacts::CachedContacts;
 use contact::{ContactList, Contacts, ImpulseOwner, StandIn};
+use joints::road::Roads;
+use joints::{JointSolver, WeighedBodies};
 use lattices::LatticeSolver;
 use layout::{NodeIndex, NodeLayout};
 use node::{ImpulseReplay, Node};
@@ -74,6 +79,14 @@ pub struct Solver {
     character: NodeIndex,
     character_replay: ImpulseReplay,
     tethers: Vec<TetherConstraint>,
+    pub joints: JointSolver,
+}
+
+/// What holds bodies, beside their contacts.
+#[derive(Clone, Copy)]
+pub struct Holds<'a> {
+    pub tethers: &'a Tethers,
+    pub joints: &'a Joints,
 }
 
 /// What the solver keeps beside the nodes of one region of the spheres.
@@ -104,12 +117,12 @@ impl Solver {
         bodies: &mut BodySet,
         layout: &NodeLayout,
         pair_cache: &PairCache,
-        tethers: &Tethers,
+        Holds { tethers, joints }: Holds,
         stand_ins: &[StandIn],
         input: &StepInput,
     ) {
-        self.stepping =
-            if bodies.spheres.len() == bodies.len() { Stepping::SPHERES_ALONE } else { Stepping::RIGID };
+        let are_spheres_alone = bodies.spheres.len() == bodies.len() && self.joints.is_idle();
+        self.stepping = if are_spheres_alone { Stepping::SPHERES_ALONE } else { Stepping::RIGID };
         self.tethers = TetherConstraint::all(tethers, bodies, layout, &self.stepping);
         // Nodes that the last tick left are kept, since they are about to be overwritten on all cores.
         self.nodes.resize(
@@ -122,12 +135,44 @@ impl Solver {
         self.rigids.add_nodes(&bodies.rigids, &mut self.nodes);
         self.add_lent_nodes(input, stand_ins);
         let anchor_counts = self.anchors.count(stand_ins, bodies.rigids.len());
+        self.rigids.note_lifts(bodies.rigids.len(), self.joints.lifts(joints, bodies));
         self.rigids.weigh(&mut bodies.rigids, anchor_counts, &mut self.nodes, layout, tethers, input.world);
+        self.strengthen_tethers(bodies);
         self.anchors.prepare(stand_ins, self.rigids.inverse_inertias(), &self.nodes, layout);
         self.rigids.add_manifolds(&bodies.rigids, &mut self.nodes, layout);
         debug_assert_eq!(self.character, layout.character());
         debug_assert_eq!(self.nodes.len(), layout.stand_in(stand_ins.len()) as usize);
         self.tethers.iter_mut().for_each(|tether| tether.weigh(&self.nodes, &self.stepping));
+    }
+
+    /// Lets a hand or a pin hold a whole contraption by any one of its bodies.
+    fn strengthen_tethers(&mut self, bodies: &BodySet) {
+        for tether in &mut self.tethers {
+            match (self.joints.heft(tether.body, bodies), bodies.resolve(tether.body)) {
+                (..=1.0, _) => {}
+                (heft, (BodyKind::Rigid, nth)) => {
+                    self.rigids.make_heavy(nth, heft * bodies.rigids[nth].shape.mass, &mut self.nodes)
+                }
+                (heft, _) => tether.strength *= heft,
+            }
+        }
+    }
+
+    /// Makes the joints' constraints. The nodes must have been [prepared](Self::prepare).
+    pub fn prepare_joints(
+        &mut self,
+        joints: &mut Joints,
+        bodies: &BodySet,
+        layout: &NodeLayout,
+        roads: &mut Roads,
+    ) {
+        let scene = WeighedBodies {
+            bodies,
+            layout,
+            nodes: &self.nodes,
+            inverse_inertias: self.rigids.inverse_inertias(),
+        };
+        self.joints.prepare(joints, scene, roads);
     }
 
     fn add_sphere_nodes(
@@ -178,15 +223,17 @@ impl Solver {
         for substep in 0..self.stepping.substeps {
             self.integrate(if substep == 0 { SolverPass::WarmStart } else { SolverPass::Solve }, character);
             self.run(SolverPass::Solve, cached, contacts);
+            self.joints.end_substep(&self.nodes);
         }
         let seconds = self.stepping.rate.recip();
         self.nodes.par_chunks_mut(8 * REGION).flatten_iter().for_each(|node| node.travel(seconds));
         self.rigids.end_substeps(&mut self.nodes);
     }
 
-    /// Passes once over every constraint. Tethers come first, so that contacts have the last word.
+    /// Passes once over every constraint. Tethers and joints come first, so that contacts have the last word.
     fn run(&mut self, pass: SolverPass, cached: &mut CachedContacts, contacts: &mut Contacts) {
         self.tethers.iter_mut().for_each(|tether| tether.run(pass, &mut self.nodes));
+        self.joints.run(pass, &mut self.nodes);
         cached.run(pass, &mut self.nodes, &self.stepping);
         self.rigids.run(pass, &mut self.nodes);
         self.anchors.follow_bodies(&mut self.nodes);

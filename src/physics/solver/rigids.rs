@@ -58,6 +58,23 @@ impl RigidSolver {
         nodes.extend(rigids.iter().map(|rigid| Node::rigid(rigid.body.velocity, rigid.spin, 0.0)));
     }
 
+    /// Starts the burdens of some bodies with the upward impulses that joints gave them, so that a light foot under a
+    /// heavy contraption gets ballast too.
+    pub fn note_lifts(&mut self, rigids: usize, lifts: impl Iterator<Item = (usize, f32)>) {
+        self.burdens.clear();
+        self.burdens.resize(rigids, Burden::default());
+        lifts.for_each(|(nth, lift)| self.burdens[nth].add_load(-lift));
+    }
+
+    /// Takes a body that has been weighed to have at least this mass, though it weighs no more.
+    pub fn make_heavy(&mut self, nth: usize, mass: f32, nodes: &mut [Node]) {
+        let (node, body) = (&mut nodes[self.first + nth], &mut self.bodies[nth]);
+        let lightness = (mass * node.linear.w).recip().min(1.0);
+        node.linear.w *= lightness;
+        self.inverse_inertias[nth] *= lightness;
+        (body.gain, body.replay) = (body.gain.map(|gain| gain * lightness), ImpulseReplay::of(node));
+    }
+
     /// Gives the nodes their masses, and works out the external forces. Every other node must have been made.
     pub fn weigh(
         &mut self,

@@ -205,13 +205,13 @@ fn strength(body: BodyRef, is_pin: bool, is_stretching: bool) -> f32 {
 
 /// A tether as the solver sees it in one tick.
 pub struct TetherConstraint {
-    body: BodyIndex,
+    pub body: BodyIndex,
     key: ContactKey,
     nodes: Vec<NodeIndex>,
     /// The mass of the whole body, if it is soft and so more than those nodes.
     soft_mass: Option<f32>,
     /// The tether pulls with at most this many times the body's weight.
-    strength: f32,
+    pub strength: f32,
     /// The mass of those nodes together, in kg.
     mass: f32,
     /// The target, relative to where the middle of those nodes was when the tick began.

@@ -87,13 +87,16 @@ impl Toys {
         };
         let ids = [id.0].into_iter().chain(others);
         let new: Vec<NewProp> = pieces.iter().map(|(piece, _)| piece).zip(ids).map(new_prop).collect();
-        let stored = |(nth, &(_, fate)): (usize, &(LoosePiece, Fate))| {
+        let named: Vec<(BodyId, &LoosePiece)> =
+            new.iter().map(|new| (new.body.as_ref().body().id, new.piece)).collect();
+        let joints = old.model().map(|model| self.joints_by_piece(id, model, &named)).unwrap_or_default();
+        let stored = |(nth, (&(_, fate), joints)): (usize, (&(LoosePiece, Fate), _))| {
             let (id, toy) = new[nth].stored(fate);
             let tether =
                 self.physics.tethers().get(&old.id().0).and_then(|it| inherited_tether(it, old, &new, nth));
-            (id, toy.with_tether(tether))
+            (id, toy.held_by(tether, joints))
         };
-        Ok(pieces.iter().enumerate().map(stored).collect())
+        Ok(pieces.iter().zip(joints).enumerate().map(stored).collect())
     }
 
     /// The model and the fate of each group, from the largest, unless the world has no room for them.

@@ -29,8 +29,10 @@ impl Toys {
         body.add_spin(old.spin().unwrap_or_default().into());
         let tether =
             self.physics.tethers().get(&id.0).and_then(|it| it.moved_to([old.body, body.as_ref()], |_| true));
+        let joints = self.joints_on(id);
         self.remove(vec![id]);
         self.insert(mould, body);
+        self.add_joints(joints);
         self.physics.set_tether(id.0, tether);
         Ok(())
     }

@@ -50,19 +50,19 @@ impl Lattice {
     }
 }
 
-fn trace(matrix: Mat3A) -> f32 {
+pub fn trace(matrix: Mat3A) -> f32 {
     matrix.x_axis.x + matrix.y_axis.y + matrix.z_axis.z
 }
 
 /// The inertia of masses that have these second moments. The small extra keeps it invertible if they are on a line.
-fn inertia_of(spread: Mat3A) -> Mat3A {
+pub fn inertia_of(spread: Mat3A) -> Mat3A {
     Mat3A::IDENTITY * (trace(spread) * 1.000_01 + 1e-9) - spread
 }
 
 /// Turns an orientation to the one at which the rest pose exerts no torque on the points (Müller et al., "A Robust Method
 /// to Extract the Rotational Part of Deformations"). Each step divides that torque by the inertia at rest, so a long beam
 /// finds its twist as quickly as a cube does.
-fn best_fit(mut orientation: Quat, covariance: Mat3A, spread: Mat3A) -> Quat {
+pub fn best_fit(mut orientation: Quat, covariance: Mat3A, spread: Mat3A) -> Quat {
     const STEPS: usize = 12;
     /// A step of fewer radians than this is only rounding.
     const NEGLIGIBLE: f32 = 1e-6;

@@ -8,7 +8,7 @@ pub mod cell_frame;
 mod forces;
 mod limits;
 pub mod material;
-mod measures;
+pub mod measures;
 mod partition;
 mod queries;
 pub mod shape;

@@ -2,7 +2,7 @@
 
 use glam::{BVec3A, Mat3A, Vec3A};
 
-use crate::math::unit;
+use crate::math::{squared, unit};
 use crate::physics::broad_phase::box_tree::LocalBox;
 use crate::physics::tuning::TINY;
 use crate::world::{Block, Part};
@@ -189,6 +189,31 @@ impl Convex {
         let slope = self.slope.map(|slope| (local.dot(slope.normal) - slope.distance, slope.normal));
         let (height, normal) = slope.filter(|slope| slope.0 > side.0).unwrap_or(side);
         (height, self.axes * normal)
+    }
+
+    /// How far along a ray the piece is entered, and its normal there. The distance is negative if the ray starts inside.
+    pub fn cast(&self, origin: Vec3A, direction: Vec3A) -> Option<(f32, Vec3A)> {
+        let [from, way] = [origin - self.centre, direction].map(|it| self.axes.mul_transpose_vec3a(it));
+        if self.is_ball {
+            let half_chord =
+                (squared(self.half.x) - from.reject_from_normalized(way).length_squared()).sqrt();
+            let enters = -from.dot(way) - half_chord;
+            return (enters + 2.0 * half_chord > 0.0)
+                .then(|| (enters, self.axes * (from + way * enters) / self.half.x));
+        }
+        let sides = Vec3A::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+        let planes = sides.map(|normal| (normal, from.dot(normal) - self.half.dot(normal.abs())));
+        let (mut enters, mut leaves, mut face) = (f32::MIN, f32::MAX, Vec3A::Y);
+        for (normal, height) in planes.chain(self.slope.map(|slope| (slope.normal, slope.height_of(from)))) {
+            match -normal.dot(way) {
+                0.0 if height > 0.0 => return None,
+                0.0 => {}
+                closing @ ..0.0 => leaves = leaves.min(height / closing),
+                closing if height / closing > enters => (enters, face) = (height / closing, normal),
+                _ => {}
+            }
+        }
+        (enters <= leaves && leaves > 0.0).then(|| (enters, self.axes * face))
     }
 
     /// The point of the piece that is nearest to another. Both are in the frame of the box.

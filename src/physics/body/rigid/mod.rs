@@ -48,6 +48,9 @@ pub struct Rigid {
     /// How the body turned in the last tick. It is kept for drawing between ticks.
     #[serde(skip)]
     pub last_turn: Vec3A,
+    /// How far its wheels reach beyond it, so that what they stand on is in its island.
+    #[serde(skip)]
+    pub wheel_reach: f32,
     #[serde(skip)]
     pub shape: Arc<RigidShape>,
 }
@@ -90,6 +93,7 @@ impl Rigid {
             contacts: ManifoldCache::default(),
             heap_slide: None,
             last_turn: Vec3A::ZERO,
+            wheel_reach: 0.0,
             shape,
         }
     }
@@ -151,7 +155,8 @@ impl Rigid {
     /// The box round all that the body may touch in this tick.
     #[inline]
     pub fn swept_box(&self, origin: DVec3) -> LocalBox {
-        let bounds = self.box_round_centre().swept(self.free_motion().shift).grown(self.margin());
+        let bounds =
+            self.box_round_centre().swept(self.free_motion().shift).grown(self.margin() + self.wheel_reach);
         bounds.moved((self.body.position - origin).as_vec3a())
     }
 

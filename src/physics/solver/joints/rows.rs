@@ -1,0 +1,270 @@
+//! Turns a joint into rows of constraint. They are laid afresh in each substep, since a taut chain would shake itself apart
+//! on arms that stayed as they were for a whole tick.
+
+use glam::{Mat3A, Quat, Vec3A};
+
+use super::contraption::Contraption;
+use super::spatial::Spatial;
+use super::tree::JointRow;
+use crate::physics::joint::Joint;
+use crate::physics::joint::mount::Mount;
+use crate::physics::joint::settings::{JointKind, JointSetting};
+use crate::physics::tuning::{GRAVITY, SUBSTEP, TINY};
+
+/// A joint closes this share of its error in each substep. If it is higher, a whipped chain gains energy. If it is lower, that
+/// chain stretches.
+const ERROR_SHARE: f32 = 0.5;
+/// It closes no error faster than this, in m/s or rad/s. That is also how fast a rope is wound in.
+const MENDING_SPEED: f32 = 4.0;
+/// A joint gives way as much as a free mass would that is this many times its contraption's. So it sags by a tenth of a
+/// millimetre under that weight, and its force is bounded where it cannot be satisfied.
+const FIRMNESS: f32 = 5.0;
+/// A spring that is given no stiffness sags by this much under the weight that it bears, in metres.
+const SPRING_SAG: f32 = 0.3;
+const SPRING_DAMPING: f32 = 0.2;
+/// A motor that is given no strength can lift its whole contraption this many times over.
+const MOTOR_STRENGTH: f32 = 3.0;
+
+pub fn row_count(kind: JointKind) -> usize {
+    match kind {
+        JointKind::Rope | JointKind::Spring => 1,
+        JointKind::Ball => 3,
+        JointKind::Hinge | JointKind::Weld => 6,
+        JointKind::Slider => 7,
+        JointKind::Balloon | JointKind::Thruster | JointKind::Wheel | JointKind::Seat => 0,
+    }
+}
+
+/// A motor drives a joint's first end against its second.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Motor {
+    pub speed: f32,
+    /// Its greatest force or torque. A joint with no motor has 0.
+    pub strength: f32,
+}
+
+/// A spring and a damper in the terms of a row. The spring is explicit, and so loses no energy, for as long as that is
+/// stable. Beyond that it becomes implicit.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SpringRow {
+    /// The speed that it asks for with each metre of stretch.
+    pub rate: f32,
+    pub compliance: f32,
+}
+
+impl SpringRow {
+    /// `give` is the change of speed for a unit of impulse, on this spring and on each of the others that act beside it.
+    pub fn new(stiffness: f32, damping: f32, give: f32) -> Self {
+        let implicit_share = (stiffness * SUBSTEP * SUBSTEP * give).min(1.0);
+        let resistance = (damping + implicit_share * SUBSTEP * stiffness).max(TINY * TINY);
+        Self { rate: stiffness / resistance, compliance: (SUBSTEP * resistance).recip() }
+    }
+}
+
+/// What holds for one joint through a tick.
+#[derive(Clone, Copy, Debug)]
+pub struct JointLink {
+    pub kind: JointKind,
+    /// From the centre of the second part to that of the first, when the tick began. The world's centre is its end.
+    offset: Vec3A,
+    /// Each end's spot and axes in its part's own frame.
+    spots: [Vec3A; 2],
+    frames: [Quat; 2],
+    length: f32,
+    pub spring: SpringRow,
+    pub motor: Motor,
+    /// The compliance of a row that pushes, and of one that twists.
+    compliances: [f32; 2],
+}
+
+/// Where a part is in one substep.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PartPose {
+    pub moved: Vec3A,
+    pub orientation: Quat,
+}
+
+/// How hard a joint is pulled in one substep.
+#[derive(Clone, Copy)]
+pub struct JointTension {
+    /// For each end, its impulse times its arm. It is how stiffly the pull holds that part's turn.
+    pub on_arms: [f32; 2],
+    /// The impulse over the length of a line. It is how stiffly the pull holds the ends from moving sideways.
+    pub across: f32,
+}
+
+impl JointLink {
+    pub fn new(joint: &Joint, mounts: [&Mount; 2], whole: &Contraption, is_powered: bool) -> Self {
+        let centre =
+            |side: usize| joint.ends[side].body.map_or(joint.ends[side].spot, |_| mounts[side].centre);
+        let spot = |side: usize| {
+            let end = &joint.ends[side];
+            end.body.map_or(Vec3A::ZERO, |_| end.spot.as_vec3a() - mounts[side].rest_centre)
+        };
+        let (spots, setting) = ([spot(0), spot(1)], |setting| joint.settings.get(setting));
+        let reach = whole.radius + spots[0].length().max(spots[1].length());
+        let leverage = if joint.kind() == JointKind::Hinge { reach } else { 1.0 };
+        let motor = setting(JointSetting::Speed).filter(|_| is_powered).map(|speed| Motor {
+            speed,
+            strength: setting(JointSetting::Strength)
+                .unwrap_or(MOTOR_STRENGTH * GRAVITY * whole.mass * leverage),
+        });
+        let compliance = (FIRMNESS * whole.mass).recip();
+        Self {
+            kind: joint.kind(),
+            offset: (centre(0) - centre(1)).as_vec3a(),
+            spots,
+            frames: joint.ends.map(|end| end.frame),
+            length: setting(JointSetting::Length).unwrap_or(f32::MAX),
+            spring: SpringRow::default(),
+            motor: motor.unwrap_or_default(),
+            compliances: [compliance, compliance / (reach * reach)],
+        }
+    }
+
+    /// Fits a spring to the reduced mass of its two bodies, and to how far its parts give.
+    pub fn fit_spring(&mut self, joint: &Joint, mass: f32, give: impl Fn(usize, Vec3A) -> f32) {
+        let stiffness = joint.settings.get(JointSetting::Stiffness).unwrap_or(mass * GRAVITY / SPRING_SAG);
+        let ratio = joint.settings.get(JointSetting::Damping).unwrap_or(SPRING_DAMPING);
+        let give = give(0, self.spots[0]) + give(1, self.spots[1]);
+        self.spring = SpringRow::new(stiffness, 2.0 * ratio * (stiffness * mass).sqrt(), give);
+    }
+
+    pub fn has_bounds(&self) -> bool {
+        matches!(self.kind, JointKind::Rope | JointKind::Slider) || self.motor.strength > 0.0
+    }
+
+    /// Lays its rows for parts that are in these poses. They keep their impulses.
+    #[inline(always)]
+    pub fn lay(&self, [a, b]: [&PartPose; 2], is_flipped: bool, rows: &mut [JointRow]) -> JointTension {
+        let mut arms = [a.orientation * self.spots[0], b.orientation * self.spots[1]];
+        let gap = self.offset + (a.moved - b.moved) + (arms[0] - arms[1]);
+        let mut out =
+            RowWriter { rows: rows.iter_mut(), is_flipped, compliances: self.compliances, pull: 0.0 };
+        let frames = || [a.orientation * self.frames[0], b.orientation * self.frames[1]];
+        match self.kind {
+            JointKind::Rope | JointKind::Spring => self.lay_line(gap, arms, &mut out),
+            JointKind::Hinge => {
+                out.hold_point(gap, arms);
+                self.lay_hinge(frames(), &mut out);
+            }
+            JointKind::Slider => {
+                // The second part is pushed where the first one's end is, however far that has slid.
+                arms[1] += gap;
+                out.hold_turn(frames());
+                self.lay_slider(gap, arms, Mat3A::from_quat(frames()[1]), &mut out);
+            }
+            JointKind::Weld => {
+                out.hold_point(gap, arms);
+                out.hold_turn(frames());
+            }
+            _ => out.hold_point(gap, arms),
+        }
+        let pull = out.pull.sqrt();
+        let across = if self.kind.is_line() { pull / gap.length().max(0.05) } else { 0.0 };
+        JointTension { on_arms: arms.map(|arm| pull * arm.length()), across }
+    }
+
+    #[inline(always)]
+    fn lay_line(&self, gap: Vec3A, arms: [Vec3A; 2], out: &mut RowWriter) {
+        let (inwards, stretch) = (-gap.normalize_or(Vec3A::NEG_Y), gap.length() - self.length);
+        if self.kind == JointKind::Rope {
+            out.push(inwards, arms, closing_speed(stretch), [0.0, f32::INFINITY]);
+        } else {
+            out.push(inwards, arms, stretch * self.spring.rate, JointRow::UNBOUNDED).compliance +=
+                self.spring.compliance;
+        }
+    }
+
+    #[inline(always)]
+    fn lay_hinge(&self, [ours, theirs]: [Quat; 2], out: &mut RowWriter) {
+        let (axis, axes) = (ours * Vec3A::X, Mat3A::from_quat(theirs));
+        let tilt = axes.x_axis.cross(axis);
+        for about in [axes.y_axis, axes.z_axis] {
+            out.twist(about, -mending_speed(tilt.dot(about)), JointRow::UNBOUNDED);
+        }
+        out.twist(axes.x_axis, self.motor.speed, self.motor_bounds()).compliance *= TINY;
+    }
+
+    #[inline(always)]
+    fn lay_slider(&self, gap: Vec3A, arms: [Vec3A; 2], axes: Mat3A, out: &mut RowWriter) {
+        for along in [axes.y_axis, axes.z_axis] {
+            out.push(along, arms, -mending_speed(gap.dot(along)), JointRow::UNBOUNDED);
+        }
+        let slid = gap.dot(axes.x_axis);
+        let (inwards, excess) = (axes.x_axis * -slid.signum(), (slid.abs() - self.length).max(-1.0));
+        out.push(inwards, arms, closing_speed(excess), [0.0, f32::INFINITY]);
+        out.push(axes.x_axis, arms, self.motor.speed, self.motor_bounds()).compliance *= TINY;
+    }
+
+    fn motor_bounds(&self) -> [f32; 2] {
+        [-self.motor.strength * SUBSTEP, self.motor.strength * SUBSTEP]
+    }
+}
+
+/// Fills a joint's rows, one after another.
+struct RowWriter<'r> {
+    rows: std::slice::IterMut<'r, JointRow>,
+    is_flipped: bool,
+    compliances: [f32; 2],
+    /// The sum of the squares of the impulses that push.
+    pull: f32,
+}
+
+impl<'r> RowWriter<'r> {
+    #[inline(always)]
+    fn hold_point(&mut self, gap: Vec3A, arms: [Vec3A; 2]) {
+        let mending = (gap * (-ERROR_SHARE / SUBSTEP)).clamp_length_max(MENDING_SPEED);
+        for (along, target) in Vec3A::AXES.into_iter().zip(mending.to_array()) {
+            self.push(along, arms, target, JointRow::UNBOUNDED);
+        }
+    }
+
+    #[inline(always)]
+    fn hold_turn(&mut self, [ours, theirs]: [Quat; 2]) {
+        let turn = ours * theirs.inverse();
+        let error = Vec3A::from(turn.xyz()) * 2.0_f32.copysign(turn.w);
+        for (about, error) in Vec3A::AXES.into_iter().zip(error.to_array()) {
+            self.twist(about, -mending_speed(error), JointRow::UNBOUNDED);
+        }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, along: Vec3A, arms: [Vec3A; 2], target: f32, bounds: [f32; 2]) -> &'r mut JointRow {
+        let jacobian = [Spatial::push(along, arms[0]), Spatial::push(-along, arms[1])];
+        let row = self.add(jacobian, target, bounds, self.compliances[0]);
+        self.pull += row.impulse * row.impulse;
+        row
+    }
+
+    #[inline(always)]
+    fn twist(&mut self, about: Vec3A, target: f32, bounds: [f32; 2]) -> &'r mut JointRow {
+        self.add([Spatial::twist(about), Spatial::twist(-about)], target, bounds, self.compliances[1])
+    }
+
+    #[inline(always)]
+    fn add(
+        &mut self,
+        [a, b]: [Spatial; 2],
+        target: f32,
+        bounds: [f32; 2],
+        compliance: f32,
+    ) -> &'r mut JointRow {
+        let row = self.rows.next().expect("the plan has counted the joint's rows");
+        row.jacobian = if self.is_flipped { [b, a] } else { [a, b] };
+        (row.target, row.bounds, row.compliance) = (target, bounds, compliance);
+        row.begin_substep();
+        row
+    }
+}
+
+#[inline(always)]
+fn mending_speed(error: f32) -> f32 {
+    (error * (ERROR_SHARE / SUBSTEP)).clamp(-MENDING_SPEED, MENDING_SPEED)
+}
+
+/// The speed that a limit asks for. While it is slack, it lets the ends part just fast enough to take up the slack.
+#[inline(always)]
+fn closing_speed(excess: f32) -> f32 {
+    if excess < 0.0 { excess / SUBSTEP } else { mending_speed(excess) }
+}
