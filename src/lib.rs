@@ -59,8 +59,9 @@ pub mod bench;
 pub mod cli;
 
 pub use game::{
-    Axis, Blast, BoxKind, BoxLayout, Command, CommandError, Controls, Crane, CranePhase, Day, Ending, Event,
-    Facing, Form, FruitBox, Game, Grip, Hotbar, Item, Pacer, Race, Scene, Slot, Splash, Stand, ToyClock,
+    Axis, Blast, Blueprint, BoxKind, BoxLayout, Command, CommandError, Controls, Crane, CranePhase, Day,
+    Ending, Event, Facing, Form, FruitBox, Game, Grip, Hotbar, Item, Pacer, Race, Scene, Slot, Splash, Stand,
+    ToyClock,
 };
 pub use glam;
 pub use math::{Aabb, BlockBox, BlockPos, Look, TICK_RATE};

@@ -2,6 +2,7 @@
 //! are not part of the library's stable interface.
 
 mod building;
+mod chains;
 mod crowds;
 mod flight;
 mod meshing;
@@ -19,6 +20,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 pub use crate::physics::{ContactCensus, InstructionSet};
+pub use chains::Chains;
 pub use meshing::SurfaceChunk;
 pub use ordeals::{MeasuredLattice, SoftOrdeal};
 pub use pit::Pit;
@@ -54,7 +56,7 @@ const BENCHMARKS: [Benchmark; 10] = [
 ];
 
 /// Each of these names all the benchmarks that start with it.
-const FAMILIES: [&str; 6] = ["fruit", "heap", "swarm", "deep", "props", "soft"];
+const FAMILIES: [&str; 7] = ["fruit", "heap", "swarm", "deep", "props", "soft", "chains"];
 
 /// The name of each family and of each benchmark.
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
@@ -64,6 +66,7 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
         .chain(crowds::BENCHMARKS.map(|(name, _)| name))
         .chain(props::BENCHMARKS.map(|(name, _)| name))
         .chain(soft_props::BENCHMARKS.map(|(name, _)| name))
+        .chain(chains::BENCHMARKS.map(|(name, _)| name))
         .chain(building::BENCHMARKS.map(|(name, _)| name))
         .chain(flight::BENCHMARKS.map(|(name, _)| name))
 }
@@ -73,8 +76,14 @@ pub(crate) fn run(chosen: Option<&str>, mut table: impl Write) -> io::Result<()>
     let is_chosen = |name: &str| {
         chosen.is_none_or(|chosen| chosen == name || (FAMILIES.contains(&chosen) && name.starts_with(chosen)))
     };
-    let simulated =
-        [&BENCHMARKS[..], &crowds::BENCHMARKS, &props::BENCHMARKS, &soft_props::BENCHMARKS].concat();
+    let simulated = [
+        &BENCHMARKS[..],
+        &crowds::BENCHMARKS,
+        &props::BENCHMARKS,
+        &soft_props::BENCHMARKS,
+        &chains::BENCHMARKS,
+    ]
+    .concat();
     let in_plain_time = [&building::BENCHMARKS[..], &flight::BENCHMARKS].concat();
     for (unit, benchmarks) in [("ms per simulated second", &simulated), ("ms", &in_plain_time)] {
         for (row, (name, benchmark)) in benchmarks.iter().filter(|(name, _)| is_chosen(name)).enumerate() {

@@ -60,7 +60,7 @@ pub struct PropPile {
 
 /// A scene that is running in the game's physics.
 pub struct PropYard {
-    physics: Physics,
+    pub(super) physics: Physics,
     world: World,
 }
 
@@ -167,7 +167,7 @@ fn body(shape: &Arc<RigidShape>, nth: usize, origin: DVec3, orientation: Quat) -
 }
 
 impl PropYard {
-    fn step(&mut self) {
+    pub(super) fn step(&mut self) {
         let character = &CharacterProxy::absent(DVec3::ZERO);
         self.physics.step(StepInput { world: &self.world, character, kinematics: &mut [], merging: false });
     }

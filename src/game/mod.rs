@@ -22,6 +22,7 @@ mod tick;
 
 pub use command::{Axis, Command, CommandError};
 pub use controls::Controls;
+pub use editing::Blueprint;
 pub(crate) use editing::BuildResult;
 pub use event::{Blast, Event, Splash};
 #[cfg(feature = "client")]

@@ -3,11 +3,13 @@
 use glam::DVec3;
 
 use super::player_state::Sightline;
-use super::{Aim, Day, Form, Game, Grip, Hotbar, Item, JointPreview, Machine, PropTarget, Race, ToyClock};
-use crate::math::{BlockPos, Look, TICK_RATE};
+use super::{
+    Aim, Blueprint, Day, Form, Game, Grip, Hotbar, Item, JointPreview, Machine, PropTarget, Race, ToyClock,
+};
+use crate::math::{BlockBox, BlockPos, Look, TICK_RATE};
 use crate::physics::{ContactCensus, JointId};
 use crate::player::Player;
-use crate::toys::{Cut, JointView, ToyCounts, ToyId, ToyView};
+use crate::toys::{Cut, JointView, Kit, ToyCounts, ToyId, ToyView};
 use crate::world::{Model, RayHit, World};
 
 /// These ask about the world, and the toys and machines in it.
@@ -77,6 +79,11 @@ impl Game {
         self.sandbox.score
     }
 
+    /// The toys and the joints of a box.
+    pub(crate) fn kit_in(&self, region: BlockBox) -> Kit {
+        self.sandbox.toys.kit_in(region.bounds())
+    }
+
     /// Each place where a toy is pinned.
     pub(crate) fn pins_of(&self, toy: ToyId) -> impl Iterator<Item = DVec3> {
         self.sandbox.toys.pins_of(toy)
@@ -130,8 +137,13 @@ impl Game {
         self.player.grip
     }
 
-    /// What was last copied. It is not saved with the world.
+    /// The blocks that were last copied.
     pub fn clipboard(&self) -> Option<&Model> {
+        self.copied().map(Blueprint::model)
+    }
+
+    /// All that was last copied. It is not saved with the world.
+    pub fn copied(&self) -> Option<&Blueprint> {
         self.player.clipboard.as_ref()
     }
 

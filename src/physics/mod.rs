@@ -51,7 +51,6 @@ pub(crate) use narrow_phase::clearance::push_out_of_blocks;
 pub(crate) use narrow_phase::rigid::decking::Decking;
 pub use simd::InstructionSet;
 pub(crate) use solver::blows::Blow;
-pub(crate) use solver::joints::wheel::RIDE_DROP;
 pub(crate) use solver::tether::{Tether, Tethers};
 pub(crate) use tuning::{GRAVITY, TOP_SPEED, TOP_SPIN};
 

@@ -13,7 +13,7 @@ use super::nouns::{
 };
 use super::report::Query;
 use super::source::words;
-use super::{QualityLevel, WindowOption};
+use super::{QualityLevel, ShippedBlueprint, WindowOption};
 use crate::game::{Axis, Command, Day, Facing, Form, Item, MachineKind, Scene, Slot, Stand, THROW_SPEED};
 use crate::math::{BlockBox, BlockPos, Look, ticks};
 use crate::physics::JointId;
@@ -49,6 +49,7 @@ pub(super) enum Statement {
     /// Changes some settings of a joint, and leaves the rest as they are.
     TuneJoint(JointId, Vec<JointChange>),
     Import(PathBuf, Option<BlockPos>),
+    Shipped(ShippedBlueprint, Option<BlockPos>),
     Export {
         path: PathBuf,
         region: BlockBox,
@@ -143,6 +144,10 @@ const COMMANDS: &[Rule] = &[
     Rule("redo", "does again what was undone", |_| command(Command::Redo)),
     Rule("import FILE [X Y Z]", "puts a model there, or on the clipboard", |args| {
         Ok(Statement::Import(args.path()?, args.optional(Arguments::block_pos)?))
+    }),
+    Rule("blueprint NAME [X Y Z]", "does so with one of the game's own contraptions", |args| {
+        let shipped = args.one_of("blueprint", ShippedBlueprint::ALL, |shipped| shipped.name)?;
+        Ok(Statement::Shipped(shipped, args.optional(Arguments::block_pos)?))
     }),
     Rule(
         "export FILE X1 Y1 Z1 X2 Y2 Z2 [overwrite]",

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use super::Cue;
 use super::report::region_report;
-use crate::game::{Command, Game};
+use crate::game::{Blueprint, Command, Game};
 use crate::math::{BlockBox, BlockPos};
 use crate::storage::models;
 use crate::task::{Task, Worker};
-use crate::world::World;
+use crate::world::{WORLD, World};
 
 /// A job over at most this many columns of chunks ends before its progress could be shown, so it gets no thread.
 const FEW_COLUMNS: usize = 16;
@@ -49,20 +49,26 @@ impl Job {
             let import = models::import(&path, task)
                 .map_err(|error| format!("cannot import '{}': {error}", path.display()))?;
             let remark = import.remark().map(Cue::Remark);
-            let command = match corner {
-                Some(corner) => Command::Place(import.model, corner),
-                None => Command::SetClipboard(import.model),
-            };
+            let command = placing(Blueprint::new(import.model, import.kit), corner);
             Ok([Cue::Apply(command)].into_iter().chain(remark).collect())
         };
         Self { run: Box::new(run), is_brief: false }
     }
 
-    pub fn export(path: PathBuf, region: BlockBox, overwrite: bool) -> Self {
+    pub fn export(game: &Game, path: PathBuf, region: BlockBox, overwrite: bool) -> Self {
+        let kit = region.intersection(WORLD).map(|inside| game.kit_in(inside)).unwrap_or_default();
         let run = move |world: &World, task: &Task| {
-            let count = models::export(world, region, &path, overwrite, task)
+            let count = models::export(world, region, &kit, &path, overwrite, task)
                 .map_err(|error| format!("cannot export '{}': {error}", path.display()))?;
-            Ok(vec![Cue::Done(format!("Exported {count} blocks to {}", path.display()))])
+            let toys = match (
+                kit.toys.len(),
+                path.extension().is_some_and(|it| it.eq_ignore_ascii_case("squish")),
+            ) {
+                (0, _) => String::new(),
+                (toys, true) => format!(" and {toys} toys"),
+                (_, false) => ", but not the toys, which only a .squish holds,".to_owned(),
+            };
+            Ok(vec![Cue::Done(format!("Exported {count} blocks{toys} to {}", path.display()))])
         };
         Self { run: Box::new(run), is_brief: false }
     }
@@ -96,5 +102,13 @@ impl Job {
 
     fn over(extent: BlockBox, run: impl FnOnce(&World, &Task) -> JobResult + Send + Sync + 'static) -> Self {
         Self { run: Box::new(run), is_brief: extent.columns().nth(FEW_COLUMNS).is_none() }
+    }
+}
+
+/// The command that puts a blueprint's lowest corner at a place, or without one puts it on the clipboard.
+pub(super) fn placing(blueprint: Blueprint, corner: Option<BlockPos>) -> Command {
+    match corner {
+        Some(corner) => Command::PlaceBlueprint(blueprint, corner),
+        None => Command::SetBlueprint(blueprint),
     }
 }

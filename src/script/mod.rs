@@ -8,6 +8,7 @@ mod joints;
 mod nouns;
 mod playback;
 mod report;
+mod shipped;
 mod source;
 
 use std::fmt;
@@ -20,6 +21,7 @@ pub(crate) use headless::ScriptWorld;
 #[cfg(feature = "client")]
 pub(crate) use job::{Job, JobResult};
 pub(crate) use playback::{Cue, Playback, QualityLevel, WindowOption};
+pub(crate) use shipped::ShippedBlueprint;
 #[cfg(feature = "client")]
 pub(crate) use source::decode;
 

@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use super::grammar::{self, Statement};
-use super::job::{Job, JobResult};
+use super::job::{Job, JobResult, placing};
 use super::{Script, ScriptError, ScriptLine, joints};
 use crate::game::{BuildResult, Command, Event, Game};
 
@@ -151,9 +151,10 @@ impl Playback {
                 Some(Statement::TuneJoint(id, changes)) => {
                     Cue::Apply(joints::tuning(game, id, &changes).map_err(|problem| self.fail(problem))?)
                 }
+                Some(Statement::Shipped(shipped, corner)) => Cue::Apply(placing(shipped.blueprint(), corner)),
                 Some(Statement::Import(path, corner)) => Cue::Work(Job::import(path, corner)),
                 Some(Statement::Export { path, region, overwrite }) => {
-                    Cue::Work(Job::export(path, region, overwrite))
+                    Cue::Work(Job::export(game, path, region, overwrite))
                 }
                 Some(Statement::Survey(region)) => Cue::Work(Job::survey(region)),
                 Some(Statement::Save) => Cue::Save,

@@ -58,7 +58,7 @@ pub use light::Light;
 pub(crate) use light::{ChunkLight, chunks_lit_by};
 pub(crate) use masks::{BitRows, ChunkMasks, MaskKind};
 pub(crate) use material::{PLAIN, RaceLine};
-pub(crate) use model::{EDIT_LIMIT, SPREAD_LIMIT};
+pub(crate) use model::{EDIT_LIMIT, SPREAD_LIMIT, mirror_along, quarter_turns};
 pub use model::{Model, ModelLimit};
 pub(crate) use neighbourhood::{Neighbourhood, column_blocks};
 pub(crate) use placed_part::PlacedPart;

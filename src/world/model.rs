@@ -191,14 +191,14 @@ impl Model {
     where
         E: From<ModelLimit> + From<Stopped>,
     {
-        self.moved(task, "Turning", |at| (0..quarters % 4).fold(at, |at, _| IVec3::new(-at.z, at.y, at.x)))
+        self.moved(task, "Turning", quarter_turns(quarters))
     }
 
     pub(crate) fn mirrored<E>(&self, axis: usize, task: &Task) -> Result<Self, E>
     where
         E: From<ModelLimit> + From<Stopped>,
     {
-        self.moved(task, "Mirroring", |at| at - IVec3::AXES[axis] * at * 2)
+        self.moved(task, "Mirroring", mirror_along(axis))
     }
 
     fn moved<E>(&self, task: &Task, phase: &'static str, to: impl Fn(IVec3) -> IVec3) -> Result<Self, E>
@@ -230,6 +230,16 @@ impl Model {
         let parts = region.intersection(self.extent).into_iter().flat_map(BlockBox::by_chunk);
         parts.filter_map(|(pos, part)| Some(self.chunks.get(&pos)?.blocks_in(part))).flatten()
     }
+}
+
+/// Takes each direction to its image after some quarter turns, clockwise as seen from above.
+pub(crate) fn quarter_turns(quarters: u8) -> impl Fn(IVec3) -> IVec3 {
+    move |at| (0..quarters % 4).fold(at, |at, _| IVec3::new(-at.z, at.y, at.x))
+}
+
+/// Takes each direction to its image in a mirror that is square to an axis.
+pub(crate) fn mirror_along(axis: usize) -> impl Fn(IVec3) -> IVec3 {
+    move |at| at - IVec3::AXES[axis] * at * 2
 }
 
 /// A copy of a chunk with air everywhere outside a box that lies within it.

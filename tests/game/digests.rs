@@ -85,7 +85,7 @@ fn heaps_on_one_spot_have_their_pinned_digest() {
 
 #[test]
 fn play_with_soft_props_has_its_pinned_digest() {
-    assert_pinned(include_str!("../scenes/soft-props.txt"), "SOFT");
+    assert_pinned(include_str!("../scenes/soft-props.txt"), "cd6a7cfe425af9c2");
 }
 
 /// It has enough shells to be solved in several regions at once, and some of them are on a belt.

@@ -29,6 +29,11 @@ pub fn seeded(cases: u32) -> Config {
     }
 }
 
+/// How many cases an ordeal has. The variable `SQUISHBOX_ORDEALS` asks for another number than the usual one.
+pub fn ordeal_count(usual: u32) -> u32 {
+    std::env::var("SQUISHBOX_ORDEALS").ok().and_then(|count| count.parse().ok()).unwrap_or(usual)
+}
+
 #[track_caller]
 pub fn assert_near(actual: impl Into<f64>, expected: f64, tolerance: f64) {
     let actual = actual.into();

@@ -9,10 +9,10 @@ use squishbox::bench::MeasuredSkin;
 use squishbox::glam::DVec3;
 use squishbox::{Jelly, Plush, Setting};
 
-use crate::rig::{Rig, play, seeded};
+use crate::rig::{Rig, ordeal_count, play, seeded};
 use crate::shape_oracle::point_depth;
 
-/// Cases for each ordeal. The variable `SQUISHBOX_ORDEALS` asks for more.
+/// Cases for each ordeal.
 const CASES: u32 = 24;
 /// The room is this wide and high inside, m, and its walls are one block thick.
 const ROOM: f64 = 20.0;
@@ -107,8 +107,7 @@ fn recovers(rig: &mut Rig, case: &Case) -> Result<(), String> {
 /// `ordeal` leaves the body free in the room.
 fn sweep(ordeal: impl Fn(&Case) -> Result<Rig, String>) {
     let mut runner = TestRunner::new(seeded(0));
-    let count = std::env::var("SQUISHBOX_ORDEALS").ok().and_then(|count| count.parse().ok()).unwrap_or(CASES);
-    let cases = (0..count).map(|_| cases().new_tree(&mut runner).unwrap().current());
+    let cases = (0..ordeal_count(CASES)).map(|_| cases().new_tree(&mut runner).unwrap().current());
     let fault = |case: Case| {
         let fault = ordeal(&case).and_then(|mut rig| recovers(&mut rig, &case)).err()?;
         Some(format!("{}{} {:.3?}: {fault}", case.kind, case.settings, case.luck))

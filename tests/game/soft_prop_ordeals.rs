@@ -5,9 +5,9 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 use squishbox::bench::SoftOrdeal;
 
-use crate::rig::seeded;
+use crate::rig::{ordeal_count, seeded};
 
-/// Cases for each ordeal. The variable `SQUISHBOX_ORDEALS` asks for more.
+/// Cases for each ordeal.
 const CASES: u32 = 16;
 
 /// Commands that copy a model of up to 12 blocks each way: a lump, a sheet, a rod, a hollow box, a ring, a table, or a
@@ -53,7 +53,7 @@ fn sweep(ordeal: SoftOrdeal) {
     let share = || prop_oneof![Just(0.0), Just(1.0), 0.0..1.0_f64];
     let cases = (models(), share(), share(), prop::array::uniform3(-1.0..1.0));
     let mut runner = TestRunner::new(seeded(0));
-    let count = std::env::var("SQUISHBOX_ORDEALS").ok().and_then(|count| count.parse().ok()).unwrap_or(CASES);
+    let count = ordeal_count(CASES);
     let fault = |(model, squish, size, luck): (String, f64, f64, [f64; 3])| {
         let (squish, scale) = (squish.max(0.001), 0.03 + 0.67 * size);
         let fault = ordeal.undergo(&model.replace(';', "\n"), scale, squish, luck.into()).err()?;

@@ -37,6 +37,7 @@ impl Command {
                 .and_then(|()| check_edit(Repeat { axis: axis as usize, count }.extent(region))),
             Self::Draw(line, _) => check_inside(line.extent()),
             Self::Place(ref model, corner) => check_inside(model.placed_at(corner)),
+            Self::PlaceBlueprint(ref blueprint, corner) => check_inside(blueprint.model.placed_at(corner)),
             Self::Paste(corner) => check_inside(corner.into()),
             Self::Teleport(place) => check_place(place),
             Self::Look(look) => check_finite([look.yaw, look.pitch]),

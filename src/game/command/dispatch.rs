@@ -46,8 +46,10 @@ impl PlayerState {
             | Command::Paste(_)
             | Command::Loosen(_)
             | Command::LoosenSoft(..)
+            | Command::PlaceBlueprint(..)
             | Command::Place(..) => self.build(&command, sandbox)?,
-            Command::SetClipboard(model) => self.clipboard = Some(model),
+            Command::SetClipboard(model) => self.clipboard = Some(model.into()),
+            Command::SetBlueprint(blueprint) => self.clipboard = Some(blueprint),
             Command::Undo => self.retrace(HistoryDirection::Back, sandbox),
             Command::Redo => self.retrace(HistoryDirection::Forward, sandbox),
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 
 pub use error::CommandError;
 
-use super::{BoxLayout, Form, Item, Scene, Slot, Stand};
+use super::{Blueprint, BoxLayout, Form, Item, Scene, Slot, Stand};
 use crate::math::{BlockBox, BlockPos, Look};
 use crate::physics::{JointId, JointSettings};
 use crate::player::{Actions, Movement};
@@ -41,7 +41,7 @@ pub enum Command {
     Draw(Figure, Block),
     /// Within a box, replaces each of the first block with the second.
     Replace(BlockBox, Block, Block),
-    /// Puts a box of the world on the clipboard.
+    /// Puts a box of the world on the clipboard, with its toys and their joints.
     Copy(BlockBox),
     /// Puts a model on the clipboard.
     SetClipboard(Model),
@@ -49,7 +49,7 @@ pub enum Command {
     Turn(u8),
     /// Flips the clipboard along an axis.
     Mirror(Axis),
-    /// Puts the clipboard's blocks in the world, with the lowest corner of its box at a place.
+    /// Puts what is on the clipboard in the world, with the lowest corner of its box at a place.
     Paste(BlockPos),
     /// Puts a model's blocks in the world, with the lowest corner of its box at a place.
     Place(Model, BlockPos),
@@ -170,6 +170,10 @@ pub enum Command {
     TuneJoint(JointId, JointSettings),
     /// Sits the player in a seat, or else in the one in view, or else in the nearest.
     Sit(Option<JointId>),
+    /// Puts a blueprint on the clipboard.
+    SetBlueprint(Blueprint),
+    /// Puts a blueprint's blocks, toys and joints in the world, with the lowest corner of its box at a place.
+    PlaceBlueprint(Blueprint, BlockPos),
 }
 
 impl Command {
@@ -186,6 +190,7 @@ impl Command {
                 | Stack(..)
                 | Paste(_)
                 | Place(..)
+                | PlaceBlueprint(..)
                 | Scene(..)
                 | Loosen(_)
                 | LoosenSoft(..)
@@ -196,7 +201,8 @@ impl Command {
                 | Settle(_)
                 | Blast(..)
         );
-        let fills_clipboard = matches!(self, Copy(_) | SetClipboard(_) | Turn(_) | Mirror(_));
+        let fills_clipboard =
+            matches!(self, Copy(_) | SetClipboard(_) | SetBlueprint(_) | Turn(_) | Mirror(_));
         edits_blocks || fills_clipboard || matches!(self, Undo | Redo) || self.machine_site().is_some()
     }
 }

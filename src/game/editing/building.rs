@@ -3,13 +3,15 @@
 //! Each has two halves. Its [`BuildWork`] may take minutes, but only reads a snapshot of the world, so it can run on
 //! another thread and be given up at any point. The [`BuildResult`] then goes into the game at once.
 
+use std::sync::Arc;
+
 use glam::IVec3;
 
-use super::{Loosening, UndoStep};
+use super::{Blueprint, Loosening, UndoStep};
 use crate::game::{Axis, Command, CommandError, Event, Game, PlayerState, Sandbox};
-use crate::math::BlockBox;
+use crate::math::{BlockBox, BlockPos};
 use crate::task::Task;
-use crate::toys::PropRoom;
+use crate::toys::{Kit, PropRoom};
 use crate::world::{Edit, Model, Patch, Repeat, World};
 
 /// The slow half of a command.
@@ -18,9 +20,11 @@ pub(crate) enum BuildWork {
     /// This and the next copy the box first, and leave the clipboard alone.
     Move(BlockBox, IVec3),
     Stack(BlockBox, Repeat),
-    Copy(BlockBox),
-    Turn(Model, u8),
-    Mirror(Model, Axis),
+    /// The toys of the box have been copied already.
+    Copy(BlockBox, Kit),
+    Paste(Blueprint, BlockPos),
+    Turn(Blueprint, u8),
+    Mirror(Blueprint, Axis),
     /// The props are to have this squish.
     Loosen(BlockBox, PropRoom, f32),
 }
@@ -28,7 +32,9 @@ pub(crate) enum BuildWork {
 /// What the slow half of a command has made, ready to go into the game.
 pub(crate) enum BuildResult {
     Blocks(Patch),
-    Clipboard(Model),
+    /// The blocks of a paste, and its toys with the corner of their box.
+    Pasted(Patch, Arc<Kit>, BlockPos),
+    Clipboard(Blueprint),
     Props(Loosening),
 }
 
@@ -39,8 +45,9 @@ impl BuildWork {
             Self::Edit(edit) => edit.extent(),
             Self::Move(region, by) => region.union(region.moved(*by)),
             Self::Stack(region, repeat) => region.union(repeat.extent(*region)),
-            Self::Copy(region) | Self::Loosen(region, ..) => *region,
-            Self::Turn(model, _) | Self::Mirror(model, _) => model.extent(),
+            Self::Paste(blueprint, corner) => blueprint.model.placed_at(*corner),
+            Self::Copy(region, _) | Self::Loosen(region, ..) => *region,
+            Self::Turn(blueprint, _) | Self::Mirror(blueprint, _) => blueprint.model.extent(),
         }
     }
 
@@ -51,12 +58,15 @@ impl BuildWork {
             Self::Edit(edit) => draw(edit),
             Self::Move(region, by) => draw(Edit::Move(copy(region)?, by)),
             Self::Stack(region, repeat) => draw(Edit::Stack(copy(region)?, repeat)),
-            Self::Copy(region) => copy(region).map(BuildResult::Clipboard),
-            Self::Turn(model, quarters) => model.turned(quarters, task).map(BuildResult::Clipboard),
+            Self::Copy(region, kit) => Ok(BuildResult::Clipboard(Blueprint::new(copy(region)?, kit))),
+            Self::Paste(Blueprint { model, kit }, corner) => {
+                Ok(BuildResult::Pasted(Edit::Place(model, corner).patch(world, task)?, kit, corner))
+            }
+            Self::Turn(blueprint, quarters) => blueprint.turned(quarters, task).map(BuildResult::Clipboard),
             Self::Loosen(region, room, squish) => {
                 Loosening::of_box(world, region, room, squish, task).map(BuildResult::Props)
             }
-            Self::Mirror(model, axis) => model.mirrored(axis as usize, task).map(BuildResult::Clipboard),
+            Self::Mirror(blueprint, axis) => blueprint.mirrored(axis, task).map(BuildResult::Clipboard),
         }
     }
 }
@@ -106,8 +116,14 @@ impl PlayerState {
                 BuildWork::Stack(region, Repeat { axis: axis as usize, count })
             }
             Command::Place(ref model, corner) => BuildWork::Edit(Edit::Place(model.clone(), corner)),
-            Command::Paste(corner) => return self.work_for(&Command::Place(clipboard()?, corner), sandbox),
-            Command::Copy(region) => BuildWork::Copy(region),
+            Command::PlaceBlueprint(ref blueprint, corner) => {
+                sandbox.toys.check_room_for_kit(&blueprint.kit)?;
+                BuildWork::Paste(blueprint.clone(), corner)
+            }
+            Command::Paste(corner) => {
+                return self.work_for(&Command::PlaceBlueprint(clipboard()?, corner), sandbox);
+            }
+            Command::Copy(region) => BuildWork::Copy(region, sandbox.toys.kit_in(region.bounds())),
             Command::Loosen(region) => return self.work_for(&Command::LoosenSoft(region, 0.0), sandbox),
             Command::LoosenSoft(region, squish) => {
                 BuildWork::Loosen(region, sandbox.toys.room_for_props(squish), squish)
@@ -122,7 +138,14 @@ impl PlayerState {
         match result {
             BuildResult::Blocks(patch) => self.commit_edit(UndoStep::swapping(patch), sandbox),
             BuildResult::Props(loosening) => self.commit_edit(loosening.into_step(sandbox), sandbox),
-            BuildResult::Clipboard(model) => self.clipboard = Some(model),
+            BuildResult::Pasted(patch, kit, _) if kit.is_empty() => {
+                self.put_in(BuildResult::Blocks(patch), sandbox)
+            }
+            BuildResult::Pasted(patch, kit, corner) => {
+                let restore = sandbox.toys.unpack(&kit, corner.bounds().min, &sandbox.world.after(&patch));
+                self.commit_edit(UndoStep { restore, ..UndoStep::swapping(patch) }, sandbox);
+            }
+            BuildResult::Clipboard(blueprint) => self.clipboard = Some(blueprint),
         }
     }
 }

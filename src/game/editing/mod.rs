@@ -4,6 +4,7 @@
 //! [`PlayerState::perform`], which returns the step that takes back what it did.
 
 mod blasting;
+mod blueprint;
 mod building;
 mod history;
 mod joining;
@@ -14,6 +15,7 @@ mod undo;
 use glam::{DVec3, Quat, Vec3};
 
 pub(super) use blasting::{BLAST_RADII, BOMB_RADIUS};
+pub use blueprint::Blueprint;
 pub(crate) use building::BuildResult;
 pub(super) use history::{History, HistoryDirection, UndoStep};
 pub(super) use joining::check_span;

@@ -70,7 +70,7 @@ impl PlayerState {
         }
         let toy = self.toy_at_hand(sandbox);
         if let Some(model) = toy.filter(ToyView::is_built).and_then(|toy| toy.model()) {
-            self.clipboard = Some(model.blocks.clone());
+            self.clipboard = Some(model.blocks.clone().into());
         }
         let toy = toy.map(|toy| Item::Toy(toy.toy()));
         let block =

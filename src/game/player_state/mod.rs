@@ -41,10 +41,9 @@ pub(super) use wedge::WedgeTimer;
 
 use super::editing::History;
 use super::machines::MachineSite;
-use super::{Command, Sandbox};
+use super::{Blueprint, Command, Sandbox};
 use crate::player::{Input, Player};
 use crate::toys::{Merge, ToyId};
-use crate::world::Model;
 
 /// All that belongs to one player.
 pub(super) struct PlayerState {
@@ -62,7 +61,7 @@ pub(super) struct PlayerState {
     pub machine: Option<MachineSite>,
     pub race: Race,
     pub history: History,
-    pub clipboard: Option<Model>,
+    pub clipboard: Option<Blueprint>,
     pub scripted: ScriptedInput,
     pub ball_jump: BallJump,
     pub wedge: WedgeTimer,

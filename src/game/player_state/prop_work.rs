@@ -31,7 +31,7 @@ impl PlayerState {
     pub(in crate::game) fn mould(&self, toy: Toy) -> Result<Mould, CommandError> {
         let Some(prop) = toy.as_prop().filter(|prop| prop.ready().is_none()) else { return Ok(toy.into()) };
         let copied = self.clipboard.as_ref().ok_or(CommandError::NothingCopied)?;
-        Ok(Mould::of_prop(prop, PropModel::copied(copied, prop.scale())?))
+        Ok(Mould::of_prop(prop, PropModel::copied(&copied.model, prop.scale())?))
     }
 
     /// The block that the wand points at, unless a toy is in front of it.

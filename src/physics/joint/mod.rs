@@ -10,10 +10,12 @@ pub mod settings;
 
 use std::num::NonZeroU32;
 
-use glam::{DVec3, Quat, Vec2, Vec3A};
+use glam::{DVec3, Mat3A, Quat, Vec2, Vec3A};
 use serde::{Deserialize, Serialize};
 
 use super::body::BodyId;
+use super::solver::joints::wheel::RIDE_DROP;
+use crate::math::unit_quat;
 use settings::{JointKind, JointSetting, JointSettings};
 
 /// A joint is at most this many rows of constraint. A slider has five, its motor and its stop.
@@ -136,12 +138,19 @@ impl Joint {
     }
 }
 
+impl JointState {
+    /// The state of a joint that has had no tick yet.
+    pub fn new(settings: &JointSettings) -> Self {
+        Self { drop: RIDE_DROP * settings.radius(), ..Self::default() }
+    }
+}
+
 impl JointPose {
     /// The pose whose X is along a unit vector, and whose Y is as near to up as it can be.
     pub fn along(place: DVec3, axis: Vec3A) -> Self {
         let up = Vec3A::Y.reject_from_normalized(axis).normalize_or(Vec3A::Z);
-        let axes = glam::Mat3A::from_cols(axis, up, axis.cross(up));
-        Self { place, frame: crate::math::unit_quat(Quat::from_mat3a(&axes)) }
+        let axes = Mat3A::from_cols(axis, up, axis.cross(up));
+        Self { place, frame: unit_quat(Quat::from_mat3a(&axes)) }
     }
 
     pub fn axis(self) -> Vec3A {

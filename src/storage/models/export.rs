@@ -12,6 +12,7 @@ use super::{PIECE, SIZE_LIMIT, schem, squish, vox_export};
 use crate::math::BlockBox;
 use crate::storage::draft_beside;
 use crate::task::{Stopped, Task};
+use crate::toys::Kit;
 use crate::world::{EDIT_LIMIT, LandLimit, Model, ModelLimit, SPREAD_LIMIT, WORLD, World};
 
 /// The extensions of the files that are written, in the order of [`ExportFormat::ALL`].
@@ -77,10 +78,11 @@ impl From<ModelLimit> for ExportError {
 }
 
 /// Exports a box, and returns the number of blocks written. The file appears whole or not at all, and only if it could
-/// be imported again.
+/// be imported again. Only a `.squish` holds the `kit`, which is measured from the corner of the part that is in the world.
 pub fn export(
     world: &World,
     region: BlockBox,
+    kit: &Kit,
     path: &Path,
     overwrite: bool,
     task: &Task,
@@ -107,7 +109,7 @@ pub fn export(
     let mut draft = draft_beside(path)?;
     let file = BufWriter::new(draft.as_file_mut());
     match format {
-        ExportFormat::Squish => squish::write(&Cutout::new(&model, kept), file, task),
+        ExportFormat::Squish => squish::write(&Cutout::new(&model, kept), kit, file, task),
         ExportFormat::Schem => schem::write(&Cutout::new(&model, kept), file, task),
         ExportFormat::Vox => vox_export::write(&model, file, task),
     }?;
@@ -146,9 +148,12 @@ mod tests {
         stopped.stop();
         for extension in EXPORT_EXTENSIONS {
             let path = folder.path().join(format!("a.{extension}"));
-            assert_eq!(export(&world, ground(3), &path, false, &running).unwrap(), 9);
+            assert_eq!(export(&world, ground(3), &Kit::default(), &path, false, &running).unwrap(), 9);
             assert_eq!((running.phase().name, running.phase().total > 0), ("Writing", true));
-            assert!(matches!(export(&world, ground(5), &path, true, &stopped), Err(ExportError::Stopped(_))));
+            assert!(matches!(
+                export(&world, ground(5), &Kit::default(), &path, true, &stopped),
+                Err(ExportError::Stopped(_))
+            ));
             assert!(matches!(import(&path, &stopped), Err(ImportError::Stopped(_))));
             assert_eq!(import(&path, &running).unwrap().model.count(), 9);
         }

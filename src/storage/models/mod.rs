@@ -30,6 +30,7 @@ use nbt::NbtValue;
 
 use super::sharing::is_world_file;
 use crate::task::{Stopped, Task};
+use crate::toys::Kit;
 use crate::world::{Block, Model, ModelLimit};
 
 /// The usual extensions of the files that are read. An import goes by a file's content.
@@ -44,6 +45,7 @@ const PIECE: u64 = 1 << 20;
 
 pub struct Import {
     pub model: Model,
+    pub kit: Kit,
     /// Each name that the table does not know, and the block that was guessed for it.
     pub guesses: Vec<(String, Block)>,
     /// Whether it is a blueprint from a later version, of which some parts were left out.
@@ -64,6 +66,8 @@ pub enum ImportError {
     Unsupported(String, &'static str),
     #[error("{0}, which needs a newer Squishbox; update the game to import it")]
     Newer(String),
+    #[error("its toys cannot be read, so it is damaged or needs a newer Squishbox: {0}")]
+    BadToys(String),
     #[error("it is cut short")]
     CutShort,
     #[error("it is damaged: {0}")]
@@ -118,7 +122,7 @@ pub fn import(path: &Path, task: &Task) -> Result<Import, ImportError> {
         }
         _ => Err(ImportError::Unknown),
     }?;
-    Ok(Import { model, guesses: names.guesses(), is_partial: false })
+    Ok(Import { model, kit: Kit::default(), guesses: names.guesses(), is_partial: false })
 }
 
 /// Tells Minecraft's formats apart by the fields at their roots.
@@ -143,7 +147,7 @@ impl Import {
             _ if self.is_partial => {
                 Some("some of it was left out, because it needs a newer Squishbox".to_owned())
             }
-            (0, _) => Some("the file has no blocks".to_owned()),
+            (0, _) if self.kit.is_empty() => Some("the file has no blocks".to_owned()),
             (_, guesses) => (!guesses.is_empty()).then(|| format!("guessed {}", guesses.join(", "))),
         }
     }

@@ -13,6 +13,7 @@ use super::grid::{self, CellGrid};
 use super::{ByteReader, Import, SIZE_LIMIT, push_varint, unpacked};
 use crate::math::{BlockBox, BlockPos};
 use crate::task::Task;
+use crate::toys::Kit;
 use crate::world::{Block, Model, WORLD};
 
 pub const SIGNATURE: &[u8] = b"SQUISH";
@@ -20,6 +21,7 @@ const VERSION: u16 = 1;
 const SIZE: [u8; 4] = *b"SIZE";
 const PALETTE: [u8; 4] = *b"PLTE";
 const RUNS: [u8; 4] = *b"RUNS";
+const TOYS: [u8; 4] = *b"toys";
 /// A long run is imported this many blocks at a time, so that the work can be stopped.
 const STRIDE: u64 = 4096;
 /// No line of a palette is quoted beyond this many characters.
@@ -33,12 +35,12 @@ pub fn read(mut file: ByteReader, task: &Task) -> Result<Import, ImportError> {
         version => return Err(Newer(format!("it is a blueprint of version {version}"))),
     }
     let body = unpacked(GzDecoder::new(file.0), SIZE_LIMIT, task)?;
-    let (mut body, mut sections, mut is_partial) = (ByteReader(&body), [None; 3], false);
+    let (mut body, mut sections, mut is_partial) = (ByteReader(&body), [None; 4], false);
     while !body.0.is_empty() {
         let name: [u8; 4] = body.array()?;
         let length = u32::from_be_bytes(body.array()?);
         let content = body.take(length as usize)?;
-        match [SIZE, PALETTE, RUNS].iter().position(|&known| known == name) {
+        match [SIZE, PALETTE, RUNS, TOYS].iter().position(|&known| known == name) {
             Some(known) if sections[known].replace(content).is_none() => {}
             None if name[0].is_ascii_lowercase() => is_partial = true,
             None if name[0].is_ascii_uppercase() => {
@@ -47,9 +49,12 @@ pub fn read(mut file: ByteReader, task: &Task) -> Result<Import, ImportError> {
             _ => return Err(Damaged("its sections are not a blueprint's")),
         }
     }
-    let [Some(size), Some(palette), Some(runs)] = sections else { return Err(grid::NO_BLOCKS) };
+    let [Some(size), Some(palette), Some(runs), toys] = sections else { return Err(grid::NO_BLOCKS) };
     let model = read_runs(read_size(size)?, &read_palette(palette, task)?, ByteReader(runs), task)?;
-    Ok(Import { model, guesses: Vec::new(), is_partial })
+    let kit = toys.map(serde_json::from_slice).transpose().map_err(|error| {
+        ImportError::BadToys(error.to_string().escape_debug().take(2 * LONGEST_QUOTE).collect())
+    })?;
+    Ok(Import { model, kit: kit.unwrap_or_default(), guesses: Vec::new(), is_partial })
 }
 
 fn read_size(section: &[u8]) -> Result<CellGrid, ImportError> {
@@ -115,7 +120,7 @@ fn for_each_run(
     if runs.0.is_empty() { Ok(()) } else { Err(grid::TOO_MANY) }
 }
 
-pub fn write(cutout: &Cutout, mut file: impl Write, task: &Task) -> Result<(), ExportError> {
+pub fn write(cutout: &Cutout, kit: &Kit, mut file: impl Write, task: &Task) -> Result<(), ExportError> {
     let mut runs = RunWriter::default();
     cutout.visit(task, |index, _, block| {
         runs.extend_to(index, Block::AIR);
@@ -126,9 +131,9 @@ pub fn write(cutout: &Cutout, mut file: impl Write, task: &Task) -> Result<(), E
 
     let size = cutout.grid().size.to_array().map(i32::to_be_bytes);
     let mut body = Vec::new();
-    for (name, content) in
-        [(SIZE, size.as_flattened()), (PALETTE, runs.palette.as_bytes()), (RUNS, &runs.bytes)]
-    {
+    let toys = (!kit.is_empty()).then(|| serde_json::to_vec(kit).expect("a kit is plain data"));
+    let blocks = [(SIZE, size.as_flattened()), (PALETTE, runs.palette.as_bytes()), (RUNS, &runs.bytes)];
+    for (name, content) in blocks.into_iter().chain(toys.as_deref().map(|toys| (TOYS, toys))) {
         body.extend(name);
         body.extend((content.len() as u32).to_be_bytes());
         body.extend(content);

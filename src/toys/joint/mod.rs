@@ -16,7 +16,6 @@ use super::{ToyId, ToyLimit, ToyView, Toys};
 use crate::math::{nearest_axes, unit_quat};
 use crate::physics::{
     Joint, JointEnd, JointId, JointKind, JointPose, JointSetting, JointSettings, JointState, LONGEST_JOINT,
-    RIDE_DROP,
 };
 
 /// A world holds at most this many joints and attachments.
@@ -96,7 +95,7 @@ impl Toys {
                 JointPose { place: places[side], frame },
             )
         };
-        let state = JointState { drop: RIDE_DROP * joining.settings.radius(), ..JointState::default() };
+        let state = JointState::new(&joining.settings);
         let joint = Joint { id, settings: joining.settings, ends: [end(0)?, end(1)?], state };
         let view = JointView { joint, toys: self };
         Some(JointView { joint: view.tuned(joining.settings), ..view })

@@ -11,6 +11,7 @@ use crate::physics::body::character::CharacterProxy;
 use crate::physics::body::lattice::Lattice;
 use crate::physics::body::rigid::convex::Convex;
 use crate::physics::broad_phase::box_tree::LocalBox;
+use crate::physics::narrow_phase::blocks::Obstacle;
 use crate::physics::narrow_phase::geometry::ContactPlane;
 use crate::physics::solver::impulse_cache::ContactKey;
 use crate::physics::solver::layout::NodeIndex;
@@ -20,6 +21,8 @@ use crate::physics::tuning::{DT, PARTING_SPEED};
 const SPRINGY_DEPTHS: [f32; 3] = [0.5, 0.9, 1.3];
 /// A lattice that is too light to bear the player slips out from underfoot once a cell has only this share of its volume.
 const TRODDEN: f32 = 0.6;
+/// It goes on slipping for as long as it is this deep in the character's box, in metres.
+const IN_THE_BOX: f64 = 0.05;
 
 pub fn collide(
     out: &mut LatticeFindings,
@@ -36,17 +39,22 @@ pub fn collide(
         ours,
         owner,
     );
+    let mut is_trodden = false;
     for touch in &mut out.touches[known..] {
         touch.friction = 0.0;
         // Without friction they would slide off any slope, so one that they can stand on bears them straight up.
         let ContactPlane { normal, gap } = touch.plane;
         if CharacterProxy::is_underfoot(-normal) {
             touch.plane = ContactPlane { normal: Vec3A::NEG_Y, gap: gap / -normal.y };
-            if ours.lattice.shape.mass < character.mass && ours.surface.flattest < TRODDEN {
-                let away = -ours.offset_to(character.bounds.centre()).with_y(0.0);
-                out.squeeze = away.normalize_or(Vec3A::X) * (PARTING_SPEED * DT);
-            }
+            is_trodden |= ours.surface.flattest < TRODDEN;
         }
+    }
+    // Contacts would hook a part of it round the character's box, so it has none until it is clear.
+    let is_in_box = || ours.lattice.overlaps(Obstacle::Box(character.bounds.grown(-IN_THE_BOX)));
+    if ours.lattice.shape.mass < character.mass && (is_trodden || is_in_box()) {
+        let away = -ours.offset_to(character.bounds.centre()).with_y(0.0);
+        out.squeeze = away.normalize_or(Vec3A::X) * (PARTING_SPEED * DT);
+        out.touches.truncate(known);
     }
 }
 

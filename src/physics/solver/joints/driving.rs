@@ -11,6 +11,7 @@ use super::rows::Motor;
 use super::spatial::Spatial;
 use crate::math::smoothstep;
 use crate::physics::body::BodyRef;
+use crate::physics::body::lattice::measures::trace;
 use crate::physics::body::set::BodySet;
 use crate::physics::joint::list::Joints;
 use crate::physics::joint::settings::{JointKind, JointSetting};
@@ -18,14 +19,16 @@ use crate::physics::joint::{Joint, JointPose, Steering};
 use crate::physics::tuning::{GRAVITY, SUBSTEP};
 use crate::world::WORLD;
 
-/// The balloons that are given no force lift this many times their contraption's weight between them, and rise at up to this
-/// speed in m/s. A balloon that is given a force rises at up to the second speed.
-const GENTLE_LIFT: f32 = 1.3;
-const RISING_SPEEDS: [f32; 2] = [3.0, 30.0];
+/// The balloons that are given no force bear their contraption's weight between them, give or take this share. They rise at
+/// this speed in m/s. Beside a seat they do so only while the driver holds jump, and otherwise sink at half of it.
+const GENTLE_LIFT: f32 = 0.3;
+const GENTLE_RISE: f32 = 3.0;
+/// The lift of a balloon that is given a force fades away at about this speed, in m/s.
+const TOP_RISE: f32 = 30.0;
 /// A balloon's lift fades away over this height below the top of the world, in metres.
 const THIN_AIR: f32 = 128.0;
 /// A balloon drags on the swing of what hangs from it as a mass of its own lift would at this rate, in 1/s.
-const BALLOON_DRAG: f32 = 0.6;
+const BALLOON_DRAG: f32 = 2.0;
 /// The thrusters that are given no force push with this many times the weight between them.
 const THRUST: f32 = 1.5;
 /// Toys on axles are driven at up to this speed, in m/s, and with up to this share of the weight.
@@ -69,6 +72,10 @@ impl Drivetrain {
         self.steering.map_or(Vec2::ZERO, |steering| steering.way)
     }
 
+    fn is_jumping(&self) -> bool {
+        self.steering.is_some_and(|steering| steering.is_jumping)
+    }
+
     fn add(&mut self, joint: &Joint, pose: JointPose, part: PartIndex, steering: Option<Steering>) {
         let unset = f32::from(joint.settings.get(JointSetting::Force).is_none());
         match joint.kind() {
@@ -88,8 +95,7 @@ impl Drivetrain {
     /// The share of its force that a thruster with no channel gives. Beside a seat, it fires when it would help the driver.
     fn throttle(&self, thruster: JointPose, whole: &Contraption) -> f32 {
         let Some((seat, _)) = self.seat else { return 1.0 };
-        let is_jumping = self.steering.is_some_and(|steering| steering.is_jumping);
-        let wanted = seat.forward() * self.way().y + seat.up() * f32::from(is_jumping);
+        let wanted = seat.forward() * self.way().y + seat.up() * f32::from(self.is_jumping());
         let turning =
             (thruster.place - whole.centre).as_vec3a().cross(thruster.axis()).dot(seat.up()) / whole.radius;
         (thruster.axis().dot(wanted) - turning.clamp(-1.0, 1.0) * self.way().x).clamp(0.0, 1.0)
@@ -132,20 +138,34 @@ impl JointSolver {
 
     fn add_balloon(&mut self, joint: &mut Joint, planned: &PlannedJoint, scene: WeighedBodies) {
         let (part, whole) = (&self.parts[planned.parts[0]], &self.contraptions[planned.contraption]);
-        let place = part.mount.pose_of(&joint.ends[0]).place;
-        let (given, arm) = (joint.settings.get(JointSetting::Force), (place - part.mount.centre).as_vec3a());
-        let gentle = || GENTLE_LIFT * GRAVITY * whole.mass / self.drivetrains[planned.contraption].balloons;
-        let top_speed =
-            joint.settings.get(JointSetting::Speed).unwrap_or(RISING_SPEEDS[usize::from(given.is_some())]);
+        let (drivetrain, setting) =
+            (&self.drivetrains[planned.contraption], |setting| joint.settings.get(setting));
+        let (place, rise) = (part.mount.pose_of(&joint.ends[0]).place, whole.motion.linear.y);
+        let lift = match setting(JointSetting::Force) {
+            Some(force) => {
+                let top_speed = setting(JointSetting::Speed).unwrap_or(TOP_RISE);
+                force * smoothstep(1.5 * top_speed, 0.5 * top_speed, rise)
+            }
+            None => {
+                let sinks = drivetrain.seat.is_some()
+                    && joint.settings.channel().is_none()
+                    && !drivetrain.is_jumping();
+                let wanted = if sinks {
+                    -GENTLE_RISE / 2.0
+                } else {
+                    setting(JointSetting::Speed).unwrap_or(GENTLE_RISE)
+                };
+                GRAVITY * whole.mass / drivetrain.balloons
+                    * (1.0 + GENTLE_LIFT * (wanted - rise).clamp(-1.0, 1.0))
+            }
+        } * smoothstep(0.0, THIN_AIR, (WORLD.bounds().max.y - place.y) as f32);
 
-        let velocity = part.velocity(scene.nodes).at(arm);
-        let air = smoothstep(0.0, THIN_AIR, (WORLD.bounds().max.y - place.y) as f32);
-        let force = given.unwrap_or_else(gentle);
-        let lift = force * air * smoothstep(1.5 * top_speed, 0.5 * top_speed, whole.motion.linear.y);
         // The drag is explicit, so it acts on no more mass than the part has at that spot.
-        let mass = (force / GRAVITY)
-            .min(0.5 / (part.response(Spatial::push(Vec3A::X, arm)).at(arm).x + part.inverse_mass));
-        let drag = (whole.motion.linear - velocity) * (BALLOON_DRAG * mass);
+        let arm = (place - part.mount.centre).as_vec3a();
+        let mass = (part.inverse_mass + trace(part.inverse_inertia) * arm.length_squared())
+            .recip()
+            .min(lift / GRAVITY);
+        let drag = (whole.motion.linear - part.velocity(scene.nodes).at(arm)) * (BALLOON_DRAG * mass);
         self.thrusts.push((planned.parts[0], Spatial::push(Vec3A::Y * lift + drag, arm) * SUBSTEP));
         joint.state.effort = 1.0;
     }
