@@ -18,7 +18,7 @@ const PIECE: u64 = 1 << 20;
 const LONGEST_STEM: usize = 120;
 
 /// A model in the player's folder of them.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct BlueprintFile {
     pub path: PathBuf,
     /// The file's name without its extension.

@@ -32,6 +32,8 @@ pub(crate) use joint::{BALLOON_RADIUS, WHEEL_WIDTH};
 pub use joint::{Joining, JointView};
 pub use kind::Toy;
 pub(crate) use kit::Kit;
+#[cfg(feature = "client")]
+pub(crate) use kit::KitToy;
 pub use merge::Merge;
 pub(crate) use mould::Mould;
 pub use plush::Plush;

@@ -70,7 +70,7 @@ fn a_joint_follows_a_fruit_into_what_it_merges_into() {
 fn a_joint_follows_the_piece_that_it_is_on() {
     let hung = "join rope 1 world -4.5 20.5 0 -4.5 24 0; join rope 1 world 0.5 20.5 0 0.5 24 0; join rope 1 world 4.5 20.5 0 4.5 24 0;";
     let mut rig = play(&format!("{} prop 0 20 0; {hung} pause on; blast 0.5 20 0 1", planks([10, 1, 1])));
-    assert_eq!(rig.joined(), [[1, 0], [2, 0]]);
+    assert_eq!(rig.joined(), [[1, 0], [3, 0], [2, 0]]);
     assert!(
         rig.0.joints().all(|joint| joint.points()[0].distance(joint.points()[1] - DVec3::Y * 3.5) < 1e-5)
     );

@@ -134,7 +134,7 @@ fn a_rider_gets_out_where_there_is_room_and_when_the_seat_goes() {
     for ending in ["unjoin 5", "delete 1", "tp 9 0 9", "become ball", "clear"] {
         let mut rig = plank_car("");
         rig.run(&format!("{ending}; wait 1"));
-        assert!(rig.0.seat().is_none() && rig.on_ground() && !rig.player_is_in_a_block(), "{ending}");
+        assert!(rig.0.seat().is_none() && rig.on_ground() && rig.position().y > -0.05, "{ending}");
     }
 }
 

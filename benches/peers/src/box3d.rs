@@ -10,6 +10,7 @@ use crate::scenes::{FRICTION, slabs};
 pub struct Box3d {
     foundation: &'static Foundation,
     pub world: World,
+    pub ground: BodyId,
 }
 
 impl Box3d {
@@ -17,8 +18,9 @@ impl Box3d {
     pub fn new(pit: Option<i32>) -> Result<Self> {
         let foundation = Foundation::initialize_default()?;
         let def = foundation.world_def_builder().gravity(Vec3::new(0.0, -9.8, 0.0)).worker_count(1);
-        let mut engine = Self { foundation, world: foundation.create_world(def.build()?)? };
-        let ground = engine.world.create_body(foundation.body_def_builder().build()?)?;
+        let mut world = foundation.create_world(def.build()?)?;
+        let ground = world.create_body(foundation.body_def_builder().build()?)?;
+        let mut engine = Self { foundation, world, ground };
         slabs(pit).into_iter().try_for_each(|[centre, half]| engine.add_box(ground, centre, half, 1.0))?;
         Ok(engine)
     }
@@ -40,8 +42,11 @@ impl Box3d {
 
     /// Runs the scene, and gives the ms that each simulated second took.
     pub fn time(&mut self, substeps: usize) -> f64 {
-        let tick = (TICK_RATE as f32).recip();
-        time("Box3D", SECONDS, || self.world.step(tick, substeps as i32).expect("the step is valid"))
+        time("Box3D", SECONDS, || self.step(substeps))
+    }
+
+    pub fn step(&mut self, substeps: usize) {
+        self.world.step((TICK_RATE as f32).recip(), substeps as i32).expect("the step is valid");
     }
 
     /// The position, the orientation and the speed of a body.
@@ -57,6 +62,6 @@ impl Box3d {
     }
 }
 
-fn to_box3d(point: DVec3) -> Vec3 {
+pub fn to_box3d(point: DVec3) -> Vec3 {
     point.as_vec3().to_array().into()
 }

@@ -5,6 +5,7 @@
 mod box3d;
 mod fruit;
 mod jelly;
+mod joints;
 mod mesh;
 mod props;
 mod rapier;
@@ -17,12 +18,13 @@ fn main() -> ExitCode {
     let ratios = match std::env::args().skip(1).collect::<Vec<String>>().join(" ").as_str() {
         "fruit" => fruit::compare(),
         "jelly" => jelly::compare(),
+        "joints" => joints::compare(),
         "mesh" => mesh::compare(),
         "props" => props::compare(),
         "soft-props" => soft_props::compare(),
         _ => {
             eprintln!(
-                "usage: cargo run --release --manifest-path benches/peers/Cargo.toml -- fruit|jelly|mesh|props|soft-props"
+                "usage: cargo run --release --manifest-path benches/peers/Cargo.toml -- fruit|jelly|joints|mesh|props|soft-props"
             );
             return ExitCode::from(2);
         }

@@ -2,7 +2,9 @@
 
 use glam::{DVec2, DVec3, IVec3};
 
+use super::likeness::likeness;
 use super::{Bitmap, Colour, shaded, srgb};
+use crate::game::Blueprint;
 use crate::math::{Aabb, BlockPos};
 use crate::task::{Stopped, Task};
 use crate::world::{Block, Model, ModelLimit, World};
@@ -17,7 +19,16 @@ const SUN: DVec3 = DVec3::new(-0.3, 0.8, 0.52);
 /// The joints between blocks are drawn if a block is at least this many pixels wide.
 const LEAST_JOINTED: f64 = 7.0;
 
-pub fn picture<E>(model: &Model, task: &Task) -> Result<Bitmap, E>
+/// The picture of a blueprint, with its toys and its joints.
+pub fn picture_of_all<E>(blueprint: &Blueprint, task: &Task) -> Result<Bitmap, E>
+where
+    E: From<ModelLimit> + From<Stopped>,
+{
+    let detail = (LONGEST_SIDE / (blueprint.model.size().max_element() + 4)).clamp(1, 8);
+    picture(likeness(blueprint, detail).as_ref().unwrap_or(&blueprint.model), task)
+}
+
+fn picture<E>(model: &Model, task: &Task) -> Result<Bitmap, E>
 where
     E: From<ModelLimit> + From<Stopped>,
 {

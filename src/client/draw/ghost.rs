@@ -8,13 +8,15 @@ use bevy::prelude::*;
 use super::frame::{DrawList, Layer};
 use super::gpu::{Gpu, StreamBuffer};
 use super::terrain::ChunkBuffers;
+use crate::client::art::likeness::likeness;
 use crate::client::common::FrameSet;
 use crate::client::input::Builder;
 use crate::client::running::{CurrentGame, Moment};
 use crate::client::view::View;
+use crate::game::Blueprint;
 use crate::math::ChunkPos;
 use crate::meshing::{ChunkMesh, MeshPart};
-use crate::world::{ChunkLight, Model, Neighbourhood, World};
+use crate::world::{ChunkLight, Neighbourhood, World};
 
 const OPACITY: f32 = 0.7;
 /// Meshing may take this long in a frame, so a large model appears over several.
@@ -27,10 +29,21 @@ pub fn plugin(app: &mut App) {
 }
 
 struct Ghost {
-    model: Model,
+    blueprint: Blueprint,
+    /// The blocks that stand for it, and the corner of its box among them.
     world: World,
+    corner: IVec3,
     to_mesh: Vec<ChunkPos>,
     pieces: Vec<GhostPiece>,
+}
+
+impl Ghost {
+    fn of(blueprint: &Blueprint) -> Self {
+        let plain = || (blueprint.model.clone(), blueprint.model.extent().min().0);
+        let (model, corner) = likeness(blueprint, 1).map_or_else(plain, |model| (model, IVec3::ZERO));
+        let to_mesh = model.chunks().take(MOST_CHUNKS).collect();
+        Self { blueprint: blueprint.clone(), world: model.staged(), corner, to_mesh, pieces: Vec::new() }
+    }
 }
 
 /// A chunk of the model that has been meshed.
@@ -63,17 +76,11 @@ fn draw(
     mut frame: ResMut<DrawList>,
     (mut ghost, mut origins): (Local<Option<Ghost>>, Local<StreamBuffer>),
 ) {
-    let model = game.clipboard().filter(|_| matches!(*builder, Builder::Pasting { .. }));
-    ghost.take_if(|ghost| Some(&ghost.model) != model);
-    let Some(model) = model else { return };
+    let copied = game.copied().filter(|_| matches!(*builder, Builder::Pasting { .. }));
+    ghost.take_if(|ghost| Some(&ghost.blueprint) != copied);
+    let Some(blueprint) = copied else { return };
     let Some(place) = builder.region(&game, moment.eye, moment.look) else { return };
-    let extent = model.extent();
-    let Ghost { world, to_mesh, pieces, .. } = ghost.get_or_insert_with(|| Ghost {
-        model: model.clone(),
-        world: model.staged(),
-        to_mesh: model.chunks().take(MOST_CHUNKS).collect(),
-        pieces: Vec::new(),
-    });
+    let Ghost { world, corner, to_mesh, pieces, .. } = ghost.get_or_insert_with(|| Ghost::of(blueprint));
     let start = Instant::now();
     while let Some(pos) = to_mesh.pop_if(|_| start.elapsed() < MESHING_TIME) {
         pieces.push(GhostPiece::new(&gpu, world, pos));
@@ -82,7 +89,7 @@ fn draw(
     // The preview is moved a little towards the eye, so that it does not z-fight with blocks that are already there.
     let nudge = (view.eye - place.bounds().centre()).signum() * 0.01;
     let origin =
-        |pos: ChunkPos| view.offset_to((pos.origin().0 - extent.min().0 + place.min().0).as_dvec3() + nudge);
+        |pos: ChunkPos| view.offset_to((pos.origin().0 - *corner + place.min().0).as_dvec3() + nudge);
     // The preview is drawn twice. The first pass only writes depth, so that the second shows only the nearest faces.
     let passes =
         [0.0, OPACITY].into_iter().flat_map(|opacity| pieces.iter().map(move |piece| (piece, opacity)));

@@ -260,8 +260,8 @@ impl Driver<'_> {
                 script.playback.resume(Ok(vec![Cue::Save, Cue::Apply(scene)]))?
             }
             // A file with no blocks must not cost the player what they had copied.
-            Cue::Apply(Command::SetClipboard(model))
-                if script.source == ScriptSource::Controls && model.count() == 0 => {}
+            Cue::Apply(Command::SetBlueprint(blueprint))
+                if script.source == ScriptSource::Controls && blueprint.is_empty() => {}
             Cue::Apply(command) => report_to(&mut script.playback, self.simulation.apply(command))?,
             Cue::Adopt(change) => report_to(&mut script.playback, self.simulation.adopt(change))?,
             Cue::Print(text) => self.feedback.print(text),

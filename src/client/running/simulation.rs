@@ -65,7 +65,7 @@ impl Simulation<'_> {
         if let Command::Scene(scene, seed) = command {
             return self.create_world(&scene_title(scene), scene, seed);
         }
-        if matches!(command, Command::SetClipboard(_)) {
+        if matches!(command, Command::SetBlueprint(_)) {
             self.imports.write(ModelImported);
         }
         self.change(|game| game.apply(command))

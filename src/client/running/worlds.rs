@@ -130,14 +130,14 @@ fn act(
         WorldAction::RestoreBackup(_) => was_current,
         _ => false,
     };
-    let clipboard = simulation.current.clipboard().cloned();
+    let clipboard = simulation.current.copied().cloned();
     let outcome = simulation.library.act(path, action, &mut simulation.current);
     // The outcome does not tell: a backup that cannot be restored still has the world opened afresh.
     if replaces_game && simulation.current.file().is_at(path) {
         // What is copied in one world can be pasted in the next.
-        if let Some(model) = clipboard {
+        if let Some(blueprint) = clipboard {
             let (_, game) = simulation.current.file_and_game();
-            game.apply(Command::SetClipboard(model)).ok();
+            game.apply(Command::SetBlueprint(blueprint)).ok();
         }
         scripts.end_all();
         simulation.note_opened_world();

@@ -79,6 +79,8 @@ pub struct JointState {
     pub lift: f32,
     /// The share of its strength that a motor, a balloon, a thruster or a wheel was using.
     pub effort: f32,
+    /// It goes from 0 to 1 while the joint cannot be satisfied. The joint then pulls gently, and calms its contraption.
+    pub strain: f32,
     /// How fast a hinge or a wheel was turning, or a slider or a spring was moving.
     pub rate: f32,
     /// How far a wheel has rolled, and how far it is steered to the right, in radians.

@@ -13,8 +13,8 @@ use crate::physics::body::lattice::measures::{best_fit, trace};
 use crate::physics::body::lattice::shape::{LatticeCell, LatticeShape, outer};
 use crate::physics::body::shell::Shell;
 
-/// A patch of a skin reaches as far from its spot as the angle that has this cosine.
-const SKIN_PATCH: f32 = 0.85;
+/// The smallest patch of a skin reaches as far from its spot as the angle that has this cosine.
+const SKIN_PATCH: f32 = 0.7;
 /// A spot is on the skin if it is between these many radii from the centre. Any other holds the whole shell.
 const ON_SKIN: std::ops::Range<f32> = 0.5..1.5;
 /// A patch of a lattice reaches this share of its width, or the second if the joint holds its turn.
@@ -132,11 +132,14 @@ pub fn patch(body: BodyRef, kind: JointKind, spot: Vec3A) -> Vec<u16> {
 
 fn shell_patch(Shell { shape, material, .. }: &Shell, kind: JointKind, spot: Vec3A) -> Vec<u16> {
     let all = 0..shape.rest.len() as u16;
-    if kind.holds_turn() || !ON_SKIN.contains(&(spot.length() / (material.scale + material.thickness))) {
+    let distance = spot.length() / (material.scale + material.thickness);
+    if kind.holds_turn() || !ON_SKIN.contains(&distance) {
         return all.collect();
     }
     let middle = nearest_of(&shape.rest[..shape.skin_point_count()], spot);
-    let is_near = |nth: &u16| shape.rest[usize::from(*nth)].dot(shape.rest[middle]) > SKIN_PATCH;
+    // The centre of the patch is kept within the spot, or a pull would turn the patch over.
+    let cosine = (1.6 * distance - 1.0).min(SKIN_PATCH);
+    let is_near = |nth: &u16| shape.rest[usize::from(*nth)].dot(shape.rest[middle]) > cosine;
     all.filter(|nth| is_near(nth) || shape.rings[middle].contains(nth)).collect()
 }
 

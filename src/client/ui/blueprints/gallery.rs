@@ -1,13 +1,13 @@
 //! The pictures of blueprints. They are made one at a time on another thread, and only for the files that are on show.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use bevy_egui::egui;
 use glam::IVec3;
 
 use crate::client::art::blueprint;
+use crate::game::Blueprint;
+use crate::script::ShippedBlueprint;
 use crate::storage::BlueprintFile;
 use crate::storage::models::{self, ImportError};
 use crate::task::{Task, Worker};
@@ -22,45 +22,50 @@ pub enum Preview<Picture = egui::TextureHandle> {
     Model {
         picture: Picture,
         size: IVec3,
-        count: u64,
+        /// How many blocks, toys and joints it has, in words.
+        contents: String,
     },
     TooLarge,
     /// It cannot be imported, for this reason.
     Faulty(String),
 }
 
-/// A file as it was when it was listed. Once it is written again, it gets a new picture.
-type FileVersion = (PathBuf, SystemTime);
+/// Where a blueprint in the list comes from.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum BlueprintSource {
+    /// A file as it was when it was listed. Once it is written again, it gets a new picture.
+    File(BlueprintFile),
+    Shipped(ShippedBlueprint),
+}
 
 #[derive(Default)]
 pub struct Gallery {
-    previews: HashMap<FileVersion, Preview>,
-    making: Option<(FileVersion, Worker<Preview<egui::ColorImage>>)>,
+    previews: HashMap<BlueprintSource, Preview>,
+    making: Option<(BlueprintSource, Worker<Preview<egui::ColorImage>>)>,
 }
 
 impl Gallery {
-    pub fn preview(&self, file: &BlueprintFile) -> Option<&Preview> {
-        self.previews.get(&version(file))
+    pub fn preview(&self, source: &BlueprintSource) -> Option<&Preview> {
+        self.previews.get(source)
     }
 
     /// Collects a picture that is ready, and starts on the first file on show that lacks one. It never waits.
-    pub fn tend(&mut self, context: &egui::Context, on_show: &[&BlueprintFile]) {
-        let on_show: Vec<FileVersion> = on_show.iter().map(|file| version(file)).collect();
+    pub fn tend(&mut self, context: &egui::Context, on_show: &[&BlueprintSource]) {
         if let Some((file, worker)) = self.making.take_if(|(_, worker)| worker.has_ended())
             && worker.task().check().is_ok()
         {
             self.previews.insert(file, worker.join().uploaded(context));
         }
         if self.previews.len() > MOST_KEPT {
-            self.previews.retain(|file, _| on_show.contains(file));
+            self.previews.retain(|file, _| on_show.contains(&file));
         }
         match &self.making {
-            Some((file, _)) if on_show.contains(file) => {}
+            Some((file, _)) if on_show.contains(&file) => {}
             Some(_) => self.stop(),
             None => {
-                self.making = on_show.into_iter().find(|file| !self.previews.contains_key(file)).map(|file| {
-                    let path = file.0.clone();
-                    (file, Worker::start(move |task| Preview::of(&path, task)))
+                self.making = on_show.iter().find(|&&it| !self.previews.contains_key(it)).map(|&source| {
+                    let own = source.clone();
+                    (source.clone(), Worker::start(move |task| Preview::of(&own, task)))
                 })
             }
         }
@@ -72,29 +77,30 @@ impl Gallery {
     }
 }
 
-fn version(file: &BlueprintFile) -> FileVersion {
-    (file.path.clone(), file.modified)
-}
-
 impl Preview<egui::ColorImage> {
-    fn of(path: &Path, task: &Task) -> Self {
-        if path.metadata().is_ok_and(|file| file.len() > LARGEST_FILE) {
-            return Self::TooLarge;
-        }
+    fn of(source: &BlueprintSource, task: &Task) -> Self {
         let draw = || {
-            let model = models::import(path, task)?.model;
-            let bitmap = blueprint::picture::<ImportError>(&model, task)?;
+            let all = match source {
+                BlueprintSource::Shipped(shipped) => shipped.blueprint(),
+                BlueprintSource::File(BlueprintFile { path, .. }) => {
+                    if path.metadata().is_ok_and(|file| file.len() > LARGEST_FILE) {
+                        return Ok(Self::TooLarge);
+                    }
+                    models::import(path, task).map(|import| Blueprint::new(import.model, import.kit))?
+                }
+            };
+            let bitmap = blueprint::picture_of_all::<ImportError>(&all, task)?;
             let picture = egui::ColorImage::from_rgba_unmultiplied([bitmap.size; 2], &bitmap.bytes());
-            Ok(Self::Model { picture, size: model.size(), count: model.count() })
+            Ok(Self::Model { picture, size: all.model.size(), contents: contents_of(&all) })
         };
         draw().unwrap_or_else(|error: ImportError| Self::Faulty(error.to_string()))
     }
 
     fn uploaded(self, context: &egui::Context) -> Preview {
         match self {
-            Self::Model { picture, size, count } => {
+            Self::Model { picture, size, contents } => {
                 let picture = context.load_texture("blueprint", picture, egui::TextureOptions::LINEAR);
-                Preview::Model { picture, size, count }
+                Preview::Model { picture, size, contents }
             }
             Self::TooLarge => Preview::TooLarge,
             Self::Faulty(problem) => Preview::Faulty(problem),
@@ -102,11 +108,26 @@ impl Preview<egui::ColorImage> {
     }
 }
 
+fn contents_of(blueprint: &Blueprint) -> String {
+    let counts = [
+        (blueprint.model.count() as usize, "block"),
+        (blueprint.toy_count(), "toy"),
+        (blueprint.joint_count(), "joint"),
+    ];
+    let some = counts.into_iter().filter(|&(count, _)| count > 0);
+    some.map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }))
+        .collect::<Vec<String>>()
+        .join(", ")
+}
+
 #[cfg(test)]
 mod tests {
+    use std::time::SystemTime;
+
     use super::*;
     use crate::game::{Game, Scene};
     use crate::math::{BlockBox, BlockPos};
+    use crate::toys::Kit;
 
     #[test]
     fn only_the_files_on_show_are_read_and_a_huge_or_damaged_one_holds_up_no_other() {
@@ -119,9 +140,17 @@ mod tests {
         std::fs::File::create(&files[0].path).unwrap().set_len(LARGEST_FILE + 1).unwrap();
         std::fs::write(&files[1].path, "VOX ").unwrap();
         let lawn = BlockBox::new(BlockPos::new(0, -1, 0), BlockPos::new(2, -1, 1));
-        models::export(Game::new(Scene::Flat, 0).world(), lawn, &files[2].path, false, &Task::default())
-            .unwrap();
+        models::export(
+            Game::new(Scene::Flat, 0).world(),
+            lawn,
+            &Kit::default(),
+            &files[2].path,
+            false,
+            &Task::default(),
+        )
+        .unwrap();
 
+        let files = files.map(BlueprintSource::File);
         let (mut gallery, context) = (Gallery::default(), egui::Context::default());
         while gallery.preview(&files[2]).is_none() {
             gallery.tend(&context, &[&files[0], &files[1], &files[2]]);
@@ -129,7 +158,7 @@ mod tests {
         }
         assert!(matches!(
             files.each_ref().map(|file| gallery.preview(file)),
-            [Some(Preview::TooLarge), Some(Preview::Faulty(_)), Some(Preview::Model { count: 6, .. }), None]
+            [Some(Preview::TooLarge), Some(Preview::Faulty(_)), Some(Preview::Model { contents, .. }), None] if contents == "6 blocks"
         ));
         assert!(gallery.making.is_none());
     }

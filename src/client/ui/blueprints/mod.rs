@@ -1,8 +1,7 @@
-//! The panel that lists the player's blueprints with pictures, and starts a paste of one.
+//! The panel that lists the player's blueprints and the game's own with pictures, and starts a paste of one.
 
 mod gallery;
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use bevy::prelude::*;
@@ -10,13 +9,14 @@ use bevy::time::common_conditions::on_real_timer;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, FontId, Rect, Sense, Stroke, vec2};
 
-use self::gallery::{Gallery, Preview};
+use self::gallery::{BlueprintSource, Gallery, Preview};
 use super::theme::{self, ACCENT, ERROR, FAINT, PANEL, TEXT, WELL};
 use super::{builder_hint, folders, hotbar};
 use crate::client::common::{Mode, ModeSwitch};
 use crate::client::input::Labels;
 use crate::client::running::{Driver, WorldLibrary};
-use crate::storage::BlueprintFile;
+use crate::game::Command;
+use crate::script::ShippedBlueprint;
 
 const COLUMNS: usize = 5;
 const CARD: egui::Vec2 = vec2(140.0, 170.0);
@@ -41,9 +41,9 @@ pub fn plugin(app: &mut App) {
 
 #[derive(Resource, Default)]
 pub struct Blueprints {
-    files: Vec<BlueprintFile>,
+    files: Vec<BlueprintSource>,
     search: String,
-    selected: Option<PathBuf>,
+    selected: Option<BlueprintSource>,
     gallery: Gallery,
 }
 
@@ -52,7 +52,8 @@ fn open(mut panel: ResMut<Blueprints>) {
 }
 
 fn read_folder(library: Res<WorldLibrary>, mut panel: ResMut<Blueprints>) {
-    panel.files = library.blueprints();
+    let own = library.blueprints().into_iter().map(BlueprintSource::File);
+    panel.files = own.chain(ShippedBlueprint::ALL.map(BlueprintSource::Shipped)).collect();
 }
 
 pub fn show(
@@ -88,7 +89,14 @@ pub fn show(
         let is_pasted = egui::Sides::new().show(ui, hint, paste).1.clicked();
         panel.selected.clone().filter(|_| opened || is_pasted)
     });
-    if chosen.is_some_and(|path| driver.import(&path)) || theme::pressed_outside(context) {
+    let start_paste = |source| match source {
+        BlueprintSource::File(file) => driver.import(&file.path),
+        BlueprintSource::Shipped(shipped) => {
+            driver.order(Command::SetBlueprint(shipped.blueprint()));
+            true
+        }
+    };
+    if chosen.is_some_and(start_paste) || theme::pressed_outside(context) {
         mode.set(Mode::Playing);
     }
     Ok(())
@@ -99,25 +107,23 @@ impl Blueprints {
     /// If the first click opened a file, the second half of a double click would paste it.
     fn cards(&mut self, ui: &mut egui::Ui, height: f32) -> bool {
         let wanted = self.search.trim().to_lowercase();
-        let files: Vec<&BlueprintFile> =
-            self.files.iter().filter(|file| file_name(file).to_lowercase().contains(&wanted)).collect();
-        self.selected.take_if(|selected| files.iter().all(|file| file.path != *selected));
+        let files: Vec<&BlueprintSource> =
+            self.files.iter().filter(|file| title(file).to_lowercase().contains(&wanted)).collect();
+        self.selected.take_if(|selected| !files.contains(&&*selected));
         let (mut on_show, mut is_opened) = (Vec::new(), false);
         let area =
             egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(height).max_height(height);
         area.show_rows(ui, CARD.y, files.len().div_ceil(COLUMNS), |ui, rows| {
-            if self.files.is_empty() {
-                ui.label("You have no blueprints yet. Select a box and export it, or import a file.");
-            } else if files.is_empty() {
+            if files.is_empty() {
                 ui.label("No blueprint has that in its name.");
             }
             for row in files.chunks(COLUMNS).take(rows.end).skip(rows.start) {
                 on_show.extend(row);
                 ui.horizontal(|ui| {
                     for file in row {
-                        let is_selected = self.selected.as_ref() == Some(&file.path);
+                        let is_selected = self.selected.as_ref() == Some(file);
                         if card(ui, file, self.gallery.preview(file), is_selected).clicked() {
-                            (is_opened, self.selected) = (is_selected, Some(file.path.clone()));
+                            (is_opened, self.selected) = (is_selected, Some((*file).clone()));
                         }
                     }
                 });
@@ -130,7 +136,7 @@ impl Blueprints {
 
 fn card(
     ui: &mut egui::Ui,
-    file: &BlueprintFile,
+    file: &BlueprintSource,
     preview: Option<&Preview>,
     is_selected: bool,
 ) -> egui::Response {
@@ -149,34 +155,43 @@ fn card(
     let in_frame = |text: &str, colour| {
         painter.text(frame.center(), Align2::CENTER_CENTER, text, FontId::proportional(15.0), colour);
     };
-    let format = file.path.extension().unwrap_or_default().display();
+    let (name, format) = match file {
+        BlueprintSource::File(file) => {
+            (file.name.clone(), format!(".{}", file.path.extension().unwrap_or_default().display()))
+        }
+        BlueprintSource::Shipped(shipped) => (shipped.name.to_owned(), String::new()),
+    };
     let (caption, remark) = match preview {
-        Some(&Preview::Model { ref picture, size, count }) => {
+        Some(Preview::Model { picture, size, contents }) => {
             egui::Image::new(picture).paint_at(ui, frame);
-            (format!("{}  .{format}", builder_hint::size_text(size)), format!("{count} blocks"))
+            (format!("{}  {format}", builder_hint::size_text(*size)), contents.clone())
         }
         Some(Preview::TooLarge) => {
             in_frame("No picture", FAINT);
-            (format!(".{format}"), "It is too large for a picture, but may still be pasted.".to_owned())
+            (format, "It is too large for a picture, but may still be pasted.".to_owned())
         }
         Some(Preview::Faulty(problem)) => {
             in_frame("Cannot be read", ERROR);
-            (format!(".{format}"), theme::capitalised(problem))
+            (format, theme::capitalised(problem))
         }
         None => {
             in_frame("…", FAINT);
-            (format!(".{format}"), "Its picture is being drawn.".to_owned())
+            (format, "Its picture is being drawn.".to_owned())
         }
     };
-    for (text, size, colour, down) in [(file.name.clone(), 15.0, TEXT, 0.0), (caption, 12.0, FAINT, 18.0)] {
+    for (text, size, colour, down) in [(name, 15.0, TEXT, 0.0), (caption, 12.0, FAINT, 18.0)] {
         let mut job = egui::text::LayoutJob::simple_singleline(text, FontId::proportional(size), colour);
         job.wrap = egui::text::TextWrapping::truncate_at_width(PICTURE);
         let line = painter.layout_job(job);
         painter.galley(frame.center_bottom() + vec2(-line.size().x / 2.0, down), line, colour);
     }
-    response.on_hover_text(format!("{}\n{remark}", file_name(file)))
+    response.on_hover_text(format!("{}\n{remark}", title(file)))
 }
 
-fn file_name(file: &BlueprintFile) -> String {
-    file.path.file_name().unwrap_or_default().display().to_string()
+/// The name of a file, or what one of the game's own blueprints is.
+fn title(source: &BlueprintSource) -> String {
+    match source {
+        BlueprintSource::File(file) => file.path.file_name().unwrap_or_default().display().to_string(),
+        BlueprintSource::Shipped(shipped) => shipped.description().to_owned(),
+    }
 }

@@ -16,6 +16,8 @@ const DRAG: f32 = 0.04;
 const FRICTION: f32 = 0.012;
 /// The two together act at no more than this rate, in 1/s.
 const GREATEST_DRAG: f32 = 2.0;
+/// Under full strain it dies away at this rate as well, in 1/s.
+const STRAINED_DRAG: f32 = 20.0;
 
 /// Bodies that joints tie together.
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,6 +33,8 @@ pub struct Contraption {
     pub motion: Spatial,
     /// Whether any joint ties it to the world.
     pub is_anchored: bool,
+    /// The greatest [strain](crate::physics::joint::JointState::strain) of its joints.
+    strain: f32,
     /// Twice the kinetic energy of what moves within it.
     unrest: f32,
 }
@@ -40,9 +44,11 @@ impl Contraption {
     pub fn measure_all(all: &mut Vec<Self>, plan: &JointPlan, joints: &[Joint], bodies: &BodySet) {
         all.clear();
         all.resize(plan.contraption_count, Self::default());
-        plan.links
-            .iter()
-            .for_each(|link| all[link.contraption].is_anchored |= joints[link.joint].is_anchor());
+        for link in &plan.links {
+            let (whole, joint) = (&mut all[link.contraption], &joints[link.joint]);
+            whole.is_anchored |= joint.is_anchor();
+            whole.strain = whole.strain.max(joint.state.strain);
+        }
         for &(index, nth) in &plan.members {
             let (body, whole) = (bodies.get(index), &mut all[nth]);
             whole.mass += body.mass();
@@ -75,7 +81,7 @@ impl Contraption {
         }
         for &(index, nth) in &plan.members {
             let speed = (all[nth].unrest / all[nth].mass).sqrt().max(TINY);
-            let rate = (DRAG + FRICTION / speed).min(GREATEST_DRAG);
+            let rate = (DRAG + FRICTION / speed).min(GREATEST_DRAG) + STRAINED_DRAG * all[nth].strain;
             add_motion(bodies, index, all[nth].unrest_of(bodies.get(index)) * (-rate * DT));
         }
     }

@@ -7,7 +7,7 @@ use super::contraption::Contraption;
 use super::part::{PartIndex, WeighedBodies};
 use super::plan::PlannedJoint;
 use super::road::Roads;
-use super::rows::Motor;
+use super::rows::{MOST_WEIGHTS, Motor};
 use super::spatial::Spatial;
 use crate::math::smoothstep;
 use crate::physics::body::BodyRef;
@@ -158,7 +158,9 @@ impl JointSolver {
                 GRAVITY * whole.mass / drivetrain.balloons
                     * (1.0 + GENTLE_LIFT * (wanted - rise).clamp(-1.0, 1.0))
             }
-        } * smoothstep(0.0, THIN_AIR, (WORLD.bounds().max.y - place.y) as f32);
+        }
+        .min(MOST_WEIGHTS * GRAVITY * whole.mass)
+            * smoothstep(0.0, THIN_AIR, (WORLD.bounds().max.y - place.y) as f32);
 
         // The drag is explicit, so it acts on no more mass than the part has at that spot.
         let arm = (place - part.mount.centre).as_vec3a();
@@ -176,7 +178,12 @@ impl JointSolver {
         let usual = || THRUST * GRAVITY * whole.mass / drivetrain.thrusters;
         joint.state.effort =
             if joint.settings.channel().is_some() { 1.0 } else { drivetrain.throttle(pose, whole) };
-        let force = joint.settings.get(JointSetting::Force).unwrap_or_else(usual) * joint.state.effort;
+        let force = joint
+            .settings
+            .get(JointSetting::Force)
+            .unwrap_or_else(usual)
+            .min(MOST_WEIGHTS * GRAVITY * whole.mass)
+            * joint.state.effort;
         let arm = (pose.place - mount.centre).as_vec3a();
         self.thrusts.push((planned.parts[0], Spatial::push(pose.axis() * force, arm) * SUBSTEP));
     }

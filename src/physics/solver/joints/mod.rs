@@ -6,11 +6,13 @@
 //! | [`part`] | lets a joint treat any body, or a patch of one, as rigid |
 //! | [`rows`] | turns each joint into rows of constraint |
 //! | [`tree`] | solves the rows of a tree exactly |
+//! | [`governor`] | keeps joints from adding energy |
 //! | [`driving`] | works out what balloons, thrusters and axles do, with a driver or without |
 //! | [`wheel`], [`road`] | finds what each wheel stands on, and makes it bear and grip |
 
 mod contraption;
 mod driving;
+mod governor;
 mod part;
 mod plan;
 pub mod road;
@@ -23,15 +25,16 @@ use glam::Vec3A;
 
 use super::SolverPass;
 use super::node::Node;
-use crate::physics::body::BodyKind;
 use crate::physics::body::lattice::measures::trace;
 use crate::physics::body::set::{BodyIndex, BodySet};
+use crate::physics::body::{BodyKind, BodyRef};
 use crate::physics::directory::Directory;
 use crate::physics::joint::list::Joints;
 use crate::physics::joint::settings::JointKind;
-use crate::physics::tuning::SUBSTEP;
+use crate::physics::tuning::{DT, GRAVITY, SUBSTEP};
 use contraption::Contraption;
 use driving::Drivetrain;
+use governor::EnergyAccount;
 pub use part::WeighedBodies;
 use part::{JointPart, PartIndex};
 use plan::JointPlan;
@@ -41,12 +44,18 @@ use spatial::Spatial;
 use tree::{JointRow, TreePart};
 use wheel::WheelContact;
 
+/// A joint's strain rises and falls at these rates, in 1/s.
+const STRAIN_RATES: [f32; 2] = [12.0, 3.0];
+/// A joint pulls on a shell with at most this many times the shell's weight.
+const SHELL_PULL: f32 = 100.0;
+
 /// Only the plan outlives the tick, and it changes no result.
 #[derive(Default)]
 pub struct JointSolver {
     plan: JointPlan,
     contraptions: Vec<Contraption>,
     drivetrains: Vec<Drivetrain>,
+    accounts: Vec<EnergyAccount>,
     /// The world comes first, then the plan's parts, and then the props that wheels stand on.
     parts: Vec<JointPart>,
     /// These three have an entry for the world and for each of the plan's parts.
@@ -67,10 +76,9 @@ pub struct JointSolver {
 /// What its joints do to one part.
 #[derive(Clone, Copy, Default)]
 struct PartLoad {
-    /// The sum of their impulses, and of their [tensions](rows::JointTension).
+    /// The sum of their impulses, and of their pulls times their arms.
     impulse: Spatial,
     on_arms: f32,
-    across: f32,
     /// Its velocity without them. Its nodes replay the difference in the next substep, as they do that of contacts.
     free_velocity: Spatial,
     gain: Spatial,
@@ -119,6 +127,8 @@ impl JointSolver {
         self.loads.resize(self.parts.len(), PartLoad::default());
         self.poses.resize(self.parts.len(), PartPose::default());
         self.tree_parts.resize(self.parts.len(), TreePart::default());
+        self.accounts.clear();
+        self.accounts.resize(self.contraptions.len(), EnergyAccount::default());
         self.prepare_links(joints, scene.bodies);
         self.prepare_driving(joints, scene, roads);
         self.has_bounds = self.links.iter().any(JointLink::has_bounds);
@@ -127,9 +137,9 @@ impl JointSolver {
 
     fn prepare_links(&mut self, joints: &Joints, bodies: &BodySet) {
         let Self { plan, parts, links, rows, .. } = self;
-        let mut springs = vec![0.0_f32; parts.len()];
-        for link in plan.links.iter().filter(|link| joints.all()[link.joint].kind() == JointKind::Spring) {
-            link.parts.into_iter().for_each(|part| springs[part] += 1.0);
+        let mut lines = vec![0.0_f32; parts.len()];
+        for link in plan.links.iter().filter(|link| joints.all()[link.joint].kind().is_line()) {
+            link.parts.into_iter().for_each(|part| lines[part] += 1.0);
         }
         rows.resize(plan.row_count(), JointRow::default());
         links.clear();
@@ -137,14 +147,20 @@ impl JointSolver {
             let (joint, ends) = (&joints.all()[planned.joint], planned.parts.map(|part| &parts[part]));
             let (whole, is_powered) =
                 (&self.contraptions[planned.contraption], joints.channels.powers(joint.settings.channel()));
-            let mut link = JointLink::new(joint, ends.map(|part| &part.mount), whole, is_powered);
-            if link.kind == JointKind::Spring {
-                let sources = planned.parts.into_iter().filter_map(|part| plan.source(part));
-                let mass = sources.map(|source| bodies.get(source.body).mass().recip()).sum::<f32>().recip();
-                link.fit_spring(joint, mass, |side, arm| {
-                    let turning = trace(ends[side].inverse_inertia) * arm.length_squared();
-                    (ends[side].inverse_mass + turning) * springs[planned.parts[side]]
-                });
+            let joined =
+                || planned.parts.into_iter().filter_map(|part| Some(bodies.get(plan.source(part)?.body)));
+            let greatest_pull = joined().map(greatest_pull).fold(f32::INFINITY, f32::min);
+            let mut link =
+                JointLink::new(joint, ends.map(|part| &part.mount), whole, greatest_pull, is_powered);
+            if link.kind.is_line() {
+                link.fit_line(
+                    joint,
+                    joined().map(|body| body.mass().recip()).sum::<f32>().recip(),
+                    |side, arm| {
+                        let turning = trace(ends[side].inverse_inertia) * arm.length_squared();
+                        (ends[side].inverse_mass + turning) * lines[planned.parts[side]]
+                    },
+                );
             }
             for (row, impulse) in rows[planned.rows.clone()].iter_mut().zip(joint.state.impulses) {
                 row.impulse = impulse;
@@ -169,13 +185,11 @@ impl JointSolver {
             self.lay_rows(nodes);
         }
         self.apply_last_impulses(nodes);
-        for edges in self.plan.trees.iter().filter(|_| pass == SolverPass::Solve) {
-            tree::solve(
-                &self.plan.edges[edges.clone()],
-                &mut self.rows,
-                &mut self.tree_parts,
-                self.has_bounds,
-            );
+        if pass == SolverPass::Solve {
+            for edges in self.plan.trees.iter().map(|edges| &self.plan.edges[edges.clone()]) {
+                tree::solve(edges, &mut self.rows, &mut self.tree_parts, self.has_bounds);
+            }
+            self.govern();
         }
         for ((part, load), solved) in self.parts.iter().zip(&mut self.loads).zip(&self.tree_parts) {
             let gain = solved.velocity - load.free_velocity;
@@ -188,32 +202,29 @@ impl JointSolver {
         for ((part, pose), load) in self.parts.iter().zip(&mut self.poses).zip(&mut self.loads) {
             let travel = part.travel(nodes);
             *pose = PartPose { moved: travel.linear, orientation: part.orientation_after(travel.angular) };
-            (load.impulse, load.on_arms, load.across) = (Spatial::ZERO, 0.0, 0.0);
+            (load.impulse, load.on_arms) = (Spatial::ZERO, 0.0);
         }
         for (link, planned) in self.links.iter().zip(&self.plan.links) {
             let (rows, poses) =
                 (&mut self.rows[planned.rows.clone()], planned.parts.map(|part| &self.poses[part]));
-            let tension = link.lay(poses, planned.is_flipped, rows);
+            let on_arms = link.lay(poses, planned.is_flipped, rows);
             for (side, part) in planned.parts.into_iter().enumerate() {
                 let (load, own) = (&mut self.loads[part], side ^ usize::from(planned.is_flipped));
                 load.impulse =
                     rows.iter().fold(load.impulse, |sum, row| sum + row.jacobian[own] * row.impulse);
-                load.on_arms += tension.on_arms[side];
-                load.across += tension.across;
+                load.on_arms += on_arms[side];
             }
         }
     }
 
     /// Gives the trees each part's velocity, with the last impulses acting along the new rows in place of the old.
     ///
-    /// A light part that is pulled very hard would swing to and fro faster than a substep can follow. To its joints it is
-    /// made just heavy enough not to (Andrews et al., "Geometric Stiffness for Real-time Constrained Multibody Dynamics").
+    /// A light part that is pulled very hard would turn to and fro faster than a substep can follow. Its joints give
+    /// it just enough inertia not to (Andrews et al., "Geometric Stiffness for Real-time Constrained Multibody Dynamics").
     fn apply_last_impulses(&mut self, nodes: &[Node]) {
         for ((part, load), own) in self.parts.iter().zip(&mut self.loads).zip(&mut self.tree_parts) {
-            let lightness = |quickness: f32| (quickness * SUBSTEP).max(1.0).recip();
-            own.inverse_mass = part.inverse_mass * lightness(load.across * part.inverse_mass);
-            own.inverse_inertia =
-                part.inverse_inertia * lightness(load.on_arms * trace(part.inverse_inertia));
+            let lightness = (load.on_arms * trace(part.inverse_inertia) * SUBSTEP).max(1.0).recip();
+            (own.inverse_mass, own.inverse_inertia) = (part.inverse_mass, part.inverse_inertia * lightness);
             load.free_velocity = part.velocity(nodes) - load.gain;
             own.velocity = load.free_velocity + own.response(load.impulse);
         }
@@ -234,6 +245,9 @@ impl JointSolver {
             state.impulses.iter_mut().zip(rows).for_each(|(kept, row)| *kept = row.impulse);
             let (first, last) = (usize::from(planned.is_flipped), &rows[rows.len() - 1]);
             state.lift = rows.iter().map(|row| row.jacobian[first].linear * row.impulse).sum::<Vec3A>().y;
+            let is_strained = link.is_strained(rows) || self.accounts[planned.contraption].is_overdrawn;
+            state.strain = (state.strain + if is_strained { STRAIN_RATES[0] } else { -STRAIN_RATES[1] } * DT)
+                .clamp(0.0, 1.0);
             if matches!(link.kind, JointKind::Ball | JointKind::Weld) {
                 continue;
             }
@@ -249,4 +263,14 @@ impl JointSolver {
         }
         self.wheels.iter().for_each(|wheel| wheel.store(joints.all_mut()));
     }
+}
+
+/// The most force that a joint may put on a body. More would draw a soft one out without end.
+fn greatest_pull(body: BodyRef) -> f32 {
+    let weights = match body {
+        BodyRef::Shell(_) => SHELL_PULL,
+        BodyRef::Lattice(lattice) => lattice.material.stretching_pull,
+        BodyRef::Sphere(_) | BodyRef::Rigid(_) => f32::INFINITY,
+    };
+    weights * GRAVITY * body.mass()
 }

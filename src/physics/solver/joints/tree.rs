@@ -32,7 +32,7 @@ pub struct JointRow {
     /// Its impulse in one substep.
     pub impulse: f32,
     /// A row that is at one of its bounds keeps that impulse, and is left out of the solve.
-    is_bound: bool,
+    pub is_bound: bool,
     /// What a unit of its impulse does to the two, while all the earlier rows hold.
     response: [Spatial; 2],
     mass: f32,
