@@ -22,7 +22,8 @@ pub enum Event {
     Placed(BlockPos, Block),
     /// The player has removed a block by hand.
     Broke(BlockPos, Block),
-    /// The player has opened or closed a door, a trapdoor or a gate. The block is as it now is.
+    /// The player or a channel has opened or closed a door, a trapdoor or a gate. The block is as it now is. Of the
+    /// doors that a channel swings, only a few are reported.
     Swung(BlockPos, Block),
     /// The player or a toy has fallen into water.
     Splashed(Splash),
@@ -58,6 +59,8 @@ pub enum Event {
     NothingToUndo,
     /// A redo found nothing to do.
     NothingToRedo,
+    /// A lever, a button or a plate at this place has gone on or off.
+    Switched(BlockPos, bool),
     /// Something that the player tried by hand was refused.
     Refused(CommandError),
 }

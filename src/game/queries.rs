@@ -8,7 +8,7 @@ use crate::math::{BlockPos, Look, TICK_RATE};
 use crate::physics::ContactCensus;
 use crate::player::Player;
 use crate::toys::{Cut, ToyCounts, ToyId, ToyView};
-use crate::world::{Model, RayHit, World};
+use crate::world::{Channels, Model, RayHit, World};
 
 /// These ask about the world, and the toys and machines in it.
 impl Game {
@@ -25,6 +25,11 @@ impl Game {
     /// The blocks.
     pub fn world(&self) -> &World {
         &self.sandbox.world
+    }
+
+    /// The channels that are on.
+    pub fn channels(&self) -> Channels {
+        self.sandbox.channels()
     }
 
     /// The spawn point, to which [`Command::Home`](crate::Command::Home) takes the player's feet.
@@ -161,7 +166,7 @@ impl Game {
         self.player.toy_at_hand(&self.sandbox)
     }
 
-    /// The belt, fan or dispenser in view, unless a soft body or a prop is there to be tuned instead.
+    /// The block in view if it can be adjusted, unless a soft body or a prop is there to be tuned instead.
     pub(crate) fn block_to_adjust(&self) -> Option<BlockPos> {
         let hit = self.target().filter(|hit| hit.block.is_adjustable() && !self.has_no_hands())?;
         self.toy_at_hand().is_none_or(|toy| toy.is_fruit()).then_some(hit.pos)

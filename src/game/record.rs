@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::editing::History;
 use super::machines::{Machines, MachinesRecord, MoreMachinesRecord};
 use super::player_state::{BallJump, PlayerState, Repeater, ScriptedInput, WedgeTimer};
-use super::sandbox::{Dispensers, Exhibit, Sandbox};
+use super::sandbox::{Dispensers, Exhibit, Sandbox, Switchboard};
 use super::{Day, Game, Grip, Hotbar, Race, ToyClock};
 use crate::player::{Actions, Player};
 use crate::toys::Toys;
@@ -50,6 +50,8 @@ struct PlayRecord {
     more_machines: MoreMachinesRecord,
     #[serde(default)]
     exhibit: Exhibit,
+    #[serde(default, skip_serializing_if = "Switchboard::is_unused")]
+    switchboard: Switchboard,
 }
 
 impl ProgressRecord {
@@ -61,6 +63,7 @@ impl ProgressRecord {
             toy_clock,
             ref machines,
             ref dispensers,
+            ref switchboard,
             ref exhibit,
             score,
             // These two have records of their own.
@@ -95,6 +98,7 @@ impl ProgressRecord {
             dispensers: dispensers.clone(),
             more_machines,
             exhibit: exhibit.clone(),
+            switchboard: switchboard.clone(),
         };
         Self {
             ticks,
@@ -114,7 +118,8 @@ impl ProgressRecord {
         }
     }
 
-    pub(super) fn into_game(self, world: World, toys: Toys) -> Game {
+    pub(super) fn into_game(self, mut world: World, toys: Toys) -> Game {
+        world.set_signals(self.play.switchboard.signals(), &[]);
         let (machines, machine) = Machines::from_records(self.machines, self.play.more_machines);
         let player = PlayerState {
             body: self.player,
@@ -141,6 +146,7 @@ impl ProgressRecord {
             toy_clock: self.play.clock,
             machines,
             dispensers: self.play.dispensers,
+            switchboard: self.play.switchboard,
             exhibit: self.play.exhibit,
             score: self.score,
             events: Vec::new(),

@@ -29,6 +29,7 @@ impl Game {
         self.player.finish_move(planned, shove, toys_move, &mut self.sandbox);
         self.player.respawn_if_lost(&mut self.sandbox);
         self.player.time_race(&mut self.sandbox);
+        self.player.tick_switches(&mut self.sandbox);
 
         self.sandbox.pass_time();
         self.sandbox.unload_far_chunks(self.player.body.position());

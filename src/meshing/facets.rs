@@ -80,13 +80,14 @@ impl Facet {
             layer,
             tint: block.tint().unwrap_or([u8::MAX; 3]),
             shade: 1.0,
-            glows: matches!(block.appearance(), Appearance::Bright | Appearance::Dim),
+            glows: block.shines(),
             scroll: layout.speed / stretch,
         };
         let fitting =
             |kind, face| Self { layer: TextureLayer::Kind(kind, face), tint: [u8::MAX; 3], ..plain };
         match piece.finish {
             Finish::Plain => plain,
+            Finish::Channel => plain,
             Finish::Trim => Self { shade: TRIM_SHADE, ..plain },
             Finish::Iron => Self { glows: false, ..fitting(Block::LANTERN, TextureFace::Side) },
             Finish::Flame => {

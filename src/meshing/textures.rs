@@ -92,11 +92,11 @@ impl TextureLayout {
                 Self { quarter_turns: (axis == 0 || normal.y == 0).into(), ..side }
             }
             (Block::FAN, Some(facing), _) if normal == facing => {
-                Self { face: TextureFace::Top, spins: block.number("strength") != Some(0.0), ..plain }
+                Self { face: TextureFace::Top, spins: block.output("strength") != 0.0, ..plain }
             }
             (Block::CONVEYOR, Some(facing), _) if normal.y > 0 => {
-                let speed = block.number("speed").unwrap_or_default();
-                Self { speed: speed.abs(), ..pointing(if speed < 0.0 { -facing } else { facing }) }
+                let way = if block.is_reversed() { -facing } else { facing };
+                Self { speed: block.output("speed").abs(), ..pointing(way) }
             }
             (Block::FAN | Block::CONVEYOR, ..) => side,
             // A door's boards are upright.

@@ -6,7 +6,7 @@ use super::Side;
 use super::faces::{MergeKey, Rectangle};
 use super::shading::CornerLight;
 use super::textures::{TextureLayout, texture_set};
-use crate::world::{Appearance, Block};
+use crate::world::Block;
 
 /// A corner of a rectangle, packed into two words.
 ///
@@ -92,7 +92,7 @@ impl FaceStyle {
     /// The bits of both words that all the vertices of a face share.
     #[inline(always)]
     fn words(self, origin: IVec3, side: u8) -> (u32, u32) {
-        let glows = matches!(self.block.appearance(), Appearance::Bright | Appearance::Dim);
+        let glows = self.block.shines();
         // Of the cubes, only logs and blocks that act have any state.
         let has_layout = self.block.state() != 0 || self.block.acts();
         let state =

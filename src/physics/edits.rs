@@ -114,6 +114,13 @@ impl Physics {
     }
 }
 
+impl BodyRef<'_> {
+    /// Whether the body reaches into a box by more than a resting contact does.
+    pub fn reaches_into(self, space: Aabb) -> bool {
+        self.overlaps(Obstacle::Box(space))
+    }
+}
+
 /// The parts that a body reaches into, of the blocks in a region and of those beside it, whose arms may follow them.
 fn overlaps_of(any: BodyRef, blocks: &mut Reader, region: BlockBox) -> impl Iterator<Item = BlockOverlap> {
     let body = any.body();

@@ -18,7 +18,7 @@ use crate::math::{BlockBox, BlockPos, Look, ticks};
 use crate::player::Movement;
 use crate::scenery::VIEW_DISTANCES;
 use crate::toys::{Jelly, Plush, Prop, ReadyProp, Tier, Toy};
-use crate::world::{Block, Figure};
+use crate::world::{Block, Channel, Figure};
 
 /// The longest single wait, in seconds.
 const WAIT_LIMIT: f64 = 86_400.0;
@@ -253,6 +253,12 @@ const COMMANDS: &[Rule] = &[
     Rule("cycle on|off", "sets whether day and night follow each other", |args| {
         command(Command::Cycle(args.switch()?))
     }),
+    Rule("channel COLOUR on|off", "turns a channel on, as a lever does, or takes that back", |args| {
+        command(Command::Channel(
+            args.one_of("channel", Channel::ALL, |channel| channel.name())?,
+            args.switch()?,
+        ))
+    }),
     Rule("clear", "removes all toys", |_| command(Command::Clear)),
     Rule("grab [ID]", "takes hold of a toy, or of the one in view", |args| {
         command(Command::Grab(args.optional(toy_id)?))
@@ -370,6 +376,7 @@ const REPORTS: &[Rule] = &[
         show(Query::Light(args.block_pos()?))
     }),
     Rule("show day", "the time of day", |_| show(Query::Day)),
+    Rule("show channels", "the channels that are on", |_| show(Query::Channels)),
     Rule("show home", "the spawn point", |_| show(Query::Home)),
     Rule("show region X1 Y1 Z1 X2 Y2 Z2", "the count and extent of blocks in a box", |args| {
         surveyable(args).map(Statement::Survey)

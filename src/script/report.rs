@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::game::{Day, Game};
 use crate::math::{BlockBox, BlockPos};
 use crate::toys::{Setting, Tier, Toy, ToyId, ToyView};
-use crate::world::{BlockShape, Light, Survey};
+use crate::world::{BlockShape, Channel, Light, Survey};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Query {
@@ -17,6 +17,7 @@ pub(super) enum Query {
     Block(BlockPos),
     Light(BlockPos),
     Day,
+    Channels,
     Home,
     Toys,
     Score,
@@ -53,9 +54,14 @@ enum Report {
         shape: Option<&'static str>,
         #[serde(flatten)]
         choices: BTreeMap<&'static str, &'static str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        active: Option<bool>,
     },
     Light(Light),
     Day(Day),
+    Channels {
+        on: Vec<Channel>,
+    },
     Home {
         home: DVec3,
     },
@@ -173,15 +179,18 @@ impl Query {
             Self::Floor(point) => Report::Floor { floor: world.floor_height(point) },
             Self::Block(pos) => {
                 let block = world.block(pos);
+                let choices = block.choices().map(|(property, choice)| (property.name, choice));
                 Report::Block {
                     block: block.name(),
                     colour: block.tint().map(|[red, green, blue]| format!("#{red:02x}{green:02x}{blue:02x}")),
                     shape: (block.shape() != BlockShape::Cube).then(|| block.shape().name()),
-                    choices: block.choices().map(|(property, choice)| (property.name, choice)).collect(),
+                    choices: choices.filter(|&choice| choice != ("channel", "none")).collect(),
+                    active: block.channel().map(|_| block.is_active() || block.is_thrown()),
                 }
             }
             Self::Light(pos) => Report::Light(world.light(pos)),
             Self::Day => Report::Day(game.day()),
+            Self::Channels => Report::Channels { on: game.channels().iter().collect() },
             Self::Home => Report::Home { home: game.home() },
             Self::Toys => {
                 let mut toys: Vec<ToyReport> = game.toys().map(|toy| ToyReport::of(toy, game)).collect();

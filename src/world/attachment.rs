@@ -12,10 +12,12 @@ use crate::math::BlockPos;
 const GAP: i32 = 2;
 
 impl Block {
-    /// The side of its cell on which a plant, a torch, a lantern or a ladder needs a block.
+    /// The side of its cell on which a plant, a torch, a lantern, a ladder or a switch needs a block.
     pub(crate) fn support_side(self) -> Option<IVec3> {
         match self.kind() {
-            Self::TORCH | Self::LADDER => self.facing().map(|way| -way),
+            Self::TORCH | Self::LADDER | Self::LEVER | Self::BUTTON | Self::PLATE => {
+                self.facing().map(|way| -way)
+            }
             Self::LANTERN => Some(if self.is_top() { IVec3::Y } else { IVec3::NEG_Y }),
             _ => self.is_plant().then_some(IVec3::NEG_Y),
         }

@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::BlockShape;
 use super::material::{BLOWING, FINISHING, Material, PLAIN, RUNNING, SLIPPERY, SPRINGY, STARTING};
-use super::properties::{BELT, BLOWER, FIXED, HUNG, LEVEL, LOG, MOUNTED, Property, SLOPED_BELT, STOCKED};
+use super::properties::{
+    BELT, BLOWER, FIXED, HUNG, LEVEL, LOG, MOUNTED, PRESSED, Property, SLOPED_BELT, STOCKED, THROWN, WIRED,
+};
 
 /// What fills one cell of the world: a material, a [shape](BlockShape), and settings such as a facing.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -13,13 +15,16 @@ pub struct Block(u32);
 
 // The 32 bits, from the lowest:
 //
-//   16  the material: a row of the table, or else `TINTED`, an index into `TINTABLE` (3 bits) and a colour (12)
+//   14  the material: a row of the table, or else a colour (12 bits) and an index into `TINTABLE` (2)
+//    1  `ACTIVE`, which is never stored
+//    1  `TINTED`, which says that the material is of the second sort
 //   12  the state, which counts through the choices of the block's properties
 //    4  the shape
-const MATERIAL_MASK: u32 = 0xffff;
+const MATERIAL_MASK: u32 = 0xffff & !ACTIVE;
 const STATE_SHIFT: u32 = 16;
 const SHAPE_SHIFT: u32 = 28;
 pub(super) const MOST_STATES: usize = 1 << (SHAPE_SHIFT - STATE_SHIFT);
+const ACTIVE: u32 = 1 << 14;
 const TINTED: u32 = 1 << 15;
 const COLOUR_BITS: u32 = 12;
 /// A colour is kept as this minus its three hex digits.
@@ -35,6 +40,7 @@ pub(super) enum NaturalShape {
     Ladder,
     Torch,
     Lantern,
+    Switch,
 }
 
 /// How a block's material is drawn, whatever its shape.
@@ -159,7 +165,7 @@ block_table! {
     CRYSTAL      "crystal"      Cube    Opaque    0x6ce0dc  26 FIXED,
     GLASS        "glass"        Cube    Glassy    0xc8e8f6  22 FIXED,
     WATER        "water"        None    Liquid    0x3a80dc  20 FIXED,
-    LAMP         "lamp"         Cube    Bright    0xffe08a  15 FIXED,
+    LAMP         "lamp"         Cube    Bright    0xffe08a  15 WIRED,
     EMBERS       "embers"       Cube    Dim       0xe8601c  15 FIXED,
     RAMP         "ramp"         Ramp    Sloped    0xc8a064  10 LEVEL   PLAIN,
     ICE          "ice"          Cube    Opaque    0xa4d4f4  18 FIXED   SLIPPERY,
@@ -176,6 +182,9 @@ block_table! {
     LANTERN      "lantern"      Lantern Flame     0xf8c060  25 HUNG,
     TEAK_PLANKS  "teak-planks"  Cube    Opaque    0xa07351  10 FIXED,
     BLACK_PLANKS "black-planks" Cube    Opaque    0x40291a  10 FIXED,
+    LEVER        "lever"        Switch  Fitting   0xb4bac6  25 THROWN,
+    BUTTON       "button"       Switch  Fitting   0xb4bac6  25 PRESSED,
+    PLATE        "plate"        Switch  Fitting   0xb4bac6  25 PRESSED,
 }
 
 impl Block {
@@ -215,7 +224,7 @@ impl Block {
     #[inline]
     pub fn is_solid(self) -> bool {
         match self.natural_shape() {
-            NaturalShape::None | NaturalShape::Torch => false,
+            NaturalShape::None | NaturalShape::Torch | NaturalShape::Switch => false,
             _ => match self.shape() {
                 BlockShape::Gate => !self.is_open(),
                 shape => shape != BlockShape::Plaque,
@@ -365,6 +374,7 @@ impl Block {
         match self.shape() {
             BlockShape::Cube => self.row().properties,
             BlockShape::Slope if self.kind() == Self::CONVEYOR => SLOPED_BELT,
+            shape if self.kind() == Self::LAMP => shape.properties_of_lamp(),
             shape => shape.properties(),
         }
     }
@@ -378,6 +388,18 @@ impl Block {
     pub(crate) fn with_state(self, state: u16) -> Option<Self> {
         let change = u32::from(self.state() ^ state) << STATE_SHIFT;
         (usize::from(state) < self.count_states()).then_some(Self(self.0 ^ change))
+    }
+
+    /// Whether it follows a channel that is on, or is a button or a plate that is pressed. Only a block that has been
+    /// read from a world can be active, and its text does not say so.
+    #[inline]
+    pub fn is_active(self) -> bool {
+        self.0 & ACTIVE != 0
+    }
+
+    #[inline]
+    pub(super) fn with_active(self, is_active: bool) -> Self {
+        Self(if is_active { self.0 | ACTIVE } else { self.0 & !ACTIVE })
     }
 
     /// The block in each of the states that its material and shape have.

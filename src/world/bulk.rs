@@ -21,7 +21,8 @@ const KEPT_COLUMNS: usize = 256;
 )]
 pub(crate) struct LandLimit(usize);
 
-/// Reads chunks that are needed only once, without adding saved or edited chunks to the world's caches.
+/// Reads chunks that are needed only once, without adding saved or edited chunks to the world's caches. It gives
+/// them as they are stored, without the world's signals.
 pub(super) struct BulkReader<'w> {
     pub world: &'w World,
     /// For a vast command, a cache of its own, so that its terrain stays out of the world's cache too.

@@ -1,5 +1,7 @@
 //! Channels join switches to the things that they work, with no wires. Each is a colour, and is on or off.
 
+use std::ops::{BitAnd, BitOr, BitXor};
+
 use serde::{Deserialize, Serialize};
 
 /// One of the eight channels.
@@ -66,8 +68,43 @@ impl Channels {
         channel.is_none_or(|channel| self.contains(channel))
     }
 
+    /// Whether the set has no channel.
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
     /// Its channels, in order.
     pub fn iter(self) -> impl Iterator<Item = Channel> {
         Channel::ALL.into_iter().filter(move |&channel| self.contains(channel))
+    }
+}
+
+impl FromIterator<Channel> for Channels {
+    fn from_iter<I: IntoIterator<Item = Channel>>(channels: I) -> Self {
+        channels.into_iter().fold(Self::default(), |set, channel| set.with(channel, true))
+    }
+}
+
+impl BitAnd for Channels {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl BitOr for Channels {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitXor for Channels {
+    type Output = Self;
+
+    fn bitxor(self, other: Self) -> Self {
+        Self(self.0 ^ other.0)
     }
 }

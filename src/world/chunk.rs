@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use glam::IVec3;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::{Block, ChunkMasks};
+use super::{Block, ChunkMasks, SignalCache};
 use crate::math::{BlockBox, BlockPos, CHUNK_SIZE, ChunkPos};
 
 const SIZE: usize = CHUNK_SIZE as usize;
@@ -22,6 +22,7 @@ pub(crate) struct Chunk {
     bits: usize,
     words: Box<[u64]>,
     masks: OnceLock<ChunkMasks>,
+    signal_cache: SignalCache,
     /// Whether the palette has water or a block that acts.
     is_lively: bool,
 }
@@ -49,7 +50,7 @@ impl CompressedChunk {
     }
 }
 
-/// A copy is made in order to be changed, so it starts without masks.
+/// A copy is made in order to be changed, so it starts without masks or a cache.
 impl Clone for Chunk {
     fn clone(&self) -> Self {
         Self {
@@ -57,6 +58,7 @@ impl Clone for Chunk {
             bits: self.bits,
             words: self.words.clone(),
             masks: OnceLock::new(),
+            signal_cache: SignalCache::default(),
             is_lively: self.is_lively,
         }
     }
@@ -88,6 +90,19 @@ impl Chunk {
 
     pub fn fresh_masks(&self) -> ChunkMasks {
         ChunkMasks::new(&self.palette, self.bits, &self.words)
+    }
+
+    pub(super) fn signal_cache(&self) -> &SignalCache {
+        &self.signal_cache
+    }
+
+    pub(super) fn palette(&self) -> impl Iterator<Item = Block> {
+        self.palette.iter().copied()
+    }
+
+    /// A copy in which each block is replaced by another of the same kind.
+    pub(super) fn with_palette(&self, replace: impl Fn(Block) -> Block) -> Self {
+        Self { palette: self.palette().map(replace).collect(), ..self.clone() }
     }
 
     /// Whether it may have water or a block that acts. It goes by the palette, so only false is certain.
@@ -253,6 +268,7 @@ impl Chunk {
             bits,
             words: vec![0; (VOLUME * bits / 64).max(1)].into(),
             masks: OnceLock::new(),
+            signal_cache: SignalCache::default(),
             is_lively,
         }
     }

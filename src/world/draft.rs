@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
-use super::{Block, BulkReader, Cell, Chunk, ChunkVersion, WORLD, World};
+use super::{Block, BulkReader, Cell, Chunk, ChunkVersion, WORLD, Wiring, World};
 use crate::math::{BlockBox, BlockPos, ChunkPos};
 
 /// A change that is being drawn. The world does not see it until it becomes a [`Patch`].
@@ -94,7 +94,7 @@ impl<'w> Draft<'w> {
     pub fn fill(&mut self, region: BlockBox, block: Block) {
         for (pos, part) in region.intersection(self.bounds).into_iter().flat_map(BlockBox::by_chunk) {
             let touched = self.touch(pos);
-            if touched.after.fill(part, block) {
+            if touched.after.fill(part, block.at_rest()) {
                 touched.note(part);
             }
         }
@@ -165,6 +165,7 @@ impl<'w> Draft<'w> {
 impl DraftChunk {
     #[inline]
     fn set(&mut self, pos: BlockPos, block: Block) {
+        let block = block.at_rest();
         if self.after.get(pos.local()) != block {
             self.after.set(pos.local(), block);
             self.note(pos.into());
@@ -221,6 +222,11 @@ impl Patch {
         self.0
             .iter()
             .map(|replacement| (replacement.part.min().chunk(), replacement.outgoing.has_dispenser()))
+    }
+
+    /// Each chunk of a patch that has just been swapped in, with the wiring that it now has, if any.
+    pub fn wirings(&self) -> impl Iterator<Item = (ChunkPos, Option<&Wiring>)> {
+        self.0.iter().map(|replacement| (replacement.part.min().chunk(), replacement.outgoing.wiring()))
     }
 
     /// The memory that it holds, in bytes.

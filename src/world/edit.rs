@@ -92,7 +92,10 @@ impl Edit {
         match *self {
             Self::Fill(region, block) => draft.fill(region, block),
             Self::Draw(figure, block) => figure.draw(block, draft),
-            Self::Replace(region, old, new) => draft.replace(region, |block| (block == old).then_some(new)),
+            Self::Replace(region, old, new) => {
+                let old = old.at_rest();
+                draft.replace(region, |block| (block == old).then_some(new))
+            }
             Self::ReplaceMaterial(region, old, new) => draft.replace(region, |block| {
                 (block.plain_material() == old.plain_material()).then(|| block.made_of(new).unwrap_or(new))
             }),

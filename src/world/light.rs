@@ -29,11 +29,18 @@ impl Block {
     /// The level of lamp light in its own cell, or 0 if it gives none.
     pub(crate) fn glow(self) -> u8 {
         match self.appearance() {
+            Appearance::Bright if self.is_idle() => 0,
             Appearance::Bright if self.is_cube() => BRIGHTEST,
             Appearance::Bright | Appearance::Flame => BRIGHTEST - 1,
             Appearance::Dim => 10,
             _ => 0,
         }
+    }
+
+    /// Whether its own surface is drawn bright, as that of a lit lamp or of embers is.
+    #[inline]
+    pub(crate) fn shines(self) -> bool {
+        matches!(self.appearance(), Appearance::Bright | Appearance::Dim) && !self.is_idle()
     }
 
     /// Whether it is a shape that covers the whole floor or the whole ceiling of its cell.

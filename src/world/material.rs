@@ -62,7 +62,7 @@ impl Block {
 
     /// The velocity of a belt where its surface has a normal, in metres a second.
     pub(crate) fn belt_velocity(self, normal: DVec3) -> DVec3 {
-        self.belt_tangent(normal) * f64::from(self.number("speed").unwrap_or(0.0))
+        self.belt_tangent(normal) * f64::from(self.output("speed"))
     }
 
     /// The velocity of its top, in metres a second. It is zero for all but belts.

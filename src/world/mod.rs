@@ -26,6 +26,7 @@ mod reader;
 mod revisions;
 mod saved_chunks;
 mod shape;
+mod signals;
 mod state;
 mod survey;
 mod sweep;
@@ -34,6 +35,7 @@ mod terrain_cache;
 mod version;
 mod way_out;
 mod wind;
+mod wiring;
 
 use std::sync::Arc;
 
@@ -74,12 +76,15 @@ pub(crate) use shape::{
     DIRECTIONS, Finish, Hull, Part, PartFace, Parts, ShapeCache, Silhouette, SlopePlane, StairCorner,
     direction_index,
 };
+use signals::SignalCache;
+pub(crate) use signals::Signals;
 pub use survey::Survey;
 use terrain::Terrain;
 pub(crate) use terrain::{GENERATOR, Landform};
 use terrain_cache::TerrainCache;
 use version::{ChunkVersion, DecompressedCache};
 pub(crate) use wind::WIND_REACH;
+pub(crate) use wiring::{Circuit, Role, Wiring};
 
 use crate::math::{BlockBox, BlockPos, CHUNK_SIZE, ChunkPos};
 use crate::task::locked;
@@ -110,6 +115,7 @@ pub struct World {
     /// A digest of how the blocks differ from the terrain. It is a sum over the chunks, so an edit updates it cheaply.
     digest: u64,
     revisions: Revisions,
+    signals: Arc<Signals>,
 }
 
 impl World {
@@ -121,10 +127,11 @@ impl World {
             decompressed: Arc::default(),
             digest: 0,
             revisions: Revisions::default(),
+            signals: Arc::default(),
         }
     }
 
-    /// The block at a place.
+    /// The block at a place, as it is now: a door whose channel is on is open, and a pressed plate is active.
     pub fn block(&self, pos: BlockPos) -> Block {
         self.chunk(pos.chunk()).get(pos.local())
     }
@@ -189,7 +196,7 @@ impl World {
             Some(version) => self.decompressed.chunk(pos, version),
             None => self.saved_chunks.as_ref().and_then(|saved_chunks| saved_chunks.chunk(pos)),
         };
-        edited.unwrap_or_else(|| self.terrain_cache.chunk(pos))
+        edited.map_or_else(|| self.terrain_cache.chunk(pos), |stored| self.signals.laid_over(pos, stored))
     }
 
     /// Each block in a box other than air, a chunk at a time.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{IVec2, IVec3};
 use rustc_hash::FxHashMap;
 
-use super::{Block, Cell, Chunk, ChunkStore, Draft, Landform, SavedChunks, Survey, World};
+use super::{Block, Cell, Chunk, ChunkStore, Draft, Landform, SavedChunks, Signals, Survey, World};
 use crate::math::{BlockBox, BlockPos, ChunkPos};
 use crate::task::{Stopped, Task};
 
@@ -22,6 +22,8 @@ pub struct Model {
     chunks: Arc<ModelChunks>,
     extent: BlockBox,
     count: u64,
+    /// They show only in the [staged](Self::staged) world. Only the model of a prop has any.
+    signals: Arc<Signals>,
 }
 
 type ModelChunks = FxHashMap<ChunkPos, Chunk>;
@@ -64,7 +66,7 @@ impl ModelBuilder {
         if chunk.get(pos.local()) == Block::AIR {
             self.survey = self.survey.and(Survey::full(pos.into()));
         }
-        chunk.set(pos.local(), block);
+        chunk.set(pos.local(), block.at_rest());
         self.check_spread()
     }
 
@@ -84,6 +86,7 @@ impl Model {
             chunks: builder.chunks.into(),
             extent: extent.unwrap_or(BlockPos(IVec3::ZERO).into()),
             count,
+            signals: Arc::default(),
         })
     }
 
@@ -149,7 +152,15 @@ impl Model {
     /// A world that holds this model and nothing else, so that it can be meshed.
     pub(crate) fn staged(&self) -> World {
         let saved_chunks = SavedChunks::new(self.chunks.clone());
-        World::reopened(Landform::Void, 0, saved_chunks.into(), 0)
+        World { signals: self.signals.clone(), ..World::reopened(Landform::Void, 0, saved_chunks.into(), 0) }
+    }
+
+    pub(crate) fn signals(&self) -> &Signals {
+        &self.signals
+    }
+
+    pub(crate) fn with_signals(&self, signals: Signals) -> Self {
+        Self { signals: signals.into(), ..self.clone() }
     }
 
     /// Visits each block other than air, as a phase of a task. Positions are relative to the lowest corner of the

@@ -88,13 +88,31 @@ impl Block {
     /// that they blow. A ladder, a torch, a closed door and an open trapdoor face away from the side that they are on.
     #[inline]
     pub(crate) fn facing(self) -> Option<IVec3> {
-        let choice = self.choice("facing")?;
+        self.way("facing")
+    }
+
+    /// The way that the handle of a lever on a floor or a ceiling leans while it is off.
+    pub(crate) fn lean(self) -> Option<IVec3> {
+        self.way("lean")
+    }
+
+    #[inline]
+    fn way(self, property: &str) -> Option<IVec3> {
+        let choice = self.choice(property)?;
         WAYS.iter().find(|(name, _)| *name == choice).map(|&(_, way)| way)
     }
 
     /// The same block facing another way. It is unchanged if it cannot face that way.
     pub(crate) fn faced(self, way: IVec3) -> Self {
-        WAYS.iter().find(|(_, known)| *known == way).map_or(self, |(name, _)| self.preferring("facing", name))
+        self.with_way("facing", way)
+    }
+
+    pub(crate) fn leaning(self, way: IVec3) -> Self {
+        self.with_way("lean", way)
+    }
+
+    fn with_way(self, property: &str, way: IVec3) -> Self {
+        WAYS.iter().find(|(_, known)| *known == way).map_or(self, |(name, _)| self.preferring(property, name))
     }
 
     /// Whether it is in the top half of its cell, is upside down, or is the top half of a door.
@@ -153,9 +171,14 @@ impl Block {
         self.choice(name)?.parse().ok()
     }
 
-    /// Whether it is a belt, a fan or a dispenser, whose settings a player can change where it stands.
+    /// A belt's `speed` or a fan's `strength` as it is now, which is 0 while it waits for its channel.
+    pub(crate) fn output(self, name: &str) -> f32 {
+        self.number(name).filter(|_| !self.is_idle()).unwrap_or(0.0)
+    }
+
+    /// Whether a player can change its settings where it stands. Those are the blocks that take a channel.
     pub(crate) fn is_adjustable(self) -> bool {
-        matches!(self.kind(), Self::CONVEYOR | Self::FAN | Self::DISPENSER)
+        self.choice("channel").is_some()
     }
 
     /// Whether it is a belt that runs against its facing.
@@ -171,9 +194,9 @@ impl Block {
 
     /// The block as the hotbar keeps it, without the settings that it gets from how it is placed.
     pub(crate) fn in_hand(self) -> Self {
-        let by_placing = |name: &str| ["facing", "half", "hinge", "state", "axis"].contains(&name);
+        let by_placing = |name: &str| ["facing", "half", "hinge", "state", "axis", "lean"].contains(&name);
         (self.properties().iter().filter(|property| by_placing(property.name)))
-            .fold(self, |block, property| block.preferring(property.name, property.choices[0]))
+            .fold(self.at_rest(), |block, property| block.preferring(property.name, property.choices[0]))
     }
 
     /// The block's image under a turn about the vertical, or under a mirror. `map` takes each direction to its image.
@@ -183,6 +206,7 @@ impl Block {
         }
         let block = self.facing().map_or(self, |way| self.faced(map(way)));
         let block = self.hinge_side().map_or(block, |side| block.hinged_at(map(side)));
+        let block = self.lean().map_or(block, |way| block.leaning(map(way)));
         let block = self.axis().map_or(block, |axis| block.laid_along(map(IVec3::AXES[axis])));
         if map(IVec3::Y) == IVec3::Y { block } else { block.with_top(!self.is_top()) }
     }

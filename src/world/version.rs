@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use rustc_hash::FxHashMap;
 
 use super::chunk::CompressedChunk;
-use super::{Block, Chunk, MOST_KEPT, locked};
+use super::{Block, Chunk, MOST_KEPT, Wiring, locked};
 use crate::math::ChunkPos;
 
 /// The blocks of one chunk at one time. The default is the chunk as the terrain makes it. A clone is cheap.
@@ -21,6 +21,7 @@ struct EditedChunk {
     digest: u64,
     terrain_digest: u64,
     has_dispenser: bool,
+    wiring: Wiring,
 }
 
 impl ChunkVersion {
@@ -28,7 +29,14 @@ impl ChunkVersion {
         let digest = chunk.digest(pos);
         Self((digest != terrain_digest).then(|| {
             let has_dispenser = chunk.find(Block::DISPENSER).next().is_some();
-            Arc::new(EditedChunk { blocks: chunk.compressed(), digest, terrain_digest, has_dispenser })
+            let wiring = Wiring::of_chunk(pos, chunk);
+            Arc::new(EditedChunk {
+                blocks: chunk.compressed(),
+                digest,
+                terrain_digest,
+                has_dispenser,
+                wiring,
+            })
         }))
     }
 
@@ -50,6 +58,11 @@ impl ChunkVersion {
 
     pub(super) fn has_dispenser(&self) -> bool {
         self.0.as_ref().is_some_and(|edited| edited.has_dispenser)
+    }
+
+    /// Its wiring, or none if it has no circuit.
+    pub(super) fn wiring(&self) -> Option<&Wiring> {
+        self.0.as_ref().map(|edited| &edited.wiring).filter(|wiring| !wiring.circuits().is_empty())
     }
 
     /// The memory that it holds, in bytes.

@@ -40,7 +40,7 @@ impl Reader<'_> {
         let is_in_lee = self.stops_wind(cell, way)
             && self.cast_ray(point, -way.as_dvec3(), 1.0, |_| true).is_some_and(|hit| hit.pos == cell);
         let is_sheltered = is_in_lee || (1..steps).any(|steps| self.stops_wind(upwind(steps), way));
-        let strength = fan.number("strength").filter(|&strength| strength > 0.0 && !is_sheltered)?;
+        let strength = Some(fan.output("strength")).filter(|&strength| strength > 0.0 && !is_sheltered)?;
         Some((upwind(steps), strength.into()))
     }
 

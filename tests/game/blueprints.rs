@@ -111,7 +111,9 @@ proptest! {
         for (old, new) in pairs(&rig, &copy) {
             prop_assert_eq!((old == Block::AIR, old.is_solid()), (new == Block::AIR, new.is_solid()), "{}", old);
             if !matches!(old.shape(), BlockShape::Cube | BlockShape::Slope | BlockShape::Plaque) {
-                prop_assert_eq!(old.made_of(new), Some(new));
+                // Minecraft has no channels, so a door that follows one goes there closed.
+                let unwired = old.channel().and_then(|_| old.with("channel", "none")).map(|block| block.with("state", "closed").unwrap_or(block));
+                prop_assert_eq!(unwired.unwrap_or(old).made_of(new), Some(new));
             } else if matches!(old.kind(), Block::TORCH | Block::LADDER | Block::LANTERN) || old.choice("axis").is_some() {
                 prop_assert_eq!(old, new);
             }

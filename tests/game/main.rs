@@ -54,6 +54,7 @@ mod soft_ordeals;
 mod soft_prop_ordeals;
 mod soft_props;
 mod soft_props_and_others;
+mod switches;
 mod tools;
 mod tuning;
 mod undo;

@@ -163,6 +163,7 @@ impl Dice {
             Command::Sleeping(!self.one_in(3)),
             Command::Time(self.between(0.0, 24.0)),
             Command::Cycle(self.one_in(2)),
+            Command::Channel(self.any(squishbox::Channel::ALL), self.one_in(2)),
             Command::Clear,
             Command::BuildFruitBox(BoxLayout::new(self.any(BoxKind::all()), site, facing)),
             Command::BuildCrane(Stand::new(site, facing)),

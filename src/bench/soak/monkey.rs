@@ -8,7 +8,7 @@ use crate::math::{BlockBox, Random};
 use crate::player::{Action, Actions, Input, Stick};
 use crate::script::Script;
 use crate::toys::{ReadyProp, ToyCounts};
-use crate::world::{Block, BlockShape};
+use crate::world::{Block, BlockShape, Channel};
 
 /// Play keeps within this many metres of the spawn, and to so many toys of each sort, so that memory has no
 /// cause to grow.
@@ -105,7 +105,7 @@ impl Monkey {
         let block = self.any_block();
         let [yaw, pitch, share] =
             [(0.0, 360.0), (-90.0, 50.0), (0.0, 1.0)].map(|(low, high)| self.random.between(low, high));
-        match self.random.below(46) {
+        match self.random.below(50) {
             0..=5 => format!("look {yaw} {pitch}"),
             6..=8 => format!("fruit {} {here} {velocity}", 1 + self.random.below(11)),
             9 | 10 => {
@@ -144,6 +144,7 @@ impl Monkey {
                 ];
                 self.any(tools.into_iter().chain(["home", "home set"].map(str::to_owned)))
             }
+            46.. => self.whim_with_switches([&here, &there]),
             40.. => self.whim_with_props(game, [&here, &there], &velocity),
             _ => format!("tp {home}"),
         }
@@ -166,6 +167,26 @@ impl Monkey {
             11 | 12 => format!("tune {id} squish={squish}"),
             13 => format!("cut {id} {here} {}", self.vector("", 1.0)),
             _ => "twist 45 45".to_owned(),
+        }
+    }
+
+    /// It keeps to two channels, so that switches and their followers often meet.
+    fn whim_with_switches(&mut self, [here, there]: [&str; 2]) -> String {
+        let channel = self.any([Channel::Red, Channel::Blue]).name();
+        let followers =
+            ["lamp", "conveyor", "fan", "planks shape=door", "iron shape=trapdoor", "planks shape=gate"];
+        let (switch, follower) = (self.any(["lever", "button", "plate"]), self.any(followers));
+        match self.random.below(6) {
+            0 => format!("channel {channel} {}", self.any(["on", "off", "off"])),
+            1 => format!("fill ~-3 ~ ~-3 ~3 ~ ~3 plate channel={channel}"),
+            2 => format!("set ~ ~ ~ {switch} channel={channel}; look 0 -90; tap place"),
+            3 => format!("set {here} dispenser channel={channel}; select {switch} channel={channel}"),
+            4 => format!("fill {here} {there} {follower} channel={channel}"),
+            _ => format!(
+                "fill ~-1 ~ ~2 ~1 ~ ~4 {follower} channel={channel}; fill ~-1 ~1 ~2 ~1 ~1 ~4 {switch} channel={channel}; \
+                 loosen ~-1 ~ ~2 ~1 ~1 ~4 squish={}",
+                self.any([0.0, 0.5])
+            ),
         }
     }
 
@@ -201,8 +222,11 @@ impl Monkey {
     fn doors_slamming(&mut self) -> String {
         let shape = self.any(BlockShape::all().filter(|shape| shape.opens()));
         let door = self.any(Block::PLANKS.shaped(shape).into_iter().flat_map(Block::states));
-        let [open, closed] =
-            [true, false].map(|is_open| format!("fill ~-2 ~ ~-2 ~2 ~1 ~2 {}", door.with_open(is_open)));
+        let [open, closed] = [(true, "on"), (false, "off")].map(|(is_open, switch)| {
+            let fill = format!("fill ~-2 ~ ~-2 ~2 ~1 ~2 {}", door.with_open(is_open));
+            door.channel()
+                .map_or(fill.clone(), |channel| format!("{fill}; channel {} {switch}", channel.name()))
+        });
         let toy = self.any(["fruit 2", "fruit 8", "jelly", "plush"]);
         format!("{open}; {toy} {}; {closed}; {open}; {closed}", self.vector("~", 2.0))
     }

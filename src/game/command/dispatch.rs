@@ -16,6 +16,7 @@ impl PlayerState {
     ) -> Result<(), CommandError> {
         command.check()?;
         self.dispatch(command, sandbox)?;
+        self.follow_switches(sandbox);
         self.catch_up_with_toys(sandbox);
         Ok(())
     }
@@ -32,6 +33,7 @@ impl PlayerState {
             Command::Scene(scene, seed) => self.start_scene(scene, seed, sandbox),
             Command::Time(hour) => sandbox.day.set_hour(hour),
             Command::Cycle(cycle) => sandbox.day.cycle = cycle,
+            Command::Channel(channel, is_on) => sandbox.switchboard.command(channel, is_on),
 
             // Building.
             Command::Fill(..)

@@ -10,7 +10,7 @@ use crate::math::BlockPos;
 use crate::physics::TOP_SPEED;
 use crate::task::Stopped;
 use crate::toys::{SettingError, ToyId, ToyLimit};
-use crate::world::{EDIT_LIMIT, ModelLimit, WORLD};
+use crate::world::{Channel, EDIT_LIMIT, ModelLimit, WORLD};
 
 /// Why a command was refused. The game is then unchanged.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -135,6 +135,9 @@ pub enum CommandError {
     /// A soft prop cannot be turned in the hand.
     #[error("a soft prop hangs from the hand, and cannot be turned")]
     TooLimp,
+    /// A door, a trapdoor or a gate that follows a channel cannot be swung by hand.
+    #[error("it opens only while the {} channel is on", .0.name())]
+    WorkedByChannel(Channel),
     /// The player has stopped a long command.
     #[error("{}", crate::task::Stopped)]
     Stopped,

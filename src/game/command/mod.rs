@@ -13,7 +13,7 @@ use super::{BoxLayout, Form, Item, Scene, Slot, Stand};
 use crate::math::{BlockBox, BlockPos, Look};
 use crate::player::{Actions, Movement};
 use crate::toys::{Changes, SettingError, Toy, ToyId};
-use crate::world::{Block, Figure, Model};
+use crate::world::{Block, Channel, Figure, Model};
 
 /// One of the world's three axes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -161,6 +161,8 @@ pub enum Command {
     LoosenBuild(BlockPos, f32),
     /// Cuts a soft prop near a point, along the layer of its blocks that is most nearly square to a direction.
     Cut(ToyId, DVec3, DVec3),
+    /// Turns a channel on as one more lever would, or takes that back. It stays on while any switch keeps it so.
+    Channel(Channel, bool),
 }
 
 impl Command {

@@ -69,6 +69,7 @@ impl Sandbox {
         self.toys.physics.blocks_changed(&self.world, region, [overlaps, &back.overlaps]);
         self.machines.inspect(region, &mut self.toys, &self.world);
         self.dispensers.note_edit(&patch);
+        self.switchboard.note_edit(&patch, &self.world);
         self.events.extend(patch.parts().map(Event::BlocksChanged));
 
         back.blocks = patch;

@@ -79,6 +79,12 @@ impl PlayerState {
 
     /// Does what the buttons that place and remove ask for in this tick.
     pub(super) fn use_hands(&mut self, input: &Input, sandbox: &mut Sandbox) {
+        let opens = input.pressed.contains(Action::Place)
+            && !input.is_down(Action::Sneak)
+            && self.hotbar.held() != Item::Wand;
+        if opens && self.grip.is_none() && self.work_switch(sandbox) {
+            return self.placing.wait_for_press();
+        }
         if let Some(commands) = self.commands_for_toy(input, sandbox) {
             return self.handle_toy(commands, input, sandbox);
         }
@@ -88,9 +94,6 @@ impl PlayerState {
         if self.removing.is_due(Action::Remove, input) {
             self.strike(input, sandbox);
         }
-        let opens = input.pressed.contains(Action::Place)
-            && !input.is_down(Action::Sneak)
-            && self.hotbar.held() != Item::Wand;
         if opens && self.prop_target(sandbox).is_some_and(|target| self.swing_on_prop(&target, sandbox)) {
             self.placing.wait_for_press();
         } else if self.clicks_on_machine(input, sandbox) {

@@ -18,6 +18,7 @@ mod prop_work;
 mod race;
 mod scripted;
 mod sight;
+mod switching;
 mod wedge;
 
 pub(super) use ball::BallJump;

@@ -81,6 +81,8 @@ impl Click<'_> {
         let block = held.with_top(is_top);
         match (held.kind(), held.shape()) {
             (Block::FAN, _) | (_, BlockShape::Plaque) => block.faced(normal),
+            // A lever on the floor is pulled towards the player.
+            _ if held.is_switch() => block.faced(normal).leaning(ahead),
             // A belt runs away from the player, so a sloped one that runs uphill has to face them.
             (Block::CONVEYOR, BlockShape::Slope) if held.is_reversed() => block.faced(-ahead),
             (Block::CONVEYOR, _) | (_, BlockShape::Door | BlockShape::Gate) => block.faced(ahead),

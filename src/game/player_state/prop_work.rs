@@ -114,7 +114,7 @@ impl PlayerState {
     }
 
     /// Changes some cells of a prop, as one undo step. `news` is given the cell of the world where that happens.
-    fn rebuild(
+    pub(super) fn rebuild(
         &mut self,
         target: &PropTarget,
         changes: &[Cell],
@@ -133,6 +133,8 @@ impl PlayerState {
         match sandbox.toys.reshaped(target.toy, &cells, &[], false) {
             Ok(restore) => {
                 self.commit(UndoStep { restore, ..UndoStep::removing([target.toy]) }, sandbox);
+                // The new prop's doors are at rest, and must not close on anything in this tick.
+                self.follow_switches(sandbox);
                 sandbox.events.push(news(BlockPos::containing(target.frame.centre_of(target.hit.pos))));
             }
             Err(limit) => sandbox.events.push(Event::Refused(limit.into())),

@@ -62,7 +62,8 @@ impl Sightline {
     pub fn aim(self, held: Item, sandbox: &Sandbox) -> Option<Aim> {
         let block = self.block(held, &sandbox.world);
         let is_hidden = |distance: f64| {
-            block.is_some_and(|hit| hit.block != Block::WATER && hit.distance + PLANT_DEPTH < distance)
+            let depth = |hit: RayHit| if hit.block.is_switch() { 0.0 } else { PLANT_DEPTH };
+            block.is_some_and(|hit| hit.block != Block::WATER && hit.distance + depth(hit) < distance)
         };
         match self.toy(sandbox) {
             Some((toy, distance)) if !is_hidden(distance) => Some(Aim::Toy(toy.id(), self.at(distance))),

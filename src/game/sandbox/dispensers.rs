@@ -50,7 +50,8 @@ impl Sandbox {
     /// Drops a toy from each dispenser near the player whose time has come.
     pub fn dispense(&mut self, player: &Player) {
         let now = self.toy_clock.ticks;
-        if !now.is_multiple_of(BEAT) {
+        let clocks = self.channels().iter().filter_map(|channel| self.switchboard.ticks_on(channel, now));
+        if !clocks.chain([now]).any(|clock| clock.is_multiple_of(BEAT)) {
             return;
         }
         let mut due = self.dispensers_due(player.position());
@@ -76,11 +77,20 @@ impl Sandbox {
             for (local, block) in self.world.chunk(chunk).find(Block::DISPENSER) {
                 let pos = chunk.origin().offset(local);
                 if !blocks.block(pos.offset(IVec3::NEG_Y)).is_cube() {
-                    due.extend(toy_due(block, self.toy_clock.ticks).map(|toy| (pos, toy)));
+                    due.extend(self.toy_due(block).map(|toy| (pos, toy)));
                 }
             }
         }
         due
+    }
+
+    /// A dispenser's toy, if this tick is a multiple of its period. One that has a channel counts from when that came
+    /// on, so a press of a button drops a toy at once.
+    fn toy_due(&self, dispenser: Block) -> Option<Toy> {
+        let (period, now) = (ticks(dispenser.choice("every")?.parse().ok()?), self.toy_clock.ticks);
+        let clock =
+            dispenser.channel().map_or(Some(now), |channel| self.switchboard.ticks_on(channel, now))?;
+        clock.is_multiple_of(period.into()).then(|| toy_of(dispenser))?
     }
 
     /// Drops one toy. The dispenser misses its turn if there is a crowd, or if anything is in the way.
@@ -121,10 +131,4 @@ fn outlet(dispenser: BlockPos, toy: Toy) -> Aabb {
 
 fn toy_of(dispenser: Block) -> Option<Toy> {
     Toy::all().find(|toy| Some(toy.name()) == dispenser.choice("toy"))
-}
-
-/// The dispenser's toy, if a tick is a multiple of its period.
-fn toy_due(dispenser: Block, now: u64) -> Option<Toy> {
-    let period = ticks(dispenser.choice("every")?.parse().ok()?);
-    now.is_multiple_of(period.into()).then(|| toy_of(dispenser))?
 }

@@ -4,6 +4,7 @@ mod day;
 mod dispensers;
 mod exhibit;
 mod shower;
+mod switches;
 mod toy_clock;
 
 use std::collections::BTreeSet;
@@ -14,6 +15,7 @@ pub use day::Day;
 pub(super) use dispensers::Dispensers;
 pub(super) use exhibit::Exhibit;
 pub(super) use shower::SHOWER_RADIUS;
+pub(super) use switches::{SwitchSpot, Switchboard};
 pub(super) use toy_clock::SLOWEST;
 pub use toy_clock::ToyClock;
 
@@ -41,6 +43,7 @@ pub(super) struct Sandbox {
     pub toy_clock: ToyClock,
     pub machines: Machines,
     pub dispensers: Dispensers,
+    pub switchboard: Switchboard,
     pub exhibit: Exhibit,
     /// The points from merges outside machines.
     pub score: u64,
@@ -60,6 +63,7 @@ impl Sandbox {
             toy_clock: ToyClock::default(),
             machines: Machines::new(seed),
             dispensers: Dispensers::default(),
+            switchboard: Switchboard::default(),
             exhibit: scene.exhibit(),
             score: 0,
             events: Vec::new(),

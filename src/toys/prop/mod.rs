@@ -9,6 +9,7 @@ mod ready;
 mod reshaping;
 mod roster;
 mod softening;
+mod switching;
 
 use std::sync::Arc;
 

@@ -8,11 +8,12 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::damage::strength;
+use super::switching::PropWiring;
 use crate::math::{BlockBox, BlockPos};
 use crate::physics::{LatticeShape, RigidShape};
 use crate::task::locked;
 use crate::toys::ToyLimit;
-use crate::world::{Block, Cell, Model};
+use crate::world::{Block, Cell, Model, Signals};
 
 /// One prop has at most this many blocks.
 pub(crate) const BLOCKS_IN_A_PROP: usize = 65_536;
@@ -37,6 +38,9 @@ pub(crate) struct PropModel {
     pub material: Block,
     /// The [`strength`] of its weakest block.
     pub least_strength: f32,
+    pub wiring: Arc<PropWiring>,
+    /// The digest that it has without signals.
+    digest_at_rest: u64,
 }
 
 /// The model of some cells, and where its lowest corner was among them.
@@ -52,12 +56,15 @@ pub(crate) struct PropModelRecord {
     blocks: Model,
     scale: f32,
     is_ball: bool,
+    #[serde(default, skip_serializing_if = "Signals::is_empty")]
+    signals: Signals,
 }
 
 impl PropModel {
     /// Makes the model of some cells, leaving out any water.
     pub fn of(mut cells: Vec<Cell>, scale: f32, is_ball: bool) -> Result<LoosePiece, ToyLimit> {
         cells.retain(|&(_, block)| block != Block::WATER);
+        cells.iter_mut().for_each(|(_, block)| *block = block.at_rest());
         let extent = cells.iter().map(|&(pos, _)| BlockBox::from(pos)).reduce(BlockBox::union);
         let extent = extent
             .filter(|_| cells.iter().any(|(_, block)| block.is_solid()))
@@ -102,7 +109,24 @@ impl PropModel {
                 .max_by_key(|&(kind, count)| (count, kind.index()))
                 .map_or(Block::STONE, |most| *most.0),
             least_strength: tally.into_keys().map(strength).fold(f32::INFINITY, f32::min),
+            wiring: PropWiring::of(cells).into(),
+            digest_at_rest: digest,
         }
+    }
+
+    /// The same blocks under other signals. Unless those move a door, the two models share their shapes.
+    pub(super) fn under(&self, signals: Signals) -> Arc<Self> {
+        let bytes = rmp_serde::to_vec(&(self.digest_at_rest, &signals)).expect("signals are plain data");
+        let digest = if signals.is_empty() { self.digest_at_rest } else { xxh3_64(&bytes) };
+        let known = locked(&IN_USE).get(&digest).and_then(Weak::upgrade);
+        known.unwrap_or_else(|| {
+            let (is_swung, blocks) = (self.is_swung_by(&signals), self.blocks.with_signals(signals));
+            let (shape, lattice) = match is_swung.then(|| RigidShape::of(&blocks, self.scale)).flatten() {
+                Some(shape) => (shape.into(), OnceLock::new()),
+                None => (self.shape.clone(), self.lattice.clone()),
+            };
+            Self { blocks, shape, lattice, digest, wiring: self.wiring.clone(), ..*self }.share()
+        })
     }
 
     fn share(self) -> Arc<Self> {
@@ -139,14 +163,21 @@ impl PropModel {
     }
 
     pub fn to_record(&self) -> PropModelRecord {
-        PropModelRecord { blocks: self.blocks.clone(), scale: self.scale, is_ball: self.shape.is_ball() }
+        PropModelRecord {
+            blocks: self.blocks.clone(),
+            scale: self.scale,
+            is_ball: self.shape.is_ball(),
+            signals: self.blocks.signals().clone(),
+        }
     }
 }
 
 impl PropModelRecord {
     pub fn into_model(self) -> Result<Arc<PropModel>, ToyLimit> {
         let cells = self.blocks.cells().take(BLOCKS_IN_A_PROP + 1).collect();
-        Ok(PropModel::of(cells, super::Prop::built(self.scale).scale(), self.is_ball)?.model)
+        Ok(PropModel::of(cells, super::Prop::built(self.scale).scale(), self.is_ball)?
+            .model
+            .under(self.signals))
     }
 }
 

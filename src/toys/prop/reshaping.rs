@@ -74,9 +74,14 @@ impl Toys {
         is_broken: bool,
     ) -> Result<StoredToys, ToyLimit> {
         let pieces = self.pieces_that_fit(id, groups, is_broken)?;
+        Ok(self.remade_of(id, &pieces))
+    }
+
+    /// Makes a prop of each piece of a prop. The first has the old id.
+    pub(super) fn remade_of(&mut self, id: ToyId, pieces: &[(LoosePiece, Fate)]) -> StoredToys {
         let others: Vec<BodyId> = pieces.iter().skip(1).map(|_| self.new_id()).collect();
         let Some((old, frame)) = self.get(id).and_then(|toy| Some((toy, toy.frame()?))) else {
-            return Ok(StoredToys::new());
+            return StoredToys::new();
         };
         let new_prop = |(piece, id)| {
             let mut new = NewProp::of(id, piece, &frame, old.squish());
@@ -93,7 +98,7 @@ impl Toys {
                 self.physics.tethers().get(&old.id().0).and_then(|it| inherited_tether(it, old, &new, nth));
             (id, toy.with_tether(tether))
         };
-        Ok(pieces.iter().enumerate().map(stored).collect())
+        pieces.iter().enumerate().map(stored).collect()
     }
 
     /// The model and the fate of each group, from the largest, unless the world has no room for them.

@@ -1,6 +1,6 @@
 //! The list of a world's props, with their limits and their timers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::DVec3;
@@ -69,6 +69,9 @@ pub(crate) struct Roster {
     pub breaking: bool,
     /// Whether what an edit cuts off becomes a prop.
     pub collapse: bool,
+    /// The props that have blocks with a channel.
+    #[serde(skip)]
+    pub(super) wired: BTreeSet<BodyId>,
 }
 
 /// How many more props, and blocks in props, a world can take.
@@ -112,7 +115,7 @@ impl PropRoom {
 
 impl Default for Roster {
     fn default() -> Self {
-        Self { entries: BTreeMap::new(), blocks: 0, breaking: true, collapse: false }
+        Self { entries: BTreeMap::new(), blocks: 0, breaking: true, collapse: false, wired: BTreeSet::new() }
     }
 }
 
@@ -132,15 +135,17 @@ impl Roster {
 
     pub fn insert(&mut self, id: BodyId, entry: PropEntry) {
         self.blocks += entry.model.count();
+        self.wired.extend(entry.model.wiring.is_wired.then_some(id));
         self.entries.insert(id, entry);
     }
 
     pub fn remove(&mut self, id: BodyId) {
         self.blocks -= self.entries.remove(&id).map_or(0, |entry| entry.model.count());
+        self.wired.remove(&id);
     }
 
     pub fn clear(&mut self) {
-        (self.entries, self.blocks) = Default::default();
+        (self.entries, self.blocks, self.wired) = Default::default();
     }
 
     /// The room for rigid props.

@@ -7,6 +7,7 @@ mod joinery;
 mod joins;
 mod part;
 mod surface;
+mod switches;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -18,7 +19,10 @@ pub(crate) use part::{Finish, Part, Parts, SlopePlane};
 pub(crate) use surface::creases;
 pub(crate) use surface::{DIRECTIONS, PartFace, Silhouette, direction_index};
 
-use super::properties::{DOOR, FIXED, GATE, PLAQUE, Property, SLAB, SLOPE, STAIRS, TRAPDOOR};
+use super::properties::{
+    DOOR, FIXED, GATE, PLAQUE, Property, SLAB, SLOPE, STAIRS, TRAPDOOR, WIRED, WIRED_PLAQUE, WIRED_SLAB,
+    WIRED_SLOPE, WIRED_STAIRS,
+};
 
 /// A shape that a material can be given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -112,6 +116,17 @@ impl BlockShape {
             Self::Plaque => PLAQUE,
         }
     }
+
+    pub(super) fn properties_of_lamp(self) -> &'static [Property] {
+        match self {
+            Self::Cube | Self::Carpet | Self::Fence | Self::Wall | Self::Pane => WIRED,
+            Self::Slab => WIRED_SLAB,
+            Self::Stairs => WIRED_STAIRS,
+            Self::Slope => WIRED_SLOPE,
+            Self::Plaque => WIRED_PLAQUE,
+            Self::Door | Self::Trapdoor | Self::Gate => self.properties(),
+        }
+    }
 }
 
 /// What a block's parts are wanted for. For most shapes, every hull is the same.
@@ -122,7 +137,7 @@ pub(crate) enum Hull {
     Walker,
     /// What toys meet. The gaps between rails and rungs are filled, so that no skin can wind through them.
     Toy,
-    /// What the crosshair meets. It adds torches, plaques and open gates, which everything else passes through.
+    /// What the crosshair meets. It adds torches, plaques, switches and open gates, which everything else passes through.
     Aim,
     /// What is drawn, and what light meets. A handle stands out of its cell by a sixteenth.
     Drawn,

@@ -27,6 +27,8 @@ pub(crate) enum Finish {
     Trim,
     Iron,
     Flame,
+    /// It has the colour of the block's channel.
+    Channel,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -3,7 +3,7 @@
 
 use glam::IVec3;
 
-use super::{BlockShape, Hull, Part, Parts, SlopePlane, StairCorner, joinery};
+use super::{BlockShape, Hull, Part, Parts, SlopePlane, StairCorner, joinery, switches};
 use crate::math::BlockPos;
 use crate::world::block::NaturalShape;
 use crate::world::state::SlopePart;
@@ -34,6 +34,7 @@ impl Block {
             (NaturalShape::Ladder, _) => ladder(hull),
             (NaturalShape::Torch, _) => torch(self, hull),
             (NaturalShape::Lantern, _) => return lantern(self, hull),
+            (NaturalShape::Switch, _) => return switches::parts(self, hull),
             (NaturalShape::Ramp, _) | (_, BlockShape::Slope) => list(&[slope(self.slope_part())]),
             (_, BlockShape::Cube) => return list(&[Part::CUBE]),
             (_, BlockShape::Slab) => list(&[SLAB]),

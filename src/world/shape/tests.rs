@@ -13,9 +13,10 @@ fn block(text: &str) -> Block {
 }
 
 fn samples() -> Vec<Block> {
-    [Block::BRICK, Block::LADDER, Block::TORCH, Block::LANTERN]
+    [Block::BRICK, Block::LADDER, Block::TORCH, Block::LANTERN, Block::LEVER, Block::BUTTON, Block::PLATE]
         .into_iter()
         .flat_map(Block::variants)
+        .filter(|block| block.channel() == block.kind().channel())
         .collect()
 }
 

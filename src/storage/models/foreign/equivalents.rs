@@ -98,7 +98,11 @@ impl JoinedBlock {
     pub fn to_minecraft(self) -> String {
         let block = in_minecraft_shape(self.block);
         let is_on_wall = block.kind() == Block::TORCH && block.facing() != Some(IVec3::Y);
-        let name = if is_on_wall { "wall_torch" } else { &nearest(block).name };
+        let name = match self.block.kind() {
+            Block::LEVER => "lever",
+            _ if is_on_wall => "wall_torch",
+            _ => &nearest(block).name,
+        };
         let mut properties = Self { block, ..self }.properties(name);
         if properties.is_empty() {
             return format!("minecraft:{name}");
@@ -164,6 +168,11 @@ fn in_minecraft_shape(block: Block) -> Block {
     };
     match (block.shape(), block.facing()) {
         _ if block.is_ramp() => reshaped(Block::PLANKS, BlockShape::Stairs),
+        _ if block.is_switch() => {
+            let is_underfoot = block.kind() == Block::PLATE && block.facing() == Some(IVec3::Y);
+            reshaped(Block::STONE, BlockShape::Plaque)
+                .preferring("size", if is_underfoot { "medium" } else { "small" })
+        }
         (BlockShape::Slope, _) if block.choice("part") == Some("low") => reshaped(block, BlockShape::Slab),
         (BlockShape::Slope, _) => reshaped(block, BlockShape::Stairs),
         (BlockShape::Plaque, Some(IVec3::NEG_Y)) => block.preferring("size", "small"),

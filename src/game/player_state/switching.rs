@@ -1,0 +1,76 @@
+//! What the player has to do with switches: working levers and buttons, weighing on plates, and getting out of the way
+//! of the doors that they swing.
+
+use super::{Aim, Form, PlayerState};
+use crate::game::sandbox::SwitchSpot;
+use crate::game::{CommandError, Event, Sandbox};
+use crate::world::{Block, Cell, RayHit, World};
+
+/// What a click on a block that has a channel does.
+enum WiredClick {
+    /// It throws a lever, which then is this block.
+    Throw(Cell),
+    Press(Cell),
+    Refuse(CommandError),
+}
+
+impl WiredClick {
+    /// A click on the floor or the wall right behind a lever or a button works it too, since nothing could go there.
+    fn at(hit: RayHit, blocks: &World) -> Option<Self> {
+        if hit.block.shape().opens() {
+            return Some(Self::Refuse(CommandError::WorkedByChannel(hit.block.channel()?)));
+        }
+        let in_front = hit.pos.offset(hit.normal);
+        let (pos, block) =
+            if hit.block.is_switch() { (hit.pos, hit.block) } else { (in_front, blocks.block(in_front)) };
+        match block.kind() {
+            Block::LEVER => Some(Self::Throw((pos, block.with_thrown(!block.is_thrown())))),
+            Block::BUTTON => Some(Self::Press((pos, block))),
+            _ => None,
+        }
+    }
+}
+
+impl PlayerState {
+    /// Works the lever or the button in view, in the world or on a prop, and says whether that used up the click. So
+    /// does a door that follows a channel, which no hand can swing.
+    pub(super) fn work_switch(&mut self, sandbox: &mut Sandbox) -> bool {
+        let (click, on_prop) = match self.sightline().aim(self.hotbar.held(), sandbox) {
+            Some(Aim::Block(hit)) => (WiredClick::at(hit, &sandbox.world), None),
+            Some(Aim::Toy(..)) if let Some(target) = self.prop_target(sandbox) => {
+                (WiredClick::at(target.hit, &target.grid), Some(target))
+            }
+            _ => return false,
+        };
+        match (click, on_prop) {
+            (None, _) => return false,
+            (Some(WiredClick::Refuse(reason)), _) => sandbox.events.push(Event::Refused(reason)),
+            (Some(WiredClick::Press((cell, button))), target) => {
+                sandbox.press_button(SwitchSpot { prop: target.map(|target| target.toy), cell }, button)
+            }
+            (Some(WiredClick::Throw(lever)), Some(target)) => {
+                self.rebuild(&target, &[lever], |pos| Event::Switched(pos, lever.1.is_thrown()), sandbox)
+            }
+            (Some(WiredClick::Throw(lever)), None) => {
+                self.set_cells(&[lever], sandbox);
+                sandbox.events.push(Event::Switched(lever.0, lever.1.is_thrown()));
+            }
+        }
+        true
+    }
+
+    /// Counts a tick for the switches, and lets the player and the toys press plates.
+    pub(in crate::game) fn tick_switches(&mut self, sandbox: &mut Sandbox) {
+        sandbox.feel_plates((self.form() == Form::Walker).then(|| self.body.bounds()));
+        self.follow_switches(sandbox);
+    }
+
+    /// Brings the channels up to date, and moves the player out of any door that this swings into them.
+    pub(in crate::game) fn follow_switches(&mut self, sandbox: &mut Sandbox) {
+        let swung = sandbox.update_signals(self.body.position());
+        let is_near = swung.iter().any(|doors| doors.bounds().grown(1.0).overlaps(self.body.bounds()));
+        if is_near && self.form() == Form::Walker {
+            self.body.settle(&mut sandbox.world.reader());
+        }
+    }
+}
