@@ -8,7 +8,7 @@ use crate::math::{BlockPos, Look, TICK_RATE};
 use crate::physics::ContactCensus;
 use crate::player::Player;
 use crate::toys::{Cut, ToyCounts, ToyId, ToyView};
-use crate::world::{Channels, Model, RayHit, World};
+use crate::world::{Block, Channels, Model, RayHit, World};
 
 /// These ask about the world, and the toys and machines in it.
 impl Game {
@@ -70,6 +70,11 @@ impl Game {
     /// The points from merges outside machines, except for the merges that the playground makes by itself.
     pub fn score(&self) -> u64 {
         self.sandbox.score
+    }
+
+    /// The channels that a command keeps on.
+    pub(crate) fn commanded_channels(&self) -> Channels {
+        self.sandbox.switchboard.commanded()
     }
 
     /// Each place where a toy is pinned.
@@ -169,7 +174,14 @@ impl Game {
     /// The block in view if it can be adjusted, unless a soft body or a prop is there to be tuned instead.
     pub(crate) fn block_to_adjust(&self) -> Option<BlockPos> {
         let hit = self.target().filter(|hit| hit.block.is_adjustable() && !self.has_no_hands())?;
+        // A machine would break if one of its lamps changed.
+        let hit = Some(hit).filter(|hit| !self.is_machine(hit.pos))?;
         self.toy_at_hand().is_none_or(|toy| toy.is_fruit()).then_some(hit.pos)
+    }
+
+    /// The lever or the button that a click would work, in the world or on a prop.
+    pub(crate) fn switch_in_view(&self) -> Option<Block> {
+        self.player.switch_in_view(&self.sandbox)
     }
 
     /// The block that the wand points at, if that is in hand.

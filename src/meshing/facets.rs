@@ -3,12 +3,14 @@
 use glam::{IVec2, IVec3};
 
 use super::Side;
-use super::textures::{TextureFace, TextureLayer, TextureLayout};
+use super::textures::{TextureFace, TextureLayer, TextureLayout, UNLIT};
 use crate::world::{Appearance, Block, DIRECTIONS, Finish, Part, PartFace};
 
 const UNIT: i32 = Part::UNIT;
 /// Trim has this share of its material's brightness.
 const TRIM_SHADE: f32 = 0.62;
+/// The colour of a channel has this share of its brightness on a switch or a door that is off.
+const DORMANT_SHADE: f32 = 0.6;
 /// The texture of a flame rises through it at this speed, m/s.
 const FLAME_SPEED: f32 = 0.375;
 
@@ -71,14 +73,15 @@ impl Facet {
         let stretch = face.normal.as_vec3().length() / face.normal.abs().max_element() as f32;
         let layer = match block.appearance() {
             Appearance::Glassy => TextureLayer::Glass { is_stained: block.tint().is_some(), frame: 0 },
-            _ => TextureLayer::Kind(block.kind(), layout.face),
+            _ => TextureLayer::of(block, layout.face),
         };
+        let is_unlit = block.kind() == Block::LAMP && block.is_idle();
         let plain = Self {
             face,
             piece,
             uvs: face.corners.map(uv),
             layer,
-            tint: block.tint().unwrap_or([u8::MAX; 3]),
+            tint: block.tint().unwrap_or(if is_unlit { UNLIT } else { [u8::MAX; 3] }),
             shade: 1.0,
             glows: block.shines(),
             scroll: layout.speed / stretch,
@@ -86,8 +89,13 @@ impl Facet {
         let fitting =
             |kind, face| Self { layer: TextureLayer::Kind(kind, face), tint: [u8::MAX; 3], ..plain };
         match piece.finish {
-            Finish::Plain => plain,
-            Finish::Channel => plain,
+            Finish::Channel | Finish::Trim if let Some(channel) = block.channel() => {
+                let [_, tint @ ..] = channel.colour().to_be_bytes();
+                let glows = block.is_active() || block.is_thrown();
+                let shade = if glows { 1.0 } else { DORMANT_SHADE };
+                Self { tint, glows, shade, ..fitting(Block::PAINT, TextureFace::Side) }
+            }
+            Finish::Plain | Finish::Channel => plain,
             Finish::Trim => Self { shade: TRIM_SHADE, ..plain },
             Finish::Iron => Self { glows: false, ..fitting(Block::LANTERN, TextureFace::Side) },
             Finish::Flame => {

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, IVec3};
 
-use crate::world::{Block, BlockShape};
+use crate::world::{Block, BlockShape, Channel};
 
 /// The three textures that each kind of block has, in the order of their layers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,11 +22,23 @@ pub(crate) enum TextureLayer {
         frame: u8,
     },
     Kind(Block, TextureFace),
+    /// The texture of one of the [`MARKED`] kinds, with a border in the colour of the channel that it follows.
+    Marked(Block, TextureFace, Channel),
 }
 
+/// The kinds whose textures show their channel. A door shows it in its frame instead.
+const MARKED: [Block; 4] = [Block::LAMP, Block::CONVEYOR, Block::FAN, Block::DISPENSER];
+/// A lamp that is off is tinted with this grey.
+pub(super) const UNLIT: [u8; 3] = [0x99; 3];
+
 /// The array starts with a set of layers for clear glass and one for stained glass, and goes on with a set of three for
-/// each kind of block. `blocks.wgsl` counts them in the same way.
+/// each kind of block, and then for each marked kind on each channel. `blocks.wgsl` counts them in the same way.
 const GLASS_SETS: u32 = 2;
+const FIRST_MARKED_SET: u32 = GLASS_SETS + Block::KINDS as u32;
+const _: () = assert!(
+    FIRST_MARKED_SET as usize + MARKED.len() * Channel::ALL.len() <= 128,
+    "a vertex has 7 bits for it"
+);
 const FRAMES: u32 = 16;
 
 impl TextureLayer {
@@ -36,13 +48,25 @@ impl TextureLayer {
         let glass = |is_stained| (0..FRAMES as u8).map(move |frame| Self::Glass { is_stained, frame });
         let faces = [TextureFace::Side, TextureFace::Top, TextureFace::Bottom];
         let kinds = Block::kinds().flat_map(move |kind| faces.map(|face| Self::Kind(kind, face)));
-        glass(false).chain(glass(true)).chain(kinds)
+        let marked = MARKED.into_iter().flat_map(|kind| Channel::ALL.map(|channel| (kind, channel)));
+        let marked =
+            marked.flat_map(move |(kind, channel)| faces.map(|face| Self::Marked(kind, face, channel)));
+        glass(false).chain(glass(true)).chain(kinds).chain(marked)
+    }
+
+    /// The layer of one face of a block that is not glass.
+    pub(super) fn of(block: Block, face: TextureFace) -> Self {
+        let channel = block.followed_channel().filter(|_| MARKED.contains(&block.kind()));
+        channel.map_or(Self::Kind(block.kind(), face), |channel| Self::Marked(block.kind(), face, channel))
     }
 
     pub fn index(self) -> u32 {
         match self {
             Self::Glass { is_stained, frame } => FRAMES * u32::from(is_stained) + u32::from(frame),
             Self::Kind(kind, face) => FRAMES * GLASS_SETS + 3 * u32::from(kind.index()) + face as u32,
+            Self::Marked(kind, face, channel) => {
+                FRAMES * GLASS_SETS + 3 * (marked_set(kind, channel) - GLASS_SETS) + face as u32
+            }
         }
     }
 }
@@ -52,8 +76,15 @@ impl TextureLayer {
 pub fn texture_set(block: Block) -> u32 {
     match block.kind() {
         Block::GLASS => block.tint().is_some().into(),
+        kind if let Some(channel) = block.followed_channel() => marked_set(kind, channel),
         kind => GLASS_SETS + u32::from(kind.index()),
     }
+}
+
+#[cold]
+fn marked_set(kind: Block, channel: Channel) -> u32 {
+    let nth = MARKED.iter().position(|&marked| marked == kind).unwrap_or_default();
+    FIRST_MARKED_SET + (nth * Channel::ALL.len()) as u32 + channel as u32
 }
 
 /// The index of the first layer in a [`texture_set`], and whether that is a set of glass.

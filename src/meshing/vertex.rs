@@ -5,7 +5,7 @@ use glam::IVec3;
 use super::Side;
 use super::faces::{MergeKey, Rectangle};
 use super::shading::CornerLight;
-use super::textures::{TextureLayout, texture_set};
+use super::textures::{TextureLayout, UNLIT, texture_set};
 use crate::world::Block;
 
 /// A corner of a rectangle, packed into two words.
@@ -93,10 +93,14 @@ impl FaceStyle {
     #[inline(always)]
     fn words(self, origin: IVec3, side: u8) -> (u32, u32) {
         let glows = self.block.shines();
-        // Of the cubes, only logs and blocks that act have any state.
-        let has_layout = self.block.state() != 0 || self.block.acts();
-        let state =
-            if has_layout { packed_layout(self.block, Side(side)) } else { self.block.tint_code().into() };
+        // Of the cubes, only logs, lamps and blocks that act have any state.
+        let is_lamp = self.block.kind() == Block::LAMP;
+        let has_layout = (self.block.state() != 0 && !is_lamp) || self.block.acts();
+        let state = match has_layout {
+            true => packed_layout(self.block, Side(side)),
+            false if is_lamp && !glows => Block::paint(UNLIT).tint_code().into(),
+            false => self.block.tint_code().into(),
+        };
         (
             place(origin)
                 | u32::from(side) << 18

@@ -188,6 +188,9 @@ block_table! {
 }
 
 impl Block {
+    /// The number of rows in the table.
+    pub(crate) const KINDS: usize = TABLE.len();
+
     /// Every kind of block that can be placed, air first. The paint is white.
     pub fn all() -> impl Iterator<Item = Self> {
         Self::kinds().filter(|&kind| kind != Self::DAMAGED)

@@ -11,6 +11,7 @@ mod props;
 mod scenery;
 mod shapes;
 mod soft_props;
+mod switches;
 mod toys;
 mod windowing;
 

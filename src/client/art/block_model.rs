@@ -65,8 +65,9 @@ pub fn painted_faces(block: Block) -> Vec<PaintedFace> {
     facets.iter().map(paint).collect()
 }
 
-/// A block that has not been turned is shown with its front to the south.
+/// A block that has not been turned is shown with its front to the south, and a lamp is shown lit.
 fn posed(block: Block) -> Block {
+    let block = if block.kind() == Block::LAMP && !block.shape().opens() { block.activated() } else { block };
     let is_turned = block.facing() != Some(IVec3::NEG_Z) || (block.is_cube() && block.acts());
     if is_turned { block } else { block.faced(IVec3::Z) }
 }

@@ -4,7 +4,7 @@ use super::{Bitmap, Colour, hex, shaded};
 use crate::math::Random;
 pub(crate) use crate::meshing::TextureFace;
 use crate::meshing::TextureLayer;
-use crate::world::{Appearance, Block};
+use crate::world::{Appearance, Block, Channel};
 
 pub const SIZE: usize = 16;
 
@@ -19,7 +19,18 @@ pub fn layer(layer: TextureLayer) -> Bitmap {
             Bitmap::new(SIZE, |x, y| Texel { x: x as i32, y: y as i32 }.glass(is_stained, frame))
         }
         TextureLayer::Kind(kind, face) => texture(kind, face),
+        TextureLayer::Marked(kind, face, channel) => marked(kind, face, channel),
     }
+}
+
+/// A texture with a border in a channel's colour. The top of a belt runs, so it has one only along its sides.
+fn marked(kind: Block, face: TextureFace, channel: Channel) -> Bitmap {
+    let (plain, runs) = (texture(kind, face), (kind, face) == (Block::CONVEYOR, TextureFace::Top));
+    Bitmap::new(SIZE, |x, y| {
+        let texel = Texel { x: x as i32, y: if runs { SIDE / 2 } else { y as i32 } };
+        let is_corner = texel.x.min(LAST - texel.x) + texel.y.min(LAST - texel.y) < 5;
+        if texel.inset() == 0 || is_corner { hex(channel.colour()) } else { plain.get(x, y) }
+    })
 }
 
 /// The texture of a block's material, before it is tinted.
@@ -46,6 +57,7 @@ pub fn texture(block: Block, face: TextureFace) -> Bitmap {
             (Block::WATER, _) => texel.water(),
             (Block::LAMP, _) => texel.lamp(),
             (Block::LADDER | Block::TORCH | Block::LANTERN, _) => texel.fitting(block, face),
+            _ if block.is_switch() => texel.fitting(block, face),
             (Block::AIR, _) => Colour::ZERO,
             _ if block.appearance() == Appearance::Leafy => texel.foliage(block),
             _ if block.appearance() == Appearance::Plant => texel.plant(block),

@@ -1,4 +1,5 @@
-//! The textures of ladders, torches and lanterns. Their parts give them their form, so these are only their materials.
+//! The textures of ladders, torches, lanterns and switches. Their parts give them their form, so these are only their
+//! materials.
 
 use super::blocks::{Texel, TextureFace};
 use super::{Colour, shaded, srgb};
@@ -13,6 +14,7 @@ impl Texel {
             }
             (Block::TORCH, _) => self.tones(51, 1, 4, [0x654828, 0x785632, 0x87643c, 0x967248]),
             (Block::LANTERN, _) => self.tones(52, 2, 1, [0x2c2e36, 0x353842, 0x3e424c, 0x4a4e5a]),
+            _ if block.is_switch() => self.tones(55, 2, 1, [0xa4aab8, 0xaeb4c0, 0xb8bec9, 0xc4c9d3]),
             _ => {
                 // The rails of a ladder are darker than its rungs, and their grain runs the other way.
                 let is_rung = (4..12).contains(&self.x) && face == TextureFace::Side;

@@ -115,6 +115,9 @@ fn of_event(event: &Event, game: &Game) -> Option<SoundCue> {
             let sound = if block.is_open() { Sound::Open } else { Sound::Shut };
             SoundCue::at(pos.bounds().centre(), sound(SoundMaterial::of(block)), 0.6, 1.0)
         }
+        Event::Switched(pos, is_on) => {
+            SoundCue::at(pos.bounds().centre(), Sound::Click, 0.5, if is_on { 1.0 } else { 0.8 })
+        }
         Event::Splashed(splash) => {
             let loudness = (0.08 * splash.speed * splash.size.sqrt()).min(0.9);
             SoundCue::at(splash.position, Sound::Splash, loudness, (0.5 / splash.size).powf(0.3))

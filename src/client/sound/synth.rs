@@ -16,6 +16,8 @@ pub enum Sound {
     /// A door, a trapdoor or a gate swings open, or shuts.
     Open(SoundMaterial),
     Shut(SoundMaterial),
+    /// A lever, a button or a plate goes on or off.
+    Click,
     Splash,
     /// A jelly, a plush or a fruit hits something.
     Squish,
@@ -79,6 +81,9 @@ impl SoundMaterial {
             | Block::LANTERN
             | Block::CONVEYOR
             | Block::FAN
+            | Block::LEVER
+            | Block::BUTTON
+            | Block::PLATE
             | Block::DISPENSER => Self::Metal,
             Block::GLASS | Block::ICE | Block::CRYSTAL | Block::LAMP => Self::Glass,
             Block::WATER => Self::Water,
@@ -130,6 +135,7 @@ impl Sound {
         });
         of_blocks.chain([
             Splash, Squish, Thump, Knock, Squelch, Slice, Rip, Blast, Shimmer, Pop, Toss, Chime, GameOver,
+            Click,
         ])
     }
 
@@ -179,6 +185,8 @@ impl Sound {
                 let slam = vec![tone(0.0, 0.16, 1.0, [130.0, 70.0])];
                 [material.blow(0.0, 0.7, 1.3, random), slam, latch(0.055)].concat()
             }
+            // A spring goes over its dead point, and the contact snaps home.
+            Self::Click => [latch(0.0), latch(0.03), vec![tone(0.03, 0.07, 0.7, [620.0, 480.0])]].concat(),
             Self::Splash => [noise(0.0, 0.7, 1.0, [2400.0, 900.0], 0.6), tone(0.0, 0.22, 0.7, [210.0, 80.0])]
                 .into_iter()
                 .chain(bubbles(0.05, 9, 0.4, random))

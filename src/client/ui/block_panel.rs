@@ -1,10 +1,11 @@
-//! The panel that adjusts a belt, a fan or a dispenser where it stands.
+//! The panel that adjusts a block where it stands: a belt, a fan, a dispenser, or anything else that takes a channel.
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Stroke};
 
 use super::block_options::in_order;
+use super::channels;
 use super::hotbar::title;
 use super::icons::Icons;
 use super::theme::{self, FAINT, PANEL};
@@ -12,9 +13,9 @@ use super::toy_tools;
 use crate::client::common::{Mode, ModeSwitch};
 use crate::client::input::Labels;
 use crate::client::running::{CurrentGame, Driver};
-use crate::game::{Command, Item};
+use crate::game::{Command, Game, Item};
 use crate::math::BlockPos;
-use crate::world::{Block, BlockShape, Model, ModelLimit, World};
+use crate::world::{Block, BlockShape, Channel, Model, ModelLimit, World};
 
 const WIDTH: f32 = 340.0;
 
@@ -28,7 +29,7 @@ pub struct BlockPanel {
     pos: Option<BlockPos>,
     /// The conveyors that are joined to it, itself included.
     belt: Vec<BlockPos>,
-    /// Whether a new speed goes to all of those.
+    /// Whether a new speed or channel goes to all of those.
     is_for_whole_belt: bool,
 }
 
@@ -44,13 +45,13 @@ pub fn show(
     (labels, icons): (Labels, Res<Icons>),
     mut panel: ResMut<BlockPanel>,
 ) -> Result {
-    let subject = panel.pos.map(|pos| (pos, driver.game().world().block(pos)));
+    let subject = panel.pos.map(|pos| (pos, driver.game().world().block(pos).at_rest()));
     let Some((pos, block)) = subject.filter(|(_, block)| block.is_adjustable()) else {
         mode.set(Mode::Playing);
         return Ok(());
     };
     let context = contexts.ctx_mut()?;
-    let mut changed = None;
+    let (mut changed, mut command) = (None, None);
     theme::panel(context, "block panel", Align2::RIGHT_TOP, PANEL, |ui| {
         ui.set_width(WIDTH);
         theme::compact(ui);
@@ -58,20 +59,23 @@ pub fn show(
         changed = match block.kind() {
             Block::CONVEYOR => belt_controls(ui, block, &mut panel),
             Block::FAN => fan_controls(ui, block),
-            _ => toy_tools::set_up(ui, &icons, block),
+            Block::DISPENSER => toy_tools::set_up(ui, &icons, block),
+            _ => None,
         };
+        ui.colored_label(FAINT, channels::heading(block));
+        changed = channels::row(ui, block).or(changed);
+        command = block.channel().and_then(|channel| keep_on_box(ui, channel, driver.game()));
         ui.separator();
         ui.colored_label(FAINT, format!("{} closes.", labels.back()));
     });
 
-    match changed {
-        Some(new) if panel.is_for_whole_belt && pace(new) != pace(block) => {
-            let belt = repaced(driver.game().world(), &panel.belt, pace(new).unwrap_or_default())?;
-            let corner = belt.extent().min();
-            driver.order(Command::Place(belt, corner));
-        }
-        Some(new) if new != block => driver.order(Command::Fill(pos.into(), new)),
-        _ => {}
+    if let Some(new) = changed.filter(|&new| new != block) {
+        let model = panel.changed_blocks(driver.game().world(), pos, [block, new])?;
+        let corner = model.extent().min();
+        command = Some(Command::Place(model, corner));
+    }
+    if let Some(command) = command {
+        driver.order(command);
     }
     if theme::pressed_outside(context) {
         mode.set(Mode::Playing);
@@ -88,9 +92,38 @@ fn with_pace(belt: Block, pace: &str) -> Block {
     belt.preferring("speed", pace).with_reversed(belt.is_reversed())
 }
 
-/// The conveyors in some cells at a new pace, each in its own direction.
-fn repaced(world: &World, cells: &[BlockPos], pace: &str) -> Result<Model, ModelLimit> {
-    Model::build(|model| cells.iter().try_for_each(|&pos| model.put(pos, with_pace(world.block(pos), pace))))
+impl BlockPanel {
+    /// The blocks that change when the one at a place does. A new pace or channel may go to the whole belt, where each
+    /// conveyor keeps its direction, and a new channel goes to both halves of a door.
+    fn changed_blocks(
+        &self,
+        world: &World,
+        pos: BlockPos,
+        [old, new]: [Block; 2],
+    ) -> Result<Model, ModelLimit> {
+        let channel = new.choice("channel").filter(|_| new.channel() != old.channel());
+        let pace = pace(new).filter(|_| pace(new) != pace(old));
+        let cells = match self.belt[..] {
+            [_, ..] if self.is_for_whole_belt => self.belt.clone(),
+            _ => world.whole_block(pos).iter().map(|&(pos, _)| pos).collect(),
+        };
+        let changed = |cell: BlockPos| match (world.block(cell).at_rest(), channel, pace) {
+            _ if cell == pos => Some(new),
+            (other, Some(channel), _) => other.with("channel", channel),
+            (other, None, pace) => Some(with_pace(other, pace?)),
+        };
+        let mut cells = cells.into_iter().filter_map(|cell| Some((cell, changed(cell)?)));
+        Model::build(|model| cells.try_for_each(|(cell, block)| model.put(cell, block)))
+    }
+}
+
+/// Shows the box that keeps a channel on without a switch, and gives the command if the player clicks it.
+fn keep_on_box(ui: &mut egui::Ui, channel: Channel, game: &Game) -> Option<Command> {
+    let mut is_on = game.commanded_channels().contains(channel);
+    ui.visuals_mut().widgets.inactive.bg_stroke = Stroke::new(1.0, FAINT);
+    let is_clicked =
+        ui.checkbox(&mut is_on, format!("Keep {} on without a switch", channel.name())).changed();
+    is_clicked.then_some(Command::Channel(channel, is_on))
 }
 
 fn belt_controls(ui: &mut egui::Ui, belt: Block, panel: &mut BlockPanel) -> Option<Block> {

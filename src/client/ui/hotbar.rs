@@ -99,7 +99,8 @@ fn block_title(block: Block) -> String {
     let shape = (block.shape() != BlockShape::Cube).then(|| block.shape().name());
     let is_sloped_belt = block.kind() == Block::CONVEYOR && block.shape() == BlockShape::Slope;
     let way = is_sloped_belt.then(|| if block.is_reversed() { "uphill" } else { "downhill" });
-    [way, colour, Some(block.name()), part, shape, code.as_deref()]
+    let channel = block.channel().map(|channel| format!("({} channel)", channel.name()));
+    [way, colour, Some(block.name()), part, shape, code.as_deref(), channel.as_deref()]
         .into_iter()
         .flatten()
         .collect::<Vec<&str>>()

@@ -15,7 +15,7 @@ use crate::client::view::{Bursts, View, WandCatch};
 use crate::game::{Event, Form, Game, Item};
 use crate::player::Action;
 use crate::toys::{BLOCKS_IN_A_PROP, FRUIT_LIMIT, PROP_LIMIT, SOFT_LIMIT, ToyCounts};
-use crate::world::Block;
+use crate::world::{Block, Channel};
 
 /// A new player's hint shows this many of the controls.
 const HINT_ROWS: usize = 10;
@@ -210,6 +210,13 @@ fn advice(game: &Game, catch: &WandCatch, labels: &Labels) -> Option<String> {
         && game.toy_in_view().is_some()
     {
         Some(theme::in_a_row(&[(&place, "grabs"), (&remove, "deletes")]))
+    } else if let Some(switch) = game.switch_in_view() {
+        let (channel, way) = (switch.channel()?.name(), if switch.is_thrown() { "off" } else { "on" });
+        let time = if switch.kind() == Block::BUTTON { " for a second" } else { "" };
+        let is_adjustable = game.block_to_adjust().is_some_and(|pos| game.world().block(pos) == switch);
+        let steps =
+            [(&*place, &*format!("turns {channel} {way}{time}")), (&labels.of(Control::Tune), "adjusts it")];
+        Some(theme::in_a_row(&steps[..1 + usize::from(is_adjustable)]))
     } else if game.is_machine(target?.pos) {
         Some(format!("{place} to play"))
     } else if game.is_dispenser_blocked(target?.pos) {
@@ -220,13 +227,18 @@ fn advice(game: &Game, catch: &WandCatch, labels: &Labels) -> Option<String> {
     }
 }
 
-/// Says what a belt, a fan or a dispenser is set to do.
+/// Says what a block is set to do. A lamp or a door that has no channel needs no word.
 fn duty(block: Block) -> Option<String> {
-    Some(match block.kind() {
+    let channel = block.channel().map(Channel::name);
+    let work = match block.kind() {
         Block::CONVEYOR => format!("Runs at {} m/s", block.number("speed")?.abs()),
         Block::FAN => format!("Blows at strength {}", block.choice("strength")?),
-        _ => format!("Drops a {} every {} s", block.choice("toy")?, block.choice("every")?),
-    })
+        Block::DISPENSER => format!("Drops a {} every {} s", block.choice("toy")?, block.choice("every")?),
+        _ if block.is_switch() => return Some(format!("Turns {} on", channel?)),
+        _ if block.shape().opens() => channel.map(|_| "Opens".to_owned())?,
+        _ => channel.map(|_| "Shines".to_owned())?,
+    };
+    Some(channel.map_or(work.clone(), |channel| format!("{work} while {channel} is on")))
 }
 
 /// Paints lines of text in the top right corner. They have a dark backing, since white text is lost against the

@@ -6,6 +6,7 @@ mod block_panel;
 mod blueprints;
 mod build_panel;
 mod builder_hint;
+mod channels;
 mod console;
 mod folders;
 mod fonts;
@@ -49,6 +50,7 @@ pub fn plugin(app: &mut App) {
             hud::show_aiming,
             hud::show_status,
             hud::show_clocks,
+            channels::show_those_on,
             hud::show_controls,
         )
             .chain()

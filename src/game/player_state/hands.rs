@@ -82,7 +82,7 @@ impl PlayerState {
         let opens = input.pressed.contains(Action::Place)
             && !input.is_down(Action::Sneak)
             && self.hotbar.held() != Item::Wand;
-        if opens && self.grip.is_none() && self.work_switch(sandbox) {
+        if opens && self.work_switch(sandbox) {
             return self.placing.wait_for_press();
         }
         if let Some(commands) = self.commands_for_toy(input, sandbox) {

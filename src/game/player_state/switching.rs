@@ -1,7 +1,7 @@
 //! What the player has to do with switches: working levers and buttons, weighing on plates, and getting out of the way
 //! of the doors that they swing.
 
-use super::{Aim, Form, PlayerState};
+use super::{Aim, Form, Item, PlayerState, PropTarget};
 use crate::game::sandbox::SwitchSpot;
 use crate::game::{CommandError, Event, Sandbox};
 use crate::world::{Block, Cell, RayHit, World};
@@ -32,26 +32,40 @@ impl WiredClick {
 }
 
 impl PlayerState {
+    /// What a click would do, with the prop that it would be on. The wand, and a hand that holds a toy, work no switch.
+    fn wired_click(&self, sandbox: &Sandbox) -> Option<(WiredClick, Option<PropTarget>)> {
+        let held = Some(self.hotbar.held()).filter(|&held| held != Item::Wand && self.grip.is_none())?;
+        match self.sightline().aim(held, sandbox)? {
+            Aim::Block(hit) => Some((WiredClick::at(hit, &sandbox.world)?, None)),
+            Aim::Toy(..) => {
+                let target = self.prop_target(sandbox)?;
+                Some((WiredClick::at(target.hit, &target.grid)?, Some(target)))
+            }
+        }
+    }
+
+    /// The lever or the button that a click would work.
+    pub(in crate::game) fn switch_in_view(&self, sandbox: &Sandbox) -> Option<Block> {
+        match self.wired_click(sandbox).filter(|_| !self.has_no_hands())? {
+            (WiredClick::Throw((_, thrown)), _) => Some(thrown.with_thrown(!thrown.is_thrown())),
+            (WiredClick::Press((_, button)), _) => Some(button),
+            (WiredClick::Refuse(_), _) => None,
+        }
+    }
+
     /// Works the lever or the button in view, in the world or on a prop, and says whether that used up the click. So
     /// does a door that follows a channel, which no hand can swing.
     pub(super) fn work_switch(&mut self, sandbox: &mut Sandbox) -> bool {
-        let (click, on_prop) = match self.sightline().aim(self.hotbar.held(), sandbox) {
-            Some(Aim::Block(hit)) => (WiredClick::at(hit, &sandbox.world), None),
-            Some(Aim::Toy(..)) if let Some(target) = self.prop_target(sandbox) => {
-                (WiredClick::at(target.hit, &target.grid), Some(target))
-            }
-            _ => return false,
-        };
-        match (click, on_prop) {
-            (None, _) => return false,
-            (Some(WiredClick::Refuse(reason)), _) => sandbox.events.push(Event::Refused(reason)),
-            (Some(WiredClick::Press((cell, button))), target) => {
+        let Some(click) = self.wired_click(sandbox) else { return false };
+        match click {
+            (WiredClick::Refuse(reason), _) => sandbox.events.push(Event::Refused(reason)),
+            (WiredClick::Press((cell, button)), target) => {
                 sandbox.press_button(SwitchSpot { prop: target.map(|target| target.toy), cell }, button)
             }
-            (Some(WiredClick::Throw(lever)), Some(target)) => {
+            (WiredClick::Throw(lever), Some(target)) => {
                 self.rebuild(&target, &[lever], |pos| Event::Switched(pos, lever.1.is_thrown()), sandbox)
             }
-            (Some(WiredClick::Throw(lever)), None) => {
+            (WiredClick::Throw(lever), None) => {
                 self.set_cells(&[lever], sandbox);
                 sandbox.events.push(Event::Switched(lever.0, lever.1.is_thrown()));
             }

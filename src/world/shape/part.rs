@@ -27,7 +27,7 @@ pub(crate) enum Finish {
     Trim,
     Iron,
     Flame,
-    /// It has the colour of the block's channel.
+    /// It has the colour of the block's channel, if that has one. So does trim.
     Channel,
 }
 

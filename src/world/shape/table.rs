@@ -3,7 +3,7 @@
 
 use glam::IVec3;
 
-use super::{BlockShape, Hull, Part, Parts, SlopePlane, StairCorner, joinery, switches};
+use super::{BlockShape, Finish, Hull, Part, Parts, SlopePlane, StairCorner, joinery, switches};
 use crate::math::BlockPos;
 use crate::world::block::NaturalShape;
 use crate::world::state::SlopePart;
@@ -145,7 +145,7 @@ fn door(block: Block, hull: Hull) -> Parts {
 
 /// A gate has two leaves, which open the way that it faces.
 fn gate(block: Block, hull: Hull, neighbour: impl FnMut(IVec3) -> Block) -> Parts {
-    let post = Part::cuboid([0, 5, 7], [2, 16, 9]);
+    let post = Part::cuboid([0, 5, 7], [2, 16, 9]).finished(Finish::Channel);
     let left = match (hull, block.is_open()) {
         (Hull::Walker | Hull::Toy, true) => return Parts::new(),
         (Hull::Walker, false) => return list(&[Part::cuboid([0, 0, 6], [16, BARRIER, 10])]),

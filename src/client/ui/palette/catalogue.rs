@@ -28,7 +28,7 @@ pub fn heading_of(item: Item) -> usize {
         }
         Block::LADDER => 2,
         _ if is_among(Block::LEAVES, Block::HAY) => 3,
-        _ if block.acts() => 5,
+        _ if block.acts() || block.is_switch() => 5,
         _ => 4,
     }
 }
@@ -50,7 +50,12 @@ struct SearchEntry {
 }
 
 static OWN_NAMES: LazyLock<Vec<SearchEntry>> = LazyLock::new(|| {
-    let entry = |item, qualifiers| SearchEntry { name: normalised(&title(item)), item, qualifiers };
+    let name = |item| match item {
+        // A switch's title also has its channel.
+        Item::Block(block) if block.is_switch() => block.name().to_owned(),
+        _ => normalised(&title(item)),
+    };
+    let entry = |item, qualifiers| SearchEntry { name: name(item), item, qualifiers };
     let mut entries: Vec<SearchEntry> = Item::all().map(|item| entry(item, Vec::new())).collect();
     for shape in BlockShape::all().skip(1) {
         // A shape's name alone means the wooden one.
@@ -129,6 +134,7 @@ mod tests {
             ("oak stairs", "planks shape=stairs"),
             ("minecraft:oak_log", "wood"),
             ("glowstone", "lamp"),
+            ("lever", "lever"),
         ] {
             let expected = Block::try_from(favourite.to_owned()).ok().map(Item::Block);
             assert_eq!(search(query, |_| true).favourite, expected, "{query}");

@@ -11,7 +11,7 @@ use super::build_panel::Brush;
 use super::hotbar::{TILE, title};
 use super::icons::Icons;
 use super::theme::{self, ACCENT, FAINT, PANEL};
-use super::{block_options, toy_tools};
+use super::{block_options, channels, toy_tools};
 use crate::client::common::{Mode, ModeSwitch};
 use crate::client::input::{Builder, InputState, Labels};
 use crate::client::running::Driver;
@@ -188,6 +188,8 @@ impl Palette {
         }
         let changed = if block.kind() == Block::DISPENSER {
             toy_tools::set_up(ui, tiles.icons, block)
+        } else if block.is_switch() {
+            None
         } else {
             let material = if block.shapes().is_empty() { Block::PLANKS } else { block };
             tiles.row(ui, "Shapes", material.shape_choices().into_iter().map(Item::Block).collect());
@@ -199,11 +201,14 @@ impl Palette {
                 })
             } else if block.takes_colour() {
                 headed(ui, "Colour", |ui| block_options::colour_row(ui, block))
+            } else if block.is_adjustable() {
+                None
             } else {
                 headed(ui, "Paint", |ui| block_options::colour_row(ui, self.paint))
             }
         };
-        tiles.taken = tiles.taken.or(changed.map(Item::Block));
+        let rewired = block.is_adjustable().then(|| headed(ui, "Channel", |ui| channels::row(ui, block)));
+        tiles.taken = tiles.taken.or(changed.or(rewired.flatten()).map(Item::Block));
     }
 }
 
@@ -268,6 +273,9 @@ fn purpose(item: Item) -> Option<&'static str> {
             Block::CONVEYOR => "carries you and toys along",
             Block::FAN => "blows away from what it is put on",
             Block::DISPENSER => "drops toys from its underside",
+            Block::LEVER => "a click turns its channel on or off",
+            Block::BUTTON => "a click turns its channel on for a second",
+            Block::PLATE => "turns its channel on under you or a toy",
             Block::START_LINE => "leaving it starts a clock",
             Block::FINISH_LINE => "stops the clock",
             Block::LADDER => "walk into it to climb",

@@ -62,6 +62,10 @@ impl Switchboard {
         self.commanded = self.commanded.with(channel, is_on);
     }
 
+    pub fn commanded(&self) -> Channels {
+        self.commanded
+    }
+
     /// Takes note of a patch that has just been swapped into the world.
     pub fn note_edit(&mut self, patch: &Patch, world: &World) {
         let mut is_rewired = false;
