@@ -10,7 +10,9 @@ const UNIT: i32 = Part::UNIT;
 /// Trim has this share of its material's brightness.
 const TRIM_SHADE: f32 = 0.62;
 /// The colour of a channel has this share of its brightness on a switch or a door that is off.
-const DORMANT_SHADE: f32 = 0.6;
+const DORMANT_SHADE: f32 = 0.7;
+/// While it is on it takes no light, so its faces across X, Y and Z get these shares to keep their edges plain.
+const GLOWING_SHADES: [f32; 3] = [0.7, 1.0, 0.85];
 /// The texture of a flame rises through it at this speed, m/s.
 const FLAME_SPEED: f32 = 0.375;
 
@@ -89,15 +91,17 @@ impl Facet {
         let fitting =
             |kind, face| Self { layer: TextureLayer::Kind(kind, face), tint: [u8::MAX; 3], ..plain };
         match piece.finish {
-            Finish::Channel | Finish::Trim if let Some(channel) = block.channel() => {
+            Finish::Channel | Finish::Handle if let Some(channel) = block.channel() => {
                 let [_, tint @ ..] = channel.colour().to_be_bytes();
                 let glows = block.is_active() || block.is_thrown();
-                let shade = if glows { 1.0 } else { DORMANT_SHADE };
+                let shade = if glows { GLOWING_SHADES[face.way.abs().max_position()] } else { DORMANT_SHADE };
                 Self { tint, glows, shade, ..fitting(Block::PAINT, TextureFace::Side) }
             }
             Finish::Plain | Finish::Channel => plain,
             Finish::Trim => Self { shade: TRIM_SHADE, ..plain },
-            Finish::Iron => Self { glows: false, ..fitting(Block::LANTERN, TextureFace::Side) },
+            Finish::Iron | Finish::Handle => {
+                Self { glows: false, ..fitting(Block::LANTERN, TextureFace::Side) }
+            }
             Finish::Flame => {
                 Self { glows: true, scroll: FLAME_SPEED, ..fitting(Block::TORCH, TextureFace::Top) }
             }

@@ -26,7 +26,7 @@ pub(crate) enum TextureLayer {
     Marked(Block, TextureFace, Channel),
 }
 
-/// The kinds whose textures show their channel. A door shows it in its frame instead.
+/// The kinds whose textures show their channel. A door shows it in its handle and its window instead.
 const MARKED: [Block; 4] = [Block::LAMP, Block::CONVEYOR, Block::FAN, Block::DISPENSER];
 /// A lamp that is off is tinted with this grey.
 pub(super) const UNLIT: [u8; 3] = [0x99; 3];

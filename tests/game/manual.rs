@@ -21,6 +21,9 @@ fn the_manual_has_every_command_block_and_scene() {
 fn the_manuals_examples_run() {
     let examples = COMMANDS.split("```squishbox").skip(1).filter_map(|rest| rest.split("```").next());
     assert_eq!(examples.map(output).filter(|reports| reports.starts_with('{')).count(), 2);
+    let switches = include_str!("../../docs/switches.md").split("```").nth(1).unwrap();
+    let reports = output(switches.trim_start_matches("squishbox"));
+    assert!(reports.starts_with(r#"{"on":["blue"]}"#) && reports.contains(r#""state":"open""#), "{reports}");
     Script::parse("flight", include_str!("../../benches/flight.txt")).unwrap();
     Script::parse("pictures", include_str!("../../docs/images/pictures.txt")).unwrap();
 }

@@ -9,7 +9,7 @@ fn a_door_is_given_a_channel_where_it_stands_and_a_click_on_a_lever_opens_both_h
     let mut window = Window::open(setup, "show block 0 0 -3; show channels");
     window.send("key c");
     window.let_time_pass();
-    window.click_at(600, 80);
+    window.click_at(573, 86);
     window.until("the lower half follows blue", |window| window.get("channel") == "blue");
     window.send("key c");
     window.console("look 90 0");

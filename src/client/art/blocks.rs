@@ -26,9 +26,11 @@ pub fn layer(layer: TextureLayer) -> Bitmap {
 /// A texture with a border in a channel's colour. The top of a belt runs, so it has one only along its sides.
 fn marked(kind: Block, face: TextureFace, channel: Channel) -> Bitmap {
     let (plain, runs) = (texture(kind, face), (kind, face) == (Block::CONVEYOR, TextureFace::Top));
+    // A lamp has brackets in its corners, which the colour covers.
+    let corner = if kind == Block::LAMP { 5 } else { 3 };
     Bitmap::new(SIZE, |x, y| {
         let texel = Texel { x: x as i32, y: if runs { SIDE / 2 } else { y as i32 } };
-        let is_corner = texel.x.min(LAST - texel.x) + texel.y.min(LAST - texel.y) < 5;
+        let is_corner = texel.x.min(LAST - texel.x) + texel.y.min(LAST - texel.y) < corner;
         if texel.inset() == 0 || is_corner { hex(channel.colour()) } else { plain.get(x, y) }
     })
 }

@@ -4,11 +4,13 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32, Sense, Stroke, Vec2};
 
+use super::block_options::setting_lists;
 use super::theme::{self, ACCENT, FAINT, SHEER_PANEL};
 use crate::client::running::CurrentGame;
 use crate::world::{Block, Channel};
 
 const SWATCH: f32 = 28.0;
+const LIST_SIZE: Vec2 = Vec2::new(134.0, 28.0);
 const PIP: f32 = 14.0;
 
 fn colour_of(channel: Channel) -> Color32 {
@@ -31,6 +33,15 @@ pub fn row(ui: &mut egui::Ui, block: Block) -> Option<Block> {
         ui.colored_label(FAINT, theme::capitalised(block.channel().map_or("none", Channel::name)));
     });
     picked
+}
+
+/// Does what [`row`] does where there is no room for a row: it shows a list in the top right corner, and takes no space.
+pub fn corner_list(ui: &mut egui::Ui, block: Block) -> Option<Block> {
+    let free = ui.available_rect_before_wrap();
+    let corner = egui::Rect::from_min_size(free.right_top() - Vec2::X * LIST_SIZE.x, LIST_SIZE);
+    let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(corner));
+    theme::compact(ui);
+    setting_lists(ui, block, |property| property.name == "channel")
 }
 
 /// A disc of a channel's colour, or one that is struck through for none.

@@ -20,7 +20,8 @@ const DRAWN_IN_A_FRAME: usize = 13;
 /// Beyond this many icons, those that are not on show are dropped.
 const MOST_KEPT: usize = 1024;
 
-/// The backing of a shape whose channels are all below `DARK`. On the usual one, its outline would be lost.
+/// The backing of a switch, and of a shape whose red, green and blue are all below `DARK`. On the usual one, its
+/// outline would be lost.
 const PALE_WELL: Color32 = Color32::from_rgb(132, 140, 160);
 const DARK: u8 = 0x70;
 
@@ -129,7 +130,8 @@ impl Icons {
 
 fn backing(item: Item) -> Color32 {
     let is_dark_shape = |block: Block| {
-        block.shape() != BlockShape::Cube && block.colour().iter().all(|&channel| channel < DARK)
+        block.is_switch()
+            || (block.shape() != BlockShape::Cube && block.colour().iter().all(|&channel| channel < DARK))
     };
     if matches!(item, Item::Block(block) if is_dark_shape(block)) { PALE_WELL } else { WELL }
 }

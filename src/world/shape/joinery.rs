@@ -12,9 +12,9 @@ const FRAME: [Part; 4] = [
 ];
 /// The bars of a window with four lights.
 const WINDOW: [Part; 3] = [
-    Part::cuboid([7, 3, 14], [9, 13, 15]),
-    Part::cuboid([3, 7, 14], [7, 9, 15]),
-    Part::cuboid([9, 7, 14], [13, 9, 15]),
+    Part::cuboid([7, 3, 14], [9, 13, 15]).finished(Finish::Channel),
+    Part::cuboid([3, 7, 14], [7, 9, 15]).finished(Finish::Channel),
+    Part::cuboid([9, 7, 14], [13, 9, 15]).finished(Finish::Channel),
 ];
 const FIELD: Part = Part::cuboid([3, 3, 14], [13, 13, 15]);
 
@@ -36,7 +36,7 @@ pub(super) fn trapdoor(is_open: bool) -> Parts {
 
 /// A handle on each face of the frame.
 fn handles([left, bottom]: [i32; 2], [right, top]: [i32; 2]) -> [Part; 2] {
-    [12, 16].map(|z| Part::cuboid([left, bottom, z], [right, top, z + 1]).finished(Finish::Iron))
+    [12, 16].map(|z| Part::cuboid([left, bottom, z], [right, top, z + 1]).finished(Finish::Handle))
 }
 
 pub(super) fn torch(is_on_wall: bool) -> Parts {

@@ -27,8 +27,10 @@ pub(crate) enum Finish {
     Trim,
     Iron,
     Flame,
-    /// It has the colour of the block's channel, if that has one. So does trim.
+    /// It has the colour of the block's channel, or is plain if there is none.
     Channel,
+    /// It has that colour too, or else is iron.
+    Handle,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -13,6 +13,7 @@ use self::moving::MoveRows;
 use self::replace::ReplaceList;
 use super::block_options;
 use super::builder_hint::size_text;
+use super::channels;
 use super::hotbar::title;
 use super::icons::Icons;
 use super::squish;
@@ -23,7 +24,7 @@ use crate::client::running::{CurrentGame, Driver, GameEvent, WorldLibrary};
 use crate::client::settings::Control;
 use crate::game::{Command, Event, Game, Item, Slot};
 use crate::math::{BlockBox, BlockPos};
-use crate::world::{Block, Figure, WORLD};
+use crate::world::{Block, Figure, Property, WORLD};
 
 const WIDTH: f32 = 356.0;
 const TILE: f32 = 32.0;
@@ -151,12 +152,16 @@ impl Brush {
                 }
             }
         });
-        if self.block.choices().next().is_some() {
+        let is_listed = |property: &Property| property.name != "channel";
+        if self.block.choices().any(|(property, _)| is_listed(property)) {
             let lists = ui.horizontal(|ui| {
                 ui.spacing_mut().button_padding.x = 4.0;
-                block_options::setting_lists(ui, self.block, |_| true)
+                block_options::setting_lists(ui, self.block, is_listed)
             });
             self.block = lists.inner.unwrap_or(self.block);
+        }
+        if self.block.is_adjustable() {
+            self.block = channels::row(ui, self.block).unwrap_or(self.block);
         }
         wants_palette.inner
     }

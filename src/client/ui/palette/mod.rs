@@ -186,29 +186,36 @@ impl Palette {
         if block.kind() == Block::PAINT {
             self.paint = block.plain_material();
         }
-        let changed = if block.kind() == Block::DISPENSER {
-            toy_tools::set_up(ui, tiles.icons, block)
-        } else if block.is_switch() {
-            None
-        } else {
-            let material = if block.shapes().is_empty() { Block::PLANKS } else { block };
-            tiles.row(ui, "Shapes", material.shape_choices().into_iter().map(Item::Block).collect());
-            let is_kept = |name: &str| ["speed", "strength"].contains(&name);
-            if block.choices().any(|(property, _)| is_kept(property.name)) {
-                headed(ui, "Settings", |ui| {
-                    theme::compact(ui);
-                    block_options::setting_lists(ui, block, |property| is_kept(property.name))
-                })
-            } else if block.takes_colour() {
-                headed(ui, "Colour", |ui| block_options::colour_row(ui, block))
-            } else if block.is_adjustable() {
-                None
-            } else {
-                headed(ui, "Paint", |ui| block_options::colour_row(ui, self.paint))
+        let has_full_rows = block.kind() == Block::DISPENSER || block.takes_colour();
+        let rewired = (has_full_rows && block.is_adjustable()).then(|| channels::corner_list(ui, block));
+        let changed = match block.kind() {
+            Block::DISPENSER => toy_tools::set_up(ui, tiles.icons, block),
+            _ if block.is_switch() => headed(ui, "Channel", |ui| channels::row(ui, block)),
+            _ => {
+                let material = if block.shapes().is_empty() { Block::PLANKS } else { block };
+                tiles.row(ui, "Shapes", material.shape_choices().into_iter().map(Item::Block).collect());
+                self.row_under_shapes(ui, block)
             }
         };
-        let rewired = block.is_adjustable().then(|| headed(ui, "Channel", |ui| channels::row(ui, block)));
         tiles.taken = tiles.taken.or(changed.or(rewired.flatten()).map(Item::Block));
+    }
+
+    fn row_under_shapes(&self, ui: &mut egui::Ui, block: Block) -> Option<Block> {
+        let is_kept = |name: &str| ["speed", "strength"].contains(&name);
+        if block.choices().any(|(property, _)| is_kept(property.name)) {
+            headed(ui, "Settings", |ui| {
+                theme::compact(ui);
+                let listed = block_options::setting_lists(ui, block, |property| is_kept(property.name));
+                ui.add_space(24.0);
+                headed(ui, "Channel", |ui| channels::row(ui, block)).or(listed)
+            })
+        } else if block.takes_colour() {
+            headed(ui, "Colour", |ui| block_options::colour_row(ui, block))
+        } else if block.is_adjustable() {
+            headed(ui, "Channel", |ui| channels::row(ui, block))
+        } else {
+            headed(ui, "Paint", |ui| block_options::colour_row(ui, self.paint))
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Finds what is on the plates. Only the player and the toys that are awake are looked at, so sleepers cost nothing.
+//! Finds what is on the plates. Only the player and the toys that are awake are looked at. A sleeper keeps its press.
 
 use glam::{DVec3, IVec3};
 
