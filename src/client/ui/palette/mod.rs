@@ -11,7 +11,7 @@ use super::build_panel::Brush;
 use super::hotbar::{TILE, title};
 use super::icons::Icons;
 use super::theme::{self, ACCENT, FAINT, PANEL};
-use super::{block_options, toy_tools};
+use super::{block_options, channels, toy_tools};
 use crate::client::common::{Mode, ModeSwitch};
 use crate::client::input::{Builder, InputState, Labels};
 use crate::client::running::Driver;
@@ -186,24 +186,36 @@ impl Palette {
         if block.kind() == Block::PAINT {
             self.paint = block.plain_material();
         }
-        let changed = if block.kind() == Block::DISPENSER {
-            toy_tools::set_up(ui, tiles.icons, block)
-        } else {
-            let material = if block.shapes().is_empty() { Block::PLANKS } else { block };
-            tiles.row(ui, "Shapes", material.shape_choices().into_iter().map(Item::Block).collect());
-            let is_kept = |name: &str| ["speed", "strength"].contains(&name);
-            if block.choices().any(|(property, _)| is_kept(property.name)) {
-                headed(ui, "Settings", |ui| {
-                    theme::compact(ui);
-                    block_options::setting_lists(ui, block, |property| is_kept(property.name))
-                })
-            } else if block.takes_colour() {
-                headed(ui, "Colour", |ui| block_options::colour_row(ui, block))
-            } else {
-                headed(ui, "Paint", |ui| block_options::colour_row(ui, self.paint))
+        let has_full_rows = block.kind() == Block::DISPENSER || block.takes_colour();
+        let rewired = (has_full_rows && block.is_adjustable()).then(|| channels::corner_list(ui, block));
+        let changed = match block.kind() {
+            Block::DISPENSER => toy_tools::set_up(ui, tiles.icons, block),
+            _ if block.is_switch() => headed(ui, "Channel", |ui| channels::row(ui, block)),
+            _ => {
+                let material = if block.shapes().is_empty() { Block::PLANKS } else { block };
+                tiles.row(ui, "Shapes", material.shape_choices().into_iter().map(Item::Block).collect());
+                self.row_under_shapes(ui, block)
             }
         };
-        tiles.taken = tiles.taken.or(changed.map(Item::Block));
+        tiles.taken = tiles.taken.or(changed.or(rewired.flatten()).map(Item::Block));
+    }
+
+    fn row_under_shapes(&self, ui: &mut egui::Ui, block: Block) -> Option<Block> {
+        let is_kept = |name: &str| ["speed", "strength"].contains(&name);
+        if block.choices().any(|(property, _)| is_kept(property.name)) {
+            headed(ui, "Settings", |ui| {
+                theme::compact(ui);
+                let listed = block_options::setting_lists(ui, block, |property| is_kept(property.name));
+                ui.add_space(24.0);
+                headed(ui, "Channel", |ui| channels::row(ui, block)).or(listed)
+            })
+        } else if block.takes_colour() {
+            headed(ui, "Colour", |ui| block_options::colour_row(ui, block))
+        } else if block.is_adjustable() {
+            headed(ui, "Channel", |ui| channels::row(ui, block))
+        } else {
+            headed(ui, "Paint", |ui| block_options::colour_row(ui, self.paint))
+        }
     }
 }
 
@@ -268,6 +280,9 @@ fn purpose(item: Item) -> Option<&'static str> {
             Block::CONVEYOR => "carries you and toys along",
             Block::FAN => "blows away from what it is put on",
             Block::DISPENSER => "drops toys from its underside",
+            Block::LEVER => "a click turns its channel on or off",
+            Block::BUTTON => "a click turns its channel on for a second",
+            Block::PLATE => "turns its channel on under you or a toy",
             Block::START_LINE => "leaving it starts a clock",
             Block::FINISH_LINE => "stops the clock",
             Block::LADDER => "walk into it to climb",
