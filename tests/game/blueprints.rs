@@ -17,7 +17,7 @@ use crate::rig::{Rig, play, seeded};
 pub const VERSION_1: &[u8] = include_bytes!("../blueprints/version-1.squish");
 
 /// Exports a box, which is given as a command gives it, and returns the file's bytes.
-fn exported(rig: &mut Rig, extension: &str, region: &str) -> Vec<u8> {
+pub fn exported(rig: &mut Rig, extension: &str, region: &str) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join(format!("a.{extension}"));
     rig.run(&format!("export \"{}\" {region}", file.display()));
@@ -39,11 +39,11 @@ pub fn with_body(body: &[u8]) -> Vec<u8> {
     [b"SQUISH\0\x01", &gzip(body)[..]].concat()
 }
 
-fn section(name: &str, content: &[u8]) -> Vec<u8> {
+pub fn section(name: &str, content: &[u8]) -> Vec<u8> {
     [name.as_bytes(), &(content.len() as u32).to_be_bytes(), content].concat()
 }
 
-fn body(size: [i32; 3], palette: &str, runs: &[u8]) -> Vec<u8> {
+pub fn body(size: [i32; 3], palette: &str, runs: &[u8]) -> Vec<u8> {
     let size = size.map(i32::to_be_bytes);
     [section("SIZE", size.as_flattened()), section("PLTE", palette.as_bytes()), section("RUNS", runs)]
         .concat()
@@ -140,8 +140,8 @@ fn a_blueprint_of_version_1_is_read_with_its_margins() {
 #[test]
 fn a_blueprint_from_a_later_version_is_read_as_far_as_it_says_it_may_be() {
     let gold = body([2, 1, 1], "air\ngold\n", &[1, 0, 1, 1]);
-    let with_toys = with_body(&[section("toys", b"?"), gold.clone()].concat());
-    assert_eq!(import(&with_toys).unwrap().block(1, 0, 0), Block::GOLD);
+    let with_hats = with_body(&[section("hats", b"?"), gold.clone()].concat());
+    assert_eq!(import(&with_hats).unwrap().block(1, 0, 0), Block::GOLD);
     for (file, cause) in [
         (with_body(&[gold.clone(), section("GEAR", b"?")].concat()), "section GEAR, which needs a newer"),
         ([b"SQUISH\0\x02", &gzip(&gold)[..]].concat(), "version 2, which needs a newer"),

@@ -4,6 +4,7 @@ use squishbox::glam::DVec3;
 
 use crate::joints::{aside, cube, planks};
 use crate::rig::{Rig, assert_near, play};
+use crate::saving::WorldFolder;
 
 /// Three crates in a row in the air, on ropes from each to the next and from the first to the world.
 fn string_of_crates() -> String {
@@ -36,6 +37,20 @@ fn a_contraption_is_parked_only_when_all_of_it_is_far() {
     assert_near(rig.toy(1).position().y, 295.1, 0.1);
     rig.run("tp 0 0 0; wait 1");
     assert_near(rig.toy(1).position().y, 280.4, 0.2);
+}
+
+#[test]
+fn contraptions_go_on_exactly_once_reopened_whether_they_move_sleep_or_are_parked() {
+    let parts = [
+        include_str!("../scenes/contraptions.txt"),
+        "; show hash; hold forward; wait 0.7; release forward; show hash; show joints;",
+        "wait 0.5; leave; select rope; look 0 -80; tap place; wait 0.1; show hash;",
+        "tp 900 0 0; wait 1; show hash;",
+        "tp 0 0 9; channel red on; wait 1; show hash; show joints;",
+    ];
+    let folder = WorldFolder::new();
+    let reopened: Vec<_> = parts.iter().flat_map(|part| folder.run(part)).collect();
+    assert_eq!(reopened, WorldFolder::new().run(&parts.concat()));
 }
 
 #[test]

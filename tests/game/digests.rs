@@ -88,6 +88,11 @@ fn play_with_soft_props_has_its_pinned_digest() {
     assert_pinned(include_str!("../scenes/soft-props.txt"), "6af5e3b40827bb64");
 }
 
+#[test]
+fn play_with_contraptions_has_its_pinned_digest() {
+    assert_pinned(include_str!("../scenes/contraptions.txt"), "JOINTS");
+}
+
 /// It has enough shells to be solved in several regions at once, and some of them are on a belt.
 #[test]
 fn a_pile_of_jellies_has_its_pinned_digest() {

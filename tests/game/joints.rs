@@ -162,11 +162,12 @@ fn the_slowest_motor_does_not_fall_asleep() {
 
 #[test]
 fn a_slider_keeps_to_its_axis_and_stops_at_its_length() {
-    let rig = aside(&format!(
-        "{} join slider 1 world 0 9 1 axis=x length=3; push 1 5 5 5 1 2 3; wait 2",
+    let mut rig = aside(&format!(
+        "{} join slider 1 world 0 9 1 axis=x length=3; push 1 5 5 5 1 2 3",
         cube(0.0, 9.0, 0.0)
     ));
-    assert!(rig.toy(0).position().distance(DVec3::new(3.0, 9.0, 0.0)) < 0.1, "{}", rig.toy(0).position());
+    assert_near(rig.peak(2.0, |rig| rig.toy(0).position().x), 3.0, 0.01);
+    assert!(rig.toy(0).position().with_x(0.0).distance(DVec3::Y * 9.0) < 0.002, "{}", rig.toy(0).position());
     assert!(rig.toy(0).prop().unwrap().rotation.to_scaled_axis().length() < 0.002);
 }
 

@@ -9,6 +9,7 @@ mod box_edits;
 mod breaking;
 mod building;
 mod command_line;
+mod contraption_blueprints;
 mod contraptions;
 mod cottage;
 mod crane;

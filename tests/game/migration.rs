@@ -161,3 +161,17 @@ fn a_world_of_format_2_opens_with_a_soft_prop_between_two_pins() {
     assert!(toys[0]["min"][1].as_f64().unwrap() > 0.1 && east - west > 7.5, "it hangs by both ends");
     assert_eq!(reports[0]["holding"], "knife");
 }
+
+#[test]
+fn a_world_of_format_2_opens_with_its_contraptions_and_the_player_in_a_seat() {
+    let folder = holding(include_bytes!("../worlds/format-2-joints.squishbox"));
+    let reports = folder.run("hold forward; wait 3; show joints; show player; show toys; show channels");
+    let joints = reports[0]["joints"].as_array().unwrap();
+    let kinds: Vec<&str> = joints.iter().filter_map(|joint| joint["kind"].as_str()).collect();
+    assert_eq!(kinds, ["hinge", "rope", "wheel", "wheel", "wheel", "wheel", "seat"]);
+    assert!(joints.iter().all(|joint| joint["error"].as_f64().unwrap() < 0.01));
+    assert_eq!((&reports[1]["seat"], &reports[1]["holding"]), (&json!(7), &json!("spring")));
+    assert!(reports[1]["position"][2].as_f64().unwrap() < -20.0);
+    assert!((reports[2]["toys"][0]["spin"][2].as_f64().unwrap() - 0.7).abs() < 0.01);
+    assert_eq!(reports[3]["on"], json!(["green"]));
+}

@@ -6,8 +6,8 @@ use super::watch::{Ledger, Watch};
 use crate::game::{Command, Game, Item, Machine, MachineKind};
 use crate::math::{BlockBox, Random};
 use crate::player::{Action, Actions, Input, Stick};
-use crate::script::Script;
-use crate::toys::{ReadyProp, ToyCounts};
+use crate::script::{Script, ShippedBlueprint};
+use crate::toys::{ReadyProp, ToyCounts, ToyView};
 use crate::world::{Block, BlockShape, Channel};
 
 /// Play keeps within this many metres of the spawn, and to so many toys of each sort, so that memory has no
@@ -105,7 +105,7 @@ impl Monkey {
         let block = self.any_block();
         let [yaw, pitch, share] =
             [(0.0, 360.0), (-90.0, 50.0), (0.0, 1.0)].map(|(low, high)| self.random.between(low, high));
-        match self.random.below(50) {
+        match self.random.below(58) {
             0..=5 => format!("look {yaw} {pitch}"),
             6..=8 => format!("fruit {} {here} {velocity}", 1 + self.random.below(11)),
             9 | 10 => {
@@ -144,6 +144,7 @@ impl Monkey {
                 ];
                 self.any(tools.into_iter().chain(["home", "home set"].map(str::to_owned)))
             }
+            50.. => self.whim_with_joints(game, [&here, &there]),
             46.. => self.whim_with_switches([&here, &there]),
             40.. => self.whim_with_props(game, [&here, &there], &velocity),
             _ => format!("tp {home}"),
@@ -167,6 +168,40 @@ impl Monkey {
             11 | 12 => format!("tune {id} squish={squish}"),
             13 => format!("cut {id} {here} {}", self.vector("", 1.0)),
             _ => "twist 45 45".to_owned(),
+        }
+    }
+
+    fn whim_with_joints(&mut self, game: &Game, [here, there]: [&str; 2]) -> String {
+        let toys: Vec<ToyView> = game.toys().collect();
+        let [(a, from), (b, to)] =
+            [here, there].map(|place| match self.any(toys.iter().map(Some).chain([None; 2])) {
+                Some(toy) => {
+                    let spot = toy
+                        .position()
+                        .to_array()
+                        .map(|at| (at + f64::from(self.random.between(-0.7, 0.7))).to_string());
+                    (toy.id().number().to_string(), spot.join(" "))
+                }
+                None => ("world".to_owned(), place.to_owned()),
+            });
+        let joint = self.any(game.joints().map(|joint| joint.id().number()).chain([1]));
+        let (amount, channel) = (self.random.between(0.0, 9.0), self.any(["none", "none", "red"]));
+        let id = if a == "world" { "1" } else { &a };
+        match self.random.below(12) {
+            0 | 1 => format!("join {} {a} {b} {from} {to} length={amount}", self.any(["rope", "spring"])),
+            2 | 3 => format!("join {} {a} {b} {from}", self.any(["ball", "weld", "hinge", "slider"])),
+            4 => format!(
+                "join {} {a} {b} {from} axis=x speed={amount} channel={channel}",
+                self.any(["hinge", "slider"])
+            ),
+            5 => format!("attach {} {id} {from}", self.any(["balloon", "wheel", "seat"])),
+            6 => format!("attach thruster {id} {from} 1 {amount} -3 channel={channel}"),
+            7 => format!("unjoin {joint}"),
+            8 => {
+                format!("tune-joint {joint} {}={amount}", self.any(["length", "speed", "force", "stiffness"]))
+            }
+            9 => format!("blueprint {} {there}; sit", self.any(ShippedBlueprint::ALL).name),
+            _ => "sit".to_owned(),
         }
     }
 

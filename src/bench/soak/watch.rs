@@ -28,7 +28,10 @@ impl Watch {
         let (player, mut blocks) = (game.player(), game.world().reader());
         if !(player.position().is_finite() && player.velocity().is_finite()) {
             return Err("the player is not finite".to_owned());
-        } else if game.form() == Form::Walker && blocks.overlaps(player.bounds(), Hull::Walker) {
+        } else if game.form() == Form::Walker
+            && game.seat().is_none()
+            && blocks.overlaps(player.bounds(), Hull::Walker)
+        {
             return Err(format!("the player is in a block at {}", player.position()));
         }
         let ContactCensus { contacts, bound } = game.census();

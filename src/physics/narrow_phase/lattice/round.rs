@@ -31,8 +31,15 @@ pub fn collide_sphere(
         }
     });
     spots.sort_by(|a, b| a.1.plane.gap.total_cmp(&b.1.plane.gap));
-    if ours.holds(sphere.centre) && spots.first().is_none_or(|(_, spot)| spot.plane.gap > -sphere.radius) {
-        return meeting.tangle();
+    if ours.holds(sphere.centre) {
+        // A sphere that has only just sunk past its middle is pushed back, unless more of the lattice is in the way.
+        let is_way_out = |(place, spot): &(Vec3A, LatticeSpot)| {
+            (-2.0 * sphere.radius..=-sphere.radius).contains(&spot.plane.gap)
+                && !ours.holds(*place + spot.plane.normal * (sphere.radius / 2.0))
+        };
+        if !spots.first().is_some_and(is_way_out) {
+            return meeting.tangle();
+        }
     }
     let mut kept = 0;
     for nth in 0..spots.len() {

@@ -34,7 +34,7 @@ pub struct Contraption {
     /// Whether any joint ties it to the world.
     pub is_anchored: bool,
     /// The greatest [strain](crate::physics::joint::JointState::strain) of its joints.
-    strain: f32,
+    pub strain: f32,
     /// Twice the kinetic energy of what moves within it.
     unrest: f32,
 }

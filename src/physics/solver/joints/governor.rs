@@ -1,7 +1,8 @@
 //! Keeps joints from feeding a contraption energy, which is how those that are impossible or looped would explode.
 //!
 //! Only motors and springs may do work. The other rows get a small allowance, for winding a rope in and for mending errors. If
-//! they do more in a substep, all the impulses of that contraption are scaled down until they do not.
+//! they do more in a substep, or wrench a soft body harder than it can bear, all the impulses of that contraption are scaled
+//! down until they do not.
 
 use super::JointSolver;
 use super::spatial::Spatial;
@@ -9,8 +10,10 @@ use crate::physics::tuning::SUBSTEP;
 
 /// The allowance, in watts for each kg. It winds a contraption up at the full speed of mending, with some to spare.
 const POWER: f32 = 80.0;
-/// They may also give back this share more than they take from the motion.
+/// Unless they are strained, they may also give back this share more than they take from the motion.
 const REBOUND: f32 = 0.05;
+/// All the joints on a patch may together pull this many times as hard as one that is mending its error.
+const OVERLOAD: f32 = 2.0;
 
 /// What the joints of one contraption do to its kinetic energy in a substep.
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,6 +23,8 @@ pub struct EnergyAccount {
     square: f32,
     /// The part of that which is the work of motors and springs.
     driven: f32,
+    /// The greatest load on any of its patches, as a share of what that can bear.
+    load: f32,
     /// Whether the impulses have been scaled down in this tick.
     pub is_overdrawn: bool,
     share: f32,
@@ -27,28 +32,32 @@ pub struct EnergyAccount {
 
 impl JointSolver {
     pub(super) fn govern(&mut self) {
-        let Self { plan, links, rows, loads, tree_parts, accounts, contraptions, .. } = self;
-        accounts
-            .iter_mut()
-            .for_each(|it| *it = EnergyAccount { is_overdrawn: it.is_overdrawn, ..EnergyAccount::default() });
+        let Self { plan, parts, links, rows, loads, tree_parts, accounts, contraptions, .. } = self;
+        for account in &mut *accounts {
+            *account = EnergyAccount { is_overdrawn: account.is_overdrawn, ..EnergyAccount::default() };
+        }
+        loads.iter_mut().for_each(|load| load.impulse = Spatial::ZERO);
         for (link, planned) in links.iter().zip(&plan.links) {
-            let parts = if planned.is_flipped { [planned.parts[1], planned.parts[0]] } else { planned.parts };
-            let (before, after) =
-                (parts.map(|part| loads[part].free_velocity), parts.map(|part| tree_parts[part].velocity));
-            let (account, rows) = (&mut accounts[planned.contraption], &rows[planned.rows.clone()]);
-            let impulses = [0, 1].map(|side| {
-                rows.iter().fold(Spatial::ZERO, |sum, row| sum + row.jacobian[side] * row.impulse)
-            });
-            let linear = Spatial::dot(impulses, before);
-            account.linear += linear;
-            account.square += (Spatial::dot(impulses, after) - linear) / 2.0;
-            if let Some(row) = rows.last().filter(|_| link.is_driven()) {
-                account.driven += (row.impulse * Spatial::dot(row.jacobian, after)).max(0.0);
+            let (ends, rows) = (planned.child_and_parent(), &rows[planned.rows.clone()]);
+            for (side, part) in ends.into_iter().enumerate() {
+                loads[part].add(rows, side);
             }
+            if let Some(row) = rows.last().filter(|_| link.is_driven()) {
+                let speed = Spatial::dot(row.jacobian, ends.map(|part| tree_parts[part].velocity));
+                accounts[planned.contraption].driven += (row.impulse * speed).max(0.0);
+            }
+        }
+        for (nth, source) in (1..).zip(&plan.sources) {
+            let (account, load) = (&mut accounts[source.contraption], &loads[nth]);
+            let felt = Spatial { angular: load.impulse.angular * load.lightness, ..load.impulse };
+            account.linear += felt.work(load.free_velocity);
+            account.square += felt.work(tree_parts[nth].velocity - load.free_velocity) / 2.0;
+            account.load = account.load.max(parts[nth].strength.map_or(0.0, |it| it.share_used_by(felt)));
         }
         let mut is_any_overdrawn = false;
         for (account, whole) in accounts.iter_mut().zip(&*contraptions) {
-            account.share = account.allowed_share(POWER * SUBSTEP * whole.mass);
+            let share = account.allowed_share(POWER * SUBSTEP * whole.mass, REBOUND * (1.0 - whole.strain));
+            account.share = share.min(OVERLOAD / account.load);
             account.is_overdrawn |= account.share < 0.9;
             is_any_overdrawn |= account.share < 1.0;
         }
@@ -69,7 +78,7 @@ impl JointSolver {
         for ((source, load), part) in
             self.plan.sources.iter().zip(&self.loads[1..]).zip(&mut self.tree_parts[1..])
         {
-            match self.plan.contraption_of(source.body).map_or(1.0, |nth| self.accounts[nth].share) {
+            match self.accounts[source.contraption].share {
                 0.0 => part.velocity = load.free_velocity,
                 share => part.velocity = load.free_velocity + (part.velocity - load.free_velocity) * share,
             }
@@ -80,8 +89,8 @@ impl JointSolver {
 
 impl EnergyAccount {
     /// The greatest share of the impulses that keeps within an allowance of energy.
-    fn allowed_share(&self, allowance: f32) -> f32 {
-        let (linear, square) = (self.linear - self.driven - REBOUND * self.linear.abs(), self.square);
+    fn allowed_share(&self, allowance: f32, rebound: f32) -> f32 {
+        let (linear, square) = (self.linear - self.driven - rebound * self.linear.abs(), self.square);
         if linear + square <= allowance {
             return 1.0;
         }

@@ -25,13 +25,13 @@ use glam::Vec3A;
 
 use super::SolverPass;
 use super::node::Node;
+use crate::physics::body::BodyKind;
 use crate::physics::body::lattice::measures::trace;
 use crate::physics::body::set::{BodyIndex, BodySet};
-use crate::physics::body::{BodyKind, BodyRef};
 use crate::physics::directory::Directory;
 use crate::physics::joint::list::Joints;
 use crate::physics::joint::settings::JointKind;
-use crate::physics::tuning::{DT, GRAVITY, SUBSTEP};
+use crate::physics::tuning::{DT, SUBSTEP};
 use contraption::Contraption;
 use driving::Drivetrain;
 use governor::EnergyAccount;
@@ -46,8 +46,6 @@ use wheel::WheelContact;
 
 /// A joint's strain rises and falls at these rates, in 1/s.
 const STRAIN_RATES: [f32; 2] = [12.0, 3.0];
-/// A joint pulls on a shell with at most this many times the shell's weight.
-const SHELL_PULL: f32 = 100.0;
 
 /// Only the plan outlives the tick, and it changes no result.
 #[derive(Default)]
@@ -79,9 +77,18 @@ struct PartLoad {
     /// The sum of their impulses, and of their pulls times their arms.
     impulse: Spatial,
     on_arms: f32,
+    /// The share of a twist that it feels.
+    lightness: f32,
     /// Its velocity without them. Its nodes replay the difference in the next substep, as they do that of contacts.
     free_velocity: Spatial,
     gain: Spatial,
+}
+
+impl PartLoad {
+    #[inline(always)]
+    fn add(&mut self, rows: &[JointRow], side: usize) {
+        self.impulse = rows.iter().fold(self.impulse, |sum, row| sum + row.jacobian[side] * row.impulse);
+    }
 }
 
 impl JointSolver {
@@ -149,9 +156,7 @@ impl JointSolver {
                 (&self.contraptions[planned.contraption], joints.channels.powers(joint.settings.channel()));
             let joined =
                 || planned.parts.into_iter().filter_map(|part| Some(bodies.get(plan.source(part)?.body)));
-            let greatest_pull = joined().map(greatest_pull).fold(f32::INFINITY, f32::min);
-            let mut link =
-                JointLink::new(joint, ends.map(|part| &part.mount), whole, greatest_pull, is_powered);
+            let mut link = JointLink::new(joint, ends, whole, is_powered);
             if link.kind.is_line() {
                 link.fit_line(
                     joint,
@@ -209,10 +214,8 @@ impl JointSolver {
                 (&mut self.rows[planned.rows.clone()], planned.parts.map(|part| &self.poses[part]));
             let on_arms = link.lay(poses, planned.is_flipped, rows);
             for (side, part) in planned.parts.into_iter().enumerate() {
-                let (load, own) = (&mut self.loads[part], side ^ usize::from(planned.is_flipped));
-                load.impulse =
-                    rows.iter().fold(load.impulse, |sum, row| sum + row.jacobian[own] * row.impulse);
-                load.on_arms += on_arms[side];
+                self.loads[part].add(rows, side ^ usize::from(planned.is_flipped));
+                self.loads[part].on_arms += on_arms[side];
             }
         }
     }
@@ -223,8 +226,9 @@ impl JointSolver {
     /// it just enough inertia not to (Andrews et al., "Geometric Stiffness for Real-time Constrained Multibody Dynamics").
     fn apply_last_impulses(&mut self, nodes: &[Node]) {
         for ((part, load), own) in self.parts.iter().zip(&mut self.loads).zip(&mut self.tree_parts) {
-            let lightness = (load.on_arms * trace(part.inverse_inertia) * SUBSTEP).max(1.0).recip();
-            (own.inverse_mass, own.inverse_inertia) = (part.inverse_mass, part.inverse_inertia * lightness);
+            load.lightness = (load.on_arms * trace(part.inverse_inertia) * SUBSTEP).max(1.0).recip();
+            (own.inverse_mass, own.inverse_inertia) =
+                (part.inverse_mass, part.inverse_inertia * load.lightness);
             load.free_velocity = part.velocity(nodes) - load.gain;
             own.velocity = load.free_velocity + own.response(load.impulse);
         }
@@ -251,7 +255,7 @@ impl JointSolver {
             if matches!(link.kind, JointKind::Ball | JointKind::Weld) {
                 continue;
             }
-            let velocities = [first, 1 - first].map(|side| self.tree_parts[planned.parts[side]].velocity);
+            let velocities = planned.child_and_parent().map(|part| self.tree_parts[part].velocity);
             state.rate = Spatial::dot(last.jacobian, velocities);
             state.effort =
                 if link.motor.strength > 0.0 { (last.impulse / last.bounds[1]).abs() } else { 0.0 };
@@ -263,14 +267,4 @@ impl JointSolver {
         }
         self.wheels.iter().for_each(|wheel| wheel.store(joints.all_mut()));
     }
-}
-
-/// The most force that a joint may put on a body. More would draw a soft one out without end.
-fn greatest_pull(body: BodyRef) -> f32 {
-    let weights = match body {
-        BodyRef::Shell(_) => SHELL_PULL,
-        BodyRef::Lattice(lattice) => lattice.material.stretching_pull,
-        BodyRef::Sphere(_) | BodyRef::Rigid(_) => f32::INFINITY,
-    };
-    weights * GRAVITY * body.mass()
 }

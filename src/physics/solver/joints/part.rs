@@ -12,7 +12,10 @@ use crate::physics::body::set::{BodyIndex, BodySet};
 use crate::physics::joint::mount::Mount;
 use crate::physics::solver::layout::{NodeIndex, NodeLayout};
 use crate::physics::solver::node::Node;
-use crate::physics::tuning::SUBSTEP;
+use crate::physics::tuning::{GRAVITY, SUBSTEP};
+
+/// A joint pulls on a shell with at most this many times the shell's weight.
+const SHELL_PULL: f32 = 100.0;
 
 /// The place of a part in the solver's list.
 pub type PartIndex = usize;
@@ -27,6 +30,30 @@ pub struct PartSource {
     /// The most patches that any of those points is in. Patches that overlap do not see each other within a pass, so
     /// they share out the mass, and cannot together overshoot.
     pub overlaps: u16,
+    pub contraption: usize,
+}
+
+/// What a patch of a soft body can bear. More would draw it out without end.
+#[derive(Clone, Copy, Debug)]
+pub struct PatchStrength {
+    /// The greatest impulse in a substep, and the arm at which that gives the greatest twist.
+    pub pull: f32,
+    pub radius: f32,
+}
+
+impl PatchStrength {
+    pub fn twist(self) -> f32 {
+        self.pull * self.radius
+    }
+
+    /// The greatest impulse at the end of an arm.
+    pub fn pull_at(self, arm: f32) -> f32 {
+        self.pull * (2.0 * self.radius / arm).min(1.0)
+    }
+
+    pub fn share_used_by(self, impulse: Spatial) -> f32 {
+        (impulse.linear.length() / self.pull).max(impulse.angular.length() / self.twist())
+    }
 }
 
 pub struct JointPart {
@@ -34,6 +61,8 @@ pub struct JointPart {
     pub mount: Mount,
     pub inverse_mass: f32,
     pub inverse_inertia: Mat3A,
+    /// Only a patch has a limit.
+    pub strength: Option<PatchStrength>,
     nodes: PartNodes,
 }
 
@@ -74,6 +103,7 @@ impl JointPart {
         mount: Mount::WORLD,
         inverse_mass: 0.0,
         inverse_inertia: Mat3A::ZERO,
+        strength: None,
         nodes: PartNodes::World,
     };
 
@@ -88,6 +118,7 @@ impl JointPart {
                     mount,
                     inverse_mass: inverse_mass_of(node),
                     inverse_inertia,
+                    strength: None,
                     nodes: PartNodes::Rigid(node),
                 }
             }
@@ -96,7 +127,7 @@ impl JointPart {
                 let inverse_inertia =
                     Mat3A::IDENTITY * (scene.nodes[node as usize].rim.w / (radius * radius));
                 let nodes = PartNodes::Sphere { node, radius, turn: Vec3A::ZERO };
-                Self { mount, inverse_mass: inverse_mass_of(node), inverse_inertia, nodes }
+                Self { mount, inverse_mass: inverse_mass_of(node), inverse_inertia, strength: None, nodes }
             }
             BodyRef::Shell(_) | BodyRef::Lattice(_) => Self::of_patch(source, mount, scene),
         }
@@ -114,10 +145,13 @@ impl JointPart {
         points.iter_mut().for_each(|point| point.share /= mass);
         let per_mass = inertia_of(points.iter().map(|it| outer(it.arm * it.share, it.arm)).sum()).inverse();
         let inverse_mass = f32::from(source.overlaps) / mass;
+        let weights = body.as_lattice().map_or(SHELL_PULL, |lattice| lattice.material.stretching_pull);
+        let radius = points.iter().map(|point| point.arm.length_squared() * point.share).sum::<f32>().sqrt();
         Self {
             mount,
             inverse_mass,
             inverse_inertia: per_mass * inverse_mass,
+            strength: Some(PatchStrength { pull: weights * GRAVITY * body.mass() * SUBSTEP, radius }),
             nodes: PartNodes::Patch(points, per_mass),
         }
     }

@@ -49,6 +49,14 @@ pub struct PlannedJoint {
     pub is_flipped: bool,
 }
 
+impl PlannedJoint {
+    /// Its parts in the order of its rows' sides.
+    pub fn child_and_parent(&self) -> [PartIndex; 2] {
+        let [a, b] = self.parts;
+        if self.is_flipped { [b, a] } else { [a, b] }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct TreeEdge {
     /// The child, which may be the world, and the parent.
@@ -99,7 +107,7 @@ impl JointPlan {
             let body = bodies.index_of(location.kind, location.index);
             let key = (body, patch(bodies.get(body), joint.kind(), end.spot.as_vec3a()));
             Some(*known.entry(key).or_insert_with_key(|(_, patch)| {
-                self.sources.push(PartSource { body, patch: patch.clone(), overlaps: 1 });
+                self.sources.push(PartSource { body, patch: patch.clone(), overlaps: 1, contraption: 0 });
                 self.sources.len()
             }))
         };
@@ -115,7 +123,7 @@ impl JointPlan {
         for PartSource { body, patch, .. } in &self.sources {
             patch.iter().for_each(|&point| *uses.entry((*body, point)).or_default() += 1);
         }
-        for PartSource { body, patch, overlaps } in &mut self.sources {
+        for PartSource { body, patch, overlaps, .. } in &mut self.sources {
             *overlaps = patch.iter().map(|&point| uses[&(*body, point)]).max().unwrap_or(1);
         }
     }
@@ -137,10 +145,12 @@ impl JointPlan {
             self.contraption_count = self.contraption_count.max(number + 1);
             self.members.push((body, number));
         }
+        for nth in 0..self.sources.len() {
+            self.sources[nth].contraption = self.contraption_of(self.sources[nth].body).unwrap_or_default();
+        }
         for joint in awake {
-            let source = self.source(joint.parts[0].max(joint.parts[1]));
             joint.contraption =
-                source.and_then(|source| self.contraption_of(source.body)).unwrap_or_default();
+                self.source(joint.parts[0].max(joint.parts[1])).map_or(0, |it| it.contraption);
         }
     }
 

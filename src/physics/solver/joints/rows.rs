@@ -1,13 +1,13 @@
 //! Turns a joint into rows of constraint. They are laid afresh in each substep, since a taut chain would shake itself apart
 //! on arms that stayed as they were for a whole tick.
 
-use glam::{Mat3A, Quat, Vec3A};
+use glam::{Mat3A, Quat, Vec2, Vec3A};
 
 use super::contraption::Contraption;
+use super::part::{JointPart, PatchStrength};
 use super::spatial::Spatial;
 use super::tree::JointRow;
 use crate::physics::joint::Joint;
-use crate::physics::joint::mount::Mount;
 use crate::physics::joint::settings::{JointKind, JointSetting};
 use crate::physics::tuning::{GRAVITY, SUBSTEP, TINY};
 
@@ -93,14 +93,8 @@ pub struct PartPose {
 }
 
 impl JointLink {
-    /// `greatest_pull` is the most force that its soft bodies can bear.
-    pub fn new(
-        joint: &Joint,
-        mounts: [&Mount; 2],
-        whole: &Contraption,
-        greatest_pull: f32,
-        is_powered: bool,
-    ) -> Self {
+    pub fn new(joint: &Joint, parts: [&JointPart; 2], whole: &Contraption, is_powered: bool) -> Self {
+        let mounts = parts.map(|part| &part.mount);
         let centre =
             |side: usize| joint.ends[side].body.map_or(joint.ends[side].spot, |_| mounts[side].centre);
         let spot = |side: usize| {
@@ -109,15 +103,22 @@ impl JointLink {
         };
         let (spots, setting) = ([spot(0), spot(1)], |setting| joint.settings.get(setting));
         let reach = whole.radius + spots[0].length().max(spots[1].length());
-        let lift = GRAVITY * whole.mass * if joint.kind() == JointKind::Hinge { reach } else { 1.0 };
+        let limits = |side: usize| {
+            let of_patch = |it: PatchStrength| [it.pull_at(spots[side].length()), it.twist()];
+            Vec2::from(parts[side].strength.map_or([f32::INFINITY; 2], of_patch))
+        };
+        let [pull, twist] = limits(0).min(limits(1)).to_array();
+        let (lever, bearable) = if joint.kind() == JointKind::Hinge { (reach, twist) } else { (1.0, pull) };
+        let lift = GRAVITY * whole.mass * lever;
         let motor = setting(JointSetting::Speed).filter(|_| is_powered).map(|speed| Motor {
             speed,
             strength: setting(JointSetting::Strength)
                 .unwrap_or(MOTOR_STRENGTH * lift)
-                .min(MOST_WEIGHTS * lift),
+                .min(MOST_WEIGHTS * lift)
+                .min(bearable / SUBSTEP),
         });
-        let (firm, gentle) = ((FIRMNESS * whole.mass).recip(), MENDING_SPEED / (greatest_pull * SUBSTEP));
-        let compliance = firm.max(gentle);
+        let firm = (FIRMNESS * whole.mass).recip();
+        let compliance = firm.max(MENDING_SPEED / pull);
         let slowing = 1.0 + joint.state.strain * (STRAINED * firm / compliance - 1.0).max(0.0);
         Self {
             kind: joint.kind(),
@@ -129,7 +130,7 @@ impl JointLink {
             give: 0.0,
             mending_speed: MENDING_SPEED / slowing,
             motor: motor.unwrap_or_default(),
-            compliances: [compliance, compliance / (reach * reach)],
+            compliances: [compliance, (firm / (reach * reach)).max(MENDING_SPEED / twist)],
         }
     }
 

@@ -31,6 +31,12 @@ impl Spatial {
         self.linear + self.angular.cross(arm)
     }
 
+    /// The work of this impulse on a thing that has a motion.
+    #[inline(always)]
+    pub fn work(self, motion: Self) -> f32 {
+        (self.linear * motion.linear + self.angular * motion.angular).element_sum()
+    }
+
     /// The sum of the dot products of two pairs. It adds across the lanes only once, which is the slow part.
     #[inline(always)]
     pub fn dot([a, b]: [Self; 2], [c, d]: [Self; 2]) -> f32 {

@@ -133,7 +133,9 @@ impl JointSolver {
         scene: WeighedBodies,
     ) -> WheelContact {
         let other = body.map_or(WORLD_PART, |body| {
-            self.parts.push(JointPart::new(&PartSource { body, patch: Vec::new(), overlaps: 1 }, scene));
+            let source =
+                PartSource { body, patch: Vec::new(), overlaps: 1, contraption: planned.contraption };
+            self.parts.push(JointPart::new(&source, scene));
             self.parts.len() - 1
         });
         let (parts, centre) = ([planned.parts[0], other], self.contraptions[planned.contraption].centre);
