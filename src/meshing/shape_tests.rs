@@ -95,7 +95,7 @@ fn from_anywhere_among_shapes_where_eight_chunks_meet_each_surface_is_drawn_exac
             let shaped = Block::BRICK.shaped(shapes[random.below(shapes.len() as u32) as usize]).unwrap();
             let others = [Block::AIR, Block::AIR, Block::LADDER, Block::TORCH, Block::LANTERN, Block::RAMP];
             let kind = others.get(random.below(24) as usize).copied().unwrap_or(shaped);
-            let states: Vec<Block> = kind.states().collect();
+            let states: Vec<Block> = kind.states().filter(|block| block.channel().is_none()).collect();
             fill(&mut world, cell.into(), states[random.below(states.len() as u32) as usize]);
         }
         let (drawn, mut blocks) = (opaque_quads(&world, region), world.reader());

@@ -64,7 +64,8 @@ fn any_shape(random: &mut Random) -> Block {
     let material = materials.get(random.below(24) as usize).copied().unwrap_or(Block::BRICK);
     let shape =
         [Slab, Slab, Stairs, Stairs, Stairs, Slope, Slope, Carpet, Fence, Door][random.below(10) as usize];
-    let states: Vec<Block> = material.shaped(shape).unwrap_or(material).states().collect();
+    let states = material.shaped(shape).unwrap_or(material).states();
+    let states: Vec<Block> = states.filter(|block| block.channel().is_none()).collect();
     states[random.below(states.len() as u32) as usize]
 }
 

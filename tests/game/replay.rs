@@ -205,6 +205,10 @@ impl Dice {
         if !self.one_in(3) {
             return Entry::Tick(self.input());
         }
+        let newest_prop = game.toys().filter(|toy| toy.prop().is_some()).map(|toy| toy.id()).max();
+        if newest_prop.is_some() && game.grip().is_none() && self.one_in(12) {
+            return Entry::Command(Command::Grab(newest_prop));
+        }
         // A toy is seldom in hand, so the commands that need one get more chances while one is.
         let needs_toy =
             |command: &Command| matches!(command, Command::Reach(_) | Command::Throw(_) | Command::Twist(..));

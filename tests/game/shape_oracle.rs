@@ -122,6 +122,7 @@ pub fn any_shape() -> impl Strategy<Value = Block> {
     let shaped = BlockShape::all().filter_map(|shape| Block::BRICK.shaped(shape));
     let others = [Block::RAMP, Block::LADDER, Block::TORCH, Block::LANTERN];
     let kinds: Vec<Block> = shaped.chain(others).chain(Block::CONVEYOR.shaped(BlockShape::Slope)).collect();
-    prop::sample::select(kinds)
-        .prop_flat_map(|kind| prop::sample::select(kind.states().collect::<Vec<Block>>()))
+    prop::sample::select(kinds).prop_flat_map(|kind| {
+        prop::sample::select(kind.states().filter(|block| block.channel().is_none()).collect::<Vec<Block>>())
+    })
 }

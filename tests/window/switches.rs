@@ -4,7 +4,8 @@ use crate::desktop::Window;
 
 #[test]
 fn a_door_is_given_a_channel_where_it_stands_and_a_click_on_a_lever_opens_both_halves() {
-    let setup = "scene flat; view 32; set 0 0 -3 planks shape=door; set 0 1 -3 planks shape=door half=top;
+    let setup = "scene flat; view 32; set 0 0 -3 planks shape=door channel=red;
+        set 0 1 -3 planks shape=door half=top channel=red;
         set 2 1 0 lever facing=west channel=blue; tp 0.5 0 0.5; look 0 0";
     let mut window = Window::open(setup, "show block 0 0 -3; show channels");
     window.send("key c");

@@ -85,7 +85,7 @@ fn placing_breaking_tossing_splashing_and_losing_are_heard_once() {
         ("set 0 1 -2 iron shape=door; tap place", Sound::Open(SoundMaterial::Metal)),
         ("set 0 1 -2 planks shape=trapdoor state=open; tap place", Sound::Shut(SoundMaterial::Wood)),
         ("set 0 1 -2 lever; tap place", Sound::Click),
-        ("set 0 1 -2 iron shape=door channel=red; channel red on", Sound::Open(SoundMaterial::Metal)),
+        ("set 0 1 -2 iron shape=door channel=red; set 0 0 0 plate", Sound::Open(SoundMaterial::Metal)),
         ("select cherry; tap place", Sound::Toss),
         ("fill 2 -9 2 8 -1 8 water; fruit 5 5 2 5", Sound::Splash),
         ("scene fruit-box; fruit 1 3 4 1.5 2 9 0", Sound::GameOver),
