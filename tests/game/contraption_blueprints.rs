@@ -28,7 +28,7 @@ fn survey(rig: &mut Rig) -> Value {
             _ => {}
         }
     }
-    let mut reports = json!([rig.show("toys"), rig.show("joints")]);
+    let mut reports = json!([rig.show("toys")["toys"], rig.show("joints")]);
     round(&mut reports);
     reports
 }

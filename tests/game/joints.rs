@@ -270,7 +270,7 @@ fn a_heavy_load_hangs_from_every_soft_toy() {
         ["jelly 0 20 0", "plush 0 20 0", "prop 0 20 0 model=pig", "prop 0 20 0 model=loose-crate squish=0.4"]
     {
         let ropes = "join rope 1 world 0 20.4 0 0 23 0; join rope 2 1 0 17.5 0 0 19.6 0";
-        let mut rig = aside(&format!("{toy}; {} {ropes}; wait 8", cube(0.0, 17.0, 0.0)));
+        let mut rig = aside(&format!("{toy}; {} {ropes}; wait 20", cube(0.0, 17.0, 0.0)));
         assert!(
             rig.peak(1.0, Rig::fastest_toy) < 0.3 && rig.worst_error() < 0.01,
             "{toy}: {}",

@@ -25,7 +25,8 @@ fn the_manuals_examples_run() {
     let reports = output(switches.trim_start_matches("squishbox"));
     assert!(reports.starts_with(r#"{"on":["blue"]}"#) && reports.contains(r#""state":"open""#), "{reports}");
     let car = include_str!("../../docs/contraptions.md").split("```").nth(1).unwrap();
-    let player: serde_json::Value = serde_json::from_str(&output(car.trim_start_matches("squishbox"))).unwrap();
+    let player: serde_json::Value =
+        serde_json::from_str(&output(car.trim_start_matches("squishbox"))).unwrap();
     assert!(player["position"][2].as_f64().unwrap() < -20.0, "{player}");
     Script::parse("flight", include_str!("../../benches/flight.txt")).unwrap();
     Script::parse("pictures", include_str!("../../docs/images/pictures.txt")).unwrap();

@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use squishbox::glam::{DVec2, DVec3, IVec3, Vec3};
 use squishbox::{
     Action, Actions, Axis, Block, BlockBox, BlockPos, BoxKind, BoxLayout, Command, CommandError, Event,
-    Facing, Figure, Form, Game, Input, Item, Look, Model, Movement, Scene, Slot, Stand, Stick, Toy, ToyId,
+    Facing, Figure, Form, Game, Input, Item, Joining, JointId, JointKind, JointSetting, Look, Model,
+    Movement, Scene, Slot, Stand, Stick, Toy, ToyId,
 };
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -120,7 +121,26 @@ impl Dice {
         let prop = game.toys().filter(|toy| toy.prop().is_some()).map(|toy| toy.id()).max();
         let meant = self.any([Some(id), Some(id), None]);
         let (facing, slot) = (self.any(Facing::all()), self.any(Slot::all()));
+        let blueprint = game.copied().cloned().unwrap_or_else(|| model.clone().into());
+        let (kind, spot) = (
+            self.any(JointKind::all()),
+            game.toys().find(|toy| toy.id() == id).map_or(above, |toy| toy.position()),
+        );
+        let joining = match kind.is_attachment() {
+            true => Joining::on(kind, id, spot),
+            false => Joining::between(kind, [Some(id), prop.filter(|&prop| prop != id)], [spot, above]),
+        };
+        let joints = game.joints().map(|joint| (joint.id(), joint.settings()));
+        let (joint, settings) = self.any(joints.chain(JointId::new(9999).zip(Some(kind.into()))));
+        let length = Some(self.between(0.0, 5.0) as f32);
         vec![
+            Command::Join(joining),
+            Command::Join(Joining::on(JointKind::Seat, id, spot)),
+            Command::Unjoin(Some(joint)),
+            Command::TuneJoint(joint, settings.with(JointSetting::Length, length).unwrap_or(settings)),
+            Command::Sit(None),
+            Command::SetBlueprint(blueprint.clone()),
+            Command::PlaceBlueprint(blueprint, a),
             Command::Scene(self.any([Scene::Flat, Scene::Stairs, Scene::Crane]), self.below(99) as u64),
             Command::Movement(self.any(Movement::all())),
             Command::Fill(region, block),

@@ -33,10 +33,15 @@ pub fn compare() -> Vec<(&'static str, f64)> {
         vec![("squishbox".into(), Box::new(move || (CHAINS.yard().time("squishbox", SECONDS, 1), ours)))];
     for substeps in [4, 8, 12, 16] {
         contenders.push(contender(format!("rapier3d {substeps}"), move || InRapier::new(substeps)));
-        contenders.push(contender(format!("Box3D {substeps}"), move || InBox3d::new(substeps).expect("the scene is valid")));
+        contenders.push(contender(format!("Box3D {substeps}"), move || {
+            InBox3d::new(substeps).expect("the scene is valid")
+        }));
     }
     let (runs, is_valid) = (medians(ROUNDS, &contenders), |&stretch: &f64| stretch <= ABOUT_AS_TAUT * ours);
-    println!("{:<12}{:<22}{:>10}{:>22}{:>8}", "scene", "engine and substeps", "ms per s", "greatest stretch, %", "valid");
+    println!(
+        "{:<12}{:<22}{:>10}{:>22}{:>8}",
+        "scene", "engine and substeps", "ms per s", "greatest stretch, %", "valid"
+    );
     for ((engine, _), (time, stretch)) in contenders.iter().zip(&runs) {
         let valid = if is_valid(stretch) { "yes" } else { "no" };
         println!("{:<12}{engine:<22}{time:>10.1}{:>22.3}{valid:>8}", "chains-100", 100.0 * stretch);
@@ -69,10 +74,17 @@ impl InRapier {
         world.integration_parameters.warmstart_joints = true;
         let fixed = world.insert_body(RigidBodyBuilder::fixed());
         for cube in 0..CUBES {
-            let body = world.insert_body(RigidBodyBuilder::dynamic().translation(to_rapier(CHAINS.centre(cube))).can_sleep(false));
-            world.insert_collider(ColliderBuilder::cuboid(0.5, 0.5, 0.5).density(DENSITY).friction(FRICTION), Some(body));
-            let (above, anchor) = Chains::above(cube).map_or((fixed, CHAINS.pivot(cube)), |above| (bodies[above], ARM));
-            let joint = SphericalJointBuilder::new().local_anchor1(to_rapier(anchor)).local_anchor2(to_rapier(-ARM));
+            let body = world.insert_body(
+                RigidBodyBuilder::dynamic().translation(to_rapier(CHAINS.centre(cube))).can_sleep(false),
+            );
+            world.insert_collider(
+                ColliderBuilder::cuboid(0.5, 0.5, 0.5).density(DENSITY).friction(FRICTION),
+                Some(body),
+            );
+            let (above, anchor) =
+                Chains::above(cube).map_or((fixed, CHAINS.pivot(cube)), |above| (bodies[above], ARM));
+            let joint =
+                SphericalJointBuilder::new().local_anchor1(to_rapier(anchor)).local_anchor2(to_rapier(-ARM));
             world.insert_impulse_joint(above, body, joint.contacts_enabled(false));
             bodies.push(body);
         }
@@ -87,7 +99,9 @@ impl Chained for InRapier {
 
     fn cubes(&self) -> Vec<(DVec3, Quat)> {
         let bodies = self.1.iter().map(|&handle| &self.0.bodies[handle]);
-        bodies.map(|body| (from_rapier(body.translation()), Quat::from_array(body.rotation().to_array()))).collect()
+        bodies
+            .map(|body| (from_rapier(body.translation()), Quat::from_array(body.rotation().to_array())))
+            .collect()
     }
 }
 
@@ -106,7 +120,8 @@ impl InBox3d {
         for cube in 0..CUBES {
             let body = engine.add_body(CHAINS.centre(cube), Quat::IDENTITY)?;
             engine.add_box(body, DVec3::ZERO, DVec3::splat(0.5), DENSITY)?;
-            let (above, anchor) = Chains::above(cube).map_or((engine.ground, CHAINS.pivot(cube)), |above| (bodies[above], ARM));
+            let (above, anchor) =
+                Chains::above(cube).map_or((engine.ground, CHAINS.pivot(cube)), |above| (bodies[above], ARM));
             let joint = SphericalJointDef::new(above, body).local_frame_a(at(anchor)).local_frame_b(at(-ARM));
             engine.world.create_spherical_joint(joint.constraint_tuning(stiffest))?;
             bodies.push(body);

@@ -188,6 +188,7 @@ impl Monkey {
         let (amount, channel) = (self.random.between(0.0, 9.0), self.any(["none", "none", "red"]));
         let id = if a == "world" { "1" } else { &a };
         match self.random.below(12) {
+            0..=4 if a == b => format!("attach seat {id} {from}; sit"),
             0 | 1 => format!("join {} {a} {b} {from} {to} length={amount}", self.any(["rope", "spring"])),
             2 | 3 => format!("join {} {a} {b} {from}", self.any(["ball", "weld", "hinge", "slider"])),
             4 => format!(

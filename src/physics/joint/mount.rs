@@ -150,7 +150,8 @@ fn lattice_patch(shape: &LatticeShape, kind: JointKind, spot: Vec3A) -> Vec<u16>
     };
     let cell =
         shape.cells.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).expect("a lattice has cells");
-    let reach = shape.rest[nearest_of(&shape.rest, spot)].distance(spot)
+    // A spot that is far off has a long lever, and so holds more.
+    let reach = 2.0 * shape.rest[nearest_of(&shape.rest, spot)].distance(spot)
         + LATTICE_PATCH[usize::from(kind.holds_turn())] * shape.width;
     let is_held =
         |nth: &u16| cell.corners.contains(nth) || shape.rest[usize::from(*nth)].distance(spot) <= reach;

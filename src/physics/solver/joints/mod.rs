@@ -138,6 +138,7 @@ impl JointSolver {
         self.accounts.resize(self.contraptions.len(), EnergyAccount::default());
         self.prepare_links(joints, scene.bodies);
         self.prepare_driving(joints, scene, roads);
+        self.thrusts.iter_mut().for_each(|(part, impulse)| *impulse = self.parts[*part].bearable(*impulse));
         self.has_bounds = self.links.iter().any(JointLink::has_bounds);
         self.are_rows_fresh = false;
     }

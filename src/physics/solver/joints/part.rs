@@ -16,6 +16,10 @@ use crate::physics::tuning::{GRAVITY, SUBSTEP};
 
 /// A joint pulls on a shell with at most this many times the shell's weight.
 const SHELL_PULL: f32 = 100.0;
+/// On a lattice it pulls with this share of what would draw the whole out a long way.
+const LATTICE_PULL: f32 = 0.5;
+/// It eases off to this many weights while the lattice is getting out of a knot.
+const KNOTTED_PULL: f32 = 5.0;
 
 /// The place of a part in the solver's list.
 pub type PartIndex = usize;
@@ -145,7 +149,11 @@ impl JointPart {
         points.iter_mut().for_each(|point| point.share /= mass);
         let per_mass = inertia_of(points.iter().map(|it| outer(it.arm * it.share, it.arm)).sum()).inverse();
         let inverse_mass = f32::from(source.overlaps) / mass;
-        let weights = body.as_lattice().map_or(SHELL_PULL, |lattice| lattice.material.stretching_pull);
+        let weights = match body.as_lattice() {
+            Some(lattice) if lattice.may_be_knotted() => KNOTTED_PULL,
+            Some(lattice) => LATTICE_PULL * lattice.material.stretching_pull,
+            None => SHELL_PULL,
+        };
         let radius = points.iter().map(|point| point.arm.length_squared() * point.share).sum::<f32>().sqrt();
         Self {
             mount,
@@ -197,6 +205,11 @@ impl JointPart {
             linear: impulse.linear * self.inverse_mass,
             angular: self.inverse_inertia * impulse.angular,
         }
+    }
+
+    /// As much of a thrust as it can take, with strength to spare for its joints.
+    pub fn bearable(&self, impulse: Spatial) -> Spatial {
+        self.strength.map_or(impulse, |it| impulse * (2.0 * it.share_used_by(impulse)).max(1.0).recip())
     }
 
     #[inline(always)]
