@@ -90,7 +90,7 @@ fn play_with_soft_props_has_its_pinned_digest() {
 
 #[test]
 fn play_with_contraptions_has_its_pinned_digest() {
-    assert_pinned(include_str!("../scenes/contraptions.txt"), "JOINTS");
+    assert_pinned(include_str!("../scenes/contraptions.txt"), "3bfc80e4a1f30344");
 }
 
 /// It has enough shells to be solved in several regions at once, and some of them are on a belt.

@@ -151,3 +151,17 @@ fn a_click_on_a_seat_sits_and_a_parked_car_holds_on_a_slope() {
     rig.run("wait 3");
     assert!(parked.y > 2.5 && rig.toy(0).position().distance(parked) < 0.02, "{parked}");
 }
+
+#[test]
+fn a_driver_throws_a_lever_on_the_car_and_stays_seated_while_its_door_swings() {
+    let body = "fill 0 0 0 2 0 4 planks; set 1 1 0 planks shape=door channel=red; set 1 1 1 lever channel=red; wand 1 0 2;";
+    let wheels = ["0 0.5 0.5", "3 0.5 0.5", "0 0.5 4.5", "3 0.5 4.5"]
+        .map(|at| format!("attach wheel 1 {at};"))
+        .concat();
+    let mut rig = play(&format!(
+        "tp 5 0 2; {body} {wheels} attach seat 1 1.5 1 2.5; select wand; sit; hold forward; wait 2"
+    ));
+    rig.run("look 0 -45; tap place; wait 1");
+    assert_eq!(rig.show("channels")["on"][0], "red");
+    assert!(rig.0.seat().is_some() && rig.joined().len() == 5 && rig.toy(0).velocity().z < -11.0);
+}

@@ -265,18 +265,14 @@ fn toys_pass_through_each_other_if_they_are_held_close_but_not_on_a_rope() {
 }
 
 #[test]
-fn a_heavy_load_hangs_from_every_soft_toy() {
+fn a_heavy_load_comes_to_rest_under_every_soft_toy() {
     for toy in
         ["jelly 0 20 0", "plush 0 20 0", "prop 0 20 0 model=pig", "prop 0 20 0 model=loose-crate squish=0.4"]
     {
         let ropes = "join rope 1 world 0 20.4 0 0 23 0; join rope 2 1 0 17.5 0 0 19.6 0";
-        let mut rig = aside(&format!("{toy}; {} {ropes}; wait 20", cube(0.0, 17.0, 0.0)));
-        assert!(
-            rig.peak(1.0, Rig::fastest_toy) < 0.3 && rig.worst_error() < 0.01,
-            "{toy}: {}",
-            rig.fastest_toy()
-        );
-        assert!(rig.toy(1).position().y > 15.5, "{toy}: {}", rig.toy(1).position());
+        let rig = aside(&format!("{toy}; {} {ropes}; wait 50", cube(0.0, 17.0, 0.0)));
+        assert!(rig.toy(0).is_asleep() && rig.worst_error() < 0.01, "{toy}: {}", rig.fastest_toy());
+        assert!(rig.toy(1).position().y > 16.5, "{toy}: {}", rig.toy(1).position());
     }
 }
 

@@ -172,7 +172,9 @@ impl Monkey {
     }
 
     fn whim_with_joints(&mut self, game: &Game, [here, there]: [&str; 2]) -> String {
-        let toys: Vec<ToyView> = game.toys().collect();
+        let is_near =
+            |toy: &ToyView| toy.position().distance(game.player().position()) < f64::from(2.0 * RANGE);
+        let toys: Vec<ToyView> = game.toys().filter(is_near).collect();
         let [(a, from), (b, to)] =
             [here, there].map(|place| match self.any(toys.iter().map(Some).chain([None; 2])) {
                 Some(toy) => {

@@ -43,7 +43,7 @@ pub(super) use wedge::WedgeTimer;
 use super::editing::History;
 use super::machines::MachineSite;
 use super::{Blueprint, Command, Sandbox};
-use crate::player::{Input, Player};
+use crate::player::{Action, Input, Player};
 use crate::toys::{Merge, ToyId};
 
 /// All that belongs to one player.
@@ -113,6 +113,9 @@ impl PlayerState {
         self.leave_distant_machine(sandbox);
         self.forget_stale_mark(sandbox);
         if self.seat.is_some() {
+            if input.pressed.contains(Action::Place) {
+                self.work_switch(sandbox);
+            }
             self.take_controls(&input, sandbox);
             return Input::default();
         }

@@ -33,8 +33,10 @@ impl WiredClick {
 
 impl PlayerState {
     /// What a click would do, with the prop that it would be on. The wand, and a hand that holds a toy, work no switch.
+    /// A rider's wand is put away.
     fn wired_click(&self, sandbox: &Sandbox) -> Option<(WiredClick, Option<PropTarget>)> {
-        let held = Some(self.hotbar.held()).filter(|&held| held != Item::Wand && self.grip.is_none())?;
+        let is_free = |&held: &Item| self.seat.is_some() || (held != Item::Wand && self.grip.is_none());
+        let held = Some(self.hotbar.held()).filter(is_free)?;
         match self.sightline().aim(held, sandbox)? {
             Aim::Block(hit) => Some((WiredClick::at(hit, &sandbox.world)?, None)),
             Aim::Toy(..) => {
@@ -46,7 +48,7 @@ impl PlayerState {
 
     /// The lever or the button that a click would work.
     pub(in crate::game) fn switch_in_view(&self, sandbox: &Sandbox) -> Option<Block> {
-        match self.wired_click(sandbox).filter(|_| !self.has_no_hands())? {
+        match self.wired_click(sandbox).filter(|_| self.seat.is_some() || !self.has_no_hands())? {
             (WiredClick::Throw((_, thrown)), _) => Some(thrown.with_thrown(!thrown.is_thrown())),
             (WiredClick::Press((_, button)), _) => Some(button),
             (WiredClick::Refuse(_), _) => None,
