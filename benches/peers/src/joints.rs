@@ -1,4 +1,4 @@
-//! Chains on ball joints, beside rapier and Box3D at several settings each.
+//! Chains on ball joints, beside rapier and Box3D at their usual settings and at those that hold them as taut.
 
 use boxddd::{JointTuning, SphericalJointDef, Transform};
 use rapier3d::prelude::*;
@@ -17,8 +17,10 @@ const ARM: DVec3 = DVec3::new(Chains::PITCH / 2.0, 0.0, 0.0);
 const DENSITY: f32 = 10.0;
 /// A peer is valid if it stretches by no more than this many times as much as we do.
 const ABOUT_AS_TAUT: f64 = 1.5;
+/// Both peers take the first of these by default.
+const SUBSTEPS: std::ops::RangeInclusive<usize> = 4..=32;
 /// Each time is the median of this many runs.
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
 
 /// A scene in some engine.
 trait Chained {
@@ -31,13 +33,14 @@ pub fn compare() -> Vec<(&'static str, f64)> {
     let ours = CHAINS.greatest_stretch();
     let mut contenders: Vec<Contender<f64>> =
         vec![("squishbox".into(), Box::new(move || (CHAINS.yard().time("squishbox", SECONDS, 1), ours)))];
-    for substeps in [4, 8, 12, 16] {
-        contenders.push(contender(format!("rapier3d {substeps}"), move || InRapier::new(substeps)));
-        contenders.push(contender(format!("Box3D {substeps}"), move || {
-            InBox3d::new(substeps).expect("the scene is valid")
-        }));
-    }
-    let (runs, is_valid) = (medians(ROUNDS, &contenders), |&stretch: &f64| stretch <= ABOUT_AS_TAUT * ours);
+    let is_valid = |&stretch: &f64| stretch <= ABOUT_AS_TAUT * ours;
+    contenders.extend(settings_of("rapier3d", InRapier::new, is_valid));
+    contenders.extend(settings_of(
+        "Box3D",
+        |substeps| InBox3d::new(substeps).expect("the scene is valid"),
+        is_valid,
+    ));
+    let runs = medians(ROUNDS, &contenders);
     println!(
         "{:<12}{:<22}{:>10}{:>22}{:>8}",
         "scene", "engine and substeps", "ms per s", "greatest stretch, %", "valid"
@@ -49,19 +52,36 @@ pub fn compare() -> Vec<(&'static str, f64)> {
     vec![("chains-100", ratio(&runs, is_valid))]
 }
 
+/// A peer at its usual number of substeps, and at the fewest with which it is valid.
+fn settings_of<S: Chained + 'static>(
+    engine: &str,
+    new: fn(usize) -> S,
+    is_valid: impl Fn(&f64) -> bool,
+) -> Vec<Contender<'static, f64>> {
+    let mut tries = SUBSTEPS.map(|substeps| (substeps, greatest_stretch(new(substeps))));
+    let usual = tries.next();
+    let fewest = usual
+        .filter(|(_, stretch)| !is_valid(stretch))
+        .and_then(|_| tries.find(|(_, stretch)| is_valid(stretch)));
+    let contender = |(substeps, stretch): (usize, f64)| -> Contender<f64> {
+        let name = format!("{engine} {substeps}");
+        let label = name.clone();
+        let run = move || {
+            let mut scene = new(substeps);
+            (time(&label, SECONDS, || scene.step()), stretch)
+        };
+        (name, Box::new(run))
+    };
+    usual.into_iter().chain(fewest).map(contender).collect()
+}
+
 /// The stretch is measured in every tick of a run of its own, so that reading the bodies is not timed.
-fn contender<S: Chained>(name: String, new: impl Fn() -> S + 'static) -> Contender<'static, f64> {
-    let (mut scene, label) = (new(), name.clone());
+fn greatest_stretch(mut scene: impl Chained) -> f64 {
     let stretches = (0..SECONDS * TICK_RATE).map(|_| {
         scene.step();
         CHAINS.stretch(&scene.cubes())
     });
-    let stretch = stretches.fold(0.0, f64::max);
-    let run = move || {
-        let mut scene = new();
-        (time(&label, SECONDS, || scene.step()), stretch)
-    };
-    (name, Box::new(run))
+    stretches.fold(0.0, f64::max)
 }
 
 struct InRapier(PhysicsWorld, Vec<RigidBodyHandle>);

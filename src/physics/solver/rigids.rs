@@ -198,10 +198,11 @@ impl RigidSolver {
                 }
             });
         });
+        let mut blocks = world.reader();
         for (rigid, node) in rigids.iter_mut().zip(&nodes[self.first..]) {
             let was_pushed = node.load() > 0.0 || node.rim_velocity() != rigid.spin;
             let motion = rigid.read_node(node);
-            let share = free_share(rigid, motion, tiles, world);
+            let share = free_share(rigid, motion, tiles, world, &mut blocks);
             if share < 1.0 {
                 rigid.stop_short(share);
             }

@@ -8,6 +8,13 @@ use crate::physics::body::rotated;
 /// A rotation of fewer radians than this is too small for the body's precession to show in it.
 pub const SLIGHT_TURN: f32 = 1e-3;
 
+/// An orientation after a turn of less than a radian about a fixed axis. It uses the series for the tangent of half the angle.
+#[inline(always)]
+pub fn turned_steadily(orientation: Quat, turn: Vec3A) -> Quat {
+    let square = turn.length_squared() / 4.0;
+    rotated(orientation, turn * (1.0 + square * (1.0 / 3.0 + square * (2.0 / 15.0))))
+}
+
 /// The sums over some point masses from which their centre and their inertia follow.
 #[derive(Clone, Copy)]
 pub struct MassSums {
@@ -54,6 +61,12 @@ pub struct Inertia {
 }
 
 impl Inertia {
+    /// Whether it is the same about every axis, as a cube's is. Such a body keeps its spin.
+    #[inline]
+    pub fn is_even(&self) -> bool {
+        self.moments.min_element() > self.moments.max_element() * (1.0 - 1e-6)
+    }
+
     /// Finds the principal axes of a tensor by Jacobi's method, which turns away one product of inertia after another.
     fn of(tensor: DMat3) -> Self {
         const SWEEPS: usize = 6;

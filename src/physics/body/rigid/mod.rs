@@ -2,7 +2,7 @@
 
 pub mod convex;
 mod floats;
-mod inertia;
+pub mod inertia;
 pub mod pieces;
 pub mod shape;
 #[cfg(test)]
@@ -25,7 +25,7 @@ use crate::physics::tuning::{
     ROLLING_RESISTANCE, TINY, TOP_SPEED, TOP_SPIN,
 };
 use crate::world::{Hull, Reader};
-use inertia::SLIGHT_TURN;
+use inertia::{SLIGHT_TURN, turned_steadily};
 use shape::RigidShape;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -238,6 +238,8 @@ impl Rigid {
     pub fn move_by(&mut self, motion: RigidMotion, was_pushed: bool) {
         if motion.turn.length_squared() < squared(SLIGHT_TURN) {
             self.orientation = rotated(self.orientation, motion.turn);
+        } else if self.shape.inertia.is_even() {
+            self.orientation = turned_steadily(self.orientation, motion.turn);
         } else {
             self.tumble(motion.turn, was_pushed);
         }

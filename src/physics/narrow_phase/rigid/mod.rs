@@ -26,7 +26,7 @@ use crate::physics::broad_phase::rigid_pairs::{RigidPair, RigidPartner};
 use crate::physics::solver::impulse_cache::ContactKey;
 use crate::physics::solver::layout::NodeLayout;
 use crate::physics::solver::manifold::Manifold;
-use crate::physics::tuning::RIGID_REGION;
+use crate::physics::tuning::{LINEAR_SLOP, RIGID_REGION};
 use collider::RigidCollider;
 use manifold_cache::{Counterpart, ManifoldCache};
 use solids::SolidCollider;
@@ -36,6 +36,8 @@ use tiles::BlockTiles;
 /// All that the manifolds of any rigid body are found from.
 struct RigidScene<'a> {
     rigids: Vec<RigidCollider<'a>>,
+    /// Those that are known to be far from any block have no tiles loaded.
+    are_in_the_sky: Vec<bool>,
     spheres: &'a [Sphere],
     input: &'a StepInput<'a>,
     tiles: &'a BlockTiles,
@@ -65,12 +67,18 @@ pub fn collide_all(
     }
     let (rigids, mut caches): (Vec<RigidCollider>, Vec<&mut ManifoldCache>) =
         bodies.rigids.iter_mut().map(RigidCollider::split).unzip();
-    for (rigid, cache) in rigids.iter().zip(&caches) {
+    let (mut blocks, mut are_in_the_sky) = (input.world.reader(), vec![false; rigids.len()]);
+    for ((rigid, cache), is_in_the_sky) in rigids.iter().zip(&caches).zip(&mut are_in_the_sky) {
         if !cache.holds_for_first(&blocks_as_counterpart(rigid, layout)) {
-            tiles.load(input.world, rigid.position, rigid.path(&rigid.meeting(Vec3A::ZERO)));
+            let path = rigid.path(&rigid.meeting(Vec3A::ZERO));
+            // The box is grown so that a block that it only touches is not missed.
+            *is_in_the_sky = blocks.is_open_sky(path.grown(LINEAR_SLOP).in_world(rigid.position));
+            if !*is_in_the_sky {
+                tiles.load(input.world, rigid.position, path);
+            }
         }
     }
-    let scene = RigidScene { rigids, spheres: &bodies.spheres, input, tiles, layout };
+    let scene = RigidScene { rigids, are_in_the_sky, spheres: &bodies.spheres, input, tiles, layout };
     caches.par_chunks_mut(RIGID_REGION).enumerate().for_each(|(region, caches)| {
         let first = (region * RIGID_REGION) as u32;
         let (mut scratch, mut rest) =
@@ -78,7 +86,7 @@ pub fn collide_all(
         for (owner, cache) in (first..).zip(caches) {
             let own;
             (own, rest) = rest.split_at(rest.iter().take_while(|pair| pair.owner == owner).count());
-            scene.update(&scene.rigids[owner as usize], own, cache, &mut scratch);
+            scene.update(owner as usize, own, cache, &mut scratch);
         }
     });
 }
@@ -90,17 +98,19 @@ fn blocks_as_counterpart(rigid: &RigidCollider, layout: &NodeLayout) -> Counterp
 impl RigidScene<'_> {
     fn update(
         &self,
-        ours: &RigidCollider,
+        owner: usize,
         pairs: &[RigidPair],
         cache: &mut ManifoldCache,
         scratch: &mut RigidScratch,
     ) {
         let RigidScratch { solids, touches, counterparts, spare } = scratch;
+        let ours = &self.rigids[owner];
         counterparts.clear();
         counterparts.push(blocks_as_counterpart(ours, self.layout));
         counterparts.extend(pairs.iter().map(|pair| self.counterpart(ours, pair)));
         cache.update(counterparts, spare, |index, manifolds: &mut Vec<Manifold>| {
             match index.checked_sub(1).map(|index| pairs[index].partner) {
+                None if self.are_in_the_sky[owner] => {}
                 None => ours.collide_blocks(self.tiles, solids, manifolds),
                 Some(RigidPartner::Rigid(nth)) => ours.collide(&self.rigids[nth as usize], solids, manifolds),
                 Some(RigidPartner::Sphere(nth)) => {

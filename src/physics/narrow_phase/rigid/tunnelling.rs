@@ -7,21 +7,31 @@
 use glam::Mat3A;
 
 use super::tiles::BlockTiles;
+use crate::math::Aabb;
+use crate::physics::body::Body;
 use crate::physics::body::rigid::{Rigid, RigidMotion};
 use crate::physics::tuning::{LINEAR_SLOP, LONGEST_STRIDE};
-use crate::world::World;
+use crate::world::{Reader, World};
 
 /// The width of a pane, which is the thinnest wall, in metres.
 const THINNEST_WALL: f32 = 0.125;
 
 /// The share of a move that a body can make.
-pub fn free_share(rigid: &Rigid, motion: RigidMotion, tiles: &mut BlockTiles, world: &World) -> f32 {
+pub fn free_share(
+    rigid: &Rigid,
+    motion: RigidMotion,
+    tiles: &mut BlockTiles,
+    world: &World,
+    blocks: &mut Reader,
+) -> f32 {
     // On its way through a wall, a piece is deeper than this for two such strides on end, so none is stepped over.
     let stride = ((rigid.shape.thinnest + THINNEST_WALL) / 4.0).min(LONGEST_STRIDE);
-    let steps = (motion.reach(rigid.body.radius) / stride).ceil() as u32;
-    if steps <= 1 {
+    let (reach, Body { position, radius, .. }) = (motion.reach(rigid.body.radius), &rigid.body);
+    if reach <= stride || blocks.is_open_sky(Aabb::around(*position, (radius + motion.shift.length()).into()))
+    {
         return 1.0;
     }
+    let steps = (reach / stride).ceil() as u32;
     let mut depth_at =
         |step: u32| depth_after(rigid, motion.scaled(step as f32 / steps as f32), tiles, world);
     let limit = stride.max(depth_at(0) + LINEAR_SLOP);

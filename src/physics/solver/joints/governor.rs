@@ -6,6 +6,7 @@
 
 use super::JointSolver;
 use super::spatial::Spatial;
+use super::tree::TreePart;
 use crate::physics::tuning::SUBSTEP;
 
 /// The allowance, in watts for each kg. It winds a contraption up at the full speed of mending, with some to spare.
@@ -31,27 +32,24 @@ pub struct EnergyAccount {
 }
 
 impl JointSolver {
+    #[inline(always)]
     pub(super) fn govern(&mut self) {
         let Self { plan, parts, links, rows, loads, tree_parts, accounts, contraptions, .. } = self;
         for account in &mut *accounts {
             *account = EnergyAccount { is_overdrawn: account.is_overdrawn, ..EnergyAccount::default() };
         }
-        loads.iter_mut().for_each(|load| load.impulse = Spatial::ZERO);
-        for (link, planned) in links.iter().zip(&plan.links) {
-            let (ends, rows) = (planned.child_and_parent(), &rows[planned.rows.clone()]);
-            for (side, part) in ends.into_iter().enumerate() {
-                loads[part].add(rows, side);
-            }
-            if let Some(row) = rows.last().filter(|_| link.is_driven()) {
-                let speed = Spatial::dot(row.jacobian, ends.map(|part| tree_parts[part].velocity));
-                accounts[planned.contraption].driven += (row.impulse * speed).max(0.0);
-            }
+        for (_, planned) in links.iter().zip(&plan.links).filter(|(link, _)| link.is_driven()) {
+            let row = &rows[planned.rows.end - 1];
+            let speed =
+                Spatial::dot(row.jacobian, planned.child_and_parent().map(|part| tree_parts[part].velocity));
+            accounts[planned.contraption].driven += (row.impulse * speed).max(0.0);
         }
         for (nth, source) in (1..).zip(&plan.sources) {
             let (account, load) = (&mut accounts[source.contraption], &loads[nth]);
-            let felt = Spatial { angular: load.impulse.angular * load.lightness, ..load.impulse };
+            let TreePart { impulse, velocity, .. } = tree_parts[nth];
+            let felt = Spatial { angular: impulse.angular * load.lightness, ..impulse };
             account.linear += felt.work(load.free_velocity);
-            account.square += felt.work(tree_parts[nth].velocity - load.free_velocity) / 2.0;
+            account.square += felt.work(velocity - load.free_velocity) / 2.0;
             account.load = account.load.max(parts[nth].strength.map_or(0.0, |it| it.share_used_by(felt)));
         }
         let mut is_any_overdrawn = false;

@@ -31,13 +31,14 @@ use crate::physics::body::set::{BodyIndex, BodySet};
 use crate::physics::directory::Directory;
 use crate::physics::joint::list::Joints;
 use crate::physics::joint::settings::JointKind;
+use crate::physics::simd::widest;
 use crate::physics::tuning::{DT, SUBSTEP};
 use contraption::Contraption;
 use driving::Drivetrain;
 use governor::EnergyAccount;
 pub use part::WeighedBodies;
 use part::{JointPart, PartIndex};
-use plan::JointPlan;
+use plan::{Grove, JointPlan};
 use road::Roads;
 use rows::{JointLink, PartPose};
 use spatial::Spatial;
@@ -74,7 +75,7 @@ pub struct JointSolver {
 /// What its joints do to one part.
 #[derive(Clone, Copy, Default)]
 struct PartLoad {
-    /// The sum of their impulses, and of their pulls times their arms.
+    /// The sum of their last impulses, and of their pulls times their arms.
     impulse: Spatial,
     on_arms: f32,
     /// The share of a twist that it feels.
@@ -187,13 +188,24 @@ impl JointSolver {
             }
         }
         self.wheels.iter_mut().for_each(|wheel| wheel.run(pass, &self.parts, nodes));
+        widest!(_ => self.run_links(pass, nodes));
+    }
+
+    #[inline(always)]
+    fn run_links(&mut self, pass: SolverPass, nodes: &mut [Node]) {
         if !std::mem::replace(&mut self.are_rows_fresh, true) {
             self.lay_rows(nodes);
         }
         self.apply_last_impulses(nodes);
         if pass == SolverPass::Solve {
-            for edges in self.plan.trees.iter().map(|edges| &self.plan.edges[edges.clone()]) {
-                tree::solve(edges, &mut self.rows, &mut self.tree_parts, self.has_bounds);
+            for Grove { edges, parts } in &self.plan.groves {
+                tree::solve(
+                    &self.plan.edges[edges.clone()],
+                    parts,
+                    &mut self.rows,
+                    &mut self.tree_parts,
+                    self.has_bounds,
+                );
             }
             self.govern();
         }
@@ -204,6 +216,7 @@ impl JointSolver {
     }
 
     /// Lays every row for where the parts are now, and adds up what the last impulses would do along them.
+    #[inline(always)]
     fn lay_rows(&mut self, nodes: &[Node]) {
         for ((part, pose), load) in self.parts.iter().zip(&mut self.poses).zip(&mut self.loads) {
             let travel = part.travel(nodes);
@@ -225,13 +238,14 @@ impl JointSolver {
     ///
     /// A light part that is pulled very hard would turn to and fro faster than a substep can follow. Its joints give
     /// it just enough inertia not to (Andrews et al., "Geometric Stiffness for Real-time Constrained Multibody Dynamics").
+    #[inline(always)]
     fn apply_last_impulses(&mut self, nodes: &[Node]) {
         for ((part, load), own) in self.parts.iter().zip(&mut self.loads).zip(&mut self.tree_parts) {
             load.lightness = (load.on_arms * trace(part.inverse_inertia) * SUBSTEP).max(1.0).recip();
             (own.inverse_mass, own.inverse_inertia) =
                 (part.inverse_mass, part.inverse_inertia * load.lightness);
             load.free_velocity = part.velocity(nodes) - load.gain;
-            own.velocity = load.free_velocity + own.response(load.impulse);
+            (own.velocity, own.impulse) = (load.free_velocity + own.response(load.impulse), load.impulse);
         }
     }
 

@@ -4,10 +4,10 @@
 use glam::{Mat3A, Quat, Vec3A};
 
 use super::spatial::Spatial;
-use crate::math::unit_quat;
 use crate::physics::body::BodyRef;
 use crate::physics::body::lattice::measures::inertia_of;
 use crate::physics::body::lattice::shape::outer;
+use crate::physics::body::rigid::inertia::turned_steadily;
 use crate::physics::body::set::{BodyIndex, BodySet};
 use crate::physics::joint::mount::Mount;
 use crate::physics::solver::layout::{NodeIndex, NodeLayout};
@@ -193,9 +193,7 @@ impl JointPart {
     /// Its orientation after a turn of less than a radian.
     #[inline(always)]
     pub fn orientation_after(&self, turn: Vec3A) -> Quat {
-        let half = turn * 0.5;
-        let tangent = half * (1.0 + half.length_squared() / 3.0);
-        unit_quat(Quat::from_vec4(tangent.extend(1.0)) * self.mount.orientation)
+        turned_steadily(self.mount.orientation, turn)
     }
 
     /// The change in its motion for an impulse.

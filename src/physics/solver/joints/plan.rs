@@ -4,9 +4,10 @@
 //! All the joints between two parts are one *edge*. The edges are sorted into trees, which are each solved exactly. An edge
 //! that would close a loop goes into a later tree. The world is a fresh leaf for each of its edges, so it closes no loop.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::part::{PartIndex, PartSource, WORLD_PART};
 use super::rows::row_count;
@@ -19,6 +20,7 @@ use crate::physics::joint::{Joint, JointEnd};
 
 /// An edge has at most this many rows, since its cost grows with their square. Further joints make another edge.
 const ROWS_IN_AN_EDGE: usize = 14;
+const TREES_IN_A_GROVE: usize = 4;
 
 #[derive(Default)]
 pub struct JointPlan {
@@ -31,8 +33,7 @@ pub struct JointPlan {
     pub attachments: Vec<PlannedJoint>,
     /// Each comes before the one that leads from its parent to the root.
     pub edges: Vec<TreeEdge>,
-    /// Each is a range of the edges.
-    pub trees: Vec<Range<usize>>,
+    pub groves: Vec<Grove>,
     /// Each body that has a joint, with the number of its contraption, in the order of their indices.
     pub members: Vec<(BodyIndex, usize)>,
     pub contraption_count: usize,
@@ -62,6 +63,13 @@ pub struct TreeEdge {
     /// The child, which may be the world, and the parent.
     pub parts: [PartIndex; 2],
     pub rows: Range<usize>,
+}
+
+/// A few trees that share no part, and are solved together. Each edge of a tree must wait for the last, so a processor is
+/// kept busy only if the edges of several take turns.
+pub struct Grove {
+    pub edges: Range<usize>,
+    pub parts: Vec<PartIndex>,
 }
 
 /// The joints between two parts, of which the lower is first.
@@ -171,18 +179,21 @@ impl JointPlan {
             branches_of.entry(b).or_default().push(branches.len());
             branches.push(Some(bundle));
         }
-        for first in 0..branches.len() {
-            let Some(root) = branches[first].as_ref().map(|bundle| bundle.parts[1]) else { continue };
-            // The tree is walked from its root, and its edges are then laid out from its leaves.
-            let (mut walk, mut parents) = (Vec::new(), vec![root]);
-            while let Some(parent) = parents.pop() {
+        let mut seen = FxHashSet::default();
+        let roots = branches.iter().flatten().map(|bundle| bundle.parts[1]);
+        let roots: Vec<PartIndex> = roots.filter(|&part| seen.insert(sets.find(part))).collect();
+        for roots in roots.chunks(TREES_IN_A_GROVE) {
+            // The trees are walked from their roots, breadth first, and their edges are then laid out from their leaves.
+            let (mut walk, mut parents) = (Vec::new(), VecDeque::from(roots.to_vec()));
+            while let Some(parent) = parents.pop_front() {
                 for bundle in branches_of[&parent].iter().filter_map(|&branch| branches[branch].take()) {
                     let child = bundle.parts[usize::from(bundle.parts[0] == parent)];
                     parents.extend((child != WORLD_PART).then_some(child));
                     walk.push(([child, parent], bundle.joints));
                 }
             }
-            self.trees.push(self.edges.len()..self.edges.len() + walk.len());
+            let parts = walk.iter().map(|([child, _], _)| *child).chain(roots.iter().copied()).collect();
+            self.groves.push(Grove { edges: self.edges.len()..self.edges.len() + walk.len(), parts });
             walk.into_iter().rev().for_each(|(parts, links)| self.add_edge(parts, links, joints));
         }
         loops

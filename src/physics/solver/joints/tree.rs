@@ -7,6 +7,7 @@
 
 use glam::Mat3A;
 
+use super::part::PartIndex;
 use super::plan::TreeEdge;
 use super::spatial::{Mobility, Spatial};
 
@@ -46,13 +47,29 @@ pub struct TreePart {
     pub inverse_mass: f32,
     pub inverse_inertia: Mat3A,
     pub velocity: Spatial,
-    mobility: Mobility,
+    /// The sum of its rows' impulses.
+    pub impulse: Spatial,
+    /// There is none until an edge has been eliminated into it.
+    mobility: Option<Mobility>,
     /// On the way to the root, it is the velocity with the earlier rows solved. On the way back, it is the sum of the later
     /// rows' impulses.
     running: Spatial,
 }
 
 impl TreePart {
+    #[inline(always)]
+    fn push(&mut self, impulse: Spatial) {
+        self.impulse += impulse;
+        self.velocity += self.response(impulse);
+    }
+
+    /// Its response with all that hangs on it, and without.
+    #[inline(always)]
+    fn responses(&self, impulse: Spatial) -> [Spatial; 2] {
+        let alone = self.response(impulse);
+        [if let Some(mobility) = &self.mobility { mobility.response(impulse) } else { alone }, alone]
+    }
+
     #[inline(always)]
     pub fn response(&self, impulse: Spatial) -> Spatial {
         Spatial {
@@ -80,30 +97,36 @@ impl JointRow {
     }
 }
 
-/// Changes the impulses of a tree's rows and the velocities of its parts, until each row holds or is at a bound.
-pub fn solve(edges: &[TreeEdge], rows: &mut [JointRow], parts: &mut [TreePart], has_bounds: bool) {
+/// Changes the impulses of some trees' rows and the velocities of their parts, until each row holds or is at a bound.
+#[inline(always)]
+pub fn solve(
+    edges: &[TreeEdge],
+    own_parts: &[PartIndex],
+    rows: &mut [JointRow],
+    parts: &mut [TreePart],
+    has_bounds: bool,
+) {
     for round in 1..=MOST_ROUNDS {
+        for &part in own_parts {
+            (parts[part].mobility, parts[part].running) = (None, parts[part].velocity);
+        }
         eliminate(edges, rows, parts);
+        for &part in own_parts {
+            parts[part].running = Spatial::ZERO;
+        }
         substitute(edges, rows, parts);
+        for &part in own_parts {
+            let part = &mut parts[part];
+            part.push(part.running);
+        }
         if !has_bounds || round == MOST_ROUNDS || !update_bounds(edges, rows, parts, round < FREEING_ROUNDS) {
             break;
         }
     }
 }
 
-/// Each part of a tree is the child of one edge, or else the parent of the last.
-#[inline(always)]
-fn for_each_part(edges: &[TreeEdge], parts: &mut [TreePart], mut visit: impl FnMut(&mut TreePart)) {
-    let root = edges.last().map(|edge| edge.parts[1]);
-    edges.iter().map(|edge| edge.parts[0]).chain(root).for_each(|part| visit(&mut parts[part]));
-}
-
 #[inline(always)]
 fn eliminate(edges: &[TreeEdge], rows: &mut [JointRow], parts: &mut [TreePart]) {
-    for_each_part(edges, parts, |part| {
-        (part.mobility, part.running) =
-            (Mobility::of(part.inverse_mass, &part.inverse_inertia), part.velocity);
-    });
     for edge in edges {
         let [child, parent] = parts.get_disjoint_mut(edge.parts).expect("an edge is between two parts");
         let (rows, mut velocities) = (&mut rows[edge.rows.clone()], [child.running, parent.running]);
@@ -112,28 +135,30 @@ fn eliminate(edges: &[TreeEdge], rows: &mut [JointRow], parts: &mut [TreePart]) 
             if row.is_bound {
                 continue;
             }
-            let [ours, theirs] = row.jacobian;
-            let mut response = [child.mobility.response(ours), parent.mobility.response(theirs)];
+            let (ours, theirs) = (child.responses(row.jacobian[0]), parent.responses(row.jacobian[1]));
+            let mut response = [ours[0], theirs[0]];
             for other in earlier.iter().filter(|other| !other.is_bound) {
                 let share = Spatial::dot(row.jacobian, other.response) * other.mass;
                 response = [response[0] - other.response[0] * share, response[1] - other.response[1] * share];
             }
-            let unhindered = Spatial::dot(row.jacobian, [child.response(ours), parent.response(theirs)]);
+            let unhindered = Spatial::dot(row.jacobian, [ours[1], theirs[1]]);
             let give = Spatial::dot(row.jacobian, response).max(0.0) + ROUNDING * unhindered + row.compliance;
             (row.response, row.mass) = (response, give.recip());
             row.step = row.shortfall(velocities) * row.mass;
             velocities = [velocities[0] + response[0] * row.step, velocities[1] + response[1] * row.step];
         }
         parent.running = velocities[1];
-        rows.iter()
-            .filter(|row| !row.is_bound)
-            .for_each(|row| parent.mobility.constrain(row.response[1], row.mass));
+        let mut mobility =
+            parent.mobility.unwrap_or(Mobility::of(parent.inverse_mass, &parent.inverse_inertia));
+        for row in rows.iter().filter(|row| !row.is_bound) {
+            mobility.constrain(row.response[1], row.mass);
+        }
+        parent.mobility = Some(mobility);
     }
 }
 
 #[inline(always)]
 fn substitute(edges: &[TreeEdge], rows: &mut [JointRow], parts: &mut [TreePart]) {
-    for_each_part(edges, parts, |part| part.running = Spatial::ZERO);
     for edge in edges.iter().rev() {
         let mut impulses = [Spatial::ZERO, parts[edge.parts[1]].running];
         for row in rows[edge.rows.clone()].iter_mut().rev().filter(|row| !row.is_bound) {
@@ -143,7 +168,6 @@ fn substitute(edges: &[TreeEdge], rows: &mut [JointRow], parts: &mut [TreePart])
         }
         (parts[edge.parts[0]].running, parts[edge.parts[1]].running) = (impulses[0], impulses[1]);
     }
-    for_each_part(edges, parts, |part| part.velocity += part.response(part.running));
 }
 
 /// Binds each row that has gone past a bound, and perhaps frees each that wants to leave one. It says whether any has changed.
@@ -163,8 +187,7 @@ fn update_bounds(edges: &[TreeEdge], rows: &mut [JointRow], parts: &mut [TreePar
             let allowed = row.impulse.max(row.bounds[0]).min(row.bounds[1]);
             if allowed != row.impulse {
                 for (part, jacobian) in edge.parts.into_iter().zip(row.jacobian) {
-                    let change = parts[part].response(jacobian * (allowed - row.impulse));
-                    parts[part].velocity += change;
+                    parts[part].push(jacobian * (allowed - row.impulse));
                 }
                 (row.impulse, row.is_bound, has_changed) = (allowed, true, true);
             }
