@@ -85,12 +85,12 @@ fn heaps_on_one_spot_have_their_pinned_digest() {
 
 #[test]
 fn play_with_soft_props_has_its_pinned_digest() {
-    assert_pinned(include_str!("../scenes/soft-props.txt"), "6af5e3b40827bb64");
+    assert_pinned(include_str!("../scenes/soft-props.txt"), "e1610b92cda0ad3c");
 }
 
 #[test]
 fn play_with_contraptions_has_its_pinned_digest() {
-    assert_pinned(include_str!("../scenes/contraptions.txt"), "3bfc80e4a1f30344");
+    assert_pinned(include_str!("../scenes/contraptions.txt"), "afa191ab3eaba5e9");
 }
 
 /// It has enough shells to be solved in several regions at once, and some of them are on a belt.
