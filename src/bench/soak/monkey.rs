@@ -297,14 +297,17 @@ impl Monkey {
             format!("fill {low} {high} air"),
             format!("line {low} {high} hay"),
         ]);
-        let before = Ledger::of(game);
+        let (before, channels) = (Ledger::of(game), game.channels());
         for step in [&wreck, "redo"] {
             run(step, game)?;
             if Ledger::of(game) == before {
                 break;
             }
             run("undo", game)?;
-            if Ledger::of(game) != before {
+            // No undo presses a button or a plate again, and a prop whose door then swings has another centre of mass.
+            if game.channels() != channels {
+                break;
+            } else if Ledger::of(game) != before {
                 return Err(format!(
                     "undoing `{wreck}` leaves {:?} where there was {before:?}",
                     Ledger::of(game)
