@@ -31,6 +31,10 @@ struct ToyPixel {
 
 @vertex
 fn vertex(in: ToyVertex) -> ToyPixel {
+    return lit(in);
+}
+
+fn lit(in: ToyVertex) -> ToyPixel {
     let at = in.centre_and_scale.xyz + turned(in.turn, in.position) * in.centre_and_scale.w;
     let normal = turned(in.turn, in.normal);
     // Light wraps a little round a toy, which keeps its face bright.
@@ -54,11 +58,15 @@ const OUTLINE_PIXELS = 2.5;
 
 @vertex
 fn outline(in: ToyVertex) -> Tinted {
+    return swollen(in);
+}
+
+fn swollen(in: ToyVertex) -> Tinted {
     let at = in.centre_and_scale.xyz + turned(in.turn, in.position) * in.centre_and_scale.w;
-    let swollen = at + turned(in.turn, in.normal) * (OUTLINE_PIXELS * scene.pixel * length(at));
+    let rim = at + turned(in.turn, in.normal) * (OUTLINE_PIXELS * scene.pixel * length(at));
     // The outline is white by day, and is dimmed so that it does not glare in the dark.
     let brightness = saturate(0.2 + 1.5 * light_on(vec3(0.0, 1.0, 0.0), in.levels).g);
-    return Tinted(scene.to_clip * vec4(swollen, 1.0), vec3(brightness));
+    return Tinted(scene.to_clip * vec4(rim, 1.0), vec3(brightness));
 }
 
 // These must equal `REACH` and `LIFT` in `art/toys/faces.rs`.
@@ -88,6 +96,10 @@ fn face_colour(direction: vec3<f32>, pictures: u32) -> vec4<f32> {
 
 @fragment
 fn fragment(in: ToyPixel) -> @location(0) vec4<f32> {
+    return painted(in);
+}
+
+fn painted(in: ToyPixel) -> vec4<f32> {
     let pictures = u32(in.tint_and_pictures.w);
     // A texel's alpha is how much of the toy's own tint it takes.
     let texel = textureSample(toy_textures, toy_sampler, in.direction, pictures & 63u);

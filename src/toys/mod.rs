@@ -26,8 +26,7 @@ pub use handling::ToyCounts;
 pub use jelly::Jelly;
 pub(crate) use joint::JOINT_LIMIT;
 #[cfg(feature = "client")]
-#[expect(unused_imports, reason = "the window is yet to draw joints")]
-pub(crate) use joint::{BALLOON_RADIUS, WHEEL_WIDTH};
+pub(crate) use joint::{BALLOON_RADIUS, HangingLine, JointShape, WHEEL_WIDTH};
 pub use joint::{Joining, JointView};
 pub use kind::Toy;
 pub use merge::Merge;

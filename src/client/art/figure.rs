@@ -67,6 +67,6 @@ impl Limb {
 }
 
 /// Moves a point of the unit sphere out onto a cube with rounded edges.
-fn rounded(way: Vec3A) -> Vec3A {
+pub(super) fn rounded(way: Vec3A) -> Vec3A {
     way / way.abs().powf(5.0).element_sum().powf(0.2)
 }

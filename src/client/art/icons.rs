@@ -6,8 +6,9 @@ use super::block_model::painted_faces;
 use super::blocks::{self, TextureFace};
 use super::models::{EAR_RADIUS, EARS, TriangleMesh};
 use super::toys::{ToyPainter, ToyTexture};
-use super::{Bitmap, Colour, hex, shaded, srgb};
+use super::{Bitmap, Colour, hex, joints, shaded, srgb};
 use crate::game::{BoxKind, Item};
+use crate::physics::JointSetting;
 use crate::toys::{Prop, ReadyProp, Tier, Toy};
 use crate::world::{Appearance, Block, Part};
 
@@ -30,16 +31,24 @@ pub fn icon(item: Item) -> Bitmap {
         Item::Hand => canvas.hand(),
         Item::Wand => canvas.wand(),
         Item::Knife => canvas.knife(),
+        Item::Joint(tool) => {
+            canvas.model(&joints::sample(tool), ToyTexture::Plain, Colour::ONE, |at| at * 0.92)
+        }
     }
     Bitmap::new(SIZE, |x, y| canvas.0[y * SIZE + x].1).halved(true)
 }
 
-/// The number of the colour that a soft body's icon is drawn in. It is zero for any other item.
+/// The number of the colour that a soft body's icon is drawn in, or of the channel and the motor that a joint's shows. It is
+/// zero for any other item.
 pub fn colour(item: Item) -> usize {
     match item {
         // A plush with no colour of its own is drawn amber, like a teddy bear.
         Item::Toy(toy @ Toy::Plush(_)) => toy.colour(5),
         Item::Toy(toy @ Toy::Jelly(_)) => toy.colour(0),
+        Item::Joint(tool) => {
+            let channel = tool.channel().map_or(0, |channel| 1 + channel as usize);
+            2 * channel + usize::from(tool.get(JointSetting::Speed).is_some())
+        }
         _ => 0,
     }
 }

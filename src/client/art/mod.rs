@@ -7,6 +7,7 @@ pub mod figure;
 mod fittings;
 mod gadgets;
 pub mod icons;
+pub mod joints;
 pub mod models;
 mod patterns;
 mod plants;

@@ -2,6 +2,7 @@
 //! round, with a stem and leaves.
 
 use std::f32::consts::TAU;
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Quat, Vec3, Vec3A, Vec3Swizzles};
@@ -115,6 +116,14 @@ impl TriangleMesh {
             let tube = round / round.length().max(0.5) * radius;
             tube + Vec3A::new(-0.3 * length * along * along, base + along * length, 0.0)
         });
+    }
+
+    /// Adds another mesh, and gives the range of its indices.
+    pub fn append(&mut self, other: Self) -> Range<u32> {
+        let (first_vertex, first_index) = (self.vertices.len() as u32, self.indices.len() as u32);
+        self.vertices.extend(other.vertices);
+        self.indices.extend(other.indices.iter().map(|index| first_vertex + index));
+        first_index..self.indices.len() as u32
     }
 
     /// Adds a part that `shape` makes by moving the points of a unit sphere.

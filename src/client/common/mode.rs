@@ -31,6 +31,8 @@ pub enum Mode {
     Tuning,
     /// The panel of a belt, a fan or a dispenser is open.
     Adjusting,
+    /// The panel of a joint or of its tool is open.
+    TuningJoint,
     /// The console is open.
     Console,
 }

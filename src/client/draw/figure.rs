@@ -1,4 +1,4 @@
-//! Poses the player's figure: it walks, jumps, swims and turns its head.
+//! Poses the player's figure: it walks, jumps, swims, sits and turns its head.
 
 use std::f32::consts::{PI, TAU};
 
@@ -7,13 +7,14 @@ use glam::DVec3;
 
 use super::frame::DrawList;
 use super::gpu::Gpu;
-use super::held_block::HeldBlock;
+use super::held_item::HeldItem;
 use super::solids::{Instance, InstanceMaker, RigidModel, RigidModels};
 use crate::client::art::figure::{HEIGHT, Limb, SKIN};
 use crate::client::art::hex;
 use crate::client::art::toys::ToyTexture;
 use crate::client::running::{CurrentGame, Moment};
-use crate::game::{Form, Item};
+use crate::client::view::{Ride, SEATED_HIPS};
+use crate::game::Form;
 use crate::math::Look;
 use crate::player::Player;
 
@@ -23,7 +24,7 @@ const STRIDE: f32 = 3.0;
 const AGILITY: f32 = 12.0;
 /// The head turns no farther than this from the body, radians.
 const NECK: f32 = 1.0;
-/// The middle of the block in hand, from the shoulder, and half its size, m.
+/// The middle of the item in hand, from the shoulder, and half its size, m.
 const GRIP: Vec3 = Vec3::new(0.0, -0.52, 0.17);
 const HELD_SIZE: f32 = 0.15;
 
@@ -84,6 +85,24 @@ impl Gait {
     }
 }
 
+/// Gives the limbs of a figure in a seat, as [`Gait::limbs`] does. Its hands follow the steering wheel.
+fn seated_limbs(ride: &Ride, look: Look) -> [(Limb, DVec3, Quat, f32); 6] {
+    let facing = ride.seat.frame * Quat::from_rotation_y(PI);
+    let body = facing * Quat::from_rotation_z(0.08 * ride.steer) * Quat::from_rotation_x(-0.06);
+    let place = |limb: Limb, side: f32, turn: Quat| {
+        let from_hips = body * (limb.joint() * Vec3::new(side, 1.0, 1.0) - Limb::Torso.joint());
+        (limb, ride.seat.place + (ride.seat.frame * SEATED_HIPS + from_hips).as_dvec3(), turn, 1.0)
+    };
+    let raised = |forwards: f32, outwards: f32| {
+        facing * Quat::from_rotation_x(-forwards) * Quat::from_rotation_z(outwards)
+    };
+    let arm = |side: f32| place(Limb::Arm, side, raised(1.3 + 0.25 * side * ride.steer, -0.18 * side));
+    let leg = |side: f32| place(Limb::Leg, side, raised(1.5, 0.14 * side));
+    let sight = facing.inverse() * look.direction().as_vec3();
+    let head = body * Quat::from_rotation_y((0.5 * sight.x.atan2(sight.z.abs())).clamp(-NECK, NECK));
+    [place(Limb::Head, 1.0, head), place(Limb::Torso, 1.0, body), arm(1.0), arm(-1.0), leg(1.0), leg(-1.0)]
+}
+
 fn look_heading(look: Look) -> f32 {
     PI - look.yaw.to_radians() as f32
 }
@@ -94,28 +113,31 @@ fn wrapped(angle: f32) -> f32 {
 }
 
 pub fn add(
-    (game, moment): (Res<CurrentGame>, Res<Moment>),
+    (game, moment, ride): (Res<CurrentGame>, Res<Moment>, Option<Res<Ride>>),
     maker: InstanceMaker,
     (gpu, mut frame): (Res<Gpu>, ResMut<DrawList>),
-    (mut models, mut held): (ResMut<RigidModels>, Local<HeldBlock>),
+    (mut models, mut held): (ResMut<RigidModels>, Local<HeldItem>),
     (mut gait, mut last_time): (Local<Gait>, Local<f64>),
 ) {
-    let player = game.player();
+    let (player, is_shown) = (game.player(), maker.view.shows_player());
     let elapsed = moment.time - std::mem::replace(&mut *last_time, moment.time);
     gait.advance(player, moment.look, elapsed.max(0.0) as f32);
-    if !maker.view.shows_player() || game.form() != Form::Walker {
-        return;
-    }
+    let limbs = match &ride {
+        Some(ride) => seated_limbs(ride, moment.look),
+        None if is_shown && game.form() == Form::Walker => gait.limbs(player, moment.feet, moment.look),
+        None => return,
+    };
     let levels = maker.terrain.scenery.light_at(moment.feet.midpoint(moment.eye));
-    let limbs = gait.limbs(player, moment.feet, moment.look);
-    for (limb, joint, turn, scale) in limbs {
+    // From the seat itself, a driver sees their own arms and legs.
+    let is_seen = |limb: Limb| is_shown || matches!(limb, Limb::Arm | Limb::Leg);
+    for (limb, joint, turn, scale) in limbs.into_iter().filter(|&(limb, ..)| is_seen(limb)) {
         let instance = maker.instance(joint, scale, turn, ToyTexture::Jelly, hex(SKIN));
         models.add(RigidModel::Limb(limb), Instance { gloss: 0.0, levels, ..instance });
     }
-    if let Item::Block(block) = game.hotbar().held() {
+    if ride.is_none() {
         let [_, _, _, (_, right_shoulder, turn, scale), ..] = limbs;
         let place = right_shoulder + (turn * GRIP * scale).as_dvec3();
         let instance = maker.instance(place, HELD_SIZE * scale, turn, ToyTexture::Plain, Vec4::ONE);
-        held.draw(block, Instance { gloss: 0.0, levels, ..instance }, &gpu, &mut frame);
+        held.draw(game.hotbar().held(), Instance { gloss: 0.0, levels, ..instance }, &gpu, &mut frame);
     }
 }

@@ -29,6 +29,7 @@ pub fn plugin(app: &mut App) {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Layer {
     Toys,
+    Joints,
     Props,
     PropShapes,
     PropLeaves,
@@ -56,6 +57,9 @@ pub enum Layer {
     /// The back faces of the toy in view, a little swollen. They come after the toy, which hides all but a rim of
     /// them.
     Outline,
+    JointOutline,
+    /// The joint that a click would make.
+    JointGhost,
     Water,
     Glass,
     GlassShapes,
@@ -69,10 +73,11 @@ pub enum Layer {
 }
 
 impl Layer {
-    pub const ALL: [Self; 32] = {
+    pub const ALL: [Self; 35] = {
         use Layer::*;
         [
             Toys,
+            Joints,
             Props,
             PropShapes,
             PropLeaves,
@@ -94,6 +99,8 @@ impl Layer {
             Marks,
             Jellies,
             Outline,
+            JointOutline,
+            JointGhost,
             Water,
             Glass,
             GlassShapes,

@@ -7,8 +7,9 @@ mod figure;
 mod frame;
 mod ghost;
 mod gpu;
-mod held_block;
+mod held_item;
 mod interface;
+mod joints;
 mod machines;
 mod marks;
 mod particles;
@@ -42,6 +43,7 @@ pub fn plugin(app: &mut App) {
         toys::add,
         props::draw,
         soft_props::draw,
+        joints::draw,
         machines::add_parts,
         particles::add,
         figure::add,
@@ -53,6 +55,7 @@ pub fn plugin(app: &mut App) {
         machines::draw_marks,
         selection::draw,
         cuts::draw,
+        joints::draw_guides,
         xray::draw.run_if(|switches: Res<Switches>| switches.xray),
     );
     app.init_resource::<Skins>()
@@ -83,6 +86,7 @@ fn follow_quality(world: &mut World) {
 
 fn upload_models(world: &mut World) {
     world.init_resource::<RigidModels>();
+    world.init_resource::<joints::PieceModels>();
 }
 
 /// Turns the models and skins that this frame has gathered into draw calls.

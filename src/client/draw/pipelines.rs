@@ -35,10 +35,20 @@ const SOFT_PROPS: Shader = shader!(
     attributes![0 => Uint32x4, 1 => Uint32x4, 2 => Sint16x4, 3 => Uint16x4],
     attributes![4 => Float32x4, 5 => Float32x4, 6 => Float32x3, 7 => Uint32]
 );
+const TOY_VERTEX: [wgpu::VertexAttribute; 4] =
+    attributes![0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Unorm8x4];
 const TOYS: Shader = shader!(
     "toys.wgsl",
-    attributes![0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Unorm8x4],
+    TOY_VERTEX,
     attributes![4 => Float32x4, 5 => Float32x4, 6 => Float32x4, 7 => Float32x2, 8 => Float32x2]
+);
+const JOINTS: Shader = shader!(
+    "toys.wgsl" "joints.wgsl",
+    TOY_VERTEX,
+    attributes![
+        4 => Float32x4, 5 => Float32x4, 6 => Float32x4, 7 => Float32x2, 8 => Float32x2,
+        9 => Float32x4, 10 => Float32, 11 => Float32, 12 => Float32
+    ]
 );
 const INTERFACE: Shader =
     shader!("interface.wgsl", attributes![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4]);
@@ -61,6 +71,11 @@ pub fn pipeline(gpu: &Gpu, layer: Layer, format: wgpu::TextureFormat) -> wgpu::R
     let usual = ["vertex", "fragment"];
     let (Shader(source, inputs), [vertex, fragment], blending, cull_mode) = match layer {
         Layer::Toys => (TOYS, usual, Blending::Opaque, one_side),
+        Layer::Joints => (JOINTS, ["piece", "stranded"], Blending::Opaque, one_side),
+        Layer::JointOutline => {
+            (JOINTS, ["piece_outline", "tinted"], Blending::Opaque, Some(wgpu::Face::Front))
+        }
+        Layer::JointGhost => (JOINTS, ["piece", "stranded"], Blending::AlphaWithDepth, one_side),
         Layer::Props => (PROP_BLOCKS, ["prop_face", "opaque"], Blending::Opaque, one_side),
         Layer::PropShapes => (PROP_SHAPES, ["prop_shape", "cutout"], Blending::Opaque, one_side),
         Layer::PropLeaves => (PROP_BLOCKS, ["prop_face", "cutout"], Blending::Opaque, one_side),

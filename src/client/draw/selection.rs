@@ -96,7 +96,7 @@ fn cage(marks: &mut Marks, bounds: Aabb) {
     }
 }
 
-fn edges(Aabb { min, max }: Aabb) -> impl Iterator<Item = [DVec3; 2]> {
+pub fn edges(Aabb { min, max }: Aabb) -> impl Iterator<Item = [DVec3; 2]> {
     let corner = move |bits: usize| DVec3::select([1, 2, 4].map(|bit| bits & bit != 0).into(), max, min);
     let pairs = (0..8).flat_map(|from| [1, 2, 4].map(|bit| [from, from | bit]));
     pairs.filter(|[from, to]| from != to).map(move |ends| ends.map(corner))

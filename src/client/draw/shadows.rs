@@ -1,4 +1,4 @@
-//! Draws soft shadows under the toys and the player's figure.
+//! Draws soft shadows under the toys, their wheels and balloons, and the player's figure.
 
 use bevy::prelude::*;
 use glam::{DVec3, IVec3};
@@ -10,7 +10,8 @@ use crate::client::running::{CurrentGame, Moment};
 use crate::client::view::View;
 use crate::game::Form;
 use crate::math::{Aabb, BlockBox, BlockPos, smoothstep};
-use crate::toys::ToyView;
+use crate::physics::JointKind;
+use crate::toys::{BALLOON_RADIUS, JointView, ToyView};
 use crate::world::{Block, Hull, Part, PartFace, Reader};
 
 /// Only this many of the nearest toys cast a shadow.
@@ -41,8 +42,10 @@ pub fn draw(
         centre: toy.position_at(moment.toy_share),
         radius: shadow_radius(toy),
     });
-    let mut casters: Vec<ShadowCaster> =
-        toys.filter(|caster| caster.distance < SHADOW_DISTANCE && caster.radius < LARGEST_CASTER).collect();
+    let attachments = game.joints().filter_map(|joint| attachment_caster(joint, moment.toy_share, &view));
+    let mut casters: Vec<ShadowCaster> = (toys.chain(attachments))
+        .filter(|caster| caster.distance < SHADOW_DISTANCE && caster.radius < LARGEST_CASTER)
+        .collect();
     let farthest = keep_nearest(&mut casters);
 
     let mut marks = Marks::new(&view);
@@ -52,7 +55,7 @@ pub fn draw(
         let strength = smoothstep(farthest, 0.7 * farthest, distance);
         add_shadow(&mut marks, &mut blocks, centre, radius, strength);
     }
-    if view.shows_player() && game.form() == Form::Walker {
+    if view.shows_player() && game.form() == Form::Walker && game.seat().is_none() {
         let radius = 0.75 * game.player().table().width as f32;
         add_shadow(&mut marks, &mut blocks, moment.feet + DVec3::Y * 0.4, radius, 1.0);
     }
@@ -66,6 +69,19 @@ fn shadow_radius(toy: ToyView) -> f32 {
         Some(model) if !model.shape.is_ball() => 1.3 * (half.x * half.z).sqrt() * toy.fate().presence(),
         _ => toy.radius(),
     }
+}
+
+/// Of all joints and attachments, only a wheel and a balloon are large enough to cast a shadow.
+fn attachment_caster(joint: JointView, share: f32, view: &View) -> Option<ShadowCaster> {
+    let radius = match joint.kind() {
+        JointKind::Wheel => 0.85 * joint.settings().radius(),
+        JointKind::Balloon => BALLOON_RADIUS as f32,
+        _ => return None,
+    };
+    let (middle, reach) = joint.rough_bounds();
+    let centre =
+        (middle.distance(view.eye) - reach < SHADOW_DISTANCE.into()).then(|| joint.body_at(share).place)?;
+    Some(ShadowCaster { distance: view.offset_to(centre).length(), centre, radius })
 }
 
 /// Drops all but the nearest casters, and gives the distance at which shadows then end.

@@ -40,6 +40,29 @@ pub struct Instance {
     pub levels: Vec2,
 }
 
+impl Instance {
+    /// An opaque instance at an offset from the eye, in a light that is known.
+    pub fn lit(
+        centre: Vec3,
+        scale: f32,
+        turn: Quat,
+        texture: ToyTexture,
+        tint: Colour,
+        levels: Vec2,
+    ) -> Self {
+        Self {
+            centre,
+            scale,
+            turn: turn.into(),
+            tint: tint.truncate(),
+            pictures: ToyPictures::new(texture, Some(FacePose::CALM)),
+            gloss: texture.gloss(),
+            opacity: 1.0,
+            levels,
+        }
+    }
+}
+
 /// The skin and the face that an instance shows. It is a whole number of 24 bits or fewer, which a float holds exactly.
 ///
 /// | bits | hold |
@@ -81,16 +104,8 @@ impl InstanceMaker<'_> {
         texture: ToyTexture,
         tint: Colour,
     ) -> Instance {
-        Instance {
-            centre: self.view.offset_to(position),
-            scale,
-            turn: turn.into(),
-            tint: tint.truncate(),
-            pictures: ToyPictures::new(texture, Some(FacePose::CALM)),
-            gloss: texture.gloss(),
-            opacity: 1.0,
-            levels: self.terrain.scenery.light_at(position),
-        }
+        let levels = self.terrain.scenery.light_at(position);
+        Instance::lit(self.view.offset_to(position), scale, turn, texture, tint, levels)
     }
 
     pub fn fruit(&self, tier: Tier, position: DVec3, radius: f32, turn: Quat) -> Instance {
@@ -159,11 +174,8 @@ pub struct RigidModels {
 impl FromWorld for RigidModels {
     fn from_world(world: &mut World) -> Self {
         let (mut all, mut solids) = (TriangleMesh::default(), Vec::new());
-        for (solid, model) in RigidModel::all().map(|solid| (solid, solid.model())) {
-            let (first_vertex, first_index) = (all.vertices.len() as u32, all.indices.len() as u32);
-            all.vertices.extend(model.vertices);
-            all.indices.extend(model.indices.iter().map(|index| first_vertex + index));
-            solids.push((solid, first_index..all.indices.len() as u32, Vec::new()));
+        for solid in RigidModel::all() {
+            solids.push((solid, all.append(solid.model()), Vec::new()));
         }
         let gpu = world.resource::<Gpu>();
         Self {

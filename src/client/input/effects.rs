@@ -33,6 +33,7 @@ impl Dispatcher<'_> {
         match control {
             Control::Menu => self.go_back(),
             Control::Hud => self.switches.bare ^= true,
+            Control::Camera if driver.game().seat().is_some() => self.switches.drivers_view ^= true,
             Control::Camera => self.switches.third_person ^= true,
             Control::Figures => self.switches.figures ^= true,
             Control::FullScreen => {
@@ -44,6 +45,8 @@ impl Dispatcher<'_> {
             Control::Palette if building && on_foot => self.mode.set(Mode::Palette),
             Control::Blueprints if building && on_foot => self.mode.set(Mode::Blueprints),
             Control::Blueprints if mode == Mode::Blueprints => self.mode.set(Mode::Playing),
+            Control::Tune if in_world && has_joint_to_tune(driver.game()) => self.mode.set(Mode::TuningJoint),
+            Control::Tune if mode == Mode::TuningJoint => self.mode.set(Mode::Playing),
             Control::Tune if in_world && driver.game().block_to_adjust().is_some() => {
                 self.mode.set(Mode::Adjusting)
             }
@@ -107,6 +110,13 @@ impl Dispatcher<'_> {
             self.driver.order(Command::Slot(slot));
         }
     }
+}
+
+/// Whether a joint is in view, or a tool that has settings is in hand.
+fn has_joint_to_tune(game: &Game) -> bool {
+    let has_tool = matches!(game.hotbar().held(), Item::Joint(tool) if !tool.kind().settings().is_empty());
+    let sees_joint = || !game.is_joint_begun() && game.joint_in_view().is_some();
+    !game.has_no_hands() && game.grip().is_none() && (has_tool || sees_joint())
 }
 
 /// Gives the command for a control that acts on the player, the toys or the machines.

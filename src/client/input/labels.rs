@@ -49,6 +49,12 @@ impl Labels<'_> {
         if self.has_gamepad() { keys } else { format!("Mouse or {keys}") }
     }
 
+    /// Names the controls that drive forwards and backwards from a seat.
+    pub fn throttle(&self) -> String {
+        let keys = || format!("{} {}", self.of(Action::Forward), self.of(Action::Back));
+        if self.has_gamepad() { "RT LT".to_owned() } else { keys() }
+    }
+
     pub fn dropping(&self) -> String {
         format!("{} or {}", self.of(Action::Remove), self.of(Action::Jump))
     }

@@ -1,4 +1,5 @@
-//! Reads gamepads. Any number of them act as one. The sticks cannot be rebound, and nor can A, B and X in a panel.
+//! Reads gamepads. Any number of them act as one. The sticks cannot be rebound, and nor can A, B and X in a panel
+//! or the triggers in a seat.
 
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
@@ -30,12 +31,15 @@ pub(super) enum PadEvent {
     /// An axis of a stick has a new value. Stick 0 is the left one, and axis 0 is across. Right and forward are
     /// positive.
     Moved(usize, usize, f32),
+    /// A trigger has been pulled by a share of its travel. Trigger 0 is the left one.
+    Pulled(usize, f32),
     Unplugged,
 }
 
 #[derive(Resource, Default)]
 pub struct Pad {
     sticks: [Vec2; 2],
+    triggers: [f32; 2],
     /// The mouse buttons that the gamepad has pressed or released over a panel in this frame.
     pub clicks: Vec<(PointerButton, bool)>,
 }
@@ -46,6 +50,14 @@ impl Pad {
         self.sticks.map(|stick| {
             stick.normalize_or_zero() * f32::inverse_lerp(DEAD_ZONE, 1.0, stick.length()).clamp(0.0, 1.0)
         })
+    }
+
+    /// How a driver pushes, to the right and forward. While a trigger is pulled, the left stick only steers.
+    fn driving(&self) -> Vec2 {
+        let [back, forward] =
+            self.triggers.map(|pull| f32::inverse_lerp(DEAD_ZONE, 1.0, pull).clamp(0.0, 1.0));
+        let [stick, _] = self.sticks();
+        if back + forward > 0.0 { stick.with_y(forward - back) } else { stick }
     }
 }
 
@@ -81,6 +93,8 @@ fn translate(event: EventType) -> Option<PadEvent> {
         EventType::AxisChanged(Axis::LeftStickY, push, _) => PadEvent::Moved(0, 1, push),
         EventType::AxisChanged(Axis::RightStickX, push, _) => PadEvent::Moved(1, 0, push),
         EventType::AxisChanged(Axis::RightStickY, push, _) => PadEvent::Moved(1, 1, push),
+        EventType::ButtonChanged(Button::LeftTrigger2, pull, _) => PadEvent::Pulled(0, pull),
+        EventType::ButtonChanged(Button::RightTrigger2, pull, _) => PadEvent::Pulled(1, pull),
         EventType::Disconnected => PadEvent::Unplugged,
         _ => return None,
     })
@@ -138,8 +152,11 @@ fn read(
                     dispatcher.input_state.device = Device::Gamepad;
                 }
             }
+            PadEvent::Pulled(trigger, pull) => {
+                pad.triggers[trigger] = if pull.is_finite() { pull } else { 0.0 }
+            }
             PadEvent::Unplugged => {
-                pad.sticks = default();
+                (pad.sticks, pad.triggers) = default();
                 dispatcher.held.release_device(Device::Gamepad);
                 if std::mem::take(&mut dispatcher.input_state.device) == Device::Gamepad {
                     dispatcher.interrupt();
@@ -148,7 +165,9 @@ fn read(
         }
     }
     let is_steering = window.focused && dispatcher.mode.get() == Mode::Playing;
-    let [walk, look] = pad.sticks().map(|stick| if is_steering { stick.as_dvec2() } else { DVec2::ZERO });
+    let [left, right] = pad.sticks();
+    let left = if dispatcher.driver.game().seat().is_some() { pad.driving() } else { left };
+    let [walk, look] = [left, right].map(|stick| if is_steering { stick.as_dvec2() } else { DVec2::ZERO });
     dispatcher.driver.input().steer(Stick::new(walk));
     dispatcher.held.cruising &= walk != DVec2::ZERO;
     if look != DVec2::ZERO && !dispatcher.driver.game().is_at_machine() {

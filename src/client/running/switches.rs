@@ -18,6 +18,8 @@ pub struct Switches {
     pub figures: bool,
     /// Whether the camera follows from behind.
     pub third_person: bool,
+    /// Whether the camera is at the eyes of a player in a seat. It follows from behind otherwise.
+    pub drivers_view: bool,
     /// The quality that a command chose. It overrides the setting until the setting is changed.
     pub quality: Option<QualityLevel>,
     /// The view distance that a command chose, m. It overrides the setting in the same way.
@@ -31,7 +33,7 @@ pub fn obey_scripts(mut requests: MessageReader<DisplayRequest>, mut switches: R
         match request.0 {
             WindowOption::XRay(on) => switches.xray = on,
             WindowOption::Hud(on) => switches.bare = !on,
-            WindowOption::ThirdPerson(on) => switches.third_person = on,
+            WindowOption::ThirdPerson(on) => (switches.third_person, switches.drivers_view) = (on, !on),
             WindowOption::ViewDistance(distance) => switches.view_distance = Some(distance),
             WindowOption::Quality(level) => switches.quality = Some(level),
             // The frame timer reads this request itself.

@@ -2,10 +2,13 @@
 
 use glam::DVec3;
 
+use super::contraptions::JointSounds;
+use super::hums::HumCue;
 use super::knocks::{Knocks, voice};
 use super::synth::{Sound, SoundMaterial};
 use crate::game::{Event, Form, Game};
 use crate::math::BlockPos;
+use crate::physics::JointKind;
 use crate::toys::Tier;
 use crate::world::Block;
 
@@ -41,6 +44,7 @@ impl SoundCue {
 #[derive(Default)]
 pub struct Listener {
     knocks: Knocks,
+    joints: JointSounds,
     feet: Option<DVec3>,
     /// The share of a stride that the player has gone since their last step.
     since_step: f64,
@@ -62,7 +66,13 @@ impl Listener {
         }
         cues.extend(self.footstep(game));
         self.knocks.listen(game, &mut cues);
+        self.joints.listen(game, &mut cues);
         cues
+    }
+
+    /// What was running when the game was last heard. It is `None` if the toys' time had stood still.
+    pub fn hums(&self) -> Option<&[HumCue]> {
+        self.joints.hums.as_deref()
     }
 
     fn footstep(&mut self, game: &Game) -> Option<SoundCue> {
@@ -72,7 +82,7 @@ impl Listener {
         let is_climbing =
             !player.on_ground() && game.world().block(BlockPos::containing(feet)).kind() == Block::LADDER;
         let material = match floor {
-            _ if game.form() == Form::Ball || player.is_flying() => None,
+            _ if game.form() == Form::Ball || player.is_flying() || game.seat().is_some() => None,
             _ if player.is_swimming() || player.is_wading() => Some(SoundMaterial::Water),
             _ if is_climbing => Some(SoundMaterial::of(Block::LADDER)),
             floor => floor.is_solid().then(|| SoundMaterial::of(floor)),
@@ -138,6 +148,17 @@ fn of_event(event: &Event, game: &Game) -> Option<SoundCue> {
         }
         Event::Cut(place) => SoundCue::at(place, Sound::Slice, 0.7, 1.0),
         Event::Torn(place) => SoundCue::at(place, Sound::Rip, 0.8, 1.0),
+        Event::Joined(id) => {
+            let joint = game.joint(id)?;
+            let sound = if joint.kind() == JointKind::Balloon { Sound::Inflate } else { Sound::Ratchet };
+            SoundCue::at(joint.points()[0], sound, 0.6, 1.0)
+        }
+        Event::Unjoined(JointKind::Balloon, place) => SoundCue::at(place, Sound::Burst, 0.8, 1.0),
+        Event::Unjoined(_, place) => SoundCue::at(place, Sound::Break(SoundMaterial::Metal), 0.5, 1.2),
+        Event::Marked(place) => SoundCue::at(place, Sound::Step(SoundMaterial::Metal), 0.45, 1.8),
+        Event::Seated(is_sitting) => {
+            SoundCue { pitch: if is_sitting { 0.9 } else { 1.3 }, ..SoundCue::own(Sound::Thump, 0.4) }
+        }
         Event::Wanded(..) => SoundCue::own(Sound::Shimmer, 0.3),
         Event::Tossed => SoundCue::own(Sound::Toss, 0.2),
         Event::Won(_) | Event::Finished => SoundCue::own(Sound::Chime, 0.5),

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use glam::{DVec3, Quat, Vec2, Vec3};
 
 use super::cues::SoundCue;
+use super::hums::{Hum, HumCue, HumVoice};
 use super::synth::{RATE, Sound};
 use crate::math::Random;
 
@@ -17,6 +18,8 @@ pub const EARSHOT: f32 = 48.0;
 const HALVING: f32 = 9.0;
 /// This many sounds of one kind can play at once, each quieter than the one before.
 const MOST_ALIKE: usize = 4;
+/// Any number of things that hum alike are at most this many times as strong as the loudest of them.
+const CHORUS: f32 = 1.5;
 /// Sounds of one kind start at least this far apart, s.
 const SPACING: f32 = 0.05;
 /// Each sound is synthesised in this many variations.
@@ -38,17 +41,14 @@ pub struct ListenerPose {
 }
 
 impl ListenerPose {
-    /// Gives a cue's gain in the left and the right ear.
-    fn gains(self, cue: &SoundCue) -> Vec2 {
-        let (distance, way) = cue.place.map_or((0.0, Vec3::ZERO), |place| {
+    /// Gives a sound's gain in the left and the right ear.
+    fn gains(self, place: Option<DVec3>, loudness: f32) -> Vec2 {
+        let (distance, way) = place.map_or((0.0, Vec3::ZERO), |place| {
             let offset = self.turn.inverse() * (place - self.camera).as_vec3();
             (place.distance(self.position) as f32, offset / offset.length().max(1.0))
         });
         let fading = (1.0 - distance / EARSHOT).max(0.0).sqrt() / (1.0 + distance / HALVING);
-        Vec2::from_angle(FRAC_PI_4 * (1.0 + 0.8 * way.x))
-            * cue.loudness
-            * fading
-            * (1.0 - 0.25 * way.z.max(0.0))
+        Vec2::from_angle(FRAC_PI_4 * (1.0 + 0.8 * way.x)) * loudness * fading * (1.0 - 0.25 * way.z.max(0.0))
     }
 }
 
@@ -69,6 +69,7 @@ pub struct Mixer {
     rate: f32,
     bank: HashMap<Sound, Vec<Arc<[f32]>>>,
     voices: Vec<Voice>,
+    hums: [HumVoice; Hum::ALL.len()],
     random: Random,
     /// The sum's recent peak.
     level: f32,
@@ -85,6 +86,7 @@ impl Mixer {
             rate: rate as f32,
             bank: Sound::all().map(|sound| (sound, takes(sound))).collect(),
             voices: Vec::new(),
+            hums: Hum::ALL.map(HumVoice::new),
             random: Random::new(0),
             level: 0.0,
             last: Vec2::ZERO,
@@ -93,7 +95,8 @@ impl Mixer {
 
     /// Starts a voice for each cue that there is room for. The loudest cues have the first claim.
     pub fn play(&mut self, cues: &[SoundCue], ears: ListenerPose) {
-        let mut heard: Vec<(&SoundCue, Vec2)> = cues.iter().map(|cue| (cue, ears.gains(cue))).collect();
+        let mut heard: Vec<(&SoundCue, Vec2)> =
+            cues.iter().map(|cue| (cue, ears.gains(cue.place, cue.loudness))).collect();
         heard.sort_by(|a, b| b.1.length().total_cmp(&a.1.length()));
         for (&SoundCue { sound, pitch, .. }, gains) in
             heard.into_iter().filter(|(_, gains)| gains.length() > 1e-3)
@@ -113,9 +116,21 @@ impl Mixer {
         }
     }
 
+    /// Sets each kind of hum to all that makes it. The loudest of those gives the pitch.
+    pub fn keep_humming(&mut self, cues: &[HumCue], ears: ListenerPose) {
+        for (hum, voice) in Hum::ALL.into_iter().zip(&mut self.hums) {
+            let alike = cues.iter().filter(|cue| cue.hum == hum);
+            let heard = alike.map(|cue| (ears.gains(Some(cue.place), cue.loudness), cue.pitch));
+            let power: Vec2 = heard.clone().map(|(gains, _)| gains * gains).sum();
+            let loudest = heard.max_by(|a, b| a.0.length().total_cmp(&b.0.length()));
+            let limit = loudest.map_or(0.0, |(gains, _)| CHORUS * gains.length());
+            voice.keep_up(power.map(f32::sqrt).clamp_length_max(limit), loudest.map(|(_, pitch)| pitch));
+        }
+    }
+
     /// The next sample, left and right.
     pub fn next_frame(&mut self) -> Vec2 {
-        let mut sum = Vec2::ZERO;
+        let mut sum: Vec2 = self.hums.iter_mut().map(|hum| hum.next_frame(self.rate)).sum();
         self.voices.retain_mut(|voice| {
             let index = voice.at as usize;
             let Some(&[before, after]) = voice.samples.get(index..index + 2) else { return false };

@@ -1,7 +1,9 @@
 //! Plays the game's sounds. `cues` works out what is heard, `synth` makes each sound from tones and noise, `mixer`
 //! places them and keeps the sum in bounds, and `speaker` plays it. The game knows nothing of any of them.
 
+mod contraptions;
 mod cues;
+mod hums;
 mod knocks;
 mod mixer;
 mod speaker;
@@ -40,6 +42,8 @@ fn play(
     if let Some(mixer) = &mut *speaker.mixer() {
         // Loudness is heard as about the root of the amplitude.
         (mixer.volume, mixer.muffled) = ((settings.volume as f32 / 100.0).powi(2), view.under_water);
-        mixer.play(&cues, ListenerPose { position: moment.eye, camera: view.eye, turn: view.turn });
+        let ears = ListenerPose { position: moment.eye, camera: view.eye, turn: view.turn };
+        mixer.play(&cues, ears);
+        listener.hums().into_iter().for_each(|hums| mixer.keep_humming(hums, ears));
     }
 }

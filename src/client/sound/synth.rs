@@ -28,6 +28,14 @@ pub enum Sound {
     Blast,
     /// The wand loosens or settles something.
     Shimmer,
+    /// A joint is made.
+    Ratchet,
+    /// A balloon is blown up, or bursts.
+    Inflate,
+    Burst,
+    /// A rope or a hinge takes a strain, or a spring turns back.
+    Creak,
+    Twang,
     /// Two fruits merge.
     Pop,
     Toss,
@@ -128,7 +136,7 @@ impl Sound {
         let of_blocks = SoundMaterial::ALL.into_iter().flat_map(|material| {
             [Step(material), Place(material), Break(material), Open(material), Shut(material)]
         });
-        of_blocks.chain([
+        of_blocks.chain([Ratchet, Inflate, Burst, Creak, Twang]).chain([
             Splash, Squish, Thump, Knock, Squelch, Slice, Rip, Blast, Shimmer, Pop, Toss, Chime, GameOver,
         ])
     }
@@ -230,6 +238,31 @@ impl Sound {
                 SoundPart { attack: 0.02, ..noise(0.0, 1.5, 1.0, [420.0, 70.0], 0.7) },
             ],
             Self::Shimmer => tune(&[1046.5, 1318.5, 1568.0, 2093.0], 0.035, 0.3),
+            Self::Ratchet => {
+                let home = SoundMaterial::Metal.blow(0.15, 0.8, 0.8, random);
+                [latch(0.0), latch(0.045), latch(0.09), home].concat()
+            }
+            Self::Inflate => vec![
+                SoundPart { attack: 0.1, ..noise(0.0, 0.45, 1.0, [700.0, 2600.0], 3.0) },
+                SoundPart { attack: 0.02, ..tone(0.24, 0.14, 0.35, [800.0, 1500.0]) },
+            ],
+            Self::Burst => {
+                vec![noise(0.0, 0.07, 1.0, [2400.0, 900.0], 0.5), tone(0.0, 0.08, 0.7, [320.0, 120.0])]
+            }
+            // The slips of a strain come ever more slowly.
+            Self::Creak => {
+                let slip = |count: f32| {
+                    let band = (900.0 - 14.0 * count) * random.between(0.95, 1.05);
+                    noise(0.011 * count + 0.0005 * count * count, 0.025, 1.0 - 0.04 * count, [band; 2], 10.0)
+                };
+                (0..18_u8).map(f32::from).map(slip).collect()
+            }
+            // Two close notes beat against each other as they rise.
+            Self::Twang => vec![
+                tone(0.0, 0.5, 1.0, [150.0, 230.0]),
+                tone(0.0, 0.5, 0.8, [163.0, 246.0]),
+                tone(0.0, 0.25, 0.3, [620.0, 900.0]),
+            ],
             Self::Pop => vec![
                 tone(0.0, 0.05, 1.0, [300.0, 600.0]),
                 tone(0.012, 0.22, 0.9, [523.0; 2]),

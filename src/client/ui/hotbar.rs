@@ -84,6 +84,7 @@ pub fn title(item: Item) -> String {
                 name.replace('-', " ")
             ))
         }
+        Item::Joint(tool) => theme::capitalised(super::joints::name(tool)),
         Item::Block(block) => theme::capitalised(&block_title(block).replace('-', " ")),
         _ => theme::capitalised(&item.name().replace('-', " ")),
     }

@@ -5,22 +5,26 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32, vec2};
 
 use super::builder_hint;
+use super::joints::hints::{self, AdviceRow};
 use super::theme::{self, ACCENT, GAP, SHEER_PANEL, TEXT};
 use crate::client::art::CUT_COLOURS;
 use crate::client::common::Mode;
 use crate::client::input::{Builder, HeldActions, Labels};
 use crate::client::running::{Clock, CurrentGame, GameEvent, Moment, Switches};
 use crate::client::settings::Control;
-use crate::client::view::{Bursts, View, WandCatch};
+use crate::client::view::{Bursts, Crosshair, ToolAim, View, WandCatch};
 use crate::game::{Event, Form, Game, Item};
 use crate::player::Action;
-use crate::toys::{BLOCKS_IN_A_PROP, FRUIT_LIMIT, PROP_LIMIT, SOFT_LIMIT, ToyCounts};
+use crate::toys::{BLOCKS_IN_A_PROP, FRUIT_LIMIT, JOINT_LIMIT, PROP_LIMIT, SOFT_LIMIT, ToyCounts, ToyView};
 use crate::world::Block;
 
 /// A new player's hint shows this many of the controls.
 const HINT_ROWS: usize = 10;
 /// It shows for this long, s.
 const HINT_TIME: f32 = 40.0;
+
+/// Rows of advice are this far apart, in points.
+const ADVICE_SPACING: f32 = 33.0;
 
 /// A race's result shows for this long, s.
 const RESULT_TIME: f32 = 8.0;
@@ -54,23 +58,27 @@ pub fn show_aiming(
     mut contexts: EguiContexts,
     (game, moment, mode): (Res<CurrentGame>, Res<Moment>, Res<State<Mode>>),
     (builder, catch, labels): (Res<Builder>, Res<WandCatch>, Labels),
+    (crosshair, tool): (Res<Crosshair>, ToolAim),
 ) -> Result {
-    if !mode.is_in_world() || game.is_at_machine() {
+    if !mode.is_in_world() || game.is_at_machine() || game.seat().is_some() {
         return Ok(());
     }
     let context = contexts.ctx_mut()?;
     let (screen, painter) = backdrop(context);
+    let about_joints = hints::advice(&game, &crosshair, tool.preview(), &labels);
     if builder.has_mouse()
         && let Some(region) = builder.region(&game, moment.eye, moment.look)
     {
         builder_hint::show(context, &builder, region, &labels);
+    } else if !about_joints.is_empty() {
+        show_advice(context, &about_joints);
     } else if game.cuts_in_view().is_some() {
         let [across, upright] = CUT_COLOURS.map(|[red, green, blue]| Color32::from_rgb(red, green, blue));
         let [remove, place] = [Action::Remove, Action::Place].map(|action| labels.of(action));
         let cuts = [(format!("{remove} cuts across"), across), (format!("{place} cuts upright"), upright)];
-        show_advice(context, &cuts);
+        show_advice(context, &[cuts.into()]);
     } else if let Some(advice) = advice(&game, &catch, &labels) {
-        show_advice(context, &[(advice, ACCENT)]);
+        show_advice(context, &[vec![(advice, ACCENT)]]);
     }
     if game.form() == Form::Walker {
         for (grow, colour) in [(1.0, Color32::from_black_alpha(150)), (0.0, Color32::WHITE)] {
@@ -83,18 +91,21 @@ pub fn show_aiming(
     Ok(())
 }
 
-/// Shows some pieces of advice in a row under the crosshair, each in its own colour.
-fn show_advice(context: &egui::Context, pieces: &[(String, Color32)]) {
-    let area = egui::Area::new(egui::Id::new(("advice", pieces))).interactable(false);
+/// Shows some rows of advice under the crosshair.
+fn show_advice(context: &egui::Context, rows: &[AdviceRow]) {
     let frame = egui::Frame::new().fill(SHEER_PANEL).corner_radius(8).inner_margin(6);
-    let row = |ui: &mut egui::Ui| {
-        ui.spacing_mut().item_spacing.x = 24.0;
-        for (text, colour) in pieces {
-            ui.add(egui::Label::new(egui::RichText::new(text).color(*colour)).extend());
-        }
-    };
-    area.anchor(Align2::CENTER_TOP, [0.0, 0.68 * context.viewport_rect().height()])
-        .show(context, |ui| frame.show(ui, |ui| ui.horizontal(row)));
+    for (nth, pieces) in rows.iter().enumerate() {
+        let row = |ui: &mut egui::Ui| {
+            ui.spacing_mut().item_spacing.x = 24.0;
+            for (text, colour) in pieces {
+                ui.add(egui::Label::new(egui::RichText::new(text).color(*colour)).extend());
+            }
+        };
+        let top = 0.68 * context.viewport_rect().height() + ADVICE_SPACING * nth as f32;
+        let area = egui::Area::new(egui::Id::new(("advice", pieces))).interactable(false);
+        area.anchor(Align2::CENTER_TOP, [0.0, top])
+            .show(context, |ui| frame.show(ui, |ui| ui.horizontal(row)));
+    }
 }
 
 /// Shows the score, the counts of toys and whatever is switched on, in the top right corner.
@@ -160,7 +171,7 @@ pub fn show_controls(
         );
     }
     let is_playing = matches!(**mode, Mode::Opening | Mode::Playing);
-    let is_walking = game.form() == Form::Walker && !game.is_at_machine();
+    let is_walking = !game.has_no_hands();
     let has_room = !switches.figures && !builder.has_mouse();
     if is_playing && is_walking && has_room && *seconds_shown < HINT_TIME {
         *seconds_shown += time.delta_secs();
@@ -197,8 +208,11 @@ fn advice(game: &Game, catch: &WandCatch, labels: &Labels) -> Option<String> {
             if catch.count() == 1 { "block" } else { "blocks" }
         ))
     } else if game.hotbar().held() == Item::Wand && !game.has_no_hands() {
-        let settles = game.toy_in_view()?.model()?.scale == 1.0;
-        settles.then(|| format!("{place} turns it into blocks"))
+        let settles = |toy: &ToyView| toy.model().is_some_and(|model| model.scale == 1.0);
+        Some(match game.contraption_of(game.toy_in_view().filter(settles)?.id()).filter(settles).count() {
+            1 => format!("{place} turns it into blocks"),
+            count => format!("{place} turns all {count} parts into blocks"),
+        })
     } else if game.hotbar().held() == Item::Knife && !game.has_no_hands() {
         Some(match game.toy_in_view().filter(|toy| toy.model().is_some()) {
             Some(prop) if prop.lattice().is_some() => "There is nothing to cut here".to_owned(),
@@ -263,6 +277,7 @@ fn status(game: &Game, labels: &Labels, held: &HeldActions) -> impl Iterator<Ite
         count("Fruits", fruits, FRUIT_LIMIT),
         count("Soft toys", softs, SOFT_LIMIT),
         count("Props", props, PROP_LIMIT),
+        count("Joints", game.joints().len(), JOINT_LIMIT),
         clock.paused.then(|| {
             note(format!(
                 "Toys paused: {} goes on, {} steps",

@@ -14,6 +14,7 @@ mod hotbar;
 mod hud;
 mod icons;
 mod import;
+mod joints;
 mod machines;
 mod notices;
 mod overlay;
@@ -37,6 +38,7 @@ use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
 use super::common::{InMenu, Mode};
 use super::input::InputState;
 use super::running::{CurrentGame, Switches};
+use super::view::Ride;
 
 pub fn plugin(app: &mut App) {
     // The order is fixed, since panels that share a layer are painted in it.
@@ -50,6 +52,7 @@ pub fn plugin(app: &mut App) {
             hud::show_status,
             hud::show_clocks,
             hud::show_controls,
+            joints::dashboard::show.run_if(resource_exists::<Ride>),
         )
             .chain()
             .run_if(shows_hud),
@@ -61,6 +64,7 @@ pub fn plugin(app: &mut App) {
         (
             (toy_panel::follow_loosening, toy_panel::show).chain().run_if(in_state(Mode::Tuning)),
             block_panel::show.run_if(in_state(Mode::Adjusting)),
+            joints::panel::show.run_if(in_state(Mode::TuningJoint)),
         )
             .chain(),
         (build_panel::notice_edits, build_panel::show).chain().run_if(in_state(Mode::Building)),
@@ -86,6 +90,7 @@ pub fn plugin(app: &mut App) {
         console::plugin,
         fonts::plugin,
         import::plugin,
+        joints::panel::plugin,
         notices::plugin,
         palette::plugin,
         #[cfg(feature = "gamepad")]

@@ -1,10 +1,12 @@
-//! Places the camera at the player's eye, behind the player, or in front of the machine in use.
+//! Places the camera at the player's eye, behind the player or their vehicle, or in front of the machine in use.
 
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 use glam::DVec3;
 
 use super::chase::{BOOM, BOOM_RATE, BOOM_STEP, CLEARANCE, Chase};
+use super::ride::{self, Ride};
+use super::seat_camera::{SeatCamera, SeatShot};
 use crate::client::common::FrameSet;
 use crate::client::running::{CurrentGame, Moment, Switches};
 use crate::client::settings::Settings;
@@ -15,6 +17,8 @@ use crate::world::{Block, Hull, World};
 
 /// The field of view widens by this much at a sprint, degrees.
 const SPRINT_WIDENING: f32 = 7.0;
+/// In a seat it widens by up to twice that, between these speeds, m/s.
+const RUSHING: [f32; 2] = [5.0, 24.0];
 /// It settles at this rate, 1/s.
 const WIDENING_RATE: f32 = 10.0;
 /// The field of view at a machine, degrees. A long lens keeps a pile of fruit from looking skewed.
@@ -29,7 +33,8 @@ const WATER_DIP: f64 = 0.1;
 const NEAR: f32 = 0.05;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<View>().add_systems(Update, follow_player.in_set(FrameSet::Follow));
+    app.init_resource::<View>()
+        .add_systems(Update, (ride::follow_seat, follow_player).chain().in_set(FrameSet::Follow));
 }
 
 /// The camera in this frame. Everything is drawn relative to its eye.
@@ -135,6 +140,8 @@ struct CameraRig {
     boom: f64,
     /// The chase camera, while the player is a ball.
     chase: Option<Chase>,
+    /// The camera of a seat, while the player is in one.
+    seated: Option<SeatCamera>,
 }
 
 impl CameraRig {
@@ -144,11 +151,20 @@ impl CameraRig {
         &mut self,
         game: &Game,
         moment: &Moment,
-        third_person: bool,
+        (ride, switches): (Option<&Ride>, &Switches),
         elapsed: f32,
         seconds: f32,
     ) -> (DVec3, Look) {
         let (world, look) = (game.world(), moment.look);
+        if let Some(ride) = ride {
+            let shot =
+                SeatShot { ride, look, is_from_behind: !switches.drivers_view, swings: seconds < AGES };
+            let camera = self.seated.get_or_insert_with(|| SeatCamera::new(self.boom, shot));
+            let pose = camera.follow(&mut world.reader(), shot, elapsed.into());
+            self.boom = camera.boom;
+            return pose;
+        }
+        self.seated = None;
         if let Some(ball) = game.ball() {
             let chase = self.chase.get_or_insert(Chase::new(self.boom));
             let centre = ball.position_at(moment.toy_share);
@@ -156,7 +172,7 @@ impl CameraRig {
             self.boom = chase.boom;
             return pose;
         }
-        let (back, wanted) = (-look.direction(), if third_person { BOOM } else { 0.0 });
+        let (back, wanted) = (-look.direction(), if switches.third_person { BOOM } else { 0.0 });
         let eased = wanted + (self.boom - wanted) * (-BOOM_RATE * f64::from(seconds)).exp();
         (self.boom, self.chase) = (room_behind(world, moment.eye, back, eased), None);
         (moment.eye + back * self.boom, look)
@@ -189,28 +205,33 @@ fn clear_of_the_surface(world: &World, eye: DVec3) -> DVec3 {
     close.map_or(eye, |level| eye.with_y(level + BAND.copysign(eye.y - level)))
 }
 
+/// How much the player's speed widens the field of view, degrees.
+fn widening(game: &Game, ride: Option<&Ride>) -> f32 {
+    let player = game.player();
+    let usual = if player.is_flying() { FLY } else { player.table().walk };
+    let is_sprinting = game.ball().is_none() && player.velocity().with_y(0.0).length() > 1.15 * usual;
+    let rush = ride.map(|ride| 2.0 * smoothstep(RUSHING[0], RUSHING[1], ride.speed));
+    SPRINT_WIDENING * rush.unwrap_or(f32::from(is_sprinting))
+}
+
 fn follow_player(
-    (game, moment): (Res<CurrentGame>, Res<Moment>),
+    (game, moment, ride): (Res<CurrentGame>, Res<Moment>, Option<Res<Ride>>),
     (settings, switches): (Res<Settings>, Res<Switches>),
     window: Single<&Window, With<PrimaryWindow>>,
     time: Res<Time<Real>>,
     mut view: ResMut<View>,
     mut rig: Local<CameraRig>,
 ) {
-    let player = game.player();
-    let usual = if player.is_flying() { FLY } else { player.table().walk };
-    let sprinting = settings.motion_effects
-        && game.ball().is_none()
-        && player.velocity().with_y(0.0).length() > 1.15 * usual;
+    let widening = if settings.motion_effects { widening(&game, ride.as_deref()) } else { 0.0 };
     let used = game.machine().map(|machine| Shot::of_machine(machine, game.world()));
     let elapsed = if moment.is_cut { AGES } else { time.delta_secs() };
     let seconds = if settings.motion_effects { elapsed } else { AGES };
-    rig.widening.smooth_nudge(&(SPRINT_WIDENING * f32::from(sprinting)), WIDENING_RATE, seconds);
+    rig.widening.smooth_nudge(&widening, WIDENING_RATE, seconds);
     rig.at_machine =
         (rig.at_machine + seconds / if used.is_some() { GLIDE_TIME } else { -GLIDE_TIME }).clamp(0.0, 1.0);
     rig.machine_shot = used.unwrap_or(rig.machine_shot);
 
-    let (eye, look) = rig.follow(&game, &moment, switches.third_person, elapsed, seconds);
+    let (eye, look) = rig.follow(&game, &moment, (ride.as_deref(), &switches), elapsed, seconds);
     let turn =
         Quat::from_euler(EulerRot::YXZ, -look.yaw.to_radians() as f32, look.pitch.to_radians() as f32, 0.0);
     let own = Shot {

@@ -7,15 +7,18 @@ mod chase;
 mod crosshair;
 mod faces;
 mod quality;
+mod ride;
+mod seat_camera;
 mod wand;
 
 use bevy::prelude::*;
 
 pub use bursts::Bursts;
 pub use camera::View;
-pub use crosshair::Crosshair;
+pub use crosshair::{Crosshair, ToolAim};
 pub use faces::{FacePlace, FacePose, Faces};
 pub use quality::Quality;
+pub use ride::{Ride, SEATED_HIPS};
 pub use wand::{OfferedBuild, WandCatch, build_in_view};
 
 pub fn plugin(app: &mut App) {

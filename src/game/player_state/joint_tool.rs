@@ -1,13 +1,15 @@
 //! The tools that make joints. An attachment takes one click. A joint takes a click on each of two things.
 
-use glam::{DVec3, Vec3A};
+use std::collections::BTreeSet;
+
+use glam::{DVec3, Quat, Vec3A};
 use serde::{Deserialize, Serialize};
 
 use super::{Item, LONGEST_REACH, PlayerState, Sightline};
 use crate::game::editing::UndoStep;
-use crate::game::{Command, CommandError, Event, Sandbox};
+use crate::game::{Command, CommandError, Event, Game, Sandbox};
 use crate::math::turn_between;
-use crate::physics::{JointEnd, JointKind, JointPose, JointSettings};
+use crate::physics::{JointEnd, JointKind, JointPose, JointSetting, JointSettings};
 use crate::player::{Action, Input};
 use crate::toys::{Joining, JointView, ToyId, ToyView};
 use crate::world::{Block, Hull, RayHit};
@@ -16,6 +18,8 @@ use crate::world::{Block, Hull, RayHit};
 const SUNKEN: f64 = 0.1;
 /// A toy that is brought to another is left this far from it, in metres.
 const CLEARANCE: f64 = 0.02;
+/// A rope or a spring that is made tight has this share of the length that it spans.
+const TIGHT: f64 = 0.75;
 
 /// The first click of a joint. It stays on its toy if that moves.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -35,24 +39,57 @@ pub(crate) struct SurfacePoint {
 
 /// What the tool in hand shows.
 pub(crate) struct JointPreview<'g> {
+    pub kind: JointKind,
     /// The first point, once that has been clicked.
     pub first: Option<SurfacePoint>,
     /// The point under the crosshair, snapped to the middle of its block's face.
     pub aimed: Option<SurfacePoint>,
     /// The joint that a click would make, or why it would be refused. There is none while a click would only mark a point.
     pub joint: Option<Result<JointView<'g>, CommandError>>,
+    /// The move that the button that removes would make first.
+    pub bringing: Option<Bringing>,
+}
+
+/// The move that brings a point of one toy face to face with a point of another thing.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bringing {
+    pub toy: ToyId,
+    /// Where the toy's point is, and where it goes.
+    places: [DVec3; 2],
+    turn: Quat,
+    fixed: SurfacePoint,
+}
+
+impl Game {
+    /// A toy, with every other that joints lead to from it.
+    pub(crate) fn contraption_of(&self, toy: ToyId) -> impl Iterator<Item = ToyView<'_>> {
+        self.sandbox.toys.contraptions_of([toy]).into_iter().filter_map(|toy| self.sandbox.toys.get(toy))
+    }
+
+    /// Whether a joint's tool has its first point, and waits for the second.
+    pub(crate) fn is_joint_begun(&self) -> bool {
+        self.player.mark.is_some()
+    }
 }
 
 impl PlayerState {
-    /// The joint under the crosshair. With a joint's tool in hand, it may be inside a toy.
+    /// The joint under the crosshair. A ball, a hinge, a slider or a weld may be hidden between its toys, so the tool of any
+    /// of those finds them inside a toy too.
     pub(in crate::game) fn joint_in_view<'s>(&self, sandbox: &'s Sandbox) -> Option<JointView<'s>> {
+        if sandbox.toys.joints().len() == 0 {
+            return None;
+        }
         let (sight, own_seat) = (self.sightline(), self.seat.map(|sitting| sitting.joint));
-        let joints = sandbox.toys.joints().filter(|joint| Some(joint.id()) != own_seat);
-        let met = joints.filter_map(|joint| Some((joint, joint.distance_along(sight.eye, sight.direction)?)));
-        let (joint, distance) = met.min_by(|a, b| a.1.total_cmp(&b.1))?;
-        let wall = sight.distance_to_wall(LONGEST_REACH, &sandbox.world).unwrap_or(LONGEST_REACH);
-        let toy = sight.toy(sandbox).filter(|_| self.tool().map(|tool| tool.kind()) != Some(joint.kind()));
-        (distance < toy.map_or(wall, |(_, distance)| distance) + SUNKEN).then_some(joint)
+        let wall = sight.distance_to_wall(LONGEST_REACH, &sandbox.world).unwrap_or(LONGEST_REACH) + SUNKEN;
+        let surface = sight.toy(sandbox).map_or(wall, |(_, distance)| distance + SUNKEN);
+        let sees_inside = self.tool().is_some_and(|tool| tool.kind().is_close_fit());
+
+        let mut blocks = sandbox.world.reader();
+        let met = sandbox.toys.joints().filter(|joint| Some(joint.id()) != own_seat).filter_map(|joint| {
+            let limit = if sees_inside && joint.kind().is_close_fit() { wall } else { surface };
+            Some((joint, joint.distance_along(sight.eye, sight.direction, limit, &mut blocks)?))
+        });
+        met.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(joint, _)| joint)
     }
 
     fn tool(&self) -> Option<JointSettings> {
@@ -77,11 +114,13 @@ impl PlayerState {
         let planned =
             |joining: Joining| Command::Join(joining).check().and_then(|()| sandbox.planned_joint(&joining));
         let joint = aimed.and_then(|aimed| self.joining(settings, first, aimed, sandbox)).map(planned);
-        Some(JointPreview { first, aimed, joint })
+        let can_bring = settings.kind().is_close_fit() && matches!(joint, Some(Ok(_)));
+        let bringing = first.zip(aimed).filter(|_| can_bring).and_then(Bringing::of);
+        Some(JointPreview { kind: settings.kind(), first, aimed, joint, bringing })
     }
 
-    /// Does what the buttons ask of a joint's tool, and says whether one is in hand. Place marks a point, or joins where the
-    /// two things are. Remove brings the first thing to the second and joins them, or else removes the joint in view.
+    /// Does what the buttons ask of a joint's tool, and says whether one is in hand. Place marks a point, or joins the two
+    /// things where they are. Remove draws them together as it joins them, or else removes the joint in view.
     pub(super) fn use_joint_tool(&mut self, input: &Input, sandbox: &mut Sandbox) -> bool {
         let Some(settings) = self.tool() else { return false };
         let [places, removes] = [Action::Place, Action::Remove].map(|action| input.pressed.contains(action));
@@ -95,25 +134,27 @@ impl PlayerState {
         true
     }
 
-    /// A click on the sky drops the first point. A refused click keeps it, for another try.
+    /// A click on the sky drops the first point. Another click on the first thing moves that point, or drops it if the click
+    /// is of the button that removes. A refused click keeps it, for another try.
     fn click_with_tool(
         &mut self,
         settings: JointSettings,
         aimed: Option<SurfacePoint>,
-        brings: bool,
+        draws_together: bool,
         sandbox: &mut Sandbox,
     ) -> Result<(), CommandError> {
         let (kind, first) = (settings.kind(), self.mark.and_then(|mark| mark.point(sandbox)));
-        match aimed.map(|aimed| (aimed, self.joining(settings, first, aimed, sandbox))) {
-            None => {}
-            Some((SurfacePoint { toy, place, normal }, None)) => {
+        match (aimed, aimed.and_then(|aimed| self.joining(settings, first, aimed, sandbox))) {
+            (Some(SurfacePoint { toy, place, normal }), None) if !draws_together => {
                 let end = sandbox.toys.joint_end(toy, kind, JointPose::along(place, normal.as_vec3a()));
                 self.mark = end.map(|end| JointMark { kind, toy, end });
                 sandbox.events.push(Event::Marked(place));
                 return Ok(());
             }
-            Some((aimed, Some(joining))) => match first.filter(|_| brings && !kind.is_line()) {
-                Some(first) => self.bring_and_join(joining, [first, aimed], sandbox)?,
+            (_, None) => {}
+            (_, Some(joining)) => match first.zip(aimed).and_then(Bringing::of).filter(|_| draws_together) {
+                Some(_) if kind.is_line() => self.carry_out(Command::Join(tightened(joining)), sandbox)?,
+                Some(bringing) => self.bring_and_join(joining, bringing, sandbox)?,
                 None => self.carry_out(Command::Join(joining), sandbox)?,
             },
         }
@@ -136,7 +177,7 @@ impl PlayerState {
             JointKind::Seat => attached.along(self.body.look().forward()),
             JointKind::Wheel => Joining { direction: axle_for(aimed, sandbox), ..attached },
             kind => {
-                let first = first?;
+                let first = first.filter(|first| first.toy != aimed.toy)?;
                 // A motor drives the first thing against the second, so a toy goes before the world.
                 let [a, b] = if first.toy.is_none() { [aimed, first] } else { [first, aimed] };
                 let round = first
@@ -151,32 +192,46 @@ impl PlayerState {
         })
     }
 
-    /// Moves the first toy with its contraption so that the two points meet face to face, and joins them there, as one step.
+    /// Moves a toy with its contraption, and joins it where it arrives, as one step.
     fn bring_and_join(
         &mut self,
         joining: Joining,
-        [first, second]: [SurfacePoint; 2],
+        Bringing { toy, places, turn, fixed }: Bringing,
         sandbox: &mut Sandbox,
     ) -> Result<(), CommandError> {
         Command::Join(joining).check()?;
         sandbox.planned_joint(&joining)?;
-        let [moved, fixed] = if first.toy.is_some() { [first, second] } else { [second, first] };
-        let mut toys = sandbox.toys.contraptions_of(moved.toy);
+        let mut toys = sandbox.toys.contraptions_of([toy]);
         if fixed.toy.is_some_and(|toy| toys.contains(&toy)) {
-            toys = moved.toy.into_iter().collect();
+            toys = BTreeSet::from([toy]);
         }
-        let (turn, place) = (
-            turn_between(moved.normal.as_vec3a(), -fixed.normal.as_vec3a()),
-            fixed.place + fixed.normal * CLEARANCE,
-        );
         let mut restore = sandbox.toys.store(|toy| toys.contains(&toy.id()));
-        restore.values_mut().for_each(|toy| toy.carry([moved.place, place], turn));
+        restore.values_mut().for_each(|toy| toy.carry(places, turn));
 
         let mut back = self.perform(UndoStep { restore, ..UndoStep::default() }, sandbox);
-        let joined = self.add_joint(&Joining { points: [place; 2], ..joining }.along(fixed.normal), sandbox);
+        let joined =
+            self.add_joint(&Joining { points: [places[1]; 2], ..joining }.along(fixed.normal), sandbox);
         back.unjoin = joined.map(|step| step.unjoin).unwrap_or_default();
         self.history.record(back);
         Ok(())
+    }
+}
+
+impl Bringing {
+    /// The first thing goes to the second, unless it is the world.
+    fn of((first, second): (SurfacePoint, SurfacePoint)) -> Option<Self> {
+        let [moved, fixed] = if first.toy.is_some() { [first, second] } else { [second, first] };
+        let (from, to) = (moved.normal.as_vec3a(), -fixed.normal.as_vec3a());
+        // The least turn between two sides that face nearly the same way would roll the toy over, so it turns on the level first.
+        let level = |way: Vec3A| (way.y.abs() < 0.9).then(|| way.with_y(0.0).normalize_or(Vec3A::X));
+        let yaw = level(from).zip(level(to)).map_or(Quat::IDENTITY, |(from, to)| turn_between(from, to));
+        let places = [moved.place, fixed.place + fixed.normal * CLEARANCE];
+        Some(Self { toy: moved.toy?, places, turn: turn_between(yaw * from, to) * yaw, fixed })
+    }
+
+    /// Where a point of the toy would go.
+    pub fn carry(&self, point: DVec3) -> DVec3 {
+        self.places[1] + self.turn.as_dquat() * (point - self.places[0])
     }
 }
 
@@ -229,4 +284,12 @@ fn axle_for(aimed: SurfacePoint, sandbox: &Sandbox) -> Option<DVec3> {
     let known: Option<Vec3A> =
         on_toy(JointKind::Seat).or(on_toy(JointKind::Wheel)).map(|it| it.poses_at(1.0)[0].axis());
     known.map(|axis| axis.as_dvec3()).or(Some(aimed.normal).filter(|normal| normal.y.abs() < 0.5))
+}
+
+/// The same rope or spring, too short for what it spans, so that it pulls at once. One that is given a length keeps it.
+fn tightened(joining: Joining) -> Joining {
+    let ([from, to], given) = (joining.points, joining.settings.get(JointSetting::Length));
+    let length = given.unwrap_or((TIGHT * from.distance(to)) as f32);
+    let settings = joining.settings.with(JointSetting::Length, Some(length));
+    Joining { settings: settings.unwrap_or(joining.settings), ..joining }
 }

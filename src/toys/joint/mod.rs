@@ -1,6 +1,8 @@
 //! The joints between toys, and what becomes of them when their toys merge, break or change.
 
 mod following;
+mod shape;
+mod surroundings;
 mod view;
 
 use std::collections::BTreeSet;
@@ -8,9 +10,9 @@ use std::collections::BTreeSet;
 use glam::{DVec3, Mat3A, Quat, Vec3A};
 use serde::{Deserialize, Serialize};
 
-pub use view::JointView;
 #[cfg(feature = "client")]
-pub(crate) use view::{BALLOON_RADIUS, WHEEL_WIDTH};
+pub(crate) use shape::{BALLOON_RADIUS, HangingLine, JointShape, WHEEL_WIDTH};
+pub use view::JointView;
 
 use super::{ToyId, ToyLimit, ToyView, Toys};
 use crate::math::{nearest_axes, unit_quat};

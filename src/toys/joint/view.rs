@@ -1,20 +1,18 @@
-//! A read-only view of one joint in the world, and the shape that it is seen and pointed at by.
+//! A read-only view of one joint in the world.
 
 use std::fmt;
 
 use glam::{DVec3, Quat, Vec3A};
 
-use crate::math::{TICK, squared};
-use crate::physics::{Joint, JointId, JointKind, JointPose, JointSetting, JointSettings, JointState};
-use crate::toys::{ToyId, Toys};
+use super::shape::WHEEL_WIDTH;
+use crate::math::{TICK, turn_between};
+use crate::physics::{Joint, JointId, JointKind, JointPose, JointSettings, JointState, Steering};
+use crate::toys::{ToyId, ToyView, Toys};
 
-/// A balloon has this radius, and its centre floats this far above its point, in metres.
-pub(crate) const BALLOON_RADIUS: f64 = 0.55;
-const BALLOON_HEIGHT: f64 = 2.0;
-/// A wheel is this many of its radii wide.
-pub(crate) const WHEEL_WIDTH: f32 = 0.6;
-/// A rope is pointed at as this many straight pieces.
-const ROPE_PIECES: u32 = 12;
+/// The middle of a balloon floats between these heights above its point, in metres.
+pub(super) const BALLOON_HEIGHTS: [f32; 2] = [2.0, 2.9];
+/// A wheel stands this many of its radii clear of its toy, which leaves room for its spring.
+const WHEEL_GAP: f32 = 0.28;
 
 /// One joint or attachment, as it is now.
 #[derive(Clone, Copy)]
@@ -23,7 +21,7 @@ pub struct JointView<'g> {
     pub(super) toys: &'g Toys,
 }
 
-impl JointView<'_> {
+impl<'g> JointView<'g> {
     /// The joint's id, which no other joint in this world ever has.
     pub fn id(&self) -> JointId {
         self.joint.id
@@ -67,13 +65,32 @@ impl JointView<'_> {
         self.toys().into_iter().flatten().all(|toy| self.toys.get(toy).is_none_or(|toy| toy.is_asleep()))
     }
 
+    /// Whether its channel is on. One that has no channel is always powered.
+    pub(crate) fn is_powered(&self) -> bool {
+        self.toys.physics.joints().channels.powers(self.settings().channel())
+    }
+
+    /// What the player asks for, if this is the seat that they are in.
+    pub(crate) fn steering(&self) -> Option<Steering> {
+        self.toys.physics.joints().steering.filter(|steering| steering.seat == self.id())
+    }
+
+    /// The toy that one of its ends is on.
+    pub(crate) fn toy(&self, side: usize) -> Option<ToyView<'g>> {
+        self.toys.get(self.toys()[side]?)
+    }
+
+    /// The mass of the whole contraption that it is part of, in kg.
+    pub(crate) fn contraption_mass(&self) -> f32 {
+        let toys = self.toys.contraptions_of(self.toys().into_iter().flatten());
+        toys.into_iter().filter_map(|toy| self.toys.get(toy)).map(|toy| toy.body.mass()).sum()
+    }
+
     /// The poses of its two ends at a share of the way through the last tick.
     pub(crate) fn poses_at(&self, share: f32) -> [JointPose; 2] {
         let pose = |side: usize| {
             let end = &self.joint.ends[side];
-            let Some(toy) = end.body.and_then(|body| self.toys.get(ToyId(body))) else {
-                return end.pose(None, self.kind());
-            };
+            let Some(toy) = self.toy(side) else { return end.pose(None, self.kind()) };
             let now = end.pose(Some(toy.body), self.kind());
             if share == 1.0 {
                 return now;
@@ -86,76 +103,42 @@ impl JointView<'_> {
         [first, if self.kind().is_attachment() { first } else { pose(1) }]
     }
 
-    /// The middle of a wheel and how it is turned, or the middle of a balloon. For any other kind, it is the first end.
+    /// The middle of a wheel or a balloon, and how it is turned. For any other kind, it is the first end.
     pub(crate) fn body_at(&self, share: f32) -> JointPose {
-        let ([mount, _], state) = (self.poses_at(share), self.joint.state);
-        let toy = self.toys()[0].and_then(|toy| self.toys.get(toy));
-        match (self.kind(), toy) {
-            (JointKind::Wheel, Some(toy)) => {
-                let straight = JointPose { frame: mount.frame * Quat::from_rotation_y(-state.skew), ..mount };
-                let side = (mount.place - toy.position_at(share)).as_vec3a().dot(straight.axis());
-                let outwards = straight.axis() * (side / 0.05).clamp(-1.0, 1.0) * WHEEL_WIDTH / 2.0;
-                let hub = outwards * self.settings().radius() - mount.up() * state.drop;
-                let roll =
-                    state.roll + if toy.is_asleep() { 0.0 } else { state.rate * (share - 1.0) * TICK as f32 };
-                let frame =
-                    straight.frame * Quat::from_rotation_y(-state.steer) * Quat::from_rotation_x(-roll);
-                JointPose { place: mount.place + hub.as_dvec3(), frame }
-            }
-            (JointKind::Balloon, Some(toy)) => {
-                // It trails behind a toy that moves, and leans a little its own way so that a bunch fans out.
-                let (sine, cosine) = libm::sincosf((self.id().number() % 1000) as f32 * 2.4);
-                let lean =
-                    Vec3A::new(sine, 0.0, cosine) * 0.2 - Vec3A::from(toy.velocity()).with_y(0.0) * 0.06;
-                let up = (Vec3A::Y + lean.clamp_length_max(1.5)).normalize_or(Vec3A::Y);
-                let frame = JointPose::along(mount.place, up.cross(Vec3A::Z).normalize_or(Vec3A::X)).frame;
-                JointPose { place: mount.place + up.as_dvec3() * BALLOON_HEIGHT, frame }
-            }
+        let [mount, _] = self.poses_at(share);
+        match self.kind() {
+            JointKind::Wheel => self.hub(mount, share),
+            JointKind::Balloon => self.balloon(mount),
             _ => mount,
         }
     }
 
-    /// The point at a share of the way along a rope or a spring that has these ends. A slack rope hangs in a parabola of
-    /// about its own length.
-    pub(crate) fn point_along(&self, [from, to]: [DVec3; 2], along: f64) -> DVec3 {
-        let length = self.settings().get(JointSetting::Length).filter(|_| self.kind() == JointKind::Rope);
-        let (length, span) = (f64::from(length.unwrap_or(0.0)), from.distance(to));
-        let slack = (length - span).max(0.0);
-        let sag = (3.0 / 8.0 * span * slack + squared(slack / 2.0)).sqrt();
-        from.lerp(to, along) - DVec3::Y * (4.0 * sag * along * (1.0 - along))
+    /// The hub of a wheel that has this mount. It hangs on its spring, beside the toy.
+    pub(super) fn hub(&self, mount: JointPose, share: f32) -> JointPose {
+        let (Some(toy), state) = (self.toy(0), self.joint.state) else { return mount };
+        let straight = JointPose { frame: mount.frame * Quat::from_rotation_y(-state.skew), ..mount };
+        let side = (mount.place - toy.position_at(share)).as_vec3a().dot(straight.axis());
+        let outwards = straight.axis() * (side / 0.05).clamp(-1.0, 1.0) * (WHEEL_GAP + WHEEL_WIDTH / 2.0);
+        let hub = outwards * self.settings().radius() - mount.up() * state.drop;
+        let roll = state.roll + if toy.is_asleep() { 0.0 } else { state.rate * (share - 1.0) * TICK as f32 };
+        let frame = straight.frame * Quat::from_rotation_y(-state.steer) * Quat::from_rotation_x(-roll);
+        JointPose { place: mount.place + hub.as_dvec3(), frame }
     }
 
-    /// How far along a ray it is hit. It is a little larger than it is drawn, so that a thin rope can be pointed at.
-    pub(crate) fn distance_along(&self, origin: DVec3, direction: DVec3) -> Option<f64> {
-        let ball = |centre: DVec3, radius: f64| {
-            let half_chord = (squared(radius)
-                - (centre - origin).reject_from_normalized(direction).length_squared())
-            .sqrt();
-            Some((centre - origin).dot(direction) - half_chord).filter(|&distance| distance >= 0.0)
-        };
-        let body = self.body_at(1.0);
-        match self.kind() {
-            JointKind::Rope | JointKind::Spring => {
-                let ends = self.points();
-                let corner = |nth: u32| self.point_along(ends, f64::from(nth) / f64::from(ROPE_PIECES));
-                let piece = |nth: u32| {
-                    let (from, way) = (corner(nth), corner(nth + 1) - corner(nth));
-                    let [start, run] = [from - origin, way].map(|it| it.reject_from_normalized(direction));
-                    ball(
-                        from + way * (-start.dot(run) / run.length_squared().max(1e-12)).clamp(0.0, 1.0),
-                        0.14,
-                    )
-                };
-                (0..ROPE_PIECES).filter_map(piece).reduce(f64::min)
-            }
-            JointKind::Wheel => ball(body.place, 0.9 * f64::from(self.settings().radius())),
-            JointKind::Balloon => ball(body.place, BALLOON_RADIUS),
-            JointKind::Seat => ball(body.place + body.up().as_dvec3() * 0.3, 0.55),
-            JointKind::Thruster => ball(body.place - body.axis().as_dvec3() * 0.25, 0.38),
-            JointKind::Ball | JointKind::Hinge | JointKind::Slider | JointKind::Weld => {
-                ball(body.place, 0.26)
-            }
-        }
+    /// A balloon trails behind a toy that moves. Each has a lean and a height of its own, so that a bunch fans out.
+    pub(super) fn balloon(&self, tie: JointPose) -> JointPose {
+        let velocity = self.toy(0).map_or(Vec3A::ZERO, |toy| toy.velocity().into());
+        let lean = self.own_way() * 0.24 - velocity.with_y(0.0) * 0.06;
+        let up = (Vec3A::Y + lean.clamp_length_max(1.5)).normalize_or(Vec3A::Y);
+        let [lowest, highest] = BALLOON_HEIGHTS;
+        let height = lowest + (highest - lowest) * (self.id().number() % 3) as f32 / 2.0;
+        JointPose { place: tie.place + (up * height).as_dvec3(), frame: turn_between(Vec3A::Y, up) }
+    }
+
+    /// A level direction that is unlike those of the joints made just before and after. They are a golden angle apart.
+    pub(super) fn own_way(&self) -> Vec3A {
+        let (sine, cosine) = libm::sincosf((self.id().number() % 1000) as f32 * 2.4);
+        Vec3A::new(sine, 0.0, cosine)
     }
 }
 

@@ -8,14 +8,15 @@ use crate::storage::models;
 use crate::toys::Toy;
 use crate::world::{Block, BlockShape, NAMED_COLOURS};
 
-pub const HEADINGS: [&str; 8] =
-    ["Stone, metal", "Ground", "Wood", "Plants", "Building", "Machinery", "Toys", "Props"];
+pub const HEADINGS: [&str; 9] =
+    ["Stone, metal", "Ground", "Wood", "Plants", "Building", "Machinery", "Toys", "Props", "Joints"];
 
 /// The index of the heading that an item is listed under.
 pub fn heading_of(item: Item) -> usize {
     let block = match item {
         Item::Block(block) => block,
         Item::Toy(Toy::Prop(_)) | Item::Wand | Item::Knife => return 7,
+        Item::Joint(_) => return 8,
         _ => return 6,
     };
     let is_among = |first: Block, last: Block| (first.index()..=last.index()).contains(&block.index());

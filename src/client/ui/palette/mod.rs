@@ -11,7 +11,7 @@ use super::build_panel::Brush;
 use super::hotbar::{TILE, title};
 use super::icons::Icons;
 use super::theme::{self, ACCENT, FAINT, PANEL};
-use super::{block_options, toy_tools};
+use super::{block_options, joints, toy_tools};
 use crate::client::common::{Mode, ModeSwitch};
 use crate::client::input::{Builder, InputState, Labels};
 use crate::client::running::Driver;
@@ -21,7 +21,7 @@ use crate::world::Block;
 
 const WIDTH: f32 = 748.0;
 const HEADING_WIDTH: f32 = 88.0;
-const SMALL_TILE: f32 = 34.0;
+const SMALL_TILE: f32 = 30.0;
 const SPACING: f32 = 3.0;
 /// The list keeps the height of its headings during a search, so that the rows under it stay where they are.
 const LIST_HEIGHT: f32 = HEADINGS.len() as f32 * (SMALL_TILE + SPACING) - SPACING;
@@ -282,6 +282,7 @@ fn purpose(item: Item) -> Option<&'static str> {
         },
         Item::Toy(_) => return None,
         Item::Wand => "makes a build or a tree come loose, and turns it back into blocks",
+        Item::Joint(tool) => joints::purpose(tool.kind()),
         Item::Knife => "cuts a soft prop in two",
         Item::FruitBox(_) => "a game of merging fruits",
         Item::Crane => "a game of fishing for plushes",

@@ -1,0 +1,103 @@
+//! The seat that the player is in, as this frame shows it, and what there is to drive from it.
+
+use std::collections::BTreeSet;
+
+use bevy::prelude::*;
+
+use crate::client::running::{CurrentGame, Moment};
+use crate::game::Game;
+use crate::physics::{JointId, JointKind, JointPose};
+use crate::toys::{JointView, ToyId};
+
+/// The hips and the eyes of a figure in a seat, from the seat's point and in its axes, m.
+pub const SEATED_HIPS: Vec3 = Vec3::new(0.0, 0.26, 0.1);
+pub const SEATED_EYE: Vec3 = Vec3::new(0.0, 1.2, 0.12);
+/// A seat is flipped if the upward part of its up is under this. It must equal `FLIPPED` in `player_state/seat.rs`.
+const FLIPPED: f32 = 0.5;
+/// The steering wheel follows the controls at this rate, 1/s.
+const STEERING_RATE: f32 = 9.0;
+/// The contraption is surveyed this often, s. A survey goes through every joint in the world.
+const SURVEY_PERIOD: f64 = 0.5;
+
+/// The resource exists only while the player is in a seat.
+#[derive(Resource, Clone, Copy)]
+pub struct Ride {
+    pub joint: JointId,
+    pub seat: JointPose,
+    /// The way that the seat faced after the last tick, degrees. The player's look has been turned that far already.
+    pub heading: f64,
+    /// The speed of the seat, m/s.
+    pub speed: f32,
+    /// How far the steering wheel is turned to the right, from −1 to 1.
+    pub steer: f32,
+    pub vehicle: Vehicle,
+}
+
+/// The contraption that a seat is part of.
+#[derive(Clone, Copy)]
+pub struct Vehicle {
+    /// Its toys are within this distance of the seat, m.
+    pub reach: f64,
+    pub has_wheels: bool,
+    /// Whether it has a thruster that would lift it.
+    pub has_lift: bool,
+    /// Whether a joint ties it to the world, as one does a swing.
+    pub is_anchored: bool,
+    /// The game time at which all this was found.
+    surveyed: f64,
+}
+
+impl Ride {
+    /// The ride at a share of the way through the last tick. Its vehicle is surveyed unless that is known.
+    pub(super) fn new(seat: JointView, game: &Game, share: f32, known: Option<Vehicle>) -> Self {
+        let right = seat.body_at(1.0).axis();
+        Self {
+            joint: seat.id(),
+            seat: seat.body_at(share),
+            heading: right.z.atan2(right.x).to_degrees().into(),
+            speed: game.player().velocity().length() as f32,
+            steer: 0.0,
+            vehicle: known.unwrap_or_else(|| Vehicle::survey(seat, game)),
+        }
+    }
+
+    pub fn is_flipped(&self) -> bool {
+        self.seat.up().y < FLIPPED
+    }
+}
+
+impl Vehicle {
+    fn survey(seat: JointView, game: &Game) -> Self {
+        let pose = seat.body_at(1.0);
+        let toys = seat.toys()[0].into_iter().flat_map(|toy| game.contraption_of(toy));
+        let (ids, reaches): (BTreeSet<ToyId>, Vec<f64>) =
+            toys.map(|toy| (toy.id(), toy.position().distance(pose.place) + f64::from(toy.radius()))).unzip();
+        let own = || game.joints().filter(|joint| joint.toys().iter().flatten().any(|toy| ids.contains(toy)));
+        let lifts = |joint: JointView| {
+            joint.kind() == JointKind::Thruster && joint.body_at(1.0).axis().dot(pose.up()) > 0.5
+        };
+        Self {
+            reach: reaches.into_iter().fold(0.0, f64::max),
+            has_wheels: own().any(|joint| joint.kind() == JointKind::Wheel),
+            has_lift: own().any(lifts),
+            is_anchored: own().any(|joint| joint.joint().is_anchor()),
+            surveyed: game.time(),
+        }
+    }
+}
+
+pub fn follow_seat(
+    (game, moment, time): (Res<CurrentGame>, Res<Moment>, Res<Time<Real>>),
+    last: Option<Res<Ride>>,
+    mut commands: Commands,
+) {
+    let Some(seat) = game.seat() else {
+        return last.iter().for_each(|_| commands.remove_resource::<Ride>());
+    };
+    let last = last.filter(|last| last.joint == seat.id() && !moment.is_cut);
+    let wanted = seat.steering().map_or(0.0, |steering| steering.way.x);
+    let mut steer = last.as_ref().map_or(wanted, |last| last.steer);
+    steer.smooth_nudge(&wanted, STEERING_RATE, time.delta_secs());
+    let known = last.map(|last| last.vehicle).filter(|known| game.time() - known.surveyed < SURVEY_PERIOD);
+    commands.insert_resource(Ride { steer, ..Ride::new(seat, &game, moment.toy_share, known) });
+}

@@ -1,0 +1,128 @@
+//! The camera of a player in a seat. It rides behind the whole contraption, or at the driver's eyes.
+
+use glam::DVec3;
+
+use super::chase::CLEARANCE;
+use super::ride::{Ride, SEATED_EYE};
+use crate::math::{Aabb, Look};
+use crate::world::{Block, Hull, Reader};
+
+/// The boom is this long, plus this many times the contraption's reach, up to a limit, m.
+const SHORTEST_BOOM: f64 = 2.4;
+const BOOM_PER_REACH: f64 = 1.25;
+const LONGEST_BOOM: f64 = 60.0;
+/// The boom turns about a point above the driver's eyes, by this share of its length. That keeps the road in sight.
+const LIFT: f64 = 0.2;
+/// The boom follows the player's pitch up to this, degrees. Any higher, it would run into the ground.
+const HIGHEST_PITCH: f64 = 8.0;
+/// The boom is tried in steps of this, m.
+const STEP: f64 = 0.1;
+/// The camera ducks under a roof only to gain more than this much boom, m.
+const DUCKING_COST: f64 = 1.0;
+/// The boom eases to its length, the camera ducks, and its height follows a bump at these rates, 1/s.
+const BOOM_RATE: f64 = 4.0;
+const DUCKING_RATE: f64 = 5.0;
+const RISING_RATE: f64 = 7.0;
+/// The height lags by no more than this share of the boom, so that a fall stays in the picture.
+const MOST_LAG: f64 = 0.2;
+/// The view catches up with a turn of the seat at these rates, 1/s. From behind it swings out and shows the car's side. From
+/// the seat, the lag only smooths the steps between ticks.
+const CHASE_TURN_RATE: f64 = 5.0;
+const SEAT_TURN_RATE: f64 = 30.0;
+
+#[derive(Clone, Copy)]
+pub struct SeatCamera {
+    /// The length of the boom, m.
+    pub boom: f64,
+    /// How far the camera has ducked, from 0 when upright to 1 when level with the driver.
+    duck: f64,
+    /// The height of the driver's eyes, with its bumps smoothed out.
+    height: f64,
+    /// The seat's heading after the last tick, and how far the view is behind its turn, degrees.
+    heading: f64,
+    turn_lag: f64,
+}
+
+/// What the camera is told in each frame.
+#[derive(Clone, Copy)]
+pub struct SeatShot<'r> {
+    pub ride: &'r Ride,
+    pub look: Look,
+    pub is_from_behind: bool,
+    /// Whether the view may swing out in a turn, which is a motion effect.
+    pub swings: bool,
+}
+
+impl SeatCamera {
+    /// Takes over from the walker's camera, whose boom has this length.
+    pub fn new(boom: f64, shot: SeatShot) -> Self {
+        Self { boom, duck: 0.0, height: shot.eyes().y, heading: shot.ride.heading, turn_lag: 0.0 }
+    }
+
+    /// Eases the camera for some seconds, and gives its place and direction.
+    pub fn follow(&mut self, blocks: &mut Reader, shot: SeatShot, seconds: f64) -> (DVec3, Look) {
+        let look = self.lagging_look(shot, seconds);
+        let full = (SHORTEST_BOOM + BOOM_PER_REACH * shot.ride.vehicle.reach).min(LONGEST_BOOM);
+        let boom = eased(self.boom, if shot.is_from_behind { full } else { 0.0 }, BOOM_RATE * seconds);
+        let pivot = shot.pivot(boom, blocks);
+        let lag =
+            eased(self.height - pivot.y, 0.0, RISING_RATE * seconds).clamp(-MOST_LAG * boom, MOST_LAG * boom);
+        self.height = pivot.y + lag;
+
+        let offset = |duck: f64| {
+            let pitch = look.pitch.min(HIGHEST_PITCH) * (1.0 - duck);
+            DVec3::Y * ((LIFT * boom + lag) * (1.0 - duck)) - Look { pitch, ..look }.direction() * boom
+        };
+        let mut boom_at =
+            |duck: f64| boom * room(blocks, pivot, offset(duck)) / offset(duck).length().max(STEP);
+        let would_gain = boom_at(1.0) > boom_at(0.0) + DUCKING_COST;
+        self.duck = eased(self.duck, f64::from(would_gain), DUCKING_RATE * seconds);
+        self.boom = boom_at(self.duck).min(boom);
+        (pivot + offset(self.duck) * (self.boom / boom.max(f64::EPSILON)), look)
+    }
+
+    /// The player's look, less the part of the seat's turn that the view has yet to follow.
+    fn lagging_look(&mut self, shot: SeatShot, seconds: f64) -> Look {
+        let last = std::mem::replace(&mut self.heading, shot.ride.heading);
+        let turned = if shot.ride.is_flipped() {
+            0.0
+        } else {
+            (self.heading - last + 180.0).rem_euclid(360.0) - 180.0
+        };
+        let rate = if shot.is_from_behind && shot.swings { CHASE_TURN_RATE } else { SEAT_TURN_RATE };
+        self.turn_lag = eased(self.turn_lag + turned, 0.0, rate * seconds);
+        Look { yaw: shot.look.yaw - self.turn_lag, ..shot.look }
+    }
+}
+
+impl SeatShot<'_> {
+    /// The point that a boom of some length turns about. From behind it is over the seat however that is tipped, so that it does
+    /// not go underground when a car rolls.
+    fn pivot(&self, boom: f64, blocks: &mut Reader) -> DVec3 {
+        let seat = self.ride.seat.place;
+        let wanted =
+            self.eyes().lerp(seat + DVec3::Y * f64::from(SEATED_EYE.y), (boom / SHORTEST_BOOM).min(1.0));
+        seat.move_towards(wanted, room(blocks, seat, wanted - seat))
+    }
+
+    fn eyes(&self) -> DVec3 {
+        self.ride.seat.place + (self.ride.seat.frame * SEATED_EYE).as_dvec3()
+    }
+}
+
+/// A value that has eased towards another for a number of time constants.
+fn eased(from: f64, to: f64, time: f64) -> f64 {
+    to + (from - to) * (-time).exp()
+}
+
+/// How far the camera can go from a point along an offset, and stay in sight of that point and clear of blocks.
+fn room(blocks: &mut Reader, from: DVec3, offset: DVec3) -> f64 {
+    let (way, length) = (offset.normalize_or_zero(), offset.length());
+    let wall = blocks.cast_ray(from, way, length + CLEARANCE, Block::is_solid);
+    let farthest = wall.map_or(length, |wall| wall.distance - CLEARANCE);
+    let mut tries =
+        (0..).map(|step| farthest - STEP * f64::from(step)).take_while(|&distance| distance > 0.0);
+    tries
+        .find(|&distance| !blocks.overlaps(Aabb::around(from + way * distance, CLEARANCE), Hull::Toy))
+        .unwrap_or(0.0)
+}
