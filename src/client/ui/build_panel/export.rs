@@ -56,7 +56,7 @@ impl ExportRow {
         } else if let Err(error) = std::fs::create_dir_all(folder) {
             driver.feedback.problem(format!("cannot export: {error}"));
         } else {
-            driver.perform(Cue::Work(Job::export(path, region, overwrite)));
+            driver.perform(Cue::Work(Job::export(driver.game(), path, region, overwrite)));
         }
     }
 }
