@@ -10,7 +10,7 @@ use crate::math::{BlockBox, BlockPos, Look, TICK_RATE};
 use crate::physics::{ContactCensus, JointId};
 use crate::player::Player;
 use crate::toys::{Cut, JointView, Kit, ToyCounts, ToyId, ToyView};
-use crate::world::{Model, RayHit, World};
+use crate::world::{Block, Channels, Model, RayHit, World};
 
 /// These ask about the world, and the toys and machines in it.
 impl Game {
@@ -27,6 +27,11 @@ impl Game {
     /// The blocks.
     pub fn world(&self) -> &World {
         &self.sandbox.world
+    }
+
+    /// The channels that are on.
+    pub fn channels(&self) -> Channels {
+        self.sandbox.channels()
     }
 
     /// The spawn point, to which [`Command::Home`](crate::Command::Home) takes the player's feet.
@@ -82,6 +87,11 @@ impl Game {
     /// The toys and the joints of a box.
     pub(crate) fn kit_in(&self, region: BlockBox) -> Kit {
         self.sandbox.toys.kit_in(region.bounds())
+    }
+
+    /// The channels that a command keeps on.
+    pub(crate) fn commanded_channels(&self) -> Channels {
+        self.sandbox.switchboard.commanded()
     }
 
     /// Each place where a toy is pinned.
@@ -203,10 +213,17 @@ impl Game {
         self.player.toy_at_hand(&self.sandbox)
     }
 
-    /// The belt, fan or dispenser in view, unless a soft body or a prop is there to be tuned instead.
+    /// The block in view if it can be adjusted, unless a soft body or a prop is there to be tuned instead.
     pub(crate) fn block_to_adjust(&self) -> Option<BlockPos> {
         let hit = self.target().filter(|hit| hit.block.is_adjustable() && !self.has_no_hands())?;
+        // A machine would break if one of its lamps changed.
+        let hit = Some(hit).filter(|hit| !self.is_machine(hit.pos))?;
         self.toy_at_hand().is_none_or(|toy| toy.is_fruit()).then_some(hit.pos)
+    }
+
+    /// The lever or the button that a click would work, in the world or on a prop.
+    pub(crate) fn switch_in_view(&self) -> Option<Block> {
+        self.player.switch_in_view(&self.sandbox)
     }
 
     /// The block that the wand points at, if that is in hand.

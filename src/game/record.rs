@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::editing::History;
 use super::machines::{Machines, MachinesRecord, MoreMachinesRecord};
 use super::player_state::{BallJump, JointMark, PlayerState, Repeater, ScriptedInput, Sitting, WedgeTimer};
-use super::sandbox::{Dispensers, Exhibit, Sandbox};
+use super::sandbox::{Dispensers, Exhibit, Sandbox, Switchboard};
 use super::{Day, Game, Grip, Hotbar, Race, ToyClock};
 use crate::player::{Actions, Player};
 use crate::toys::Toys;
@@ -52,6 +52,8 @@ struct PlayRecord {
     exhibit: Exhibit,
     #[serde(default, skip_serializing_if = "JointPlayRecord::is_unused")]
     joints: JointPlayRecord,
+    #[serde(default, skip_serializing_if = "Switchboard::is_unused")]
+    switchboard: Switchboard,
 }
 
 /// What the player is doing with joints.
@@ -76,6 +78,7 @@ impl ProgressRecord {
             toy_clock,
             ref machines,
             ref dispensers,
+            ref switchboard,
             ref exhibit,
             score,
             // These two have records of their own.
@@ -113,6 +116,7 @@ impl ProgressRecord {
             more_machines,
             exhibit: exhibit.clone(),
             joints: JointPlayRecord { seat, mark },
+            switchboard: switchboard.clone(),
         };
         Self {
             ticks,
@@ -132,7 +136,8 @@ impl ProgressRecord {
         }
     }
 
-    pub(super) fn into_game(self, world: World, toys: Toys) -> Game {
+    pub(super) fn into_game(self, mut world: World, toys: Toys) -> Game {
+        world.set_signals(self.play.switchboard.signals(), &[]);
         let (machines, machine) = Machines::from_records(self.machines, self.play.more_machines);
         let player = PlayerState {
             body: self.player,
@@ -161,6 +166,7 @@ impl ProgressRecord {
             toy_clock: self.play.clock,
             machines,
             dispensers: self.play.dispensers,
+            switchboard: self.play.switchboard,
             exhibit: self.play.exhibit,
             score: self.score,
             events: Vec::new(),

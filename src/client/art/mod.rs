@@ -8,6 +8,7 @@ mod fittings;
 mod gadgets;
 pub mod icons;
 pub mod joints;
+pub mod likeness;
 pub mod models;
 mod patterns;
 mod plants;

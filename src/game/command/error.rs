@@ -10,7 +10,7 @@ use crate::math::BlockPos;
 use crate::physics::{JointId, JointKind, LONGEST_JOINT, TOP_SPEED};
 use crate::task::Stopped;
 use crate::toys::{SettingError, ToyId, ToyLimit};
-use crate::world::{EDIT_LIMIT, ModelLimit, WORLD};
+use crate::world::{Channel, EDIT_LIMIT, ModelLimit, WORLD};
 
 /// Why a command was refused. The game is then unchanged.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -156,6 +156,9 @@ pub enum CommandError {
     /// There is no such seat, or none is near.
     #[error("there is no seat there: `attach` one to a toy, and go near it")]
     NoSeat,
+    /// A door, a trapdoor or a gate that follows a channel cannot be swung by hand.
+    #[error("it opens only while the {} channel is on", .0.name())]
+    WorkedByChannel(Channel),
     /// The player has stopped a long command.
     #[error("{}", crate::task::Stopped)]
     Stopped,

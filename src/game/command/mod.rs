@@ -14,7 +14,7 @@ use crate::math::{BlockBox, BlockPos, Look};
 use crate::physics::{JointId, JointSettings};
 use crate::player::{Actions, Movement};
 use crate::toys::{Changes, Joining, SettingError, Toy, ToyId};
-use crate::world::{Block, Figure, Model};
+use crate::world::{Block, Channel, Figure, Model};
 
 /// One of the world's three axes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -174,6 +174,8 @@ pub enum Command {
     SetBlueprint(Blueprint),
     /// Puts a blueprint's blocks, toys and joints in the world, with the lowest corner of its box at a place.
     PlaceBlueprint(Blueprint, BlockPos),
+    /// Turns a channel on as one more lever would, or takes that back. It stays on while any switch keeps it so.
+    Channel(Channel, bool),
 }
 
 impl Command {

@@ -20,6 +20,7 @@ mod race;
 mod scripted;
 mod seat;
 mod sight;
+mod switching;
 mod wedge;
 
 pub(super) use ball::BallJump;
