@@ -22,6 +22,7 @@ mod fruit_box;
 mod fruits;
 mod hands;
 mod home;
+mod joint_tools;
 mod joints;
 mod land;
 mod light;

@@ -3,6 +3,7 @@
 #![cfg(target_os = "linux")]
 
 mod building;
+mod contraptions;
 mod desktop;
 mod long_commands;
 mod menus;

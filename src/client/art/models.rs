@@ -5,7 +5,8 @@ use std::f32::consts::TAU;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Quat, Vec3, Vec3A, Vec3Swizzles};
+use glam::{IVec4, Quat, Vec3, Vec3A, Vec3Swizzles};
+use rustc_hash::FxHashMap;
 
 use super::{Colour, hex};
 use crate::game::{FINGER, FINGER_RADIUS};
@@ -24,7 +25,7 @@ pub struct ToyVertex {
     pub colour: [u8; 4],
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct TriangleMesh {
     pub vertices: Vec<ToyVertex>,
     pub indices: Vec<u32>,
@@ -116,6 +117,19 @@ impl TriangleMesh {
             let tube = round / round.length().max(0.5) * radius;
             tube + Vec3A::new(-0.3 * length * along * along, base + along * length, 0.0)
         });
+    }
+
+    /// The same mesh with no creases: the vertices at one point share their mean normal. An outline is the mesh swollen along
+    /// its normals, which would open a gap at every crease.
+    pub fn smoothed(mut self) -> Self {
+        let point =
+            |vertex: &ToyVertex| (vertex.position.extend(vertex.direction.x) * 1e3).round().as_ivec4();
+        let mut sums: FxHashMap<IVec4, Vec3> = FxHashMap::default();
+        self.vertices.iter().for_each(|vertex| *sums.entry(point(vertex)).or_default() += vertex.normal);
+        for vertex in &mut self.vertices {
+            vertex.normal = sums[&point(vertex)].normalize_or(vertex.normal);
+        }
+        self
     }
 
     /// Adds another mesh, and gives the range of its indices.

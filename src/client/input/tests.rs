@@ -408,6 +408,24 @@ mod gamepad {
     }
 
     #[test]
+    fn its_triggers_drive_a_car_by_how_far_they_are_pulled_and_its_stick_steers() {
+        let mut rig = InputRig::new("scene garage");
+        for (trigger, pull, velocity) in [(1, 0.575, -6.0), (1, 1.0, -12.0), (0, 1.0, 6.0)] {
+            rig.send(Pulled(trigger, pull));
+            rig.wait(3.0);
+            let actual = rig.game().player().velocity().z;
+            assert!((actual - velocity).abs() < 0.2, "{trigger} at {pull}: {actual}");
+            rig.send(Pulled(trigger, 0.0));
+        }
+        rig.send(Pulled(1, 1.0));
+        rig.push(0, [1.0, 0.0], 2.0);
+        assert!(rig.game().player().velocity().x > 1.0);
+        rig.tap(&[B]);
+        rig.push(0, [0.0, 0.0], 3.0);
+        assert!(rig.game().seat().is_none() && rig.speed() == 0.0, "on foot, a trigger walks nowhere");
+    }
+
+    #[test]
     fn it_plays_both_machines_and_walks_away() {
         let mut rig = InputRig::new("scene fruit-box; leave");
         rig.tap(&[LeftTrigger]);

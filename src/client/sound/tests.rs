@@ -1,6 +1,7 @@
 use glam::{DVec3, Quat, Vec2};
 
 use super::cues::{Listener, SoundCue};
+use super::hums::{Hum, HumCue};
 use super::mixer::{EARSHOT, ListenerPose, Mixer};
 use super::synth::{Sound, SoundMaterial};
 use crate::game::{Game, Scene};
@@ -117,6 +118,61 @@ fn a_soft_prop_thumps_or_squelches_as_it_lands_and_a_cut_is_heard_once() {
     }
     let cut = sounds_after(&format!("{CUBE}; tune 1 squish=0.3; wait 4; select knife; tap place"), 1);
     assert_eq!(cut.iter().filter(|&&heard| heard == Sound::Slice).count(), 1, "{cut:?}");
+}
+
+/// A crate that hangs at 0.5 5 −3.5, as the first toy.
+const CRATE: &str = "set 0 5 -4 crate; loosen 0 5 -4 0 5 -4";
+
+/// What hums some seconds after a script.
+fn hums_after(script: &str, seconds: u32) -> Vec<HumCue> {
+    let (mut game, mut listener) = (Game::new(Scene::Flat, 0), Listener::default());
+    Script::parse("test", &format!("{script}; wait {seconds}").replace(';', "\n"))
+        .unwrap()
+        .run_quietly(&mut game)
+        .unwrap();
+    listener.hear(&game, &[]);
+    listener.hums().unwrap_or_default().to_vec()
+}
+
+#[test]
+fn an_engine_rises_with_the_speed_and_only_what_runs_hums() {
+    let pitches = ["", "hold forward", "hold forward sprint"]
+        .map(|keys| hums_after(&format!("scene garage; {keys}"), 4)[0].pitch);
+    assert!(pitches.is_sorted_by(|low, high| 1.2 * low < *high), "{pitches:?}");
+    for (script, hum) in [
+        ("scene garage; leave", None),
+        ("scene garage; pause on", None),
+        ("join hinge 1 world 0.5 5.5 -3.5 speed=2", Some(Hum::Motor)),
+        ("join hinge 1 world 0.5 5.5 -3.5 speed=2 channel=red", None),
+        ("attach thruster 1 0.5 5 -3.5 0 1 0", Some(Hum::Thruster)),
+    ] {
+        assert_eq!(hums_after(&format!("{CRATE}; {script}"), 1).first().map(|cue| cue.hum), hum, "{script}");
+    }
+    assert!(
+        !sounds_after("scene garage; hold forward", 3).iter().any(|sound| matches!(sound, Sound::Step(_)))
+    );
+}
+
+#[test]
+fn a_rope_creaks_as_it_catches_its_load_and_a_spring_twangs_as_it_turns_back() {
+    for (joint, sound) in [("rope", Sound::Creak), ("spring", Sound::Twang)] {
+        let heard = sounds_after(&format!("{CRATE}; join {joint} 1 world 0.5 6 -3.5 0.5 8 -3.5 length=3"), 2);
+        assert!(heard.contains(&sound), "{joint}: {heard:?}");
+    }
+    assert_eq!(sounds_after(&format!("{CRATE}; join rope 1 world 0.5 6 -3.5 0.5 8 -3.5"), 2), []);
+}
+
+#[test]
+fn a_thousand_thrusters_are_little_louder_than_one_and_fall_silent_when_time_stops() {
+    let heard = |count: usize| {
+        let (mut mixer, cue) =
+            (Mixer::new(RATE), HumCue { hum: Hum::Thruster, place: DVec3::NEG_Z, loudness: 0.5, pitch: 1.0 });
+        mixer.keep_humming(&vec![cue; count], ListenerPose::default());
+        let frames: Vec<Vec2> = (0..2 * RATE).map(|_| mixer.next_frame()).collect();
+        assert_eq!(frames.last(), Some(&Vec2::ZERO));
+        loudness(&frames).length()
+    };
+    assert!(heard(1) > 0.02 && heard(1000) < 1.6 * heard(1), "{} {}", heard(1), heard(1000));
 }
 
 #[test]

@@ -45,7 +45,7 @@ pub fn corner_list(ui: &mut egui::Ui, block: Block) -> Option<Block> {
 }
 
 /// A disc of a channel's colour, or one that is struck through for none.
-fn swatch(ui: &mut egui::Ui, channel: Option<Channel>, is_chosen: bool) -> egui::Response {
+pub fn swatch(ui: &mut egui::Ui, channel: Option<Channel>, is_chosen: bool) -> egui::Response {
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(SWATCH), Sense::CLICK);
     let (painter, middle, rim) = (ui.painter(), rect.center(), Stroke::new(1.0, FAINT));
     painter.circle(middle, SWATCH / 2.0 - 4.0, channel.map_or(Color32::TRANSPARENT, colour_of), rim);

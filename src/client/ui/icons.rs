@@ -12,6 +12,7 @@ use bevy_egui::egui::{self, Align2, Color32, Sense, Stroke};
 use super::theme::{self, ACCENT, FAINT, TEXT, WELL};
 use crate::client::art::icons::{colour, icon};
 use crate::game::Item;
+use crate::physics::JointKind;
 use crate::task::locked;
 use crate::world::{Block, BlockShape};
 
@@ -133,5 +134,9 @@ fn backing(item: Item) -> Color32 {
         block.is_switch()
             || (block.shape() != BlockShape::Cube && block.colour().iter().all(|&channel| channel < DARK))
     };
-    if matches!(item, Item::Block(block) if is_dark_shape(block)) { PALE_WELL } else { WELL }
+    match item {
+        Item::Block(block) if is_dark_shape(block) => PALE_WELL,
+        Item::Joint(tool) if matches!(tool.kind(), JointKind::Wheel | JointKind::Seat) => PALE_WELL,
+        _ => WELL,
+    }
 }

@@ -8,11 +8,13 @@ use crate::math::{Aabb, Look};
 use crate::world::{Block, Hull, Reader};
 
 /// The boom is this long, plus this many times the contraption's reach, up to a limit, m.
-const SHORTEST_BOOM: f64 = 2.4;
-const BOOM_PER_REACH: f64 = 1.25;
+const SHORTEST_BOOM: f64 = 3.2;
+const BOOM_PER_REACH: f64 = 1.4;
 const LONGEST_BOOM: f64 = 60.0;
 /// The boom turns about a point above the driver's eyes, by this share of its length. That keeps the road in sight.
 const LIFT: f64 = 0.2;
+/// From behind, the camera looks down by this much more than the player does, degrees. That shows all of the vehicle.
+const DIP: f64 = 7.0;
 /// The boom follows the player's pitch up to this, degrees. Any higher, it would run into the ground.
 const HIGHEST_PITCH: f64 = 8.0;
 /// The boom is tried in steps of this, m.
@@ -69,6 +71,7 @@ impl SeatCamera {
             eased(self.height - pivot.y, 0.0, RISING_RATE * seconds).clamp(-MOST_LAG * boom, MOST_LAG * boom);
         self.height = pivot.y + lag;
 
+        let is_roofed = is_roof_low(blocks, pivot, look.forward() * boom);
         let offset = |duck: f64| {
             let pitch = look.pitch.min(HIGHEST_PITCH) * (1.0 - duck);
             DVec3::Y * ((LIFT * boom + lag) * (1.0 - duck)) - Look { pitch, ..look }.direction() * boom
@@ -76,9 +79,10 @@ impl SeatCamera {
         let mut boom_at =
             |duck: f64| boom * room(blocks, pivot, offset(duck)) / offset(duck).length().max(STEP);
         let would_gain = boom_at(1.0) > boom_at(0.0) + DUCKING_COST;
-        self.duck = eased(self.duck, f64::from(would_gain), DUCKING_RATE * seconds);
+        self.duck = eased(self.duck, f64::from(would_gain || is_roofed), DUCKING_RATE * seconds);
         self.boom = boom_at(self.duck).min(boom);
-        (pivot + offset(self.duck) * (self.boom / boom.max(f64::EPSILON)), look)
+        let pitch = (look.pitch - DIP * (1.0 - self.duck) * (self.boom / full).min(1.0)).max(-90.0);
+        (pivot + offset(self.duck) * (self.boom / boom.max(f64::EPSILON)), Look { pitch, ..look })
     }
 
     /// The player's look, less the part of the seat's turn that the view has yet to follow.
@@ -110,6 +114,14 @@ impl SeatShot<'_> {
     }
 }
 
+/// Whether there is a roof that a boom would meet, over a point or at an offset ahead that is as long as that boom. The camera
+/// then has time to duck before it gets there.
+fn is_roof_low(blocks: &mut Reader, pivot: DVec3, ahead: DVec3) -> bool {
+    let (reach, height) = (room(blocks, pivot, ahead), 2.0 * LIFT * ahead.length());
+    let points = [pivot, pivot.move_towards(pivot + ahead, reach)];
+    points.into_iter().any(|point| blocks.cast_ray(point, DVec3::Y, height, Block::is_solid).is_some())
+}
+
 /// A value that has eased towards another for a number of time constants.
 fn eased(from: f64, to: f64, time: f64) -> f64 {
     to + (from - to) * (-time).exp()
@@ -125,4 +137,59 @@ fn room(blocks: &mut Reader, from: DVec3, offset: DVec3) -> f64 {
     tries
         .find(|&distance| !blocks.overlaps(Aabb::around(from + way * distance, CLEARANCE), Hull::Toy))
         .unwrap_or(0.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Game, Scene};
+    use crate::math::{TICK, ticks};
+    use crate::player::Input;
+    use crate::script::Script;
+
+    /// Plays a script in the garage and then some seconds, and gives the seat, the camera and its look after each tick.
+    fn film(script: &str, seconds: f64) -> Vec<(DVec3, DVec3, Look)> {
+        let (mut game, mut camera) = (Game::new(Scene::Garage, 0), None);
+        Script::parse("test", &script.replace(';', "\n")).unwrap().run_quietly(&mut game).unwrap();
+        let frame = |_| {
+            game.step(&Input::default());
+            let (ride, mut blocks) =
+                (Ride::new(game.seat().unwrap(), &game, 1.0, None), game.world().reader());
+            let shot =
+                SeatShot { ride: &ride, look: game.player().look(), is_from_behind: true, swings: true };
+            let (eye, look) =
+                camera.get_or_insert(SeatCamera::new(0.0, shot)).follow(&mut blocks, shot, TICK);
+            assert!(
+                !blocks.overlaps(Aabb::around(eye, CLEARANCE), Hull::Toy),
+                "the camera is in a block at {eye}"
+            );
+            (ride.seat.place, eye, look)
+        };
+        (0..ticks(seconds)).map(frame).collect()
+    }
+
+    #[test]
+    fn the_camera_keeps_a_car_in_the_picture_through_a_turn_and_a_tunnel_without_a_jump() {
+        for script in ["hold forward right", "fill -5 3 -60 5 3 -20 stone; hold forward"] {
+            let film = film(script, 7.0).split_off(ticks(1.0) as usize);
+            for &(seat, eye, look) in &film {
+                let off_centre = look.direction().angle_between(seat - eye).to_degrees();
+                assert!(
+                    seat.distance(eye) > 2.0 && off_centre < 30.0,
+                    "{script}: {seat} from {eye}, {look:?}"
+                );
+            }
+            let offsets: Vec<DVec3> = film.iter().map(|&(seat, eye, _)| eye - seat).collect();
+            let longest_move = offsets.windows(2).map(|pair| pair[0].distance(pair[1])).fold(0.0, f64::max);
+            assert!(longest_move < 0.5, "{script}: {longest_move}");
+        }
+    }
+
+    #[test]
+    fn the_camera_stays_on_the_drivers_side_of_a_wall_and_above_the_ground() {
+        for script in ["fill -9 0 4 9 9 4 stone", "look 0 89; fill -9 0 4 9 9 4 stone"] {
+            let (_, eye, _) = *film(script, 2.0).last().unwrap();
+            assert!((3.0..4.0).contains(&eye.z) && eye.y > 1.0, "{script}: {eye}");
+        }
+    }
 }

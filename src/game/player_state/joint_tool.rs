@@ -18,8 +18,14 @@ use crate::world::{Block, Hull, RayHit};
 const SUNKEN: f64 = 0.1;
 /// A toy that is brought to another is left this far from it, in metres.
 const CLEARANCE: f64 = 0.02;
-/// A rope or a spring that is made tight has this share of the length that it spans.
-const TIGHT: f64 = 0.75;
+/// A rope that is made tight has this share of the length that it spans, which lifts a swing off the ground. A spring has the
+/// second share, which is enough to work a catapult.
+const TIGHT_ROPE: f64 = 0.75;
+const TIGHT_SPRING: f64 = 0.3;
+/// A seat that is aimed at the side of a prop goes on whatever is under a point this many blocks above the middle of that block.
+const SEAT_HEADROOM: f64 = 1.9;
+/// Two attachments are in the same place if they are within this distance, in metres.
+const SAME_PLACE: f64 = 0.05;
 
 /// The first click of a joint. It stays on its toy if that moves.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -109,8 +115,10 @@ impl PlayerState {
         sandbox: &'s Sandbox,
     ) -> Option<JointPreview<'s>> {
         let settings = self.tool().filter(|_| !self.has_no_hands() && self.grip.is_none())?;
-        let (first, aimed) =
-            (self.mark.and_then(|mark| mark.point(sandbox)), sight.surface_point(is_exact, sandbox));
+        let (first, aimed) = (
+            self.mark.and_then(|mark| mark.point(sandbox)),
+            sight.point_for(settings.kind(), is_exact, sandbox),
+        );
         let planned =
             |joining: Joining| Command::Join(joining).check().and_then(|()| sandbox.planned_joint(&joining));
         let joint = aimed.and_then(|aimed| self.joining(settings, first, aimed, sandbox)).map(planned);
@@ -127,7 +135,7 @@ impl PlayerState {
         if removes && self.mark.is_none() {
             self.attempt(Command::Unjoin(None), sandbox);
         } else if places || removes {
-            let aimed = self.sightline().surface_point(input.is_down(Action::Sneak), sandbox);
+            let aimed = self.sightline().point_for(settings.kind(), input.is_down(Action::Sneak), sandbox);
             let outcome = self.click_with_tool(settings, aimed, removes, sandbox);
             sandbox.report(outcome);
         }
@@ -145,7 +153,7 @@ impl PlayerState {
     ) -> Result<(), CommandError> {
         let (kind, first) = (settings.kind(), self.mark.and_then(|mark| mark.point(sandbox)));
         match (aimed, aimed.and_then(|aimed| self.joining(settings, first, aimed, sandbox))) {
-            (Some(SurfacePoint { toy, place, normal }), None) if !draws_together => {
+            (Some(SurfacePoint { toy, place, normal }), None) if !draws_together && !kind.is_attachment() => {
                 let end = sandbox.toys.joint_end(toy, kind, JointPose::along(place, normal.as_vec3a()));
                 self.mark = end.map(|end| JointMark { kind, toy, end });
                 sandbox.events.push(Event::Marked(place));
@@ -162,7 +170,7 @@ impl PlayerState {
         Ok(())
     }
 
-    /// What a click on a point would make. It is `None` if that would be the first of two.
+    /// What a click on a point would make. It is `None` if that would be the first of two, or if the attachment is there already.
     fn joining(
         &self,
         settings: JointSettings,
@@ -173,8 +181,9 @@ impl PlayerState {
         let attached = Joining::at(settings, [aimed.toy, None], aimed.place);
         Some(match settings.kind() {
             JointKind::Balloon => attached,
+            kind if kind.is_attachment() && is_fitted(kind, aimed, sandbox) => return None,
             JointKind::Thruster => attached.along(-aimed.normal),
-            JointKind::Seat => attached.along(self.body.look().forward()),
+            JointKind::Seat => attached.along(facing_for(aimed, self.body.look().forward(), sandbox)),
             JointKind::Wheel => Joining { direction: axle_for(aimed, sandbox), ..attached },
             kind => {
                 let first = first.filter(|first| first.toy != aimed.toy)?;
@@ -243,6 +252,20 @@ impl JointMark {
 }
 
 impl Sightline {
+    /// The point that a kind of tool would use. A car on its wheels is too tall to see the top of, so a seat that is aimed at
+    /// its side goes on top.
+    fn point_for(self, kind: JointKind, is_exact: bool, sandbox: &Sandbox) -> Option<SurfacePoint> {
+        let (aimed, is_top) =
+            (self.surface_point(is_exact, sandbox)?, |point: &SurfacePoint| point.normal.y > 0.5);
+        let above = || {
+            let scale = f64::from(sandbox.toys.get(aimed.toy?)?.model()?.scale);
+            let eye = aimed.place + (DVec3::Y * SEAT_HEADROOM - aimed.normal / 2.0) * scale;
+            let top = Self { eye, direction: DVec3::NEG_Y }.surface_point(false, sandbox);
+            top.filter(|top| top.toy == aimed.toy && is_top(top))
+        };
+        let goes_on_top = kind == JointKind::Seat && !is_exact && !is_top(&aimed);
+        Some(goes_on_top.then(above).flatten().unwrap_or(aimed))
+    }
     /// The point that is looked at. Unless it is to be exact, a point on a block is moved to the middle of that face.
     fn surface_point(self, is_exact: bool, sandbox: &Sandbox) -> Option<SurfacePoint> {
         let on_face = |hit: &RayHit| {
@@ -277,19 +300,35 @@ fn is_round(toy: &ToyView) -> bool {
     toy.model().is_none_or(|model| model.shape.is_ball())
 }
 
+/// The pose of each attachment of a kind that a toy has.
+fn fitted(kind: JointKind, toy: Option<ToyId>, sandbox: &Sandbox) -> impl Iterator<Item = JointPose> {
+    let own = sandbox.toys.joints().filter(move |joint| joint.kind() == kind && joint.toys()[0] == toy);
+    own.map(|joint| joint.poses_at(1.0)[0])
+}
+
+fn is_fitted(kind: JointKind, aimed: SurfacePoint, sandbox: &Sandbox) -> bool {
+    fitted(kind, aimed.toy, sandbox).any(|pose| pose.place.distance(aimed.place) < SAME_PLACE)
+}
+
 /// The axle of a new wheel. It is that of a seat or a wheel that the toy has, or else it sticks out of the side that is clicked.
 fn axle_for(aimed: SurfacePoint, sandbox: &Sandbox) -> Option<DVec3> {
-    let on_toy =
-        |kind| sandbox.toys.joints().find(|joint| joint.kind() == kind && joint.toys()[0] == aimed.toy);
-    let known: Option<Vec3A> =
-        on_toy(JointKind::Seat).or(on_toy(JointKind::Wheel)).map(|it| it.poses_at(1.0)[0].axis());
-    known.map(|axis| axis.as_dvec3()).or(Some(aimed.normal).filter(|normal| normal.y.abs() < 0.5))
+    let known = [JointKind::Seat, JointKind::Wheel]
+        .into_iter()
+        .find_map(|kind| fitted(kind, aimed.toy, sandbox).next());
+    known.map(|pose| pose.axis().as_dvec3()).or(Some(aimed.normal).filter(|normal| normal.y.abs() < 0.5))
+}
+
+/// The way that a new seat faces. On a toy with wheels it is the way that they roll, and otherwise the way that the player does.
+fn facing_for(aimed: SurfacePoint, ahead: DVec3, sandbox: &Sandbox) -> DVec3 {
+    let rolling = fitted(JointKind::Wheel, aimed.toy, sandbox).next().map(|wheel| wheel.forward().as_dvec3());
+    rolling.map_or(ahead, |rolling| rolling * rolling.dot(ahead).signum())
 }
 
 /// The same rope or spring, too short for what it spans, so that it pulls at once. One that is given a length keeps it.
 fn tightened(joining: Joining) -> Joining {
     let ([from, to], given) = (joining.points, joining.settings.get(JointSetting::Length));
-    let length = given.unwrap_or((TIGHT * from.distance(to)) as f32);
+    let share = if joining.settings.kind() == JointKind::Rope { TIGHT_ROPE } else { TIGHT_SPRING };
+    let length = given.unwrap_or((share * from.distance(to)) as f32);
     let settings = joining.settings.with(JointSetting::Length, Some(length));
     Joining { settings: settings.unwrap_or(joining.settings), ..joining }
 }

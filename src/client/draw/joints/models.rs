@@ -32,31 +32,40 @@ pub enum PieceStyle {
 }
 
 impl PieceStyle {
-    /// The layer of each style, in their order.
-    const LAYERS: [Layer; 3] = [Layer::Joints, Layer::JointOutline, Layer::JointGhost];
+    const COUNT: usize = 3;
+}
+
+/// All the instances of one mesh in one layer.
+struct PieceBatch {
+    layer: Layer,
+    indices: Range<u32>,
+    instances: Vec<PieceInstance>,
 }
 
 #[derive(Resource)]
 pub struct PieceModels {
     vertices: wgpu::Buffer,
     indices: wgpu::Buffer,
-    /// Each piece at each level of detail, with its range of indices and its instances in each style.
-    meshes: Vec<(Range<u32>, [Vec<PieceInstance>; 3])>,
+    /// For each piece at each level of detail, there is a batch of each style.
+    batches: Vec<[PieceBatch; PieceStyle::COUNT]>,
     all: Vec<PieceInstance>,
     stream: StreamBuffer,
 }
 
 impl FromWorld for PieceModels {
     fn from_world(world: &mut World) -> Self {
-        let (mut all, mut meshes) = (TriangleMesh::default(), Vec::new());
-        for mesh in
-            JointPiece::ALL.into_iter().flat_map(|piece| PieceDetail::ALL.map(|detail| piece.mesh(detail)))
-        {
-            meshes.push((all.append(mesh), default()));
-        }
+        let mut all = TriangleMesh::default();
+        let meshes =
+            JointPiece::ALL.into_iter().flat_map(|piece| PieceDetail::ALL.map(|detail| piece.mesh(detail)));
+        let styled = |mesh: TriangleMesh| {
+            let (creased, smooth) = (all.append(mesh.clone()), all.append(mesh.smoothed()));
+            [(Layer::Joints, creased.clone()), (Layer::JointOutline, smooth), (Layer::JointGhost, creased)]
+                .map(|(layer, indices)| PieceBatch { layer, indices, instances: Vec::new() })
+        };
+        let batches = meshes.map(styled).collect();
         let gpu = world.resource::<Gpu>();
         let (vertices, indices) = (gpu.upload(&all.vertices), gpu.upload(&all.indices));
-        Self { vertices, indices, meshes, all: Vec::new(), stream: default() }
+        Self { vertices, indices, batches, all: Vec::new(), stream: default() }
     }
 }
 
@@ -68,22 +77,18 @@ impl PieceModels {
         style: PieceStyle,
         instance: PieceInstance,
     ) {
-        self.meshes[piece as usize * PieceDetail::ALL.len() + detail as usize].1[style as usize]
-            .push(instance);
+        let mesh = piece as usize * PieceDetail::ALL.len() + detail as usize;
+        self.batches[mesh][style as usize].instances.push(instance);
     }
 
-    /// Lists one draw call for each mesh in each style.
+    /// Lists one draw call for each batch that has any instances.
     pub fn flush(&mut self, gpu: &Gpu, frame: &mut DrawList) {
         let mut draws = Vec::new();
         self.all.clear();
-        for (indices, styles) in &mut self.meshes {
-            for (layer, instances) in
-                PieceStyle::LAYERS.into_iter().zip(styles).filter(|(_, list)| !list.is_empty())
-            {
-                let first = self.all.len() as u32;
-                self.all.append(instances);
-                draws.push((layer, indices.clone(), first..self.all.len() as u32));
-            }
+        for batch in self.batches.iter_mut().flatten().filter(|batch| !batch.instances.is_empty()) {
+            let first = self.all.len() as u32;
+            self.all.append(&mut batch.instances);
+            draws.push((batch.layer, batch.indices.clone(), first..self.all.len() as u32));
         }
         if draws.is_empty() {
             return;

@@ -29,7 +29,7 @@ pub fn show(mut contexts: EguiContexts, ride: Res<Ride>, mode: Res<State<Mode>>,
     let (screen, painter) = (context.viewport_rect(), context.layer_painter(egui::LayerId::background()));
     speedometer(
         &painter,
-        screen.right_bottom() - vec2(GAP, DIAL_RISE) - egui::Vec2::splat(DIAL_RADIUS),
+        screen.left_bottom() + vec2(GAP + DIAL_RADIUS, -DIAL_RISE - DIAL_RADIUS),
         ride.speed,
     );
     if ride.is_flipped() && ride.speed < STRANDED {

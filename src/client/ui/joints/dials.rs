@@ -1,15 +1,15 @@
-//! The widgets for a joint's settings: a slider for each number, a switch for its motor, and chips for its channel.
+//! The widgets for a joint's settings: a slider for each number, a switch for its motor, and swatches for its channel.
 
 use std::ops::RangeInclusive;
 
-use bevy_egui::egui::{self, Align2, Color32, Sense, Stroke};
+use bevy_egui::egui;
 
-use crate::client::ui::theme::{self, ACCENT, FAINT, WELL};
+use crate::client::ui::channels;
+use crate::client::ui::theme::{self, FAINT};
 use crate::physics::{JointKind, JointSetting, JointSettings};
 use crate::world::Channel;
 
 const SLIDER_WIDTH: f32 = 170.0;
-const CHIP: f32 = 26.0;
 
 /// The forces that suit a contraption, in N.
 #[derive(Clone, Copy)]
@@ -27,8 +27,8 @@ struct Dial {
     range: RangeInclusive<f32>,
     /// The slider stands here while the number is left to the game.
     usual: f32,
-    /// The name of the button that leaves it to the game, and what that means.
-    auto: (&'static str, &'static str),
+    /// The name of the button that leaves it to the game, and what that means. A motor's speed has none.
+    auto: Option<(&'static str, &'static str)>,
 }
 
 impl Dial {
@@ -37,35 +37,39 @@ impl Dial {
         let dial = |title, unit, range, usual, auto| Self { title, unit, range, usual, auto };
         let force = |title, unit, weights: f32, meaning| {
             let usual = weights * weight;
-            dial(title, unit, usual / spread..=usual * spread, usual, ("Auto", meaning))
+            dial(title, unit, usual / spread..=usual * spread, usual, Some(("Auto", meaning)))
         };
         match (setting, kind) {
-            (Length, Slider) => dial("Travel each way", "m", 0.1..=32.0, 2.0, ("Endless", "It has no stops")),
+            (Length, Slider) => {
+                dial("Travel each way", "m", 0.1..=32.0, 2.0, Some(("Endless", "It has no stops")))
+            }
             (Length, _) => {
-                dial("Length", "m", 0.1..=64.0, 3.0, ("Fit", "As long as the gap between its ends"))
+                dial("Length", "m", 0.1..=64.0, 3.0, Some(("Fit", "As long as the gap between its ends")))
             }
             (Stiffness, _) => force("Stiffness", "N/m", 3.0, "It sags a little under its load"),
-            (Damping, _) => dial("Damping", "", 0.0..=1.0, 0.2, ("Auto", "It bounces a few times")),
-            (Speed, Hinge) => dial("Speed", "rad/s", -20.0..=20.0, 2.0, ("", "")),
-            (Speed, Slider) => dial("Speed", "m/s", -20.0..=20.0, 1.0, ("", "")),
-            (Speed, Balloon) => dial("Fastest rise", "m/s", 0.2..=50.0, 3.0, ("Auto", "It rises gently")),
+            (Damping, _) => dial("Damping", "", 0.0..=1.0, 0.2, Some(("Auto", "It bounces a few times"))),
+            (Speed, Hinge) => dial("Speed", "rad/s", 0.1..=45.0, 2.0, None),
+            (Speed, Slider) => dial("Speed", "m/s", 0.1..=40.0, 1.0, None),
+            (Speed, Balloon) => {
+                dial("Fastest rise", "m/s", 0.2..=50.0, 3.0, Some(("Auto", "It rises gently")))
+            }
             (Speed, _) => {
-                dial("Top speed", "m/s", 1.0..=40.0, 12.0, ("Auto", "12 m/s, or more with a boost"))
+                dial("Top speed", "m/s", 1.0..=40.0, 12.0, Some(("Auto", "12 m/s, or more with a boost")))
             }
             (Strength, Hinge) => force("Strength", "N m", 6.0, "It can lift the whole contraption"),
             (Strength, _) => force("Strength", "N", 3.0, "It can lift the whole contraption"),
             (Force, Balloon) => force("Lift", "N", 1.3, "Together, the balloons just lift their load"),
             (Force, _) => force("Thrust", "N", 1.5, "Together, the thrusters can lift their load"),
-            (Radius, _) => dial("Radius", "m", 0.2..=4.0, 0.7, ("Auto", "0.7 m, which climbs a block")),
+            (Radius, _) => dial("Radius", "m", 0.2..=4.0, 0.7, Some(("Auto", "0.7 m, which climbs a block"))),
         }
     }
 
-    /// Shows the title, the button and the slider. Dragging the slider takes the number over from the game.
+    /// Shows the title, the button and the slider. Dragging the slider takes the number over from the game. It sets only
+    /// the size of the number, so a motor keeps its direction.
     fn show(&self, ui: &mut egui::Ui, value: &mut Option<f32>) {
-        let (auto, meaning) = self.auto;
         ui.colored_label(FAINT, self.title);
         ui.horizontal(|ui| {
-            let mut shown = value.unwrap_or(self.usual);
+            let mut shown = value.unwrap_or(self.usual).abs();
             let slider = egui::Slider::new(&mut shown, self.range.clone())
                 .logarithmic(*self.range.start() > 0.0)
                 .clamping(egui::SliderClamping::Never)
@@ -74,11 +78,9 @@ impl Dial {
                 .suffix(format!(" {}", self.unit))
                 .show_value(value.is_some());
             if ui.add(slider).changed() {
-                *value = Some(shown);
+                *value = Some(shown.copysign(value.unwrap_or(1.0)));
             }
-            if auto.is_empty() {
-                return;
-            }
+            let Some((auto, meaning)) = self.auto else { return };
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 if ui.add(egui::Button::new(auto).selected(value.is_none())).on_hover_text(meaning).clicked()
                 {
@@ -108,7 +110,7 @@ pub fn show(ui: &mut egui::Ui, mut settings: JointSettings, forces: ForceScale) 
         settings = settings.with(*setting, value).unwrap_or(settings);
     }
     if kind.takes_channel() && !is_idle {
-        settings = settings.on_channel(channel_chips(ui, settings.channel())).unwrap_or(settings);
+        settings = settings.on_channel(channel_row(ui, settings.channel())).unwrap_or(settings);
     }
     settings
 }
@@ -123,7 +125,7 @@ fn motor_switch(ui: &mut egui::Ui, settings: JointSettings, usual_speed: f32) ->
         if theme::option(ui, "Motor", speed.is_some()) {
             speed = speed.or(Some(usual_speed));
         }
-        if speed.is_some() && theme::option(ui, "Reverse", false) {
+        if speed.is_some() && theme::option(ui, "Reverse", speed.is_some_and(f32::is_sign_negative)) {
             speed = speed.map(|speed| -speed);
         }
     });
@@ -131,32 +133,14 @@ fn motor_switch(ui: &mut egui::Ui, settings: JointSettings, usual_speed: f32) ->
     settings.with(JointSetting::Speed, speed).and_then(|it| it.on_channel(channel)).unwrap_or(settings)
 }
 
-fn channel_chips(ui: &mut egui::Ui, mut chosen: Option<Channel>) -> Option<Channel> {
-    let meaning = chosen.map_or("It needs no switch".to_owned(), |channel| {
-        format!("It works while {} is on", channel.name())
+fn channel_row(ui: &mut egui::Ui, chosen: Option<Channel>) -> Option<Channel> {
+    ui.colored_label(FAINT, "Works only while this channel is on");
+    let row = ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        let choices = Channel::ALL.map(Some).into_iter().chain([None]);
+        choices.filter(|&channel| channels::swatch(ui, channel, channel == chosen).clicked()).last()
     });
-    ui.colored_label(FAINT, meaning);
-    ui.horizontal(|ui| {
-        for channel in [None].into_iter().chain(Channel::ALL.map(Some)) {
-            let (rect, response) = ui.allocate_exact_size(egui::Vec2::splat(CHIP), Sense::CLICK);
-            let fill = channel.map_or(WELL, |channel| {
-                let [_, red, green, blue] = channel.colour().to_be_bytes();
-                Color32::from_rgb(red, green, blue)
-            });
-            let ring = if channel == chosen { Stroke::new(2.5, ACCENT) } else { Stroke::new(1.0, FAINT) };
-            ui.painter().circle(rect.center(), CHIP / 2.0 - 1.0, fill, ring);
-            if channel.is_none() {
-                theme::caption(ui.painter(), rect.center(), Align2::CENTER_CENTER, "×", 15.0, FAINT);
-            }
-            if response
-                .on_hover_text(theme::capitalised(channel.map_or("no channel", Channel::name)))
-                .clicked()
-            {
-                chosen = channel;
-            }
-        }
-    });
-    chosen
+    row.inner.unwrap_or(chosen)
 }
 
 /// Writes a number with no more decimals than three figures need.

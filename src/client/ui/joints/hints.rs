@@ -63,10 +63,15 @@ fn next_click(JointPreview { kind, first, aimed, joint, .. }: &JointPreview, lab
         (Some(Ok(_)), ..) if kind.is_attachment() => only(format!("{place} {}", attaching(*kind))),
         (Some(Ok(_)), ..) if kind.is_line() => both("ties it here", "ties it shorter, so that it pulls"),
         (Some(Ok(_)), ..) => both("joins them where they are", "moves them together first"),
+        (None, ..) if kind.is_attachment() => only(format!("There is a {} here already", kind.name())),
         (None, None, None) => only("Aim at a toy or a block".to_owned()),
         (None, None, Some(_)) => only(format!("{place} {}", marking(*kind))),
         (None, Some(first), _) => {
-            let other = if first.toy.is_some() { "another toy, or at a block" } else { "a toy" };
+            let other = if first.toy.is_some() {
+                "another toy, or at a block"
+            } else {
+                "a toy. The wand makes one of any build."
+            };
             vec![(format!("Now aim at {other}"), ACCENT), (format!("{remove} cancels"), FAINT)]
         }
     }
@@ -77,14 +82,14 @@ fn attaching(kind: JointKind) -> &'static str {
         JointKind::Balloon => "ties a balloon here",
         JointKind::Thruster => "fits a thruster, which pushes into this face",
         JointKind::Wheel => "fits a wheel here",
-        _ => "fits a seat that faces the way you do",
+        _ => "fits a seat here",
     }
 }
 
 fn marking(kind: JointKind) -> &'static str {
     match kind {
-        JointKind::Hinge => "marks the pivot, which turns about the line",
-        JointKind::Slider => "marks the rail, which runs along the line",
+        JointKind::Hinge => "sets the axle, which sticks out of this face",
+        JointKind::Slider => "sets the rail, which sticks out of this face",
         JointKind::Ball | JointKind::Weld => "marks the point to join",
         _ => "fixes the first end",
     }

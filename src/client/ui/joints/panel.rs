@@ -83,9 +83,6 @@ impl LiveJoint {
             let chosen = self.alike.iter().filter(|&&id| self.is_for_all || id == self.id);
             chosen.for_each(|&id| driver.order(Command::TuneJoint(id, new)));
         }
-        if ui.button("Remove it").clicked() {
-            driver.order(Command::Unjoin(Some(self.id)));
-        }
     }
 }
 
@@ -97,7 +94,10 @@ pub fn show(
 ) -> Result {
     let (context, JointPanel { live, is_on_tool }) = (contexts.ctx_mut()?, &mut *panel);
     let (slot, held) = (driver.game().hotbar().chosen(), driver.game().hotbar().held());
-    let tool = if let Item::Joint(tool) = held { Some(tool) } else { None };
+    let tool = match held {
+        Item::Joint(tool) if !tool.kind().settings().is_empty() => Some(tool),
+        _ => None,
+    };
     let in_view = live.as_ref().and_then(|live| driver.game().joint(live.id)).map(|joint| joint.settings());
     let Some(settings) = (if *is_on_tool { tool } else { in_view }) else {
         mode.set(Mode::Playing);
@@ -122,7 +122,15 @@ pub fn show(
             driver.order(Command::Stock(slot, Item::Joint(new)));
         }
         ui.separator();
-        ui.colored_label(FAINT, format!("{} closes.", labels.back()));
+        ui.horizontal(|ui| {
+            ui.colored_label(FAINT, format!("{} closes.", labels.back()));
+            if let Some(live) = live.as_ref().filter(|_| !was_on_tool) {
+                let remove = ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                    ui.button("Remove it")
+                });
+                remove.inner.clicked().then(|| driver.order(Command::Unjoin(Some(live.id))));
+            }
+        });
     });
     if theme::pressed_outside(context) {
         mode.set(Mode::Playing);
