@@ -75,6 +75,22 @@ fn a_seat_goes_on_top_and_faces_the_way_that_the_wheels_roll_and_no_wheel_is_fit
 }
 
 #[test]
+fn jellies_that_are_brought_to_a_plank_bear_it_clear_of_the_ground_and_drive() {
+    let mut rig = play(
+        "pause on; fill -1 0 -5 1 0 -2 planks; loosen -1 0 -5 1 0 -2; attach seat 1 0.5 1 -3; select hinge",
+    );
+    for ([stand, side], z) in [[6.0, 2.0], [-5.0, -1.0]].into_iter().flat_map(|x| [(x, -4.5), (x, -1.5)]) {
+        rig.run(&format!("tp {stand} 0 {z}; jelly {stand} 1 {}", z + 3.0));
+        rig.click("place", [stand, 1.0, z + 3.0]);
+        rig.click("remove", [side, rig.toy(0).position().y, z]);
+    }
+    rig.run("pause off; wait 2; sit");
+    assert!(rig.toy(0).position().y > 0.8, "{}", rig.toy(0).position());
+    rig.run("hold forward; wait 4");
+    assert!(rig.position().z < -15.0, "{}", rig.position());
+}
+
+#[test]
 fn a_slack_rope_is_pointed_at_where_it_hangs_or_lies() {
     // A rope of 5 m across 4 m hangs in a catenary that is 1.33 m deep.
     for (height, lowest) in [(3.0, 1.67), (0.5, 0.0)] {

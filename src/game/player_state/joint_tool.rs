@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use glam::{DVec3, Quat, Vec3A};
 use serde::{Deserialize, Serialize};
 
+use super::surface_point::{Snapping, SurfacePoint, is_round};
 use super::{Item, LONGEST_REACH, PlayerState, Sightline};
 use crate::game::editing::UndoStep;
 use crate::game::{Command, CommandError, Event, Game, Sandbox};
@@ -12,7 +13,7 @@ use crate::math::turn_between;
 use crate::physics::{JointEnd, JointKind, JointPose, JointSetting, JointSettings};
 use crate::player::{Action, Input};
 use crate::toys::{Joining, JointView, ToyId, ToyView};
-use crate::world::{Block, Hull, RayHit};
+use crate::world::Hull;
 
 /// A joint is in view even if it is this far behind a surface, in metres, since half of it is sunk in its toy.
 const SUNKEN: f64 = 0.1;
@@ -22,8 +23,6 @@ const CLEARANCE: f64 = 0.02;
 /// second share, which is enough to work a catapult.
 const TIGHT_ROPE: f64 = 0.75;
 const TIGHT_SPRING: f64 = 0.3;
-/// A seat that is aimed at the side of a prop goes on whatever is under a point this many blocks above the middle of that block.
-const SEAT_HEADROOM: f64 = 1.9;
 /// Two attachments are in the same place if they are within this distance, in metres.
 const SAME_PLACE: f64 = 0.05;
 
@@ -33,14 +32,6 @@ pub(in crate::game) struct JointMark {
     kind: JointKind,
     toy: Option<ToyId>,
     end: JointEnd,
-}
-
-/// A point on the surface of a toy or of the world.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct SurfacePoint {
-    pub toy: Option<ToyId>,
-    pub place: DVec3,
-    pub normal: DVec3,
 }
 
 /// What the tool in hand shows.
@@ -102,6 +93,22 @@ impl PlayerState {
         if let Item::Joint(settings) = self.hotbar.held() { Some(settings) } else { None }
     }
 
+    /// The point that a click of the tool in hand would use.
+    fn aimed_point(&self, sight: Sightline, is_exact: bool, sandbox: &Sandbox) -> Option<SurfacePoint> {
+        let snapping = match self.tool()?.kind() {
+            _ if is_exact => Snapping::None,
+            JointKind::Seat => Snapping::Top,
+            JointKind::Hinge if self.marked_wheel(sandbox).is_some() => Snapping::Foot,
+            _ => Snapping::Middle,
+        };
+        sight.snapped_point(snapping, sandbox)
+    }
+
+    /// The toy that has the first point of a hinge, if it is round and so will be a wheel.
+    fn marked_wheel<'s>(&self, sandbox: &'s Sandbox) -> Option<ToyView<'s>> {
+        sandbox.toys.get(self.mark.filter(|mark| mark.kind == JointKind::Hinge)?.toy?).filter(is_round)
+    }
+
     /// Drops the first point of a joint if its tool has been put away, or its toy has gone.
     pub(super) fn forget_stale_mark(&mut self, sandbox: &Sandbox) {
         let kind = self.tool().map(|tool| tool.kind());
@@ -115,10 +122,8 @@ impl PlayerState {
         sandbox: &'s Sandbox,
     ) -> Option<JointPreview<'s>> {
         let settings = self.tool().filter(|_| !self.has_no_hands() && self.grip.is_none())?;
-        let (first, aimed) = (
-            self.mark.and_then(|mark| mark.point(sandbox)),
-            sight.point_for(settings.kind(), is_exact, sandbox),
-        );
+        let (first, aimed) =
+            (self.mark.and_then(|mark| mark.point(sandbox)), self.aimed_point(sight, is_exact, sandbox));
         let planned =
             |joining: Joining| Command::Join(joining).check().and_then(|()| sandbox.planned_joint(&joining));
         let joint = aimed.and_then(|aimed| self.joining(settings, first, aimed, sandbox)).map(planned);
@@ -135,7 +140,7 @@ impl PlayerState {
         if removes && self.mark.is_none() {
             self.attempt(Command::Unjoin(None), sandbox);
         } else if places || removes {
-            let aimed = self.sightline().point_for(settings.kind(), input.is_down(Action::Sneak), sandbox);
+            let aimed = self.aimed_point(self.sightline(), input.is_down(Action::Sneak), sandbox);
             let outcome = self.click_with_tool(settings, aimed, removes, sandbox);
             sandbox.report(outcome);
         }
@@ -189,37 +194,43 @@ impl PlayerState {
                 let first = first.filter(|first| first.toy != aimed.toy)?;
                 // A motor drives the first thing against the second, so a toy goes before the world.
                 let [a, b] = if first.toy.is_none() { [aimed, first] } else { [first, aimed] };
-                let round = first
-                    .toy
-                    .and_then(|toy| sandbox.toys.get(toy))
-                    .filter(|toy| kind == JointKind::Hinge && is_round(toy));
-                let (pivot, axis) =
-                    round.map_or((first.place, first.normal), |toy| (toy.position(), aimed.normal));
+                let (pivot, axis) = self
+                    .marked_wheel(sandbox)
+                    .map_or((first.place, first.normal), |toy| (toy.position(), aimed.normal));
                 let points = if kind.is_line() { [a.place, b.place] } else { [pivot; 2] };
                 Joining::between(settings, [a.toy, b.toy], points).along(axis)
             }
         })
     }
 
-    /// Moves a toy with its contraption, and joins it where it arrives, as one step.
+    /// Moves a toy with its contraption, and joins it where it arrives, as one step. If a wheel would be in the ground there,
+    /// the toy that it goes on is jacked up.
     fn bring_and_join(
         &mut self,
         joining: Joining,
-        Bringing { toy, places, turn, fixed }: Bringing,
+        bringing: Bringing,
         sandbox: &mut Sandbox,
     ) -> Result<(), CommandError> {
         Command::Join(joining).check()?;
         sandbox.planned_joint(&joining)?;
-        let mut toys = sandbox.toys.contraptions_of([toy]);
-        if fixed.toy.is_some_and(|toy| toys.contains(&toy)) {
-            toys = BTreeSet::from([toy]);
+        let Bringing { toy, places: [from, to], turn, fixed } = bringing;
+        let (mut moved, chassis) =
+            (sandbox.toys.contraptions_of([toy]), sandbox.toys.contraptions_of(fixed.toy));
+        if chassis.contains(&toy) {
+            moved = BTreeSet::from([toy]);
         }
-        let mut restore = sandbox.toys.store(|toy| toys.contains(&toy.id()));
-        restore.values_mut().for_each(|toy| toy.carry(places, turn));
+        let wheel = self.marked_wheel(sandbox).filter(|_| fixed.toy.is_some());
+        let lift = DVec3::Y * wheel.map_or(0.0, |wheel| bringing.depth_in_ground(wheel, sandbox));
+        let is_carried = |id: ToyId| moved.contains(&id) || (lift.y > 0.0 && chassis.contains(&id));
+        let mut restore = sandbox.toys.store(|toy| is_carried(toy.id()));
+        for (id, toy) in &mut restore {
+            let (from, turn) = if moved.contains(id) { (from, turn) } else { (to, Quat::IDENTITY) };
+            toy.carry([from, to + lift], turn);
+        }
 
         let mut back = self.perform(UndoStep { restore, ..UndoStep::default() }, sandbox);
         let joined =
-            self.add_joint(&Joining { points: [places[1]; 2], ..joining }.along(fixed.normal), sandbox);
+            self.add_joint(&Joining { points: [to + lift; 2], ..joining }.along(fixed.normal), sandbox);
         back.unjoin = joined.map(|step| step.unjoin).unwrap_or_default();
         self.history.record(back);
         Ok(())
@@ -238,6 +249,13 @@ impl Bringing {
         Some(Self { toy: moved.toy?, places, turn: turn_between(yaw * from, to) * yaw, fixed })
     }
 
+    /// How far a round toy would reach into the ground, once it has been brought.
+    fn depth_in_ground(&self, toy: ToyView, sandbox: &Sandbox) -> f64 {
+        let (centre, radius) = (self.carry(toy.position()), f64::from(toy.rest_radius()));
+        let floor = sandbox.world.reader().floor_height(centre + DVec3::Y * radius, Hull::Toy);
+        floor.map_or(0.0, |floor| (floor + radius - centre.y).max(0.0))
+    }
+
     /// Where a point of the toy would go.
     pub fn carry(&self, point: DVec3) -> DVec3 {
         self.places[1] + self.turn.as_dquat() * (point - self.places[0])
@@ -249,55 +267,6 @@ impl JointMark {
         let pose = sandbox.toys.physics.pose_of(&self.end, self.kind)?;
         Some(SurfacePoint { toy: self.toy, place: pose.place, normal: pose.axis().as_dvec3().normalize() })
     }
-}
-
-impl Sightline {
-    /// The point that a kind of tool would use. A car on its wheels is too tall to see the top of, so a seat that is aimed at
-    /// its side goes on top.
-    fn point_for(self, kind: JointKind, is_exact: bool, sandbox: &Sandbox) -> Option<SurfacePoint> {
-        let (aimed, is_top) =
-            (self.surface_point(is_exact, sandbox)?, |point: &SurfacePoint| point.normal.y > 0.5);
-        let above = || {
-            let scale = f64::from(sandbox.toys.get(aimed.toy?)?.model()?.scale);
-            let eye = aimed.place + (DVec3::Y * SEAT_HEADROOM - aimed.normal / 2.0) * scale;
-            let top = Self { eye, direction: DVec3::NEG_Y }.surface_point(false, sandbox);
-            top.filter(|top| top.toy == aimed.toy && is_top(top))
-        };
-        let goes_on_top = kind == JointKind::Seat && !is_exact && !is_top(&aimed);
-        Some(goes_on_top.then(above).flatten().unwrap_or(aimed))
-    }
-    /// The point that is looked at. Unless it is to be exact, a point on a block is moved to the middle of that face.
-    fn surface_point(self, is_exact: bool, sandbox: &Sandbox) -> Option<SurfacePoint> {
-        let on_face = |hit: &RayHit| {
-            let to_middle = (hit.pos.bounds().centre() - hit.point).reject_from_normalized(hit.outward());
-            // The side of a slab or a step does not reach the middle of its cell.
-            let is_whole = hit.block.is_cube() || hit.normal.y != 0;
-            hit.point
-                + if is_exact {
-                    DVec3::ZERO
-                } else if is_whole {
-                    to_middle
-                } else {
-                    to_middle.with_y(0.0)
-                }
-        };
-        let Some((toy, distance)) = self.toy(sandbox) else {
-            let mut blocks = sandbox.world.reader();
-            let hit =
-                blocks.cast_ray_at(Hull::Aim, self.eye, self.direction, LONGEST_REACH, Block::is_solid)?;
-            return Some(SurfacePoint { toy: None, place: on_face(&hit), normal: hit.outward() });
-        };
-        let on_block = toy.block_along(self.eye, self.direction).filter(|_| !is_round(&toy));
-        let (place, normal) = match on_block.and_then(|hit| Some((hit, toy.frame_at(hit.pos)?))) {
-            Some((hit, frame)) => (frame.to_world(on_face(&hit)), frame.turn() * hit.outward()),
-            None => (self.at(distance), self.at(distance) - toy.position()),
-        };
-        Some(SurfacePoint { toy: Some(toy.id()), place, normal: normal.normalize_or(DVec3::Y) })
-    }
-}
-
-fn is_round(toy: &ToyView) -> bool {
-    toy.model().is_none_or(|model| model.shape.is_ball())
 }
 
 /// The pose of each attachment of a kind that a toy has.

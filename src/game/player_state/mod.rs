@@ -20,6 +20,7 @@ mod race;
 mod scripted;
 mod seat;
 mod sight;
+mod surface_point;
 mod switching;
 mod wedge;
 
