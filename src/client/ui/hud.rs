@@ -65,20 +65,23 @@ pub fn show_aiming(
     }
     let context = contexts.ctx_mut()?;
     let (screen, painter) = backdrop(context);
-    let about_joints = hints::advice(&game, &crosshair, tool.preview(), &labels);
+
     if builder.has_mouse()
         && let Some(region) = builder.region(&game, moment.eye, moment.look)
     {
         builder_hint::show(context, &builder, region, &labels);
-    } else if !about_joints.is_empty() {
-        show_advice(context, &about_joints);
     } else if game.cuts_in_view().is_some() {
         let [across, upright] = CUT_COLOURS.map(|[red, green, blue]| Color32::from_rgb(red, green, blue));
         let [remove, place] = [Action::Remove, Action::Place].map(|action| labels.of(action));
         let cuts = [(format!("{remove} cuts across"), across), (format!("{place} cuts upright"), upright)];
         show_advice(context, &[cuts.into()]);
-    } else if let Some(advice) = advice(&game, &catch, &labels) {
-        show_advice(context, &[vec![(advice, ACCENT)]]);
+    } else {
+        let preview = tool.preview();
+        // A joint's tool and a seat take the click, whatever else is in view.
+        let usual = advice(&game, &catch, &labels).filter(|_| preview.is_none() && !crosshair.offers_seat());
+        let mut rows = Vec::from_iter(usual.map(|advice| vec![(advice, ACCENT)]));
+        rows.extend(hints::advice(&game, &crosshair, preview, &labels));
+        show_advice(context, &rows);
     }
     if game.form() == Form::Walker {
         for (grow, colour) in [(1.0, Color32::from_black_alpha(150)), (0.0, Color32::WHITE)] {

@@ -67,7 +67,7 @@ impl Crosshair {
         let mut aim = game.aim_from(moment.eye, moment.look);
         aim.take_if(|aim| matches!(aim, Aim::Toy(_, at) if at.distance(moment.eye) < TOO_NEAR));
         let contraption = match (aim, held) {
-            (Some(Aim::Toy(toy, _)), Item::Wand | Item::Hand) if joint.is_none() => {
+            (Some(Aim::Toy(toy, _)), Item::Wand | Item::Hand) => {
                 game.contraption_of(toy).map(|toy| toy.id()).collect()
             }
             _ => BTreeSet::new(),

@@ -94,8 +94,8 @@ impl JointPiece {
     pub fn size(self) -> f32 {
         match self {
             Self::Cord => 8.0,
-            Self::Rod | Self::Coil | Self::Flame | Self::Stud | Self::Balloon => 1.0,
-            Self::Wheel | Self::Seat => 0.6,
+            Self::Rod | Self::Coil | Self::Flame | Self::Stud => 1.0,
+            Self::Balloon | Self::Wheel | Self::Seat => 0.5,
             _ => 0.25,
         }
     }
@@ -117,14 +117,20 @@ fn round(count: u16) -> impl Iterator<Item = f32> {
 }
 
 impl Lathe {
-    /// Adds a closed cylinder with bevelled rims.
+    /// Adds a closed cylinder. A fine one has bevelled rims.
     fn drum(&mut self, colour: Colour, [from, to]: [f32; 2], radius: f32) {
-        let bevel = 0.2 * radius.min(to - from);
+        let bevel = if self.detail == PieceDetail::Fine { 0.2 * radius.min(to - from) } else { 0.0 };
         let rim = radius - bevel;
-        self.turn(
-            colour,
-            &[[from, 0.0], [from, rim], [from + bevel, radius], [to - bevel, radius], [to, rim], [to, 0.0]],
-        );
+        let mut profile = vec![
+            [from, 0.0],
+            [from, rim],
+            [from + bevel, radius],
+            [to - bevel, radius],
+            [to, rim],
+            [to, 0.0],
+        ];
+        profile.dedup();
+        self.turn(colour, &profile);
     }
 
     fn ring(&mut self, colour: Colour, radius: f32, thickness: f32) {
@@ -181,7 +187,8 @@ impl Lathe {
             let taper = (-way.y).max(0.0).powi(2);
             way * Vec3A::new(1.0 - 0.22 * taper, 1.05 + 0.15 * taper, 1.0 - 0.22 * taper)
         });
-        self.mesh.add(1, TINTED, |way| way * Vec3A::new(0.12, 0.09, 0.12) - Vec3A::Y * 1.24);
+        self.mesh
+            .add(self.count(1, 0) as u8, TINTED, |way| way * Vec3A::new(0.12, 0.09, 0.12) - Vec3A::Y * 1.24);
     }
 
     fn thruster(&mut self) {

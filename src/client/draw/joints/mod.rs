@@ -24,7 +24,7 @@ use crate::world::Reader;
 /// A piece whose radius covers more pixels than this has its fine mesh. One that covers fewer than the second is left out,
 /// unless it is a line.
 const FINE_PIXELS: f32 = 7.0;
-const LEAST_PIXELS: f32 = 0.8;
+const LEAST_PIXELS: f32 = 1.0;
 /// A rope or a rod is widened so that its radius covers this many pixels, but to no more than this many times its own. It
 /// would break up into dots otherwise.
 const LINE_PIXELS: f32 = 0.55;
