@@ -17,7 +17,7 @@ use crate::rig::{Rig, play, seeded};
 pub const VERSION_1: &[u8] = include_bytes!("../blueprints/version-1.squish");
 
 /// Exports a box, which is given as a command gives it, and returns the file's bytes.
-fn exported(rig: &mut Rig, extension: &str, region: &str) -> Vec<u8> {
+pub fn exported(rig: &mut Rig, extension: &str, region: &str) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join(format!("a.{extension}"));
     rig.run(&format!("export \"{}\" {region}", file.display()));
@@ -39,11 +39,11 @@ pub fn with_body(body: &[u8]) -> Vec<u8> {
     [b"SQUISH\0\x01", &gzip(body)[..]].concat()
 }
 
-fn section(name: &str, content: &[u8]) -> Vec<u8> {
+pub fn section(name: &str, content: &[u8]) -> Vec<u8> {
     [name.as_bytes(), &(content.len() as u32).to_be_bytes(), content].concat()
 }
 
-fn body(size: [i32; 3], palette: &str, runs: &[u8]) -> Vec<u8> {
+pub fn body(size: [i32; 3], palette: &str, runs: &[u8]) -> Vec<u8> {
     let size = size.map(i32::to_be_bytes);
     [section("SIZE", size.as_flattened()), section("PLTE", palette.as_bytes()), section("RUNS", runs)]
         .concat()
@@ -105,15 +105,15 @@ proptest! {
 
     #[test]
     fn a_schem_keeps_every_block_in_place_and_each_shape_that_minecraft_has(mut build in any_build()) {
+        // Minecraft has no channels, so it gets each block as it is while they are off.
+        build.iter_mut().for_each(|(_, block)| *block = block.with("state", "off").unwrap_or(*block));
         build.push((BlockPos::new(-4, 30, 60).into(), Block::STONE));
         let mut rig = built(&build);
         let copy = import(&exported(&mut rig, "schem", BUILD)).unwrap();
         for (old, new) in pairs(&rig, &copy) {
             prop_assert_eq!((old == Block::AIR, old.is_solid()), (new == Block::AIR, new.is_solid()), "{}", old);
             if !matches!(old.shape(), BlockShape::Cube | BlockShape::Slope | BlockShape::Plaque) {
-                // Minecraft has no channels, so a door that follows one goes there closed.
-                let unwired = old.channel().and_then(|_| old.with("channel", "none")).map(|block| block.with("state", "closed").unwrap_or(block));
-                prop_assert_eq!(unwired.unwrap_or(old).made_of(new), Some(new));
+                prop_assert_eq!(old.with("channel", "none").unwrap_or(old).made_of(new), Some(new));
             } else if matches!(old.kind(), Block::TORCH | Block::LADDER | Block::LANTERN) || old.choice("axis").is_some() {
                 prop_assert_eq!(old, new);
             }
@@ -140,8 +140,8 @@ fn a_blueprint_of_version_1_is_read_with_its_margins() {
 #[test]
 fn a_blueprint_from_a_later_version_is_read_as_far_as_it_says_it_may_be() {
     let gold = body([2, 1, 1], "air\ngold\n", &[1, 0, 1, 1]);
-    let with_toys = with_body(&[section("toys", b"?"), gold.clone()].concat());
-    assert_eq!(import(&with_toys).unwrap().block(1, 0, 0), Block::GOLD);
+    let with_hats = with_body(&[section("hats", b"?"), gold.clone()].concat());
+    assert_eq!(import(&with_hats).unwrap().block(1, 0, 0), Block::GOLD);
     for (file, cause) in [
         (with_body(&[gold.clone(), section("GEAR", b"?")].concat()), "section GEAR, which needs a newer"),
         ([b"SQUISH\0\x02", &gzip(&gold)[..]].concat(), "version 2, which needs a newer"),
