@@ -87,9 +87,12 @@ fn a_player_builds_a_car_with_only_the_mouse_and_the_keys_and_drives_it() {
     window.send("key k keydown w");
     window.until("the car drives north", |window| window.position(2) < -15.0);
     assert!((window.position(0) - 0.5).abs() < 0.5 && window.position(1) > 1.4);
+    window.send("mousemove_relative -- -500 0");
+    window.until("the driver looks to the left", |window| (290.0..320.0).contains(&window.number("yaw")));
+    window.until("the view comes back to the road", |window| window.number("yaw").to_radians().cos() > 0.999);
     window.send("keydown d");
     window.until("it turns east, and the view with it", |window| {
-        window.position(0) > 4.0 && window.number("yaw") > 30.0
+        window.position(0) > 4.0 && (30.0..180.0).contains(&window.number("yaw"))
     });
     window.send("keyup d keyup w key Shift_L");
     window.until("the player is out", |window| window.position(1) == 0.0);

@@ -5,9 +5,10 @@ use bevy::window::PrimaryWindow;
 use glam::DVec3;
 
 use super::chase::{BOOM, BOOM_RATE, BOOM_STEP, CLEARANCE, Chase};
+use super::recentring::recentre;
 use super::ride::{self, Ride};
 use super::seat_camera::{SeatCamera, SeatShot};
-use crate::client::common::FrameSet;
+use crate::client::common::{FrameSet, Mode};
 use crate::client::running::{CurrentGame, Moment, Switches};
 use crate::client::settings::Settings;
 use crate::game::{BoxKind, CABINET, Game, Machine, Stand};
@@ -33,8 +34,9 @@ const WATER_DIP: f64 = 0.1;
 const NEAR: f32 = 0.05;
 
 pub fn plugin(app: &mut App) {
+    let recentre = recentre.run_if(resource_exists::<Ride>.and_then(in_state(Mode::Playing)));
     app.init_resource::<View>()
-        .add_systems(Update, (ride::follow_seat, follow_player).chain().in_set(FrameSet::Follow));
+        .add_systems(Update, (ride::follow_seat, follow_player, recentre).chain().in_set(FrameSet::Follow));
 }
 
 /// The camera in this frame. Everything is drawn relative to its eye.

@@ -7,6 +7,7 @@ mod chase;
 mod crosshair;
 mod faces;
 mod quality;
+mod recentring;
 mod ride;
 mod seat_camera;
 mod wand;

@@ -39,7 +39,7 @@ pub struct Vehicle {
     /// Its toys are within this distance of the seat, m.
     pub reach: f64,
     pub has_wheels: bool,
-    /// Whether it has a thruster that would lift it.
+    /// Whether it has a thruster that jump would lift it with.
     pub has_lift: bool,
     /// Whether a joint ties it to the world, as one does a swing.
     pub is_anchored: bool,
@@ -74,7 +74,9 @@ impl Vehicle {
             toys.map(|toy| (toy.id(), toy.position().distance(pose.place) + f64::from(toy.radius()))).unzip();
         let own = || game.joints().filter(|joint| joint.toys().iter().flatten().any(|toy| ids.contains(toy)));
         let lifts = |joint: JointView| {
-            joint.kind() == JointKind::Thruster && joint.body_at(1.0).axis().dot(pose.up()) > 0.5
+            joint.kind() == JointKind::Thruster
+                && joint.settings().channel().is_none()
+                && joint.body_at(1.0).axis().dot(pose.up()) > 0.5
         };
         Self {
             reach: reaches.into_iter().fold(0.0, f64::max),

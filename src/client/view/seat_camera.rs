@@ -88,11 +88,7 @@ impl SeatCamera {
     /// The player's look, less the part of the seat's turn that the view has yet to follow.
     fn lagging_look(&mut self, shot: SeatShot, seconds: f64) -> Look {
         let last = std::mem::replace(&mut self.heading, shot.ride.heading);
-        let turned = if shot.ride.is_flipped() {
-            0.0
-        } else {
-            (self.heading - last + 180.0).rem_euclid(360.0) - 180.0
-        };
+        let turned = if shot.ride.is_flipped() { 0.0 } else { wrapped_degrees(self.heading - last) };
         let rate = if shot.is_from_behind && shot.swings { CHASE_TURN_RATE } else { SEAT_TURN_RATE };
         self.turn_lag = eased(self.turn_lag + turned, 0.0, rate * seconds);
         Look { yaw: shot.look.yaw - self.turn_lag, ..shot.look }
@@ -120,6 +116,11 @@ fn is_roof_low(blocks: &mut Reader, pivot: DVec3, ahead: DVec3) -> bool {
     let (reach, height) = (room(blocks, pivot, ahead), 2.0 * LIFT * ahead.length());
     let points = [pivot, pivot.move_towards(pivot + ahead, reach)];
     points.into_iter().any(|point| blocks.cast_ray(point, DVec3::Y, height, Block::is_solid).is_some())
+}
+
+/// Wraps an angle into the range from −180 to 180.
+pub fn wrapped_degrees(angle: f64) -> f64 {
+    (angle + 180.0).rem_euclid(360.0) - 180.0
 }
 
 /// A value that has eased towards another for a number of time constants.
