@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use crate::client::running::{CurrentGame, Moment};
 use crate::game::Game;
-use crate::physics::{JointId, JointKind, JointPose};
+use crate::physics::{JointId, JointKind, JointPose, JointSetting};
 use crate::toys::{JointView, ToyId};
 
 /// The hips and the eyes of a figure in a seat, from the seat's point and in its axes, m.
@@ -39,7 +39,7 @@ pub struct Vehicle {
     /// Its toys are within this distance of the seat, m.
     pub reach: f64,
     pub has_wheels: bool,
-    /// Whether it has a thruster that jump would lift it with.
+    /// Whether it has a balloon or a thruster that jump would lift it with.
     pub has_lift: bool,
     /// Whether a joint ties it to the world, as one does a swing.
     pub is_anchored: bool,
@@ -73,10 +73,11 @@ impl Vehicle {
         let (ids, reaches): (BTreeSet<ToyId>, Vec<f64>) =
             toys.map(|toy| (toy.id(), toy.position().distance(pose.place) + f64::from(toy.radius()))).unzip();
         let own = || game.joints().filter(|joint| joint.toys().iter().flatten().any(|toy| ids.contains(toy)));
-        let lifts = |joint: JointView| {
-            joint.kind() == JointKind::Thruster
-                && joint.settings().channel().is_none()
-                && joint.body_at(1.0).axis().dot(pose.up()) > 0.5
+        let lifts = |joint: JointView| match joint.kind() {
+            _ if joint.settings().channel().is_some() => false,
+            JointKind::Balloon => joint.settings().get(JointSetting::Force).is_none(),
+            JointKind::Thruster => joint.body_at(1.0).axis().dot(pose.up()) > 0.5,
+            _ => false,
         };
         Self {
             reach: reaches.into_iter().fold(0.0, f64::max),
