@@ -27,6 +27,8 @@ const ENGINE_OCTAVE: f32 = 9.0;
 struct Strain {
     /// A rope's recent pull, or the greatest rate of a spring or a hinge since it last turned back.
     level: f32,
+    /// The speed of a rope's load when it was last seen, m/s.
+    speed: f32,
     /// When it was last heard.
     heard: f64,
 }
@@ -69,7 +71,7 @@ impl Strain {
     /// A joint that has just woken or come within earshot is taken to be used to its load.
     fn new(joint: JointView, now: f64) -> Self {
         let level = if joint.kind() == JointKind::Rope { joint.state().impulses[0] } else { 0.0 };
-        Self { level, heard: now - SPELL }
+        Self { level, speed: 0.0, heard: now - SPELL }
     }
 
     fn follow(&mut self, joint: JointView, now: f64, passed: f32) -> Option<SoundCue> {
@@ -85,12 +87,13 @@ impl Strain {
         })
     }
 
-    /// The speed of a rope's load, if the rope has just been pulled harder.
+    /// How fast a rope's load was going, if the rope has just been pulled harder. That may have stopped it dead.
     fn jerk(&mut self, rope: JointView, passed: f32) -> Option<f32> {
         let (pull, usual) = (rope.state().impulses[0], self.level);
         self.level += (pull - usual) * (HABIT_RATE * passed).min(1.0);
         let speeds = [0, 1].into_iter().filter_map(|side| rope.toy(side)).map(|toy| toy.velocity().length());
-        (pull > JERK * usual).then(|| speeds.fold(0.0, f32::max))
+        let speed = std::mem::replace(&mut self.speed, speeds.fold(0.0, f32::max));
+        (pull > JERK * usual).then_some(speed)
     }
 
     /// How fast it had been going, if it has just turned back.

@@ -71,7 +71,10 @@ impl SeatCamera {
             eased(self.height - pivot.y, 0.0, RISING_RATE * seconds).clamp(-MOST_LAG * boom, MOST_LAG * boom);
         self.height = pivot.y + lag;
 
-        let is_roofed = is_roof_low(blocks, pivot, look.forward() * boom);
+        // The camera ducks before it gets to a roof, and stays down until it is out from under it.
+        let ahead = look.forward() * boom;
+        let is_roofed =
+            is_roof_low(blocks, pivot, ahead) || (self.duck > 0.5 && is_roof_low(blocks, pivot, -ahead));
         let offset = |duck: f64| {
             let pitch = look.pitch.min(HIGHEST_PITCH) * (1.0 - duck);
             DVec3::Y * ((LIFT * boom + lag) * (1.0 - duck)) - Look { pitch, ..look }.direction() * boom
@@ -110,12 +113,11 @@ impl SeatShot<'_> {
     }
 }
 
-/// Whether there is a roof that a boom would meet, over a point or at an offset ahead that is as long as that boom. The camera
-/// then has time to duck before it gets there.
-fn is_roof_low(blocks: &mut Reader, pivot: DVec3, ahead: DVec3) -> bool {
-    let (reach, height) = (room(blocks, pivot, ahead), 2.0 * LIFT * ahead.length());
-    let points = [pivot, pivot.move_towards(pivot + ahead, reach)];
-    points.into_iter().any(|point| blocks.cast_ray(point, DVec3::Y, height, Block::is_solid).is_some())
+/// Whether there is a roof that a boom would meet, anywhere over a level offset from its pivot that is as long as that boom.
+fn is_roof_low(blocks: &mut Reader, pivot: DVec3, offset: DVec3) -> bool {
+    let (reach, height) = (room(blocks, pivot, offset), 2.0 * LIFT * offset.length());
+    let mut points = (0..=reach as u32).map(|metres| pivot.move_towards(pivot + offset, metres.into()));
+    points.any(|point| blocks.cast_ray(point, DVec3::Y, height, Block::is_solid).is_some())
 }
 
 /// Wraps an angle into the range from −180 to 180.
