@@ -172,7 +172,9 @@ impl Monkey {
     }
 
     fn whim_with_joints(&mut self, game: &Game, [here, there]: [&str; 2]) -> String {
-        let toys: Vec<ToyView> = game.toys().collect();
+        let is_near =
+            |toy: &ToyView| toy.position().distance(game.player().position()) < f64::from(2.0 * RANGE);
+        let toys: Vec<ToyView> = game.toys().filter(is_near).collect();
         let [(a, from), (b, to)] =
             [here, there].map(|place| match self.any(toys.iter().map(Some).chain([None; 2])) {
                 Some(toy) => {
@@ -188,6 +190,7 @@ impl Monkey {
         let (amount, channel) = (self.random.between(0.0, 9.0), self.any(["none", "none", "red"]));
         let id = if a == "world" { "1" } else { &a };
         match self.random.below(12) {
+            0..=4 if a == b => format!("attach seat {id} {from}; sit"),
             0 | 1 => format!("join {} {a} {b} {from} {to} length={amount}", self.any(["rope", "spring"])),
             2 | 3 => format!("join {} {a} {b} {from}", self.any(["ball", "weld", "hinge", "slider"])),
             4 => format!(
