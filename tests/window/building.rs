@@ -53,7 +53,7 @@ fn a_box_is_filled_with_facing_stairs_from_the_palette_and_stacked_moved_remade_
     let reports = "show region -9 0 -9 9 9 9; show block 0 2 -4";
     let mut window = Window::open("scene flat; view 32; look 0 -20", reports);
     window.keys("key b click 3 click 3");
-    let (palette, brick, stairs) = ([743, 137], [171, 223], [208, 380]);
+    let (palette, brick, stairs) = ([743, 137], [165, 205], [198, 380]);
     [palette, brick, stairs].into_iter().for_each(|place| window.press(place));
     window.keys("key Escape");
     let (facing, east, fill, stack, shift) = ([460, 205], [450, 265], [437, 234], [586, 404], [446, 404]);

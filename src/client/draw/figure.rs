@@ -128,8 +128,8 @@ pub fn add(
         None => return,
     };
     let levels = maker.terrain.scenery.light_at(moment.feet.midpoint(moment.eye));
-    // From the seat itself, a driver sees their own arms and legs.
-    let is_seen = |limb: Limb| is_shown || matches!(limb, Limb::Arm | Limb::Leg);
+    // From the seat itself, a driver sees all but their own head.
+    let is_seen = |limb: Limb| is_shown || limb != Limb::Head;
     for (limb, joint, turn, scale) in limbs.into_iter().filter(|&(limb, ..)| is_seen(limb)) {
         let instance = maker.instance(joint, scale, turn, ToyTexture::Jelly, hex(SKIN));
         models.add(RigidModel::Limb(limb), Instance { gloss: 0.0, levels, ..instance });

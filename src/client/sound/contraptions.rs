@@ -52,7 +52,8 @@ impl JointSounds {
         let (before, mut hums) = (std::mem::take(&mut self.strains), Vec::from_iter(engine(game)));
         let is_audible = |joint: &JointView| {
             let (centre, radius) = joint.rough_bounds();
-            centre.distance(eye) - radius < EARSHOT.into() && !joint.is_asleep()
+            let is_awake = |side: usize| joint.toy(side).is_some_and(|toy| !toy.is_asleep());
+            centre.distance(eye) - radius < EARSHOT.into() && (is_awake(0) || is_awake(1))
         };
         for joint in game.joints().filter(is_audible) {
             if let Some(hum) = hum_of(joint) {

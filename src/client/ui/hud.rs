@@ -58,9 +58,9 @@ pub fn show_aiming(
     mut contexts: EguiContexts,
     (game, moment, mode): (Res<CurrentGame>, Res<Moment>, Res<State<Mode>>),
     (builder, catch, labels): (Res<Builder>, Res<WandCatch>, Labels),
-    (crosshair, tool): (Res<Crosshair>, ToolAim),
+    (crosshair, tool, view): (Res<Crosshair>, ToolAim, Res<View>),
 ) -> Result {
-    if !mode.is_in_world() || game.is_at_machine() || game.seat().is_some() {
+    if !mode.is_in_world() || game.is_at_machine() {
         return Ok(());
     }
     let context = contexts.ctx_mut()?;
@@ -83,7 +83,8 @@ pub fn show_aiming(
         rows.extend(hints::advice(&game, &crosshair, preview, &labels));
         show_advice(context, &rows);
     }
-    if game.form() == Form::Walker {
+    // The camera behind a seat does not look along the driver's line of sight.
+    if game.form() == Form::Walker && !(game.seat().is_some() && view.shows_player()) {
         for (grow, colour) in [(1.0, Color32::from_black_alpha(150)), (0.0, Color32::WHITE)] {
             for size in [vec2(18.0, 2.0), vec2(2.0, 18.0)] {
                 let bar = egui::Rect::from_center_size(screen.center(), size);
@@ -187,7 +188,7 @@ pub fn show_controls(
 
 /// Says what can be done with the thing in hand or in view.
 fn advice(game: &Game, catch: &WandCatch, labels: &Labels) -> Option<String> {
-    let target = game.target().filter(|_| game.form() == Form::Walker);
+    let target = game.target().filter(|_| !game.has_no_hands());
     let [remove, place] = [Action::Remove, Action::Place].map(|action| labels.of(action));
     if game.grip().is_some() {
         let (wheel, pin) = (labels.scrolling(), labels.of(Control::Pin));
@@ -222,10 +223,7 @@ fn advice(game: &Game, catch: &WandCatch, labels: &Labels) -> Option<String> {
             Some(_) => format!("Too hard to cut: {} gives it some squish", labels.of(Control::Tune)),
             None => "The knife cuts soft props".to_owned(),
         })
-    } else if game.hotbar().held() == Item::Hand
-        && game.form() == Form::Walker
-        && game.toy_in_view().is_some()
-    {
+    } else if game.hotbar().held() == Item::Hand && !game.has_no_hands() && game.toy_in_view().is_some() {
         Some(theme::in_a_row(&[(&place, "grabs"), (&remove, "deletes")]))
     } else if let Some(switch) = game.switch_in_view() {
         let (channel, way) = (switch.channel()?.name(), if switch.is_thrown() { "off" } else { "on" });

@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 
 use bevy::prelude::*;
+use glam::DVec3;
 
 use crate::client::running::{CurrentGame, Moment};
 use crate::game::Game;
 use crate::physics::{JointId, JointKind, JointPose, JointSetting};
 use crate::toys::{JointView, ToyId};
 
-/// The hips and the eyes of a figure in a seat, from the seat's point and in its axes, m.
+/// The hips of a figure in a seat, from the seat's point and in its axes, m.
 pub const SEATED_HIPS: Vec3 = Vec3::new(0.0, 0.26, 0.1);
-pub const SEATED_EYE: Vec3 = Vec3::new(0.0, 1.2, 0.12);
 /// A seat is flipped if the upward part of its up is under this. It must equal `FLIPPED` in `player_state/seat.rs`.
 const FLIPPED: f32 = 0.5;
 /// The steering wheel follows the controls at this rate, 1/s.
@@ -24,6 +24,8 @@ const SURVEY_PERIOD: f64 = 0.5;
 pub struct Ride {
     pub joint: JointId,
     pub seat: JointPose,
+    /// The point that the driver aims from. It is over the seat however that is tipped.
+    pub eye: DVec3,
     /// The way that the seat faced after the last tick, degrees. The player's look has been turned that far already.
     pub heading: f64,
     /// The speed of the seat, m/s.
@@ -50,12 +52,13 @@ pub struct Vehicle {
 impl Ride {
     /// The ride at a share of the way through the last tick. Its vehicle is surveyed unless that is known.
     pub(super) fn new(seat: JointView, game: &Game, share: f32, known: Option<Vehicle>) -> Self {
-        let right = seat.body_at(1.0).axis();
+        let (pose, right, player) = (seat.body_at(share), seat.body_at(1.0).axis(), game.player());
         Self {
             joint: seat.id(),
-            seat: seat.body_at(share),
+            seat: pose,
+            eye: pose.place + (player.eye() - player.position()),
             heading: right.z.atan2(right.x).to_degrees().into(),
-            speed: game.player().velocity().length() as f32,
+            speed: player.velocity().length() as f32,
             steer: 0.0,
             vehicle: known.unwrap_or_else(|| Vehicle::survey(seat, game)),
         }

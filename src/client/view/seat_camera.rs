@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::chase::CLEARANCE;
-use super::ride::{Ride, SEATED_EYE};
+use super::ride::Ride;
 use crate::math::{Aabb, Look};
 use crate::world::{Block, Hull, Reader};
 
@@ -12,13 +12,15 @@ const SHORTEST_BOOM: f64 = 3.2;
 const BOOM_PER_REACH: f64 = 1.4;
 const LONGEST_BOOM: f64 = 60.0;
 /// The boom turns about a point above the driver's eyes, by this share of its length. That keeps the road in sight.
-const LIFT: f64 = 0.2;
+const LIFT: f64 = 0.15;
 /// From behind, the camera looks down by this much more than the player does, degrees. That shows all of the vehicle.
 const DIP: f64 = 7.0;
 /// The boom follows the player's pitch up to this, degrees. Any higher, it would run into the ground.
 const HIGHEST_PITCH: f64 = 8.0;
 /// The boom is tried in steps of this, m.
 const STEP: f64 = 0.1;
+/// A roof is low if it is within this share of the boom above the driver's eyes.
+const LOW_ROOF: f64 = 0.35;
 /// The camera ducks under a roof only to gain more than this much boom, m.
 const DUCKING_COST: f64 = 1.0;
 /// The boom eases to its length, the camera ducks, and its height follows a bump at these rates, 1/s.
@@ -58,7 +60,7 @@ pub struct SeatShot<'r> {
 impl SeatCamera {
     /// Takes over from the walker's camera, whose boom has this length.
     pub fn new(boom: f64, shot: SeatShot) -> Self {
-        Self { boom, duck: 0.0, height: shot.eyes().y, heading: shot.ride.heading, turn_lag: 0.0 }
+        Self { boom, duck: 0.0, height: shot.ride.eye.y, heading: shot.ride.heading, turn_lag: 0.0 }
     }
 
     /// Eases the camera for some seconds, and gives its place and direction.
@@ -66,7 +68,8 @@ impl SeatCamera {
         let look = self.lagging_look(shot, seconds);
         let full = (SHORTEST_BOOM + BOOM_PER_REACH * shot.ride.vehicle.reach).min(LONGEST_BOOM);
         let boom = eased(self.boom, if shot.is_from_behind { full } else { 0.0 }, BOOM_RATE * seconds);
-        let pivot = shot.pivot(boom, blocks);
+        let (seat, eye) = (shot.ride.seat.place, shot.ride.eye);
+        let pivot = seat.move_towards(eye, room(blocks, seat, eye - seat));
         let lag =
             eased(self.height - pivot.y, 0.0, RISING_RATE * seconds).clamp(-MOST_LAG * boom, MOST_LAG * boom);
         self.height = pivot.y + lag;
@@ -98,24 +101,9 @@ impl SeatCamera {
     }
 }
 
-impl SeatShot<'_> {
-    /// The point that a boom of some length turns about. From behind it is over the seat however that is tipped, so that it does
-    /// not go underground when a car rolls.
-    fn pivot(&self, boom: f64, blocks: &mut Reader) -> DVec3 {
-        let seat = self.ride.seat.place;
-        let wanted =
-            self.eyes().lerp(seat + DVec3::Y * f64::from(SEATED_EYE.y), (boom / SHORTEST_BOOM).min(1.0));
-        seat.move_towards(wanted, room(blocks, seat, wanted - seat))
-    }
-
-    fn eyes(&self) -> DVec3 {
-        self.ride.seat.place + (self.ride.seat.frame * SEATED_EYE).as_dvec3()
-    }
-}
-
 /// Whether there is a roof that a boom would meet, anywhere over a level offset from its pivot that is as long as that boom.
 fn is_roof_low(blocks: &mut Reader, pivot: DVec3, offset: DVec3) -> bool {
-    let (reach, height) = (room(blocks, pivot, offset), 2.0 * LIFT * offset.length());
+    let (reach, height) = (room(blocks, pivot, offset), LOW_ROOF * offset.length());
     let mut points = (0..=reach as u32).map(|metres| pivot.move_towards(pivot + offset, metres.into()));
     points.any(|point| blocks.cast_ray(point, DVec3::Y, height, Block::is_solid).is_some())
 }

@@ -61,10 +61,6 @@ impl<'g> JointView<'g> {
         self.joint.state
     }
 
-    pub(crate) fn is_asleep(&self) -> bool {
-        self.toys().into_iter().flatten().all(|toy| self.toys.get(toy).is_none_or(|toy| toy.is_asleep()))
-    }
-
     /// Whether its channel is on. One that has no channel is always powered.
     pub(crate) fn is_powered(&self) -> bool {
         self.toys.physics.joints().channels.powers(self.settings().channel())
