@@ -27,7 +27,7 @@ const ENGINE_OCTAVE: f32 = 9.0;
 struct Strain {
     /// A rope's recent pull, or the greatest rate of a spring or a hinge since it last turned back.
     level: f32,
-    /// The speed of a rope's load when it was last seen, m/s.
+    /// The greatest recent speed of a rope's load, m/s.
     speed: f32,
     /// When it was last heard.
     heard: f64,
@@ -88,13 +88,15 @@ impl Strain {
         })
     }
 
-    /// How fast a rope's load was going, if the rope has just been pulled harder. That may have stopped it dead.
+    /// How fast a rope's load was going, if the rope has just been pulled harder. The jerk itself may fall between two
+    /// frames, and have stopped the load dead.
     fn jerk(&mut self, rope: JointView, passed: f32) -> Option<f32> {
         let (pull, usual) = (rope.state().impulses[0], self.level);
-        self.level += (pull - usual) * (HABIT_RATE * passed).min(1.0);
+        let forgotten = (HABIT_RATE * passed).min(1.0);
+        self.level += (pull - usual) * forgotten;
         let speeds = [0, 1].into_iter().filter_map(|side| rope.toy(side)).map(|toy| toy.velocity().length());
-        let speed = std::mem::replace(&mut self.speed, speeds.fold(0.0, f32::max));
-        (pull > JERK * usual).then_some(speed)
+        self.speed = speeds.fold(self.speed * (1.0 - forgotten), f32::max);
+        (pull > JERK * usual).then_some(self.speed)
     }
 
     /// How fast it had been going, if it has just turned back.

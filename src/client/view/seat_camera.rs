@@ -21,6 +21,8 @@ const HIGHEST_PITCH: f64 = 8.0;
 const STEP: f64 = 0.1;
 /// A roof is low if it is within this share of the boom above the driver's eyes.
 const LOW_ROOF: f64 = 0.35;
+/// One is looked for at points this far apart, and to this far past the end of the boom, m.
+const ROOF_SPACING: f64 = 1.0;
 /// The camera ducks under a roof only to gain more than this much boom, m.
 const DUCKING_COST: f64 = 1.0;
 /// The boom eases to its length, the camera ducks, and its height follows a bump at these rates, 1/s.
@@ -75,7 +77,7 @@ impl SeatCamera {
         self.height = pivot.y + lag;
 
         // The camera ducks before it gets to a roof, and stays down until it is out from under it.
-        let ahead = look.forward() * boom;
+        let ahead = look.forward() * (boom + ROOF_SPACING);
         let is_roofed =
             is_roof_low(blocks, pivot, ahead) || (self.duck > 0.5 && is_roof_low(blocks, pivot, -ahead));
         let offset = |duck: f64| {
@@ -101,10 +103,11 @@ impl SeatCamera {
     }
 }
 
-/// Whether there is a roof that a boom would meet, anywhere over a level offset from its pivot that is as long as that boom.
+/// Whether there is a roof that a boom would meet, anywhere over a level offset from its pivot that is about as long as that boom.
 fn is_roof_low(blocks: &mut Reader, pivot: DVec3, offset: DVec3) -> bool {
     let (reach, height) = (room(blocks, pivot, offset), LOW_ROOF * offset.length());
-    let mut points = (0..=reach as u32).map(|metres| pivot.move_towards(pivot + offset, metres.into()));
+    let distances = (0..).map(|step| ROOF_SPACING * f64::from(step)).take_while(|&distance| distance < reach);
+    let mut points = distances.chain([reach]).map(|distance| pivot.move_towards(pivot + offset, distance));
     points.any(|point| blocks.cast_ray(point, DVec3::Y, height, Block::is_solid).is_some())
 }
 
