@@ -71,7 +71,7 @@ impl JointSounds {
 impl Strain {
     /// A joint that has just woken or come within earshot is taken to be used to its load.
     fn new(joint: JointView, now: f64) -> Self {
-        let level = if joint.kind() == JointKind::Rope { joint.state().impulses[0] } else { 0.0 };
+        let level = if joint.kind() == JointKind::Rope { pull_of(joint) } else { 0.0 };
         Self { level, speed: 0.0, heard: now - SPELL }
     }
 
@@ -91,7 +91,7 @@ impl Strain {
     /// How fast a rope's load was going, if the rope has just been pulled harder. The jerk itself may fall between two
     /// frames, and have stopped the load dead.
     fn jerk(&mut self, rope: JointView, passed: f32) -> Option<f32> {
-        let (pull, usual) = (rope.state().impulses[0], self.level);
+        let (pull, usual) = (pull_of(rope), self.level);
         let forgotten = (HABIT_RATE * passed).min(1.0);
         self.level += (pull - usual) * forgotten;
         let speeds = [0, 1].into_iter().filter_map(|side| rope.toy(side)).map(|toy| toy.velocity().length());
@@ -106,6 +106,11 @@ impl Strain {
         self.level = if has_turned || rate.abs() > peak.abs() { rate } else { peak };
         has_turned.then_some(peak.abs())
     }
+}
+
+/// How hard a rope is pulled, as an impulse in one substep.
+fn pull_of(rope: JointView) -> f32 {
+    rope.state().impulses.iter().map(|impulse| impulse.abs()).sum()
 }
 
 fn hum_of(joint: JointView) -> Option<HumCue> {
