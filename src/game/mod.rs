@@ -32,10 +32,10 @@ pub use machines::fruit_box::{BoxKind, BoxLayout, Ending, FruitBox};
 pub use machines::{Facing, Stand};
 pub(crate) use machines::{Machine, MachineKind};
 pub use pacing::Pacer;
-#[cfg(feature = "client")]
-pub(crate) use player_state::LONGEST_REACH;
 use player_state::PlayerState;
 pub(crate) use player_state::{Aim, JointPreview, PropTarget, THROW_SPEED};
+#[cfg(feature = "client")]
+pub(crate) use player_state::{FLIPPED, LONGEST_REACH, SEAT_REACH};
 pub use player_state::{Form, Grip, Hotbar, Item, Race, Slot};
 use sandbox::Sandbox;
 pub use sandbox::{Day, ToyClock};

@@ -45,7 +45,7 @@ pub use joint::JointId;
 pub(crate) use joint::list::Joints;
 pub(crate) use joint::settings::LONGEST_JOINT;
 pub use joint::settings::{JointKind, JointSetting, JointSettingError, JointSettings};
-pub(crate) use joint::{Joint, JointEnd, JointPose, JointState, Steering};
+pub(crate) use joint::{DriverInput, Joint, JointEnd, JointPose, JointState};
 pub use narrow_phase::census::ContactCensus;
 pub(crate) use narrow_phase::clearance::push_out_of_blocks;
 pub(crate) use narrow_phase::rigid::decking::Decking;

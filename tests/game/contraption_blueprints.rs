@@ -1,7 +1,7 @@
 //! Toys and joints in copies and blueprints, and the contraptions that come with the game.
 
 use serde_json::{Value, json};
-use squishbox::glam::{DVec3, Vec3};
+use squishbox::glam::{DVec3, Mat3, Vec3};
 
 use crate::blueprints::{body, body_of, exported, section, with_body};
 use crate::joints::{aside, cube};
@@ -75,14 +75,14 @@ fn a_turned_or_mirrored_contraption_moves_as_the_image_of_its_original() {
     };
     let plain = after("wait 0");
     assert!(plain[1].length() > 1.0 && plain[4].with_y(0.0).length() > 1.0, "{plain:?}");
-    let images: [(&str, fn(Vec3) -> Vec3); 3] = [
-        ("turn", |way| Vec3::new(-way.z, way.y, way.x)),
-        ("mirror x", |way| way.with_x(-way.x)),
-        ("mirror z", |way| way.with_z(-way.z)),
+    let images = [
+        ("turn", Mat3::from_cols(Vec3::Z, Vec3::Y, Vec3::NEG_X)),
+        ("mirror x", Mat3::from_cols(Vec3::NEG_X, Vec3::Y, Vec3::Z)),
+        ("mirror z", Mat3::from_cols(Vec3::X, Vec3::Y, Vec3::NEG_Z)),
     ];
     for (change, image) in images {
         for (new, old) in after(change).into_iter().zip(&plain) {
-            assert!(new.distance(image(*old)) < 0.15, "{change}: {new} from {old}");
+            assert!(new.distance(image * *old) < 0.15, "{change}: {new} from {old}");
         }
     }
 }

@@ -95,7 +95,7 @@ fn a_car_climbs_steps_stairs_and_slopes_but_not_a_wall() {
 fn jump_rights_a_flipped_car() {
     let mut rig = plank_car("");
     rig.run("push 1 0 9 0 0 0 1.6; leave; wait 4; sit 5");
-    assert!(rig.car_axis(Vec3::Y).y < -0.9);
+    assert!(rig.car_axis(Vec3::Y).y < -0.9 && rig.0.player().look().direction().z < -0.9);
     rig.run("tap jump; wait 3");
     assert!(rig.car_axis(Vec3::Y).y > 0.99 && rig.0.seat().is_some());
 }

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use crate::client::common::{FrameSet, Mode};
 use crate::client::input::Builder;
 use crate::client::running::{CurrentGame, Moment, PendingInput, Switches};
-use crate::game::{Aim, Game, Item, JointPreview};
+use crate::game::{Aim, Game, Item, JointPreview, SEAT_REACH};
 use crate::math::BlockPos;
 use crate::physics::{JointId, JointKind};
 use crate::player::Action;
@@ -16,9 +16,6 @@ use crate::toys::{JointView, ToyId};
 
 /// A toy nearer to the eye than this has no outline, m. The near plane may cut it open, and the outline would fill it.
 const TOO_NEAR: f64 = 0.25;
-/// A click sits the player in a seat that is within this distance of the eye, m. It must equal the reach that
-/// `sit_on_click` has in `player_state/seat.rs`.
-const SEAT_REACH: f64 = 7.0;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Crosshair>().add_systems(Update, take_aim.in_set(FrameSet::Follow));

@@ -6,14 +6,12 @@ use bevy::prelude::*;
 use glam::DVec3;
 
 use crate::client::running::{CurrentGame, Moment};
-use crate::game::Game;
+use crate::game::{FLIPPED, Game};
 use crate::physics::{JointId, JointKind, JointPose, JointSetting};
 use crate::toys::{JointView, ToyId};
 
 /// The hips of a figure in a seat, from the seat's point and in its axes, m.
 pub const SEATED_HIPS: Vec3 = Vec3::new(0.0, 0.26, 0.1);
-/// A seat is flipped if the upward part of its up is under this. It must equal `FLIPPED` in `player_state/seat.rs`.
-const FLIPPED: f32 = 0.5;
 /// The steering wheel follows the controls at this rate, 1/s.
 const STEERING_RATE: f32 = 9.0;
 /// The contraption is surveyed this often, s. A survey goes through every joint in the world.

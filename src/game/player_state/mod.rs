@@ -37,6 +37,8 @@ pub(crate) use prop_work::PropTarget;
 pub use race::Race;
 pub(super) use scripted::ScriptedInput;
 pub(super) use seat::Sitting;
+#[cfg(feature = "client")]
+pub(crate) use seat::{FLIPPED, SEAT_REACH};
 pub(crate) use sight::Aim;
 pub(super) use sight::Sightline;
 pub(super) use wedge::WedgeTimer;

@@ -1,21 +1,23 @@
 //! The player in a seat: sitting down, driving, righting a car that has flipped, and getting out where there is room.
 
-use glam::{DVec3, Vec2, Vec3A};
+use glam::{DVec2, DVec3, Vec2, Vec3A};
 use serde::{Deserialize, Serialize};
 
 use super::sight::BLOCK_REACH;
 use super::{Form, Item, PlayerState};
 use crate::game::{Command, CommandError, Event, Sandbox};
 use crate::math::{Aabb, Look, ticks, turn_between};
-use crate::physics::{JointId, JointKind, JointPose, Steering};
+use crate::physics::{DriverInput, JointId, JointKind, JointPose};
 use crate::player::{Action, Input};
 use crate::toys::{JointView, ToyView};
 use crate::world::{Block, Hull};
 
 /// Without a seat in view, the player sits in the nearest that is within this distance, in metres.
 const SITTING_DISTANCE: f64 = 10.0;
+/// A click sits the player in a seat that is within this distance of the eye, in metres.
+pub(crate) const SEAT_REACH: f64 = BLOCK_REACH + 1.0;
 /// A seat is flipped if the upward part of its up is under this, and is upright again once that is over the second.
-const FLIPPED: f32 = 0.5;
+pub(crate) const FLIPPED: f32 = 0.5;
 const UPRIGHT: f32 = 0.97;
 /// A car is righted for at most this many ticks. Meanwhile it turns at this rate in 1/s, and rises at this speed in m/s.
 const RIGHTING_TICKS: u32 = ticks(1.5);
@@ -30,7 +32,7 @@ const EXIT_RISES: [i32; 8] = [-2, -1, 0, -3, 1, -4, 2, 3];
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(in crate::game) struct Sitting {
     pub joint: JointId,
-    steering: Steering,
+    steering: DriverInput,
     /// The way that the seat last faced, in degrees. The player's look turns with it.
     heading: f64,
     /// For how many more ticks the contraption is being righted.
@@ -52,13 +54,15 @@ impl PlayerState {
             None => self.joint_in_view(sandbox).filter(is_seat).or_else(|| self.nearest_seat(sandbox)),
         };
         let seat = seat.filter(is_seat).ok_or(CommandError::NoSeat)?;
-        let (joint, heading) = (seat.id(), heading_of(seat.body_at(1.0)));
+        let (joint, pose) = (seat.id(), seat.body_at(1.0));
+        // The right hand of a seat that has rolled onto its back is on its left.
+        let (heading, about_turn) = (heading_of(pose), if pose.up().y < 0.0 { 180.0 } else { 0.0 });
         self.let_go(sandbox);
         self.leave_machine(sandbox);
         self.race.call_off();
-        let steering = Steering { seat: joint, way: Vec2::ZERO, is_boosting: false, is_jumping: false };
+        let steering = DriverInput { seat: joint, way: Vec2::ZERO, is_boosting: false, is_jumping: false };
         self.seat = Some(Sitting { joint, steering, heading, righting: 0 });
-        self.body.set_look(Look { yaw: heading, pitch: -10.0 });
+        self.body.set_look(Look { yaw: heading + about_turn, pitch: -10.0 });
         self.follow_seat(sandbox);
         sandbox.events.push(Event::Seated(true));
         Ok(())
@@ -74,7 +78,7 @@ impl PlayerState {
     pub(super) fn sit_on_click(&mut self, input: &Input, sandbox: &mut Sandbox) -> bool {
         let is_free = !matches!(self.hotbar.held(), Item::Wand) && self.mark.is_none();
         let clicks = is_free && input.pressed.contains(Action::Place) && !input.is_down(Action::Sneak);
-        let is_near = |seat: &JointView| seat.points()[0].distance(self.body.eye()) < BLOCK_REACH + 1.0;
+        let is_near = |seat: &JointView| seat.points()[0].distance(self.body.eye()) < SEAT_REACH;
         let seat =
             clicks.then(|| self.joint_in_view(sandbox)).flatten().filter(|it| is_seat(it) && is_near(it));
         seat.map(|seat| seat.id()).map(|id| self.attempt(Command::Sit(Some(id)), sandbox)).is_some()
@@ -84,9 +88,9 @@ impl PlayerState {
     pub(super) fn take_controls(&mut self, input: &Input, sandbox: &mut Sandbox) {
         let Some(sitting) = &mut self.seat else { return };
         let keys = [input.axis(Action::Right, Action::Left), input.axis(Action::Forward, Action::Back)];
-        let way = if keys == [0.0; 2] { input.stick.push() } else { keys.into() }.as_vec2();
+        let way = if keys == [0.0; 2] { squared_off(input.stick.push()) } else { keys.into() }.as_vec2();
         let (is_boosting, is_jumping) = (input.is_down(Action::Sprint), input.is_down(Action::Jump));
-        sitting.steering = Steering { seat: sitting.joint, way, is_boosting, is_jumping };
+        sitting.steering = DriverInput { seat: sitting.joint, way, is_boosting, is_jumping };
 
         let is_flipped =
             || sandbox.toys.joint(sitting.joint).is_some_and(|seat| seat.body_at(1.0).up().y < FLIPPED);
@@ -172,6 +176,11 @@ impl Sandbox {
         }
         (!is_done).then_some(())
     }
+}
+
+/// Stretches a stick's circle to a square, so that it can give full speed and full lock at once.
+fn squared_off(push: DVec2) -> DVec2 {
+    push * (push.length() / push.abs().max_element().max(f64::EPSILON))
 }
 
 fn is_seat(joint: &JointView) -> bool {

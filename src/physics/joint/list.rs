@@ -6,7 +6,7 @@ use std::num::NonZeroU32;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Joint, JointEnd, JointId, JointPose, Steering};
+use super::{DriverInput, Joint, JointEnd, JointId, JointPose};
 use crate::math::DisjointSets;
 use crate::physics::Physics;
 use crate::physics::body::BodyId;
@@ -25,7 +25,7 @@ pub struct Joints {
     issued: u32,
     /// The channels that were on in the last tick, and what the player asked for in it.
     pub channels: Channels,
-    pub steering: Option<Steering>,
+    pub steering: Option<DriverInput>,
     /// It changes whenever a joint is added, removed or given other settings.
     #[serde(skip)]
     revision: u64,
@@ -126,7 +126,7 @@ impl Physics {
     }
 
     /// Says which channels are on in the coming tick and how the player steers, and wakes whatever that changes.
-    pub fn control_joints(&mut self, channels: Channels, steering: Option<Steering>) {
+    pub fn control_joints(&mut self, channels: Channels, steering: Option<DriverInput>) {
         if self.joints.list.is_empty() {
             return;
         }

@@ -94,7 +94,7 @@ pub struct JointState {
 
 /// What the player in a seat is asking for.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Steering {
+pub struct DriverInput {
     pub seat: JointId,
     /// It is to the right and forward, and each part is from −1 to 1.
     pub way: Vec2,
@@ -169,7 +169,7 @@ impl JointPose {
     }
 }
 
-impl Steering {
+impl DriverInput {
     pub fn is_idle(self) -> bool {
         self.way == Vec2::ZERO && !self.is_jumping
     }

@@ -6,7 +6,7 @@ use glam::{DVec3, Quat, Vec3A};
 
 use super::shape::WHEEL_WIDTH;
 use crate::math::{TICK, turn_between};
-use crate::physics::{Joint, JointId, JointKind, JointPose, JointSettings, JointState, Steering};
+use crate::physics::{DriverInput, Joint, JointId, JointKind, JointPose, JointSettings, JointState};
 use crate::toys::{ToyId, ToyView, Toys};
 
 /// The middle of a balloon floats between these heights above its point, in metres.
@@ -67,7 +67,7 @@ impl<'g> JointView<'g> {
     }
 
     /// What the player asks for, if this is the seat that they are in.
-    pub(crate) fn steering(&self) -> Option<Steering> {
+    pub(crate) fn steering(&self) -> Option<DriverInput> {
         self.toys.physics.joints().steering.filter(|steering| steering.seat == self.id())
     }
 

@@ -15,7 +15,7 @@ use crate::physics::body::lattice::measures::trace;
 use crate::physics::body::set::BodySet;
 use crate::physics::joint::list::Joints;
 use crate::physics::joint::settings::{JointKind, JointSetting};
-use crate::physics::joint::{Joint, JointPose, Steering};
+use crate::physics::joint::{DriverInput, Joint, JointPose};
 use crate::physics::tuning::{GRAVITY, SUBSTEP};
 use crate::world::WORLD;
 
@@ -55,7 +55,7 @@ pub struct Drivetrain {
     /// The seat that the player is in, or else its first, and the part that it is on.
     pub seat: Option<(JointPose, PartIndex)>,
     /// It is `None` unless the player sits there.
-    pub steering: Option<Steering>,
+    pub steering: Option<DriverInput>,
     pub wheels: f32,
     /// The mean place of its wheels.
     pub wheelbase_centre: DVec3,
@@ -76,7 +76,7 @@ impl Drivetrain {
         self.steering.is_some_and(|steering| steering.is_jumping)
     }
 
-    fn add(&mut self, joint: &Joint, pose: JointPose, part: PartIndex, steering: Option<Steering>) {
+    fn add(&mut self, joint: &Joint, pose: JointPose, part: PartIndex, steering: Option<DriverInput>) {
         let unset = f32::from(joint.settings.get(JointSetting::Force).is_none());
         match joint.kind() {
             JointKind::Seat if steering.is_some_and(|steering| steering.seat == joint.id) => {
@@ -200,7 +200,7 @@ impl JointSolver {
             let contraption = self.plan.links[nth].contraption;
             let (drivetrain, weight) =
                 (&self.drivetrains[contraption], self.contraptions[contraption].mass * GRAVITY);
-            let (way, is_idle) = (drivetrain.way(), drivetrain.steering.is_some_and(Steering::is_idle));
+            let (way, is_idle) = (drivetrain.way(), drivetrain.steering.is_some_and(DriverInput::is_idle));
             self.links[nth].motor = Motor {
                 speed: forward * (way.y * AXLE_SPEED - side * way.x * YAW_RATE) / radius,
                 strength: AXLE_PULL * weight * radius / drivetrain.axles

@@ -55,7 +55,7 @@ pub struct RoadHit {
 
 /// What is under and in front of a wheel.
 #[derive(Default)]
-pub struct Footing {
+pub struct WheelGround {
     /// How far the hub would have to drop to touch the true ground.
     pub true_drop: Option<f32>,
     /// What bears it, which may be the ramp to a step. The distance is the drop of the hub.
@@ -92,14 +92,14 @@ impl Roads<'_> {
 }
 
 impl Road {
-    pub fn footing(&self, wheel: WheelShape) -> Footing {
+    pub fn footing(&self, wheel: WheelShape) -> WheelGround {
         let WheelShape { radius, up, longest_drop, .. } = wheel;
         let floor = self
             .cast(up * radius, -up, 4.0 * radius + longest_drop)
             .filter(|hit| hit.normal.dot(up) > STEEPEST);
         let ground =
             floor.map(|hit| RoadHit { distance: hit.distance - radius - radius / hit.normal.dot(up), ..hit });
-        let mut footing = Footing { true_drop: ground.map(|hit| hit.distance), ground, wall: None };
+        let mut footing = WheelGround { true_drop: ground.map(|hit| hit.distance), ground, wall: None };
         if up.y > STEEPEST {
             let foot = -up * floor.map_or(f32::MAX, |hit| hit.distance - radius).min(longest_drop + radius);
             let ahead = wheel.forward.with_y(0.0).normalize_or_zero();
@@ -114,7 +114,7 @@ impl Road {
         foot: Vec3A,
         way: Vec3A,
         WheelShape { radius, up, .. }: WheelShape,
-        footing: &mut Footing,
+        footing: &mut WheelGround,
     ) {
         let (start, height) = (foot + Vec3A::Y * (KERB * radius), STEP_HEIGHT * radius);
         let face = self.cast(start, way, height / RAMP_SLOPE + LANDING * radius);
