@@ -312,3 +312,15 @@ fn a_world_that_is_saved_in_mid_press_goes_on_exactly() {
     assert_eq!(reopened[2]["on"], json!(["red", "green", "blue", "white"]));
     assert_eq!(reopened[4]["on"], json!(["green", "blue", "white"]));
 }
+
+#[test]
+fn a_trapdoor_that_swings_into_the_ground_lifts_its_prop_out_at_once() {
+    for squish in [0.0, 0.5] {
+        let flaps = format!(
+            "fill 3 0 3 5 0 5 iron shape=trapdoor half=top channel=red; loosen 3 0 3 5 0 5 squish={squish}"
+        );
+        let mut rig = play(&format!("{flaps}; wait 2; channel red on; wait 0.1"));
+        let lowest = rig.show("toys")["toys"][0]["min"][1].as_f64().unwrap();
+        assert!(lowest > -0.05, "{squish}: {lowest}");
+    }
+}

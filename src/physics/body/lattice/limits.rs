@@ -59,15 +59,20 @@ impl Lattice {
 
     /// Takes back the move of each cell whose core has gone into a block since `last_points`. That holds back its
     /// neighbours' corners too, so they are looked at again. It ends, because a cell that has not moved has hit nothing.
-    pub(super) fn keep_out_of_blocks(&mut self, blocks: &mut Reader) {
+    ///
+    /// It says whether a core is in a block all the same. One may have been made there, as when a prop's door swings.
+    pub(super) fn keep_out_of_blocks(&mut self, blocks: &mut Reader) -> bool {
         let ends = self.points.iter().fold(self.extent, |[min, max], &at| [min.min(at), max.max(at)]);
         let [min, max] = ends.map(|corner| self.body.position + corner.as_dvec3());
         let region = Aabb { min, max }.blocks();
         let (mut is_in_doubt, has_shapes) =
             (blocks.holds(region, Block::is_solid), blocks.holds(region, Block::is_shaped));
+        let mut is_sunken = false;
         while std::mem::take(&mut is_in_doubt) {
             for cell in &self.shape.cells {
                 let Some([from, to]) = self.path_of_core(cell) else { continue };
+                is_sunken |=
+                    blocks.block(BlockPos::containing(from)).is_solid() && is_in_a_block(from, blocks);
                 let may_hit = has_shapes || BlockPos::containing(from) != BlockPos::containing(to);
                 if may_hit && enters_a_block(from, to, blocks) {
                     for point in cell.corners.map(usize::from) {
@@ -77,6 +82,7 @@ impl Lattice {
                 }
             }
         }
+        is_sunken
     }
 
     #[inline(always)]
@@ -94,5 +100,9 @@ impl Lattice {
 fn enters_a_block(from: DVec3, to: DVec3, blocks: &mut Reader) -> bool {
     from != to
         && blocks.cast_ray(from, to - from, from.distance(to) + BLOCK_CLEARANCE, Block::is_solid).is_some()
-        && !blocks.overlaps(Aabb::around(from, 2.0 * Aabb::FLUSH), Hull::Toy)
+        && !is_in_a_block(from, blocks)
+}
+
+fn is_in_a_block(point: DVec3, blocks: &mut Reader) -> bool {
+    blocks.overlaps(Aabb::around(point, 2.0 * Aabb::FLUSH), Hull::Toy)
 }

@@ -167,7 +167,7 @@ impl Lattice {
         }
         self.loads.clear();
         self.loads.extend(nodes.iter().map(|node| node.load() * Stepping::SKINS.rate));
-        self.keep_out_of_blocks(blocks);
+        let is_sunken = self.keep_out_of_blocks(blocks);
 
         let centre = self.centre_points();
         self.body.move_to(self.body.position + centre.as_dvec3());
@@ -175,5 +175,8 @@ impl Lattice {
         self.limit_speed();
         self.calm_place.count(&mut self.body, &self.points, speed);
         self.body.impulses.sort();
+        if is_sunken {
+            self.move_clear_of(blocks);
+        }
     }
 }
