@@ -13,8 +13,9 @@ const MASS: f32 = 640.0;
 /// The radius of rapier's points, in metres. Its cubes are that much smaller, so that they take the same room.
 const THICKNESS: f32 = 0.05;
 /// A run is valid if the cubes keep this share of their volume, and no point ends deeper than `DEPTH` in another cube.
+/// That is 5% of a cube's side, and is measured between their true surfaces.
 const LEAST_VOLUME: f64 = 0.9;
-const DEPTH: f64 = 0.1;
+const DEPTH: f64 = 0.2;
 
 /// The share of their volume that the cubes have kept, and how many of their points are deep in other cubes.
 type Findings = (f64, usize);
@@ -44,17 +45,21 @@ pub fn compare() -> Vec<(&'static str, f64)> {
     vec![("soft-cubes-20", ratio(&runs, is_valid))]
 }
 
-fn findings([before, after]: [Vec<MeasuredSkin>; 2]) -> Findings {
+/// Each surface is `thickness` outside its points.
+fn findings([before, after]: [Vec<MeasuredSkin>; 2], thickness: f64) -> Findings {
     (
         MeasuredSkin::volume(&after) / MeasuredSkin::volume(&before),
-        MeasuredSkin::points_deeper_than(DEPTH, &after),
+        MeasuredSkin::points_deeper_than(DEPTH - 2.0 * thickness, &after),
     )
 }
 
 fn on_squishbox(scene: &SoftCubes) -> (f64, Findings) {
     let mut game = scene.game();
     let before = SoftCubes::skins(&game);
-    (time_game("squishbox", SoftCubes::SECONDS, 1, &mut game), findings([before, SoftCubes::skins(&game)]))
+    (
+        time_game("squishbox", SoftCubes::SECONDS, 1, &mut game),
+        findings([before, SoftCubes::skins(&game)], 0.0),
+    )
 }
 
 /// Rapier has its cheapest kind of cell, with no extra iterations, and its cubes do not collide with themselves.
@@ -75,5 +80,5 @@ fn on_rapier(scene: &SoftCubes, substeps: usize) -> (f64, Findings) {
     let bodies: Vec<SoftBodyHandle> = scene.centres.iter().map(insert).collect();
     let before = rapier::skins(&world, &bodies);
     let time = time("rapier3d", SoftCubes::SECONDS, || world.step());
-    (time, findings([before, rapier::skins(&world, &bodies)]))
+    (time, findings([before, rapier::skins(&world, &bodies)], THICKNESS.into()))
 }

@@ -17,6 +17,9 @@ pub const SKIN_SLOP: f32 = 8.0 * LINEAR_SLOP;
 /// A contact between a lattice and a body counts as no deeper than this, and so pushes gently. If it is larger, a probe that
 /// comes and goes at the rim of a face kicks its pile, which then never sleeps. If it is smaller, overlaps linger.
 pub const LATTICE_RECOVERY: f32 = 2.0 * LINEAR_SLOP;
+/// Its depth between these two counts as well. If the first is larger, a corner that bears a pile creeps far into its
+/// neighbour. If it is smaller, that pile is kicked as above.
+pub const LATTICE_SINKING: [f32; 2] = [6.0 * LINEAR_SLOP, 46.0 * LINEAR_SLOP];
 
 /// A manifold leaves this much overlap alone, and moves the two apart beyond it. If it is larger, a tall stack is visibly
 /// shorter than its parts. If it is smaller, a stack is corrected by position in every tick, and creeps.

@@ -7,7 +7,7 @@ use crate::physics::body::set::BodyIndex;
 use crate::physics::narrow_phase::geometry::ContactPlane;
 use crate::physics::solver::contact::{ContactSide, NodeBlend};
 use crate::physics::solver::impulse_cache::ContactKey;
-use crate::physics::tuning::{DT, LATTICE_RECOVERY, TOUCH_DISTANCE};
+use crate::physics::tuning::{DT, LATTICE_RECOVERY, LATTICE_SINKING, TOUCH_DISTANCE};
 
 #[derive(Default)]
 pub struct LatticeFindings {
@@ -80,8 +80,7 @@ impl Meeting<'_> {
         if closing > self.lattice.material.crushing_speed && plane.gap < closing * DT + TOUCH_DISTANCE {
             self.out.hard_hits.push(HardHit { partner, plane });
         }
-        let plane =
-            ContactPlane { gap: partner.map_or(plane.gap, |_| plane.gap.max(-LATTICE_RECOVERY)), ..plane };
+        let plane = ContactPlane { gap: partner.map_or(plane.gap, |_| felt_gap(plane.gap)), ..plane };
         let impulse = self.lattice.body.impulses.get_sorted(key);
         self.out.touches.push(LatticeTouch { ours, theirs, plane, friction, key, impulse, partner });
     }
@@ -90,4 +89,11 @@ impl Meeting<'_> {
     pub fn tangle(&mut self) {
         self.out.tangles.extend(self.partner);
     }
+}
+
+/// The gap that a contact between a lattice and a body is solved with.
+#[inline]
+fn felt_gap(gap: f32) -> f32 {
+    let [shallowest, deepest] = LATTICE_SINKING;
+    gap.max(-LATTICE_RECOVERY) + gap.clamp(-deepest, -shallowest) + shallowest
 }
