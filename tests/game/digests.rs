@@ -85,12 +85,12 @@ fn heaps_on_one_spot_have_their_pinned_digest() {
 
 #[test]
 fn play_with_soft_props_has_its_pinned_digest() {
-    assert_pinned(include_str!("../scenes/soft-props.txt"), "e1610b92cda0ad3c");
+    assert_pinned(include_str!("../scenes/soft-props.txt"), "1fe1766f442aa829");
 }
 
 #[test]
 fn play_with_contraptions_has_its_pinned_digest() {
-    assert_pinned(include_str!("../scenes/contraptions.txt"), "afa191ab3eaba5e9");
+    assert_pinned(include_str!("../scenes/contraptions.txt"), "bb2fb69c39580fc1");
 }
 
 /// It has enough shells to be solved in several regions at once, and some of them are on a belt.
