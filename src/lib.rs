@@ -74,5 +74,5 @@ pub use toys::{
 };
 pub use world::{
     Block, BlockShape, Channel, Channels, Figure, Light, Model, ModelLimit, Property, RayHit, Survey, WORLD,
-    World,
+    WaterSurvey, Wetness, World,
 };

@@ -13,6 +13,7 @@ mod quality;
 mod soak;
 mod soft_props;
 mod tick_times;
+mod water;
 
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
@@ -56,7 +57,7 @@ const BENCHMARKS: [Benchmark; 10] = [
 ];
 
 /// Each of these names all the benchmarks that start with it.
-const FAMILIES: [&str; 7] = ["fruit", "heap", "swarm", "deep", "props", "soft", "chains"];
+const FAMILIES: [&str; 8] = ["fruit", "heap", "swarm", "deep", "props", "soft", "chains", "water"];
 
 /// The name of each family and of each benchmark.
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
@@ -67,6 +68,7 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
         .chain(props::BENCHMARKS.map(|(name, _)| name))
         .chain(soft_props::BENCHMARKS.map(|(name, _)| name))
         .chain(chains::BENCHMARKS.map(|(name, _)| name))
+        .chain(water::BENCHMARKS.map(|(name, _)| name))
         .chain(building::BENCHMARKS.map(|(name, _)| name))
         .chain(flight::BENCHMARKS.map(|(name, _)| name))
 }
@@ -82,6 +84,7 @@ pub(crate) fn run(chosen: Option<&str>, mut table: impl Write) -> io::Result<()>
         &props::BENCHMARKS,
         &soft_props::BENCHMARKS,
         &chains::BENCHMARKS,
+        &water::BENCHMARKS,
     ]
     .concat();
     let in_plain_time = [&building::BENCHMARKS[..], &flight::BENCHMARKS].concat();

@@ -72,6 +72,8 @@ pub enum Event {
     Switched(BlockPos, bool),
     /// Something that the player tried by hand was refused.
     Refused(CommandError),
+    /// The level or the current of the water in a box may have changed, without an edit.
+    WaterMoved(BlockBox),
 }
 
 /// An explosion.
@@ -101,8 +103,9 @@ impl Splash {
     #[inline]
     pub(super) fn of_move(position: DVec3, moved: Vec3A, size: f32, blocks: &mut Reader) -> Option<Self> {
         let speed = Some(-moved.y / TICK as f32).filter(|&speed| speed > SPLASH_SPEED)?;
-        let [now, before] = [position, position - moved.as_dvec3()].map(BlockPos::containing);
-        let has_entered = now != before && blocks.is_wet(now) && !blocks.is_wet(before);
-        has_entered.then(|| Self { position: position.with_y(before.bounds().min.y), size, speed })
+        let (surface, before) = (blocks.water_over(position)?, position - moved.as_dvec3());
+        let has_entered = blocks.water_over(before).is_none()
+            && !blocks.wetness(BlockPos::containing(position)).is_falling();
+        has_entered.then(|| Self { position: position.with_y(surface.max(before.y.floor())), size, speed })
     }
 }

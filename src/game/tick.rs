@@ -36,11 +36,12 @@ impl Game {
         &self.sandbox.events
     }
 
-    /// Plays a tick of the toys and the machines. Returns what becomes of the player's move, if a toy is in its way.
+    /// Plays a tick of the water, the toys and the machines. Returns what becomes of the player's move, if a toy is in its way.
     fn step_toys(&mut self, proxy: &CharacterProxy) -> Option<CharacterMove> {
         let Self { sandbox, player } = self;
         let here = player.body.position();
 
+        sandbox.flow();
         sandbox.dispense(&player.body);
         player.carry(sandbox);
         player.drive(sandbox);

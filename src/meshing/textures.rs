@@ -27,7 +27,8 @@ pub(crate) enum TextureLayer {
 }
 
 /// The kinds whose textures show their channel. A door shows it in its handle and its window instead.
-const MARKED: [Block; 4] = [Block::LAMP, Block::CONVEYOR, Block::FAN, Block::DISPENSER];
+const MARKED: [Block; 6] =
+    [Block::LAMP, Block::CONVEYOR, Block::FAN, Block::DISPENSER, Block::SPOUT, Block::DRAIN];
 /// A lamp that is off is tinted with this grey.
 pub(super) const UNLIT: [u8; 3] = [0x99; 3];
 

@@ -18,7 +18,7 @@ use super::broad_phase::neighbours::{Nearness, NeighbourSearch};
 use super::broad_phase::{BroadPhase, Pair, grid_origin, uncached_pairs};
 use super::directory::{Directory, SetId};
 use super::tuning::{CALM_TICKS, PARK_DISTANCE, RESUME_DISTANCE, SLEEP_CHECK_PERIOD};
-use crate::math::{Aabb, DisjointSets};
+use crate::math::{Aabb, BlockBox, DisjointSets};
 
 /// Names an island for as long as it is stopped. Later islands have higher numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -174,6 +174,13 @@ impl Physics {
     fn append_awake(&mut self, bodies: BodySet) {
         self.directory.record_after(SetId::Awake, &bodies, &self.awake);
         self.awake.append(bodies);
+    }
+
+    /// Wakes each sleeping body whose cells pass a test. Any box round such cells must pass it too.
+    pub fn wake_where(&mut self, test: impl Fn(BlockBox) -> bool) {
+        self.wake_islands(|island| {
+            test(island.bounds.blocks()) && island.bodies.iter().any(|body| test(body.bounds().blocks()))
+        });
     }
 
     pub fn wake_all(&mut self) {

@@ -92,7 +92,7 @@ impl Player {
     /// Plans a tick of walking, jumping or falling.
     fn plan_on_foot(&mut self, heading: DVec3, input: &Input, blocks: &mut Reader) -> Stride {
         let footing = self.footing(blocks);
-        let level = Stride::steady(self.level_velocity(heading, input, &footing), input);
+        let level = Stride::steady(self.level_velocity(heading, input, &footing, blocks), input);
 
         let (own_speed, jumped) = self.take_off(input);
         let is_launched = footing.launch > 0.0 && !level.sneaking;
@@ -106,7 +106,7 @@ impl Player {
         }
     }
 
-    fn level_velocity(&self, heading: DVec3, input: &Input, footing: &Footing) -> DVec3 {
+    fn level_velocity(&self, heading: DVec3, input: &Input, footing: &Footing, blocks: &mut Reader) -> DVec3 {
         let table = self.table();
         let speed = match (input.is_down(Action::Sneak), input.is_down(Action::Sprint)) {
             (true, _) => table.sneak,
@@ -120,7 +120,7 @@ impl Player {
             Some(steering) => steering.acceleration,
             None => return self.carried,
         };
-        let wanted = heading * speed + self.floor_velocity + footing.drift;
+        let wanted = self.with_current(heading * speed + self.floor_velocity + footing.drift, blocks);
         self.velocity.with_y(0.0).move_towards(wanted, acceleration * TICK)
     }
 }

@@ -1,6 +1,6 @@
 //! Wading, swimming and climbing out of water.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::{Action, Input, Player};
 use crate::math::{BlockPos, TICK, squared};
@@ -12,6 +12,8 @@ const WADING: f64 = 0.2;
 const SWIMMING: f64 = 0.58;
 /// Holding jump keeps them afloat with this share under water.
 const AFLOAT: f64 = 0.68;
+/// Falling water bears the player only if it fills more than this share of its cell.
+const TORRENT: f32 = 0.5;
 /// The share of their pace on land that the player keeps in water.
 pub(super) const PACE: f64 = 0.6;
 /// The player swims up or down at this speed, in m/s.
@@ -48,8 +50,24 @@ impl Player {
     /// Finds how far up the player the water comes.
     pub(super) fn measure_depth(&mut self, blocks: &mut Reader) {
         let (cells, feet) = (self.bounds().blocks(), BlockPos::containing(self.position).0);
-        let highest = (cells.min().0.y..=cells.max().0.y).rfind(|&y| blocks.is_wet(BlockPos(feet.with_y(y))));
-        self.depth = highest.map_or(0.0, |y| (f64::from(y + 1) - self.position.y).min(self.table().height));
+        let surface = (cells.min().0.y..=cells.max().0.y).rev().find_map(|y| {
+            let water = blocks.wetness(BlockPos(feet.with_y(y)));
+            let least = if water.is_falling() { TORRENT } else { 0.0 };
+            (water.depth > least).then(|| f64::from(y) + f64::from(water.depth))
+        });
+        self.depth = surface.map_or(0.0, |y| (y - self.position.y).clamp(0.0, self.table().height));
+    }
+
+    /// Adds the level current to a velocity that the player would have in still water. A wader who stands on the bed
+    /// takes less of it, the shallower the water is.
+    pub(super) fn with_current(&self, velocity: DVec3, blocks: &mut Reader) -> DVec3 {
+        if self.depth == 0.0 {
+            return velocity;
+        }
+        let current =
+            blocks.wetness(BlockPos::containing(self.position + DVec3::Y * (self.depth / 2.0))).current;
+        let share = (self.depth / (SWIMMING * self.table().height)).min(1.0);
+        if current == Vec3::ZERO { velocity } else { velocity + current.as_dvec3().with_y(0.0) * share }
     }
 
     /// Returns the velocity for a tick in water. `heading` is level, and of length 1 at most.
@@ -74,7 +92,7 @@ impl Player {
         if self.depth < table.height {
             wanted.y = wanted.y.min(SETTLING * (self.depth - AFLOAT * table.height));
         }
-        self.velocity.lerp(wanted, DRAG * TICK)
+        self.velocity.lerp(self.with_current(wanted, blocks), DRAG * TICK)
     }
 
     /// How far up it is to a bank that a player with their head out of the water is swimming against.

@@ -11,7 +11,7 @@ use super::nouns::{
     actions, block, block_of_another_game, changes, squish, surveyable, toy_id, with_block_settings,
     with_toy_settings,
 };
-use super::report::Query;
+use super::report::{Query, Surveyed};
 use super::source::words;
 use super::{QualityLevel, ShippedBlueprint, WindowOption};
 use crate::game::{Axis, Command, Day, Facing, Form, Item, MachineKind, Scene, Slot, Stand, THROW_SPEED};
@@ -57,8 +57,8 @@ pub(super) enum Statement {
     },
     Save,
     Show(Query),
-    /// `show region`, which is the only report that may take long.
-    Survey(BlockBox),
+    /// `show region` and `show water`, which are the only reports that may take long.
+    Survey(Surveyed, BlockBox),
     Screenshot(PathBuf),
     Window(WindowOption),
     Help,
@@ -241,6 +241,7 @@ const COMMANDS: &[Rule] = &[
     Rule("collapse on|off", "sets whether what is cut off falls", |args| {
         command(Command::Collapse(args.switch()?))
     }),
+    Rule("flowing on|off", "sets whether water flows", |args| command(Command::Flowing(args.switch()?))),
     Rule("tune ID setting=value...", "changes a jelly, a plush, or the squish of a prop", |args| {
         let id = toy_id(args)?;
         if args.peek().is_none() {
@@ -404,7 +405,10 @@ const REPORTS: &[Rule] = &[
     Rule("show channels", "the channels that are on", |_| show(Query::Channels)),
     Rule("show home", "the spawn point", |_| show(Query::Home)),
     Rule("show region X1 Y1 Z1 X2 Y2 Z2", "the count and extent of blocks in a box", |args| {
-        surveyable(args).map(Statement::Survey)
+        Ok(Statement::Survey(Surveyed::Blocks, surveyable(args)?))
+    }),
+    Rule("show water X1 Y1 Z1 X2 Y2 Z2", "the volume of water in a box, and how many cells move", |args| {
+        Ok(Statement::Survey(Surveyed::Water, surveyable(args)?))
     }),
     Rule("show toys", "every toy", |_| show(Query::Toys)),
     Rule("show joints", "every joint and attachment", |_| show(Query::Joints)),

@@ -4,7 +4,7 @@
 use std::path::PathBuf;
 
 use super::Cue;
-use super::report::region_report;
+use super::report::Surveyed;
 use crate::game::{Blueprint, Command, Game};
 use crate::math::{BlockBox, BlockPos};
 use crate::storage::models;
@@ -35,11 +35,10 @@ impl Job {
         }))
     }
 
-    pub(super) fn survey(region: BlockBox) -> Self {
+    pub(super) fn survey(surveyed: Surveyed, region: BlockBox) -> Self {
         Self::over(region, move |world, task| {
             world.check_land(region).map_err(|error| error.to_string())?;
-            let survey = world.survey_as(task, region).map_err(|error| error.to_string())?;
-            Ok(vec![Cue::Print(region_report(survey))])
+            Ok(vec![Cue::Print(surveyed.report(world, region, task).map_err(|error| error.to_string())?)])
         })
     }
 

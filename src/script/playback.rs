@@ -156,7 +156,7 @@ impl Playback {
                 Some(Statement::Export { path, region, overwrite }) => {
                     Cue::Work(Job::export(game, path, region, overwrite))
                 }
-                Some(Statement::Survey(region)) => Cue::Work(Job::survey(region)),
+                Some(Statement::Survey(surveyed, region)) => Cue::Work(Job::survey(surveyed, region)),
                 Some(Statement::Save) => Cue::Save,
                 Some(Statement::Show(query)) => Cue::Print(query.answer(game)),
                 Some(Statement::Screenshot(path)) => Cue::Screenshot(path),

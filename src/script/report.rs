@@ -8,8 +8,9 @@ use serde::Serialize;
 use crate::game::{Day, Game};
 use crate::math::{BlockBox, BlockPos};
 use crate::physics::JointId;
+use crate::task::{Stopped, Task};
 use crate::toys::{JointView, Setting, Tier, Toy, ToyId, ToyView};
-use crate::world::{BlockShape, Channel, Light, Survey};
+use crate::world::{BlockShape, Channel, Light, Survey, WaterSurvey, World};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Query {
@@ -73,6 +74,11 @@ enum Report {
         count: u64,
         min: Option<IVec3>,
         max: Option<IVec3>,
+    },
+    Water {
+        volume: f64,
+        moving: u64,
+        flowing: bool,
     },
     Toys {
         toys: Vec<ToyReport>,
@@ -257,9 +263,28 @@ impl Query {
     }
 }
 
-pub(super) fn region_report(Survey { count, extent }: Survey) -> String {
-    let corner = |of: fn(BlockBox) -> BlockPos| extent.map(|extent| of(extent).0);
-    Report::Region { count, min: corner(BlockBox::min), max: corner(BlockBox::max) }.line()
+/// What a report about a box counts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Surveyed {
+    Blocks,
+    Water,
+}
+
+impl Surveyed {
+    pub(super) fn report(self, world: &World, region: BlockBox, task: &Task) -> Result<String, Stopped> {
+        let report = match self {
+            Self::Blocks => {
+                let Survey { count, extent } = world.survey_as(task, region)?;
+                let corner = |of: fn(BlockBox) -> BlockPos| extent.map(|extent| of(extent).0);
+                Report::Region { count, min: corner(BlockBox::min), max: corner(BlockBox::max) }
+            }
+            Self::Water => {
+                let WaterSurvey { volume, moving } = world.survey_water_as(task, region)?;
+                Report::Water { volume, moving, flowing: world.is_flowing() }
+            }
+        };
+        Ok(report.line())
+    }
 }
 
 impl Report {

@@ -9,16 +9,20 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tempfile::TempPath;
 
+use super::chunk_blob::{deflated, inflated};
 use super::connection::FORMAT;
 use super::database::{Database, WriteBatch};
 use super::{StorageFault, draft_beside, folder_of, thumbnail, with_suffix};
 use crate::game::{Game, Snapshot};
 use crate::task::Task;
 use crate::toys::Toys;
-use crate::world::{GENERATOR, Landform, SavedChunks, World};
+use crate::world::{GENERATOR, Landform, SavedChunks, Water, World};
 
 /// Raise this when the solver's state changes in form or meaning. Older saves then open from their toys' record.
 const SOLVER_LAYOUT: u32 = 2;
+
+/// The record of the water unpacks to fewer bytes than this.
+const LARGEST_WATER: u64 = 1 << 30;
 
 const SOLVER_DAMAGED: &str = "this world's record 'solver' is damaged (its checksum is wrong), so its toys start awake \
     from where they were; nothing else is lost";
@@ -102,7 +106,7 @@ impl WorldFile {
             .flatten()
             .and_then(|blob| rmp_serde::from_slice(blob.strip_prefix(&SOLVER_LAYOUT.to_le_bytes())?).ok());
         let game = Game::resume(Snapshot {
-            world: World::reopened(landform, seed, self.saved_chunks(), digest),
+            world: World::reopened(landform, seed, self.saved_chunks(), digest).with_water(self.water()?),
             progress: self.json("progress")?,
             toys: Toys::from_record(toys, models, exact)
                 .ok_or_else(|| StorageFault::Damaged("the blocks of a prop are missing".to_owned()))?,
@@ -132,6 +136,7 @@ impl WorldFile {
                 ("toys", rmp_serde::to_vec_named(&toys.to_record()).expect("the state is plain data")),
                 ("models", rmp_serde::to_vec(&toys.model_records()).expect("the state is plain data")),
                 ("solver", solver),
+                ("water", deflated(&rmp_serde::to_vec(world.water()).expect("the state is plain data"))),
             ],
         };
         self.0.write(changes, task)?;
@@ -205,6 +210,12 @@ impl WorldFile {
 
     fn saved_chunks(&self) -> Arc<SavedChunks> {
         Arc::new(SavedChunks::new(self.0.clone()))
+    }
+
+    fn water(&self) -> Result<Water, StorageFault> {
+        let Some(blob) = self.0.optional_record("water")? else { return Ok(Water::default()) };
+        let water = inflated(&blob, LARGEST_WATER).and_then(|bytes| rmp_serde::from_slice(&bytes).ok());
+        water.ok_or_else(|| StorageFault::Damaged("its record 'water' cannot be read".to_owned()))
     }
 
     fn json<T: DeserializeOwned>(&self, name: &str) -> Result<T, StorageFault> {

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::BlockShape;
 use super::material::{BLOWING, FINISHING, Material, PLAIN, RUNNING, SLIPPERY, SPRINGY, STARTING};
 use super::properties::{
-    BELT, BLOWER, FIXED, HUNG, LEVEL, LOG, MOUNTED, PRESSED, Property, SLOPED_BELT, STOCKED, THROWN, WIRED,
+    BELT, BLOWER, FIXED, HUNG, LEVEL, LOG, MOUNTED, POURING, PRESSED, Property, SLOPED_BELT, STOCKED, THROWN,
+    WIRED,
 };
 
 /// What fills one cell of the world: a material, a [shape](BlockShape), and settings such as a facing.
@@ -185,6 +186,8 @@ block_table! {
     LEVER        "lever"        Switch  Fitting   0xb4bac6  25 THROWN,
     BUTTON       "button"       Switch  Fitting   0xb4bac6  25 PRESSED,
     PLATE        "plate"        Switch  Fitting   0xb4bac6  25 PRESSED,
+    SPOUT        "spout"        Cube    Opaque    0x4c8cc8  25 POURING PLAIN,
+    DRAIN        "drain"        Cube    Opaque    0x5a626e  25 WIRED   PLAIN,
 }
 
 impl Block {

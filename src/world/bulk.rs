@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::IVec2;
 
-use super::{Chunk, TerrainCache, WORLD, World, column_blocks};
+use super::{Chunk, TerrainCache, WORLD, Wetting, World, column_blocks};
 use crate::math::{BlockBox, ChunkPos};
 use crate::task::{Stopped, Task};
 
@@ -22,7 +22,7 @@ const KEPT_COLUMNS: usize = 256;
 pub(crate) struct LandLimit(usize);
 
 /// Reads chunks that are needed only once, without adding saved or edited chunks to the world's caches. It gives
-/// them as they are stored, without the world's signals.
+/// them as they are stored, without the world's signals or its flowed water.
 pub(super) struct BulkReader<'w> {
     pub world: &'w World,
     /// For a vast command, a cache of its own, so that its terrain stays out of the world's cache too.
@@ -75,18 +75,23 @@ impl World {
     }
 
     /// Calls `look` on each chunk that a box reaches, with the part of the box that lies in it. It returns what was
-    /// found, column by column.
+    /// found, column by column. With no `wetting`, the chunks have their water where it was put and not where it is.
     pub(super) fn scan<T: Send>(
         &self,
         task: &Task,
         phase: &'static str,
         region: BlockBox,
+        wetting: Option<Wetting>,
         look: impl Fn(&Chunk, BlockBox) -> Option<T> + Copy + Sync,
     ) -> impl Iterator<Item = Result<Vec<T>, Stopped>> {
         region.intersection(WORLD).into_iter().flat_map(move |region| {
             self.by_column(task, phase, region.columns(), move |chunks, column| {
                 let parts = region.intersection(column).into_iter().flat_map(BlockBox::by_chunk);
-                parts.filter_map(|(pos, part)| look(&chunks.chunk(pos), part)).collect()
+                let read = |pos: ChunkPos| match wetting {
+                    Some(wetting) => self.water.wetted(pos, chunks.chunk(pos), wetting),
+                    None => chunks.chunk(pos),
+                };
+                parts.filter_map(|(pos, part)| look(&read(pos), part)).collect()
             })
         })
     }

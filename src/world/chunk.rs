@@ -152,6 +152,11 @@ impl Chunk {
         self.set_entry(Self::index(local), entry);
     }
 
+    /// Makes the tests that go by the palette allow for a block, without setting any cell to it.
+    pub(super) fn add_to_palette(&mut self, block: Block) {
+        self.entry_for(block);
+    }
+
     /// Fills a box, and says whether anything changed. The box is in world coordinates, and must lie within this chunk.
     pub fn fill(&mut self, part: BlockBox, block: Block) -> bool {
         if self.uniform() == Some(block) || part.iter().all(|pos| self.get(pos.local()) == block) {

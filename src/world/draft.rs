@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
-use super::{Block, BulkReader, Cell, Chunk, ChunkVersion, WORLD, Wiring, World};
+use super::{Block, BulkReader, Cell, Chunk, ChunkVersion, Levels, WORLD, Water, Wetting, Wiring, World};
 use crate::math::{BlockBox, BlockPos, ChunkPos};
 
 /// A change that is being drawn. The world does not see it until it becomes a [`Patch`].
@@ -14,18 +14,21 @@ pub(crate) struct Draft<'w> {
     source: BulkReader<'w>,
     /// Whatever is drawn outside this box is left out.
     bounds: BlockBox,
-    chunks: Vec<DraftChunk>,
+    chunks: Vec<DraftChunk<'w>>,
     places: FxHashMap<ChunkPos, usize>,
     /// The index of the chunk that was touched last.
     recent: usize,
 }
 
-struct DraftChunk {
+struct DraftChunk<'w> {
     pos: ChunkPos,
     before: Arc<Chunk>,
     after: Chunk,
     /// The bounding box of the blocks that have been changed.
     changed: Option<BlockBox>,
+    /// The world's water, if any has flowed in this chunk.
+    water: Option<&'w Water>,
+    levels: Levels,
 }
 
 /// Two versions of some chunks: the one that the world has, and the one to put in its place.
@@ -38,6 +41,7 @@ struct Replacement {
     part: BlockBox,
     outgoing: ChunkVersion,
     incoming: ChunkVersion,
+    levels: Levels,
 }
 
 impl World {
@@ -60,12 +64,27 @@ impl World {
         draft.finish()
     }
 
-    /// Applies a patch, and turns it into its own inverse. It reads no chunk, so it is quick however large the patch
-    /// is. The blocks must be as they were when the patch was made, or when it was last swapped.
+    /// Applies a patch, and turns it into its own inverse. It reads chunks only for the sake of flowing water, and few
+    /// of those, so it is quick however large the patch is. The blocks must be as they were when the patch was made, or when it was last swapped.
     pub(crate) fn swap(&mut self, patch: &mut Patch) {
+        if self.water.is_unused()
+            && !patch.0.iter().any(|each| each.incoming.has_taps() || !each.levels.is_empty())
+        {
+            return self.swap_blocks(patch);
+        }
+        self.change_water(|water, world| {
+            for Replacement { part, outgoing, incoming, levels } in &mut patch.0 {
+                water.swap_levels(*part, [outgoing, incoming], levels, world);
+            }
+        });
+        self.swap_blocks(patch);
+        self.change_water(|water, world| water.follow_blocks(&Vec::from_iter(patch.parts()), world));
+    }
+
+    fn swap_blocks(&mut self, patch: &mut Patch) {
         self.revisions.note_edit(patch.0.iter().map(|replacement| replacement.part.min().chunk()));
         let unsaved = Arc::make_mut(&mut self.unsaved);
-        for Replacement { part, outgoing, incoming } in &mut patch.0 {
+        for Replacement { part, outgoing, incoming, .. } in &mut patch.0 {
             self.digest = self.digest.wrapping_sub(outgoing.difference()).wrapping_add(incoming.difference());
             let replaced = unsaved.insert(part.min().chunk(), incoming.clone());
             debug_assert!(replaced.is_none_or(|replaced| replaced.difference() == outgoing.difference()));
@@ -94,7 +113,9 @@ impl<'w> Draft<'w> {
     pub fn fill(&mut self, region: BlockBox, block: Block) {
         for (pos, part) in region.intersection(self.bounds).into_iter().flat_map(BlockBox::by_chunk) {
             let touched = self.touch(pos);
-            if touched.after.fill(part, block.at_rest()) {
+            if touched.water.is_some() {
+                part.iter().for_each(|pos| touched.set(pos, block));
+            } else if touched.after.fill(part, block.at_rest()) {
                 touched.note(part);
             }
         }
@@ -104,9 +125,14 @@ impl<'w> Draft<'w> {
     pub fn replace(&mut self, region: BlockBox, substitute: impl Fn(Block) -> Option<Block>) {
         for (pos, part) in region.intersection(self.bounds).into_iter().flat_map(BlockBox::by_chunk) {
             let touched = self.touch(pos);
-            if touched.after.may_hold(|block| substitute(block).is_some()) {
+            let seen = Arc::new(touched.after.clone());
+            let seen = match touched.water {
+                Some(water) => water.wetted(pos, seen, Wetting::Visible),
+                None => seen,
+            };
+            if seen.may_hold(|block| substitute(block).is_some()) {
                 for pos in part.iter() {
-                    if let Some(new) = substitute(touched.after.get(pos.local())) {
+                    if let Some(new) = substitute(seen.get(pos.local())) {
                         touched.set(pos, new);
                     }
                 }
@@ -116,7 +142,7 @@ impl<'w> Draft<'w> {
 
     pub fn finish(mut self) -> Patch {
         self.uproot_plants();
-        Patch(self.chunks.iter().filter_map(|touched| touched.replacement(&self.source)).collect())
+        Patch(self.chunks.into_iter().filter_map(|touched| touched.replacement(&self.source)).collect())
     }
 
     /// Removes each plant that has lost the block under it, and any plants that stand on that one.
@@ -150,11 +176,20 @@ impl<'w> Draft<'w> {
     }
 
     #[inline]
-    fn touch(&mut self, pos: ChunkPos) -> &mut DraftChunk {
+    fn touch(&mut self, pos: ChunkPos) -> &mut DraftChunk<'w> {
         if self.chunks.get(self.recent).is_none_or(|recent| recent.pos != pos) {
             self.recent = *self.places.entry(pos).or_insert_with(|| {
                 let before = self.source.chunk(pos);
-                self.chunks.push(DraftChunk { pos, after: Chunk::clone(&before), before, changed: None });
+                let (after, water) = (Chunk::clone(&before), Some(self.source.world.water()));
+                let water = water.filter(|water| water.has_tiles_in(pos));
+                self.chunks.push(DraftChunk {
+                    pos,
+                    before,
+                    after,
+                    changed: None,
+                    water,
+                    levels: Levels::default(),
+                });
                 self.chunks.len() - 1
             });
         }
@@ -162,11 +197,14 @@ impl<'w> Draft<'w> {
     }
 }
 
-impl DraftChunk {
+impl DraftChunk<'_> {
     #[inline]
     fn set(&mut self, pos: BlockPos, block: Block) {
-        let block = block.at_rest();
-        if self.after.get(pos.local()) != block {
+        let (old, block) = (self.after.get(pos.local()), block.at_rest());
+        if let Some(water) = self.water {
+            self.levels.note(pos, [old, block], water);
+        }
+        if old != block {
             self.after.set(pos.local(), block);
             self.note(pos.into());
         }
@@ -178,8 +216,9 @@ impl DraftChunk {
     }
 
     /// The chunk's entry in the patch, or none if the chunk has ended as it began.
-    fn replacement(&self, source: &BulkReader) -> Option<Replacement> {
-        let (part, pos) = (self.changed?, self.pos);
+    fn replacement(mut self, source: &BulkReader) -> Option<Replacement> {
+        let wetted = self.water.and_then(|water| self.levels.finish(water));
+        let (part, pos) = (self.changed.into_iter().chain(wetted).reduce(BlockBox::union)?, self.pos);
         let unsaved = source.world.unsaved.get(&pos);
         let terrain_digest =
             unsaved.and_then(ChunkVersion::terrain_digest).unwrap_or_else(|| source.terrain(pos).digest(pos));
@@ -189,7 +228,8 @@ impl DraftChunk {
             None => ChunkVersion::new(pos, &self.before, terrain_digest),
         };
         let incoming = ChunkVersion::new(pos, &self.after, terrain_digest);
-        (incoming.difference() != outgoing.difference()).then_some(Replacement { part, outgoing, incoming })
+        let differs = incoming.difference() != outgoing.difference() || wetted.is_some();
+        differs.then_some(Replacement { part, outgoing, incoming, levels: self.levels })
     }
 }
 
@@ -209,7 +249,8 @@ impl Patch {
         for later in next.0 {
             match self.0.iter_mut().find(|earlier| earlier.part.min().chunk() == later.part.min().chunk()) {
                 Some(earlier) => {
-                    (earlier.part, earlier.incoming) = (earlier.part.union(later.part), later.incoming)
+                    (earlier.part, earlier.incoming) = (earlier.part.union(later.part), later.incoming);
+                    earlier.levels.append(later.levels);
                 }
                 None => self.0.push(later),
             }
@@ -231,7 +272,12 @@ impl Patch {
 
     /// The memory that it holds, in bytes.
     pub fn bytes(&self) -> usize {
-        self.0.iter().map(|each| size_of_val(each) + each.outgoing.bytes() + each.incoming.bytes()).sum()
+        self.0
+            .iter()
+            .map(|each| {
+                size_of_val(each) + each.outgoing.bytes() + each.incoming.bytes() + each.levels.bytes()
+            })
+            .sum()
     }
 }
 

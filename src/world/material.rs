@@ -1,6 +1,6 @@
 //! What a block does to whatever touches it or passes by. It acts on the player and on toys alike.
 
-use glam::{DVec3, IVec3};
+use glam::DVec3;
 
 use super::wind::WIND_REACH;
 use super::{Block, BlockShape, Hull, Reader};
@@ -72,21 +72,6 @@ impl Block {
 }
 
 impl Reader<'_> {
-    /// Whether a cell is under water. A plant or a shape is if there is water above it, through any more of them. A slab
-    /// or the like keeps water from what is below it.
-    #[inline]
-    pub fn is_wet(&mut self, cell: BlockPos) -> bool {
-        let is_porous = |block: Block| block.is_shaped() || block.is_plant();
-        let is_lid =
-            |block: Block| block.is_roofing() || (block.shape() == BlockShape::Trapdoor && !block.is_open());
-        let own = self.block(cell);
-        if !is_porous(own) || (is_lid(own) && own.is_top()) {
-            return own == Block::WATER;
-        }
-        let mut above = (1..).map(|rise| self.block(cell.offset(IVec3::Y * rise)));
-        above.find(|&block| !is_porous(block) || is_lid(block)) == Some(Block::WATER)
-    }
-
     /// A quick test that is true only if there is no water and no block that acts within a fan's reach of a cell. It
     /// goes by whole chunks, so false proves nothing.
     pub fn is_dull_round(&mut self, cell: BlockPos) -> bool {

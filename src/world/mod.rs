@@ -33,6 +33,7 @@ mod sweep;
 mod terrain;
 mod terrain_cache;
 mod version;
+mod water;
 mod way_out;
 mod wind;
 mod wiring;
@@ -83,6 +84,9 @@ use terrain::Terrain;
 pub(crate) use terrain::{GENERATOR, Landform};
 use terrain_cache::TerrainCache;
 use version::{ChunkVersion, DecompressedCache};
+use water::{Levels, Wetting};
+pub(crate) use water::{MOST_TAPS, MOST_TILES, Water};
+pub use water::{WaterSurvey, Wetness};
 pub(crate) use wind::WIND_REACH;
 pub(crate) use wiring::{Circuit, Role, Wiring};
 
@@ -116,6 +120,7 @@ pub struct World {
     digest: u64,
     revisions: Revisions,
     signals: Arc<Signals>,
+    water: Arc<Water>,
 }
 
 impl World {
@@ -128,10 +133,12 @@ impl World {
             digest: 0,
             revisions: Revisions::default(),
             signals: Arc::default(),
+            water: Arc::default(),
         }
     }
 
-    /// The block at a place, as it is now: a door whose channel is on is open, and a pressed plate is active.
+    /// The block at a place, as it is now: a door whose channel is on is open, a pressed plate is active, and water is
+    /// where it has flowed to.
     pub fn block(&self, pos: BlockPos) -> Block {
         self.chunk(pos.chunk()).get(pos.local())
     }
@@ -168,16 +175,17 @@ impl World {
             + self.unsaved.len()
     }
 
-    /// The memory that generated chunks and unsaved edits hold, in bytes.
+    /// The memory that generated chunks, unsaved edits and flowed water hold, in bytes.
     pub(crate) fn bytes(&self) -> usize {
         self.terrain_cache.bytes()
             + self.decompressed.bytes()
+            + self.water.bytes_beyond(&Water::default())
             + self.unsaved.values().map(ChunkVersion::bytes).sum::<usize>()
     }
 
     /// The land as it was before any edit.
     fn as_generated(&self) -> Self {
-        Self { saved_chunks: None, unsaved: Arc::default(), digest: 0, ..self.clone() }
+        Self { saved_chunks: None, unsaved: Arc::default(), digest: 0, water: Arc::default(), ..self.clone() }
     }
 
     /// Whether a chunk has no edit, saved or unsaved.
@@ -196,7 +204,9 @@ impl World {
             Some(version) => self.decompressed.chunk(pos, version),
             None => self.saved_chunks.as_ref().and_then(|saved_chunks| saved_chunks.chunk(pos)),
         };
-        edited.map_or_else(|| self.terrain_cache.chunk(pos), |stored| self.signals.laid_over(pos, stored))
+        let dry = edited
+            .map_or_else(|| self.terrain_cache.chunk(pos), |stored| self.signals.laid_over(pos, stored));
+        self.water.laid_over(pos, dry)
     }
 
     /// Each block in a box other than air, a chunk at a time.
@@ -273,9 +283,13 @@ impl World {
     }
 }
 
-/// A world serialises as its origins and its digest, which is all that the state hash needs.
+/// A world serialises as its origins, its digest and any flowed water, which is all that the state hash needs.
 impl Serialize for World {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (self.origins(), self.digest()).serialize(serializer)
+        if self.water.is_unused() {
+            (self.origins(), self.digest()).serialize(serializer)
+        } else {
+            (self.origins(), self.digest(), &*self.water).serialize(serializer)
+        }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{IVec2, IVec3};
 use rustc_hash::FxHashMap;
 
-use super::{Block, Cell, Chunk, ChunkStore, Draft, Landform, SavedChunks, Signals, Survey, World};
+use super::{Block, Cell, Chunk, ChunkStore, Draft, Landform, SavedChunks, Signals, Survey, Wetting, World};
 use crate::math::{BlockBox, BlockPos, ChunkPos};
 use crate::task::{Stopped, Task};
 
@@ -113,7 +113,7 @@ impl Model {
             survey.extent.map(|extent| (extent.min().chunk(), cropped(chunk, extent), survey))
         };
         Self::build(|builder| {
-            for column in world.scan(task, "Copying", region, crop) {
+            for column in world.scan(task, "Copying", region, Some(Wetting::HalfFull), crop) {
                 for (pos, chunk, survey) in column? {
                     builder.chunks.insert(pos, chunk);
                     builder.survey = builder.survey.and(survey);

@@ -60,6 +60,9 @@ pub(super) const LOG: &[Property] = &[Property::implied("axis", &["y", "x", "z"]
 pub(super) const BELT: &[Property] = &[FACING, SPEED, FOLLOWED];
 pub(super) const SLOPED_BELT: &[Property] = &[FACING, PART, SPEED, FOLLOWED];
 pub(super) const BLOWER: &[Property] = &[FACING_ANY_WAY, STRENGTH, FOLLOWED];
+/// A spout pours the way that it faces.
+pub(super) const POURING: &[Property] =
+    &[Property::implied("facing", &["down", "up", "north", "east", "south", "west"]), FOLLOWED];
 /// A torch stands on the floor, or faces away from the wall that holds it.
 pub(super) const MOUNTED: &[Property] = &[Property::new("facing", &["up", "north", "east", "south", "west"])];
 /// A lantern stands on the floor, or hangs in the top half of its cell.

@@ -18,6 +18,11 @@ impl<'w> Reader<'w> {
     }
 
     #[inline]
+    pub(super) fn world(&self) -> &'w World {
+        self.world
+    }
+
+    #[inline]
     pub fn block(&mut self, pos: BlockPos) -> Block {
         self.chunk(pos.chunk()).get(pos.local())
     }

@@ -104,4 +104,11 @@ impl World {
             self.revisions.note_edit(changed.iter().flat_map(|region| region.by_chunk()).map(|(pos, _)| pos));
         }
     }
+
+    /// Lets the water know that signals have swung the doors in some boxes.
+    pub(crate) fn note_swings(&mut self, doors: &[BlockBox]) {
+        if !doors.is_empty() && !self.water.is_unused() {
+            self.change_water(|water, world| water.follow_blocks(doors, world));
+        }
+    }
 }

@@ -84,8 +84,8 @@ impl Block {
 
 /// Settings by their meaning.
 impl Block {
-    /// The way that it faces. Ramps, slopes and stairs face downhill, belts the way that they run, and fans the way
-    /// that they blow. A ladder, a torch, a closed door and an open trapdoor face away from the side that they are on.
+    /// The way that it faces. Ramps, slopes and stairs face downhill, belts the way that they run, fans the way
+    /// that they blow, and spouts the way that they pour. A ladder, a torch, a closed door and an open trapdoor face away from the side that they are on.
     #[inline]
     pub(crate) fn facing(self) -> Option<IVec3> {
         self.way("facing")

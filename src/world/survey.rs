@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Block, Chunk, World};
+use super::{Block, Chunk, Wetting, World};
 use crate::math::BlockBox;
 use crate::task::{Stopped, Task};
 
@@ -49,8 +49,10 @@ impl World {
     }
 
     pub(crate) fn survey_as(&self, task: &Task, region: BlockBox) -> Result<Survey, Stopped> {
-        self.scan(task, "Counting", region, |chunk, part| Some(Survey::of(chunk, part)))
-            .try_fold(Survey::default(), |all, column| Ok(column?.into_iter().fold(all, Survey::and)))
+        self.scan(task, "Counting", region, Some(Wetting::Visible), |chunk, part| {
+            Some(Survey::of(chunk, part))
+        })
+        .try_fold(Survey::default(), |all, column| Ok(column?.into_iter().fold(all, Survey::and)))
     }
 
     /// Counts each distinct block in a box, air included. They come in no set order.
@@ -64,7 +66,7 @@ impl World {
             Some(counts)
         };
         let mut totals = FxHashMap::<Block, u64>::default();
-        for column in self.scan(task, "Counting", region, count) {
+        for column in self.scan(task, "Counting", region, Some(Wetting::Visible), count) {
             column?
                 .into_iter()
                 .flatten()

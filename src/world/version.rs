@@ -21,6 +21,7 @@ struct EditedChunk {
     digest: u64,
     terrain_digest: u64,
     has_dispenser: bool,
+    has_taps: bool,
     wiring: Wiring,
 }
 
@@ -35,6 +36,7 @@ impl ChunkVersion {
                 digest,
                 terrain_digest,
                 has_dispenser,
+                has_taps: chunk.may_hold(Block::is_tap),
                 wiring,
             })
         }))
@@ -58,6 +60,11 @@ impl ChunkVersion {
 
     pub(super) fn has_dispenser(&self) -> bool {
         self.0.as_ref().is_some_and(|edited| edited.has_dispenser)
+    }
+
+    /// Whether it may have a spout or a drain.
+    pub(super) fn has_taps(&self) -> bool {
+        self.0.as_ref().is_some_and(|edited| edited.has_taps)
     }
 
     /// Its wiring, or none if it has no circuit.

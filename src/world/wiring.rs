@@ -76,7 +76,7 @@ pub(crate) enum Role {
     Door,
     /// It is a belt or a fan, which moves the toys near it.
     Mover,
-    /// It is a lamp or a dispenser, which disturbs no toy when it starts or stops.
+    /// It is a lamp, a dispenser, a spout or a drain, which disturbs no toy when it starts or stops.
     Fixture,
 }
 

@@ -218,6 +218,7 @@ impl Dice {
             Command::Blast(above, self.between(1.0, 6.0)),
             Command::Breaking(!self.one_in(3)),
             Command::Collapse(self.one_in(2)),
+            Command::Flowing(!self.one_in(4)),
         ]
     }
 

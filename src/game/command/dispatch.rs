@@ -33,6 +33,7 @@ impl PlayerState {
             Command::Scene(scene, seed) => self.start_scene(scene, seed, sandbox),
             Command::Time(hour) => sandbox.day.set_hour(hour),
             Command::Cycle(cycle) => sandbox.day.cycle = cycle,
+            Command::Flowing(flowing) => sandbox.world.set_flowing(flowing),
             Command::Channel(channel, is_on) => sandbox.switchboard.command(channel, is_on),
 
             // Building.

@@ -10,7 +10,7 @@ use crate::math::BlockPos;
 use crate::physics::{JointId, JointKind, LONGEST_JOINT, TOP_SPEED};
 use crate::task::Stopped;
 use crate::toys::{SettingError, ToyId, ToyLimit};
-use crate::world::{Channel, EDIT_LIMIT, ModelLimit, WORLD};
+use crate::world::{Channel, EDIT_LIMIT, MOST_TAPS, MOST_TILES, ModelLimit, WORLD};
 
 /// Why a command was refused. The game is then unchanged.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -162,6 +162,14 @@ pub enum CommandError {
     /// The player has stopped a long command.
     #[error("{}", crate::task::Stopped)]
     Stopped,
+    /// Water has spread as far as it may.
+    #[error(
+        "water has spread over {MOST_TILES} cubes of 8 blocks a side, which is the limit, and goes no farther"
+    )]
+    TooMuchWater,
+    /// The world has as many spouts and drains as work.
+    #[error("at most {MOST_TAPS} spouts and drains work in one world, and any more stay idle")]
+    TooManyTaps,
 }
 
 impl From<Stopped> for CommandError {

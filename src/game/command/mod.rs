@@ -176,6 +176,8 @@ pub enum Command {
     PlaceBlueprint(Blueprint, BlockPos),
     /// Turns a channel on as one more lever would, or takes that back. It stays on while any switch keeps it so.
     Channel(Channel, bool),
+    /// Sets whether water flows. Still water stays still until an edit in or beside it wakes it.
+    Flowing(bool),
 }
 
 impl Command {

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use super::UndoStep;
 use crate::game::machines::{Claim, Machine, MachineSite};
-use crate::game::{Event, Sandbox};
+use crate::game::{CommandError, Event, Sandbox};
 use crate::math::BlockBox;
 use crate::physics::BlockOverlaps;
 use crate::toys::{StoredToys, ToyId};
@@ -76,7 +76,11 @@ impl Sandbox {
         let exposed = self.exposed_to(region);
         back.overlaps = self.toys.physics.block_overlaps(&self.world, region);
 
+        let had_most_taps = self.world.has_most_taps();
         self.world.swap(&mut patch);
+        if self.world.has_most_taps() && !had_most_taps {
+            self.events.push(Event::Refused(CommandError::TooManyTaps));
+        }
         self.toys.physics.blocks_changed(&self.world, region, [overlaps, &back.overlaps]);
         self.machines.inspect(region, &mut self.toys, &self.world);
         self.dispensers.note_edit(&patch);

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::PlayerState;
 use crate::game::{CommandError, Event, Sandbox};
-use crate::math::{BlockPos, TICK, ticks};
+use crate::math::{TICK, ticks};
 use crate::physics::{GRAVITY, Shell};
 use crate::player::{Action, Input};
 use crate::toys::{Jelly, Toy, ToyView};
@@ -174,7 +174,7 @@ impl PlayerState {
         let twist = (Vec3A::Y.cross(heading) * (speed / RADIUS) - skin.spin()) * (DT * rate);
         let lean = (heading * speed - velocity.with_y(0.0)).clamp_length_max(LEAN * DT) * heading.length();
 
-        let is_afloat = sandbox.world.reader().is_wet(BlockPos::containing(skin.foot() + DVec3::Y * DRAUGHT));
+        let is_afloat = sandbox.world.reader().water_over(skin.foot() + DVec3::Y * DRAUGHT).is_some();
         let stage = self.ball_jump.tick(self.body.on_ground() || is_afloat);
         let launch = (2.0 * GRAVITY * JUMP_HEIGHT).sqrt();
         let (squeeze, rise) = match stage {

@@ -249,12 +249,13 @@ impl PlayerState {
         }
     }
 
-    /// Removes a block, or both halves of a door, with whatever is attached to it. What is under water is replaced with
-    /// water, so that digging leaves no bubble.
+    /// Removes a block, or both halves of a door, with whatever is attached to it. Unless water flows, what is under
+    /// water is replaced with water, so that digging leaves no bubble.
     fn dig(&mut self, RayHit { pos, block, .. }: RayHit, sandbox: &mut Sandbox) {
         let world = &sandbox.world;
         let own: Vec<BlockPos> = world.whole_block(pos).iter().map(|&(pos, _)| pos).collect();
-        let is_under_water = |pos: &BlockPos| world.block(pos.offset(IVec3::Y)) == Block::WATER;
+        let is_under_water =
+            |pos: &BlockPos| !world.is_flowing() && world.block(pos.offset(IVec3::Y)) == Block::WATER;
         let filler = |floods: bool| if floods { Block::WATER } else { Block::AIR };
 
         let floods = block != Block::WATER && own.iter().any(is_under_water);

@@ -3,6 +3,7 @@
 mod day;
 mod dispensers;
 mod exhibit;
+mod flood;
 mod shower;
 mod switches;
 mod toy_clock;

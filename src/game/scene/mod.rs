@@ -2,6 +2,7 @@
 
 mod cottage;
 mod course;
+mod dam;
 mod demolition;
 mod factory;
 mod garage;
@@ -42,6 +43,8 @@ pub enum Scene {
     Demolition,
     /// Level ground with a track, and the player in a car at its start.
     Garage,
+    /// A reservoir with floodgates, above a valley of fruit. Its water flows.
+    Dam,
 }
 
 impl Scene {
@@ -53,7 +56,7 @@ impl Scene {
         [Self::Flat, Self::Void, Self::Hills, Self::Stairs, Self::Playground]
             .into_iter()
             .chain(BoxKind::all().map(Self::FruitBox))
-            .chain([Self::Crane, Self::BallCourse, Self::Factory, Self::Demolition, Self::Garage])
+            .chain([Self::Crane, Self::BallCourse, Self::Factory, Self::Demolition, Self::Garage, Self::Dam])
     }
 
     /// Its name in commands.
@@ -70,6 +73,7 @@ impl Scene {
             Self::Factory => "factory",
             Self::Demolition => "demolition",
             Self::Garage => "garage",
+            Self::Dam => "dam",
         }
     }
 
@@ -82,7 +86,8 @@ impl Scene {
             | Self::BallCourse
             | Self::Factory
             | Self::Demolition
-            | Self::Garage => Landform::Flat,
+            | Self::Garage
+            | Self::Dam => Landform::Flat,
             Self::Void => Landform::Void,
             Self::Hills => Landform::Wilds,
             Self::Playground => Landform::WildsWithClearing,
@@ -92,7 +97,7 @@ impl Scene {
     /// The player starts on the highest floor of this column, or here if it has none.
     pub(super) fn spawn(self) -> DVec3 {
         match self {
-            Self::Flat | Self::Void | Self::Hills | Self::BallCourse => DVec3::new(0.5, 0.0, 0.5),
+            Self::Flat | Self::Void | Self::Hills | Self::BallCourse | Self::Dam => DVec3::new(0.5, 0.0, 0.5),
             Self::Garage => DVec3::new(-3.5, 0.0, 3.5),
             Self::Crane => DVec3::new(3.0, 0.0, 11.5),
             Self::Factory => DVec3::new(0.5, 0.0, 13.5),
@@ -121,6 +126,7 @@ impl Scene {
             Self::Factory => factory::furnishings(),
             Self::Demolition => demolition::furnishings(),
             Self::Garage => garage::furnishings(),
+            Self::Dam => dam::furnishings(),
             Self::FruitBox(kind) => {
                 vec![
                     Command::BuildFruitBox(BoxLayout::new(kind, BlockPos::new(0, 0, 0), Facing::South)),

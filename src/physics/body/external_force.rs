@@ -1,14 +1,14 @@
 //! What water, wind and the block underneath do to a body. They act on the body as a whole, and are worked out once
 //! a tick.
 
-use glam::{DVec3, IVec3, Vec3};
+use glam::{DVec3, IVec3, Vec3, Vec3A};
 
 use crate::math::{Aabb, BlockBox, BlockPos};
 use crate::physics::narrow_phase::blocks::ON_BELT;
 use crate::physics::tuning::{
     BELT_DRAG, DT, FLOATING_SHARE, GRAVITY, SKIN_MARGIN, WATER_DRAG, WATER_FORM_DRAG, WIND_DRAG,
 };
-use crate::world::{Block, Hull, Reader};
+use crate::world::{Block, Hull, Reader, Wetness};
 
 /// No sphere reaches more than this many cells above or below the cell of its centre.
 const SPHERE_REACH: i32 = 2;
@@ -62,20 +62,22 @@ impl ExternalForce {
             && (blocks.any(column, Block::is_lively)
                 || blocks.block(cell).is_shaped()
                 || blocks.is_wet(cell)
+                || column.iter().any(|pos| blocks.has_flowed_into(pos))
                 || blocks.wind(cell.bounds().centre()) != DVec3::ZERO
                 || blocks.holds(BlockBox::from(cell).grown(SPHERE_REACH), Block::is_sloped_belt))
     }
 
     fn of_water(centre: DVec3, radius: f32, velocity: Vec3, blocks: &mut Reader) -> Self {
         // This gives the share of a sphere's volume that lies below a height.
-        let below = |y: i32| {
-            let level = ((f64::from(y) - centre.y) as f32 / radius).clamp(-1.0, 1.0);
+        let below = |y: f64| {
+            let level = ((y - centre.y) as f32 / radius).clamp(-1.0, 1.0);
             0.5 + level * (3.0 - level * level) / 4.0
         };
-        let [bottom, top] =
-            [-radius, radius].map(|way| BlockPos::containing(centre + DVec3::Y * f64::from(way)).0);
-        let wet = (bottom.y..=top.y).filter(|&y| blocks.is_wet(BlockPos(top.with_y(y))));
-        let share: f32 = wet.map(|y| below(y + 1) - below(y)).sum();
+        let mut current = MeanCurrent::default();
+        let share: f32 = wet_spans(centre, radius.into(), blocks)
+            .map(|([bottom, top], flow)| current.weigh(flow, below(top) - below(bottom)))
+            .sum();
+        let velocity = velocity - current.mean();
         let drag = water_drag(share, radius, velocity.length());
         Self {
             acceleration: Vec3::Y * (GRAVITY * share / FLOATING_SHARE) - velocity * drag,
@@ -92,12 +94,43 @@ pub fn water_drag(share: f32, radius: f32, speed: f32) -> f32 {
     (share * submerged).min(0.5 / DT)
 }
 
-/// The share that is under water of an upright line, which reaches above and below its middle.
-pub fn wet_share(middle: DVec3, reach: f64, blocks: &mut Reader) -> f32 {
-    let (bottom, top, column) = (middle.y - reach, middle.y + reach, BlockPos::containing(middle).0);
-    let wet =
-        (bottom.floor() as i32..=top.floor() as i32).filter(|&y| blocks.is_wet(BlockPos(column.with_y(y))));
-    (wet.map(|y| top.min(f64::from(y + 1)) - bottom.max(y.into())).sum::<f64>() / (2.0 * reach)) as f32
+/// The share that is under water of an upright line, which reaches above and below its middle, and the current there.
+pub fn wet_share(middle: DVec3, reach: f64, blocks: &mut Reader) -> (f32, Vec3A) {
+    let mut current = MeanCurrent::default();
+    let lengths = wet_spans(middle, reach, blocks).map(|([bottom, top], flow)| {
+        let length = (top.min(middle.y + reach) - bottom.max(middle.y - reach)).max(0.0);
+        current.weigh(flow, length as f32);
+        length
+    });
+    ((lengths.sum::<f64>() / (2.0 * reach)) as f32, current.mean().into())
+}
+
+/// The bottom, the top and the current of the water in each cell that such a line is in.
+fn wet_spans(middle: DVec3, reach: f64, blocks: &mut Reader) -> impl Iterator<Item = ([f64; 2], Vec3)> {
+    let [bottom, top] = [-reach, reach].map(|way| BlockPos::containing(middle + DVec3::Y * way).0);
+    (bottom.y..=top.y).filter_map(move |y| {
+        let Wetness { depth, current } = blocks.wetness(BlockPos(top.with_y(y)));
+        (depth > 0.0).then(|| ([y.into(), f64::from(y) + f64::from(depth)], current))
+    })
+}
+
+/// A weighted mean of currents.
+#[derive(Default)]
+pub struct MeanCurrent {
+    sum: Vec3,
+    weight: f32,
+}
+
+impl MeanCurrent {
+    /// Adds a current, and gives its weight back.
+    pub fn weigh(&mut self, current: Vec3, weight: f32) -> f32 {
+        (self.sum, self.weight) = (self.sum + current * weight, self.weight + weight);
+        weight
+    }
+
+    pub fn mean(&self) -> Vec3 {
+        if self.weight > 0.0 { self.sum / self.weight } else { Vec3::ZERO }
+    }
 }
 
 /// The upward speed that a bounce pad adds to a soft or round body that has one already, to throw it to a height.

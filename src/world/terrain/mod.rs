@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use super::{Block, Chunk, WORLD};
 use crate::math::{BlockBox, BlockPos, CHUNK_SIZE, ChunkPos};
 use hills::Hills;
+pub(super) use wilds::WATER_LEVEL;
 use wilds::Wilds;
 
 /// The newest generator that this version knows.
@@ -84,6 +85,12 @@ impl Terrain {
             Some(_) if pos.0.y < band.end => None,
             _ => Some(Block::AIR),
         }
+    }
+
+    /// Whether a chunk may have water in it.
+    pub fn may_have_lakes(&self, pos: ChunkPos) -> bool {
+        matches!(self.generator, Generator::Wilds(_))
+            && (wilds::HEIGHTS.start..WATER_LEVEL).contains(&pos.origin().0.y)
     }
 
     /// Generates a chunk that is not plain, and any others that are made along with it.

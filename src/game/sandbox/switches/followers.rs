@@ -42,7 +42,9 @@ impl Sandbox {
         self.events.extend(changed.into_iter().map(Event::BlocksChanged));
         self.events.extend(clicks.into_iter().map(|(pos, is_on)| Event::Switched(pos, is_on)));
         self.events.extend(heard.map(|door| Event::Swung(door.first, self.world.block(door.first))));
-        doors().map(|door| door.extent).collect()
+        let swung: Vec<BlockBox> = doors().map(|door| door.extent).collect();
+        self.world.note_swings(&swung);
+        swung
     }
 
     /// The boxes in which some circuits may wake or push a toy, each with the overlaps that it has before they do.

@@ -46,8 +46,10 @@ impl Lattice {
         for ((point, &velocity), acceleration) in self.points.iter().zip(&self.velocities).zip(accelerations)
         {
             let at = self.body.position + point.as_dvec3();
-            let lift = buoyancy * wet_share(at, self.shape.cell_radius.into(), blocks);
+            let (share, current) = wet_share(at, self.shape.cell_radius.into(), blocks);
+            let lift = buoyancy * share;
             if lift > 0.0 {
+                let velocity = velocity - current;
                 let drag = water_drag(lift * FLOATING_SHARE, self.shape.width / 2.0, velocity.length());
                 *acceleration += Vec3A::Y * (lift * GRAVITY) - velocity * drag;
             }

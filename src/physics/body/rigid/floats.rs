@@ -1,10 +1,10 @@
 //! What water, wind and bounce pads do to a rigid body. Water and wind act on each of a few parts of it, which are its
-//! floats. So it floats by its density and rights itself, and a fan under one end tips it.
+//! floats. So it floats by its density and rights itself, a fan under one end tips it, and a current turns a paddle wheel.
 
 use glam::{DVec3, Mat3A, UVec3, Vec3A};
 
 use super::Rigid;
-use crate::physics::body::external_force::{ExternalForce, water_drag, wet_share};
+use crate::physics::body::external_force::{ExternalForce, MeanCurrent, water_drag, wet_share};
 use crate::physics::broad_phase::box_tree::LocalBox;
 use crate::physics::solver::impulse_cache::ContactKey;
 use crate::physics::tuning::{DT, FLOATING_SHARE, GRAVITY, TOUCH_DISTANCE, WIND_DRAG};
@@ -66,10 +66,17 @@ impl Rigid {
         // These are the mass of the water that is displaced, and that of wood as large as what is in the wind.
         let (mut displaced, mut exposed) = (0.0, 0.0);
         let (mut force, mut torque) = (Vec3A::ZERO, Vec3A::ZERO);
+        // The swirl is the moment of the current as each float feels it, weighted by the water that the float displaces.
+        let (mut current, mut swirl) = (MeanCurrent::default(), Vec3A::ZERO);
         for float in &self.shape.floats {
             let (arm, reach) = (axes * float.centre, axes.row(1).abs().dot(float.half));
             let at = self.body.position + arm.as_dvec3();
-            let water = Block::WATER.density() * float.volume * wet_share(at, reach.into(), blocks);
+            let (share, flow) = wet_share(at, reach.into(), blocks);
+            let water = Block::WATER.density() * float.volume * share;
+            current.weigh(flow.into(), water);
+            if flow != Vec3A::ZERO {
+                swirl += arm.cross(flow - self.body.velocity - self.spin.cross(arm)) * water;
+            }
             let wind = blocks.wind(at).as_vec3a();
             // A fan acts on wood as it does on a round toy, and moves stone less.
             let sail = if wind == Vec3A::ZERO { 0.0 } else { Block::PLANKS.density() * float.volume };
@@ -79,8 +86,14 @@ impl Rigid {
         }
         // A body that floats is dragged as much as a round toy that floats, however little of it is under.
         let (share, thickness) = (displaced / mass * FLOATING_SHARE, self.shape.bounds.half().min_element());
-        let drag = water_drag(share, thickness, self.body.velocity.length()) + WIND_DRAG * exposed / mass;
-        let acceleration = force / mass - self.body.velocity * drag + Vec3A::Y * self.launch();
+        let current = Vec3A::from(current.mean());
+        let in_water = water_drag(share, thickness, (self.body.velocity - current).length());
+        let drag = in_water + WIND_DRAG * exposed / mass;
+        let mut acceleration = force / mass - self.body.velocity * drag + Vec3A::Y * self.launch();
+        if current != Vec3A::ZERO {
+            acceleration += current * in_water;
+            torque += swirl * (in_water * mass / displaced);
+        }
         self.body.external =
             ExternalForce { acceleration: acceleration.into(), spin_drag: drag, is_windy: exposed > 0.0 };
         torque

@@ -16,7 +16,8 @@ use super::octave::Octave;
 use crate::math::{CHUNK_SIZE, Random};
 use crate::world::{Block, Chunk};
 use column_noise::{CellKind, ColumnNoise, GroundProfile, square};
-use height_field::{HeightField, SpawnPlateau, WATER_LEVEL};
+pub use height_field::WATER_LEVEL;
+use height_field::{HeightField, SpawnPlateau};
 use soil::Soil;
 
 /// The heights that are generated. Below them is plain stone, and above them is air.

@@ -1,0 +1,278 @@
+//! Water that flows. `docs/water.md` explains the method.
+//!
+//! Flowing edits nothing. The stored blocks say where water was put, and a [`Water`] lays levels over them wherever it
+//! has moved since. So the undo history never sees a flood, and water that nothing has woken takes no time or memory.
+//!
+//! | module | its job |
+//! |---|---|
+//! | [`cell`], [`tiles`] | hold the levels |
+//! | [`grid`] | moves an exact amount from one stack of water to another |
+//! | [`streams`] | decides what falls and what spreads |
+//! | [`levelling`] | carries pressure through full pipes, and flattens calm pools |
+//! | [`taps`] | runs spouts and drains |
+//! | [`edits`] | follows the blocks |
+//! | [`view`], [`queries`], [`ripples`] | show the water to the rest of the game |
+
+mod cell;
+mod edits;
+mod grid;
+mod levelling;
+mod queries;
+mod ripples;
+mod streams;
+mod taps;
+mod tiles;
+mod view;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use cell::{Amount, FULL};
+pub(super) use edits::Levels;
+pub(crate) use grid::MOST_TILES;
+use grid::WaterGrid;
+use levelling::Reach;
+pub use queries::{WaterSurvey, Wetness};
+pub(crate) use ripples::Ripples;
+use streams::Stream;
+pub(crate) use taps::MOST_TAPS;
+use taps::Taps;
+use tiles::{WaterTile, WaterTiles};
+use view::WetChunk;
+pub(super) use view::Wetting;
+
+use super::terrain::WATER_LEVEL;
+use super::{Chunk, World};
+use crate::math::{BlockBox, BlockPos, ChunkPos, TICK_RATE};
+
+/// Water moves in rounds. One starts every so many ticks, unless the last is still going on.
+const TICKS_IN_A_ROUND: u64 = 3;
+const ROUNDS_IN_A_SECOND: i32 = TICK_RATE as i32 / TICKS_IN_A_ROUND as i32;
+/// The length of a round, in seconds.
+const ROUND: f32 = 1.0 / ROUNDS_IN_A_SECOND as f32;
+/// Calm pools are levelled in one round of this many.
+const POOL_PERIOD: u8 = 6;
+/// A tick stops its streams after reading and writing about this many cells.
+const WORK_IN_A_TICK: u32 = 1_200_000;
+/// It looks at this many tiles, to see whether they are still needed.
+const TIDIED_IN_A_TICK: usize = 32;
+
+/// The height of every lake's surface.
+const LAKE_HEAD: Amount = WATER_LEVEL * FULL;
+/// Water from a lake goes at most this many blocks sideways from it.
+const LAKE_REACH: u8 = 48;
+
+/// All the water that has moved. World files hold these fields in this order.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Water {
+    is_flowing: bool,
+    tiles: WaterTiles,
+    taps: Taps,
+    /// The edited boxes whose water has not been woken yet.
+    unwoken: Vec<BlockBox>,
+    phase: RoundPhase,
+    /// The stacks that move. A round takes each from `due` to plan it, and puts it back when it has run.
+    due: VecDeque<Stream>,
+    planned: VecDeque<Stream>,
+    /// Cells of the conduits that this round has come across.
+    conduits: Vec<BlockPos>,
+    rounds_since_pools: u8,
+    /// Whether any tile may have gone back to what the stored blocks say, and how many are still to be looked at.
+    untidy: bool,
+    unchecked: usize,
+    #[serde(skip)]
+    chunks: FxHashMap<ChunkPos, WetChunk>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+enum RoundPhase {
+    #[default]
+    Waiting,
+    Planning,
+    Running,
+    Levelling,
+}
+
+impl Water {
+    /// Whether it is as in a new world. It is then left out of the state's hash.
+    pub(super) fn is_unused(&self) -> bool {
+        !self.is_flowing && self.tiles.list().is_empty() && self.taps.is_empty() && self.unwoken.is_empty()
+    }
+
+    fn is_moving(&self) -> bool {
+        !self.due.is_empty() || self.phase != RoundPhase::Waiting || !self.unwoken.is_empty()
+    }
+
+    /// Gives the tile's slot.
+    fn add_tile(&mut self, tile: WaterTile) -> usize {
+        self.chunks.entry(tile.pos.blocks().min().chunk()).or_default().tiles += 1;
+        self.untidy = true;
+        self.tiles.push(tile)
+    }
+
+    /// Drops some of the tiles that tell nothing that the blocks do not. Those round a tap would only be made again.
+    fn tidy(&mut self) {
+        if self.unchecked == 0 && std::mem::take(&mut self.untidy) {
+            self.unchecked = self.tiles.list().len();
+        }
+        let first = self.unchecked.saturating_sub(TIDIED_IN_A_TICK);
+        for slot in (first..std::mem::replace(&mut self.unchecked, first)).rev() {
+            let Some(tile) = self.tiles.list().get(slot) else { continue };
+            let blocks = tile.pos.blocks();
+            if tile.cells.iter().all(|cell| cell.is_as_stored()) && !self.taps.are_near(blocks.grown(1)) {
+                self.tiles.remove(slot);
+                let chunk = blocks.min().chunk();
+                self.chunks.entry(chunk).and_modify(|wet| wet.tiles -= 1);
+                if self.chunks[&chunk].tiles == 0 {
+                    self.chunks.remove(&chunk);
+                }
+            }
+        }
+    }
+}
+
+impl WaterGrid<'_> {
+    /// Does a tick's share of the work.
+    fn advance(&mut self, tick: u64) {
+        self.wake_edited(WORK_IN_A_TICK / 8);
+        if tick.is_multiple_of(TICKS_IN_A_ROUND) {
+            self.run_taps();
+            if self.water.phase == RoundPhase::Waiting && !self.water.due.is_empty() {
+                self.water.phase = RoundPhase::Planning;
+            }
+        }
+        let limit = self.work + WORK_IN_A_TICK;
+        while self.work < limit {
+            match self.water.phase {
+                RoundPhase::Waiting => break,
+                RoundPhase::Planning => match self.water.due.pop_front() {
+                    Some(stream) => {
+                        let planned = self.plan(stream);
+                        self.water.planned.extend(planned);
+                    }
+                    None => self.water.phase = RoundPhase::Running,
+                },
+                RoundPhase::Running => match self.water.planned.pop_front() {
+                    Some(stream) => {
+                        self.water.due.push_back(stream);
+                        self.run(&stream);
+                    }
+                    None => self.water.phase = RoundPhase::Levelling,
+                },
+                RoundPhase::Levelling => self.end_round(),
+            }
+        }
+    }
+
+    fn end_round(&mut self) {
+        let conduits = std::mem::take(&mut self.water.conduits);
+        self.level(Reach::Conduit, &conduits);
+        self.water.rounds_since_pools = (self.water.rounds_since_pools + 1) % POOL_PERIOD;
+        if self.water.rounds_since_pools == 0 {
+            let bases: Vec<BlockPos> = self.water.due.iter().map(|stream| stream.base).collect();
+            self.level(Reach::Pool, &bases);
+        }
+        (self.water.phase, self.water.untidy) = (RoundPhase::Waiting, true);
+        if self.water.due.is_empty() {
+            // This lets go of the room that a flood took.
+            (self.water.due, self.water.planned, self.water.rounds_since_pools) = Default::default();
+        }
+    }
+}
+
+impl World {
+    /// Whether water flows.
+    pub fn is_flowing(&self) -> bool {
+        self.water.is_flowing
+    }
+
+    /// Lets water flow, or holds it where it is. This wakes none, but a flood that was held goes on.
+    pub(crate) fn set_flowing(&mut self, is_flowing: bool) {
+        Arc::make_mut(&mut self.water).is_flowing = is_flowing;
+    }
+
+    /// Plays one tick of the water, and says where it has changed.
+    pub(crate) fn flow(&mut self, tick: u64) -> Ripples {
+        let water = &self.water;
+        let has_taps_due = !water.taps.is_empty() && tick.is_multiple_of(TICKS_IN_A_ROUND);
+        if !water.is_flowing || !(water.is_moving() || has_taps_due || water.untidy || water.unchecked > 0) {
+            return Ripples::default();
+        }
+        let ripples = self.change_water(|water, world| {
+            let mut grid = WaterGrid::new(water, world);
+            grid.advance(tick);
+            let ripples = grid.ripples;
+            ripples.new_shores().for_each(|part| water.forget_view(part.min().chunk()));
+            water.tidy();
+            ripples
+        });
+        if ripples.new_shores().next().is_some() {
+            self.revisions.note_edit(ripples.new_shores().map(|part| part.min().chunk()));
+        }
+        ripples
+    }
+
+    /// Takes the water out of the world while it is changed, so that the world gives the stored blocks meanwhile.
+    pub(super) fn change_water<T>(&mut self, change: impl FnOnce(&mut Water, &Self) -> T) -> T {
+        let mut water = std::mem::take(&mut self.water);
+        let result = change(Arc::make_mut(&mut water), self);
+        self.water = water;
+        result
+    }
+
+    /// Whether as many spouts and drains work as may.
+    pub(crate) fn has_most_taps(&self) -> bool {
+        self.water.taps.are_at_limit()
+    }
+
+    fn may_have_lakes(&self, pos: ChunkPos) -> bool {
+        self.terrain_cache.terrain.may_have_lakes(pos)
+    }
+
+    /// A chunk of the terrain, if it may have lakes. A cell is part of a lake while both this and the stored chunk have
+    /// water there.
+    fn lakes_in(&self, pos: ChunkPos) -> Option<Arc<Chunk>> {
+        self.may_have_lakes(pos).then(|| self.terrain_cache.chunk(pos))
+    }
+
+    pub(crate) fn water(&self) -> &Water {
+        &self.water
+    }
+
+    /// The same blocks, with the water that a file held.
+    pub(crate) fn with_water(self, mut water: Water) -> Self {
+        for tile in water.tiles.list() {
+            water.chunks.entry(tile.pos.blocks().min().chunk()).or_default().tiles += 1;
+        }
+        Self { water: water.into(), ..self }
+    }
+
+    /// The memory that the water holds and does not share with another snapshot's, in bytes.
+    pub(crate) fn water_bytes_beyond(&self, other: &Self) -> usize {
+        if Arc::ptr_eq(&self.water, &other.water) { 0 } else { self.water.bytes_beyond(&other.water) }
+    }
+
+    /// Boxes round all the cells in which the water may differ from another snapshot's.
+    pub(crate) fn water_differences(&self, other: &Self) -> Vec<BlockBox> {
+        let [ours, theirs] = [self, other].map(|world| &world.water.tiles);
+        let gone = theirs.beyond(ours).filter(|tile| ours.slot(tile.pos).is_none());
+        let differing =
+            ours.beyond(theirs).chain(gone).take_while(|_| !Arc::ptr_eq(&self.water, &other.water));
+        differing.map(|tile| tile.pos.blocks()).collect()
+    }
+}
+
+impl Water {
+    pub(super) fn bytes_beyond(&self, other: &Self) -> usize {
+        /// A tile's place in the list and in the index.
+        const ENTRY: usize = 32;
+        self.tiles.beyond(&other.tiles).count() * size_of::<WaterTile>()
+            + self.tiles.list().len() * ENTRY
+            + (self.due.len() + self.planned.len()) * size_of::<Stream>()
+            + size_of_val(&*self.unwoken)
+            + self.taps.bytes()
+    }
+}
