@@ -44,11 +44,12 @@ fn burst(name: &str, has_valley: bool) -> (f64, String) {
     let (times, game) = TickTimes::of(name, FLOOD, || burst_dam(has_valley), step, |_| ());
     let water = game.world().survey_water(EVERYWHERE);
     let findings = format!(
-        "worst tick {:.1} ms; after {FLOOD} s {} blocks, {} cells moving, {:.1} MiB",
+        "worst tick {:.1} ms; after {FLOOD} s {} blocks, {} cells moving, {:.1} MiB; the water ran at {:.0}% of its speed",
         times.worst(),
         water.volume,
         water.moving,
         game.world().bytes() as f64 / f64::from(1 << 20),
+        100.0 * game.world().water().seconds_in_motion() / game.time(),
     );
     (times.time(), findings)
 }

@@ -175,3 +175,15 @@ fn a_world_of_format_2_opens_with_its_contraptions_and_the_player_in_a_seat() {
     assert!((reports[2]["toys"][0]["spin"][2].as_f64().unwrap() - 0.7).abs() < 0.01);
     assert_eq!(reports[3]["on"], json!(["green"]));
 }
+
+#[test]
+fn a_world_of_format_2_opens_in_the_middle_of_a_flood() {
+    let folder = holding(include_bytes!("../worlds/format-2-water.squishbox"));
+    let water = "show water 5 0 5 24 6 9";
+    let reports = folder.run(&format!(
+        "{water}; wait 4; channel blue off; wait 30; {water}; channel red on; wait 5; {water}"
+    ));
+    let volumes: Vec<f64> = reports.iter().map(|report| report["volume"].as_f64().unwrap()).collect();
+    assert_eq!(volumes, [101.0, 105.0, 100.0]);
+    assert!(reports[0]["moving"] != 0 && reports[1]["moving"] == 0);
+}

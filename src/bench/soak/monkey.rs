@@ -105,7 +105,7 @@ impl Monkey {
         let block = self.any_block();
         let [yaw, pitch, share] =
             [(0.0, 360.0), (-90.0, 50.0), (0.0, 1.0)].map(|(low, high)| self.random.between(low, high));
-        match self.random.below(58) {
+        match self.random.below(61) {
             0..=5 => format!("look {yaw} {pitch}"),
             6..=8 => format!("fruit {} {here} {velocity}", 1 + self.random.below(11)),
             9 | 10 => {
@@ -144,6 +144,10 @@ impl Monkey {
                 ];
                 self.any(tools.into_iter().chain(["home", "home set"].map(str::to_owned)))
             }
+            58 => format!("flowing {}; fill {here} {there} water", self.any(["on", "on", "on", "off"])),
+            59 => format!("set {here} {}", self.any(["spout", "spout channel=red", "drain"])),
+            // This keeps the flood from growing for ever.
+            60 => "replace -90 -20 -90 90 40 90 water air; replace -90 -20 -90 90 40 90 spout air".to_owned(),
             50.. => self.whim_with_joints(game, [&here, &there]),
             46.. => self.whim_with_switches([&here, &there]),
             40.. => self.whim_with_props(game, [&here, &there], &velocity),

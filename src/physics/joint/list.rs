@@ -46,6 +46,12 @@ impl Joints {
         &mut self.list
     }
 
+    /// The bodies that are at either end of a hinge.
+    pub fn hinged_bodies(&self) -> BTreeSet<BodyId> {
+        let hinges = self.all().iter().filter(|joint| joint.kind() == JointKind::Hinge);
+        hinges.flat_map(|joint| joint.ends).filter_map(|end| end.body).collect()
+    }
+
     pub fn get(&self, id: JointId) -> Option<&Joint> {
         self.list.binary_search_by_key(&id, |joint| joint.id).ok().map(|at| &self.list[at])
     }

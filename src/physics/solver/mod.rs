@@ -136,7 +136,14 @@ impl Solver {
         self.add_lent_nodes(input, stand_ins);
         let anchor_counts = self.anchors.count(stand_ins, bodies.rigids.len());
         self.rigids.note_lifts(bodies.rigids.len(), self.joints.lifts(joints, bodies));
-        self.rigids.weigh(&mut bodies.rigids, anchor_counts, &mut self.nodes, layout, tethers, input.world);
+        self.rigids.weigh(
+            &mut bodies.rigids,
+            anchor_counts,
+            &mut self.nodes,
+            layout,
+            Holds { tethers, joints },
+            input.world,
+        );
         self.strengthen_tethers(bodies);
         self.anchors.prepare(stand_ins, self.rigids.inverse_inertias(), &self.nodes, layout);
         self.rigids.add_manifolds(&bodies.rigids, &mut self.nodes, layout);

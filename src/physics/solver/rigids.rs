@@ -1,15 +1,16 @@
 //! The solver's part for rigid bodies: their nodes, and their manifolds in batches.
 
+use std::cell::LazyCell;
+
 use glam::{Mat3A, Vec3A};
 
-use super::SolverPass;
 use super::ballast::{Burden, fit_ballast};
 use super::blows::Blow;
 use super::colouring::Colouring;
 use super::layout::{NodeIndex, NodeLayout};
 use super::manifold_batch::ManifoldBatch;
 use super::node::{ImpulseReplay, Node};
-use super::tether::Tethers;
+use super::{Holds, SolverPass};
 use crate::math::Aabb;
 use crate::physics::body::external_force::ExternalForce;
 use crate::physics::body::kinematic::KinematicSphere;
@@ -82,9 +83,10 @@ impl RigidSolver {
         anchor_counts: &[u32],
         nodes: &mut [Node],
         layout: &NodeLayout,
-        tethers: &Tethers,
+        Holds { tethers, joints }: Holds,
         world: &World,
     ) {
+        let hinged = LazyCell::new(|| joints.hinged_bodies());
         fit_ballast(rigids, nodes, layout, &mut self.burdens, &mut self.blows);
         let mut blocks = world.reader();
         let is_all_dull = are_far_from_lively_blocks(rigids, &mut blocks);
@@ -93,7 +95,12 @@ impl RigidSolver {
         for ((rigid, node), &anchors) in rigids.iter_mut().zip(&mut nodes[self.first..]).zip(anchor_counts) {
             rigid.body.impulses.clear();
             rigid.body.external = ExternalForce::default();
-            let torque = if is_all_dull { Vec3A::ZERO } else { rigid.find_external_force(&mut blocks) };
+            let id = rigid.body.id;
+            let torque = if is_all_dull {
+                Vec3A::ZERO
+            } else {
+                rigid.find_external_force(&mut blocks, || hinged.contains(&id))
+            };
             let mut lightness = rigid.ballast.recip();
             rigid.body.external.spin_drag += rigid.rolling_drag(anchors > 0);
             if let Some(tether) = tethers.get(&rigid.body.id) {

@@ -227,7 +227,16 @@ impl<'w> WaterGrid<'w> {
                 break;
             }
             let added = left.min(FULL - cell.level());
-            self.change(pos, |cell| cell.set_level(cell.level() + added));
+            // A cell that was dry moves as what is under it does, until its stack is next planned.
+            let under =
+                (cell.level() == 0 && !cell.is(Mark::Floored)).then(|| self.get(pos.offset(IVec3::NEG_Y)));
+            self.change(pos, |cell| {
+                cell.set_level(cell.level() + added);
+                if let Some(under) = under {
+                    cell.current = under.current;
+                    cell.mark(Mark::Falling, under.level() < FULL || under.is(Mark::Falling));
+                }
+            });
             (left, pos) = (left - added, pos.offset(IVec3::Y));
         }
         if left < amount {

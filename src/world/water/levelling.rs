@@ -13,10 +13,12 @@ use super::streams::{FILM, SLACK};
 use super::{LAKE_HEAD, LAKE_REACH, ROUND};
 use crate::math::BlockPos;
 
-/// The searches of a round stop after this much work. That is enough for a pipe of some 20,000 blocks.
+/// The searches of a round stop after this much work. That is enough for a pipe of some 10,000 blocks.
 const SEARCH_BUDGET: u32 = 400_000;
+/// Keeping track of a stack in a search counts as this much work.
+const VISIT_WORK: u32 = 16;
 /// A mouth gives or takes at most this much in a round.
-const MOUTH_FLOW: Amount = FULL / 3;
+const MOUTH_FLOW: Amount = FULL * 2 / 5;
 /// A pool is calm if no current in it is faster than this, in m/s, and its surfaces are within `CALM_SPREAD`.
 const CALM_SPEED: f32 = 0.1;
 const CALM_SPREAD: Amount = FULL / 4;
@@ -77,6 +79,7 @@ impl WaterGrid<'_> {
             if reach == Reach::Pool && stack.cell.velocity().length() > CALM_SPEED {
                 return None;
             }
+            self.work += VISIT_WORK;
             if reach.passes_through(stack) {
                 let mut meets_earlier = false;
                 let touches_lake = self.for_each_neighbour(stack, |next| {

@@ -54,7 +54,7 @@ const ROUNDS_IN_A_SECOND: i32 = TICK_RATE as i32 / TICKS_IN_A_ROUND as i32;
 /// The length of a round, in seconds.
 const ROUND: f32 = 1.0 / ROUNDS_IN_A_SECOND as f32;
 /// Calm pools are levelled in one round of this many.
-const POOL_PERIOD: u8 = 6;
+const POOL_PERIOD: u32 = 6;
 /// A tick stops its streams after reading and writing about this many cells.
 const WORK_IN_A_TICK: u32 = 1_200_000;
 /// It looks at this many tiles, to see whether they are still needed.
@@ -79,7 +79,8 @@ pub(crate) struct Water {
     planned: VecDeque<Stream>,
     /// Cells of the conduits that this round has come across.
     conduits: Vec<BlockPos>,
-    rounds_since_pools: u8,
+    /// The number of rounds since all was last at rest.
+    rounds: u32,
     /// Whether any tile may have gone back to what the stored blocks say, and how many are still to be looked at.
     untidy: bool,
     unchecked: usize,
@@ -104,6 +105,11 @@ impl Water {
 
     fn is_moving(&self) -> bool {
         !self.due.is_empty() || self.phase != RoundPhase::Waiting || !self.unwoken.is_empty()
+    }
+
+    /// How much of its own time has passed since it was last at rest, in seconds. A vast flood falls behind the game.
+    pub fn seconds_in_motion(&self) -> f64 {
+        f64::from(self.rounds) / f64::from(ROUNDS_IN_A_SECOND)
     }
 
     /// Gives the tile's slot.
@@ -170,15 +176,15 @@ impl WaterGrid<'_> {
     fn end_round(&mut self) {
         let conduits = std::mem::take(&mut self.water.conduits);
         self.level(Reach::Conduit, &conduits);
-        self.water.rounds_since_pools = (self.water.rounds_since_pools + 1) % POOL_PERIOD;
-        if self.water.rounds_since_pools == 0 {
+        self.water.rounds = self.water.rounds.wrapping_add(1);
+        if self.water.rounds.is_multiple_of(POOL_PERIOD) {
             let bases: Vec<BlockPos> = self.water.due.iter().map(|stream| stream.base).collect();
             self.level(Reach::Pool, &bases);
         }
         (self.water.phase, self.water.untidy) = (RoundPhase::Waiting, true);
         if self.water.due.is_empty() {
             // This lets go of the room that a flood took.
-            (self.water.due, self.water.planned, self.water.rounds_since_pools) = Default::default();
+            (self.water.due, self.water.planned, self.water.rounds) = Default::default();
         }
     }
 }

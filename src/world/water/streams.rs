@@ -12,9 +12,12 @@ use super::{LAKE_HEAD, LAKE_REACH, ROUND};
 use crate::math::BlockPos;
 
 /// In a round, the flow in a pipe gains this share of the difference of head. Above a quarter it would be unstable.
-const ACCELERATION: f32 = 0.15;
-/// It keeps this share of itself.
-const MOMENTUM: f32 = 0.97;
+const ACCELERATION: f32 = 0.2;
+/// Friction takes this share of a flow that runs downhill, divided by its depth in metres within `FRICTION_DEPTHS`.
+const FRICTION: f32 = 0.03;
+const FRICTION_DEPTHS: [f32; 2] = [1.0, 5.0];
+/// It takes this share of one that runs uphill. Only a wave does that, so this calms pools and does not slow rivers.
+const UPHILL_FRICTION: f32 = 0.08;
 /// A difference of head of this much or less moves nothing, so that every wave ends. It is half a millimetre.
 pub(super) const SLACK: Amount = FULL / 2048;
 /// Water spreads onto a dry floor only from this depth, so a bucket makes a puddle and not a flood.
@@ -27,8 +30,11 @@ const SPEED_AT_A_METRE: f32 = 6.3;
 const SPEED_LIMITS: [f32; 2] = [1.5, 7.5];
 /// Over a brink it may always run this fast, so that the last of a tank does not dribble out for minutes.
 const BRINK_SPEED: f32 = 5.0;
+/// At most this much falls from a stack in a round. It is under half a cell, so that a steady fall stays a chain of separate
+/// stacks. If they joined, they would land as one tall stack, and the fall would pulse.
+const FALL: Amount = FULL * 9 / 20;
 /// A lake gives at most this much through one face in a round.
-const LAKE_FLOW: Amount = FULL / 4;
+const LAKE_FLOW: Amount = FULL * 2 / 5;
 
 /// A stack that moves, with what is to leave it in a round. World files hold these fields in this order.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -67,20 +73,33 @@ impl WaterGrid<'_> {
         if stack.is_choked && !stack.is_falling() {
             self.water.conduits.push(stack.foot);
         }
+        // A stack over a hole in the bed of a pool falls, but is seen to only below that bed.
+        let (mut bed, mut sides_in_pool) = (0, 0);
         for (side, way) in SIDEWAYS.into_iter().enumerate() {
             let Some(next) = self.neighbour(stack, way, &mut lake_faces) else { continue };
+            let sill = next.foot.0.y - stack.foot.0.y;
+            if next.cell.is_visible() && !next.cell.is(Mark::Falling) && sill > 0 {
+                (bed, sides_in_pool) = (bed.max(sill), sides_in_pool + 1);
+            }
             if next.head() > stack.head() + SLACK && next.depth > 0 {
                 self.wake(next.foot);
             }
             if !stack.is_falling() {
                 stream.outflows[side] = self.outflow(stack, next, last.outflows[side]);
-                stream.sills[side] = (next.foot.0.y - stack.foot.0.y) as u16;
+                stream.sills[side] = sill as u16;
             }
         }
         stream.limit_to(stack.depth - 1);
-        stream.fall = if stack.is_falling() { stack.depth.min(FULL) } else { 0 };
+        stream.fall = if stack.is_falling() { stack.depth.min(FALL) } else { 0 };
         stream.from_lake = lake_flow(stack, lake_faces);
-        self.set_current(stack, stream.velocity(stack.depth));
+        let in_free_fall = if stream.fall == 0 {
+            0
+        } else if sides_in_pool > 1 {
+            bed
+        } else {
+            stack.layers()
+        };
+        self.set_current(stack, stream.velocity(stack.depth), in_free_fall);
         if stack.crown.is(Mark::Open) {
             self.wake_if_wet(stack.foot.offset(IVec3::Y * (stack.depth / FULL + 1)));
         }
@@ -118,7 +137,7 @@ impl WaterGrid<'_> {
             [Mark::Moving, Mark::Disturbed].into_iter().for_each(|it| cell.mark(it, false))
         });
         if is_base {
-            self.set_current(stack, Vec2::ZERO);
+            self.set_current(stack, Vec2::ZERO, 0);
         } else if stack.cell.is(Mark::Open) {
             self.wake(stack.foot);
         }
@@ -153,9 +172,14 @@ impl WaterGrid<'_> {
     /// The flow from a stack to its neighbour in this round, given that of the last.
     #[inline(always)]
     fn outflow(&mut self, stack: Stack, next: Stack, last: Amount) -> Amount {
-        let flow =
-            (last as f32 * MOMENTUM + (stack.head() - next.head() - SLACK) as f32 * ACCELERATION) as Amount;
-        let over_sill = stack.head() - next.floor();
+        let (drop, over_sill) = (stack.head() - next.head() - SLACK, stack.head() - next.floor());
+        let metres = over_sill as f32 / FULL as f32;
+        let friction = if drop > 0 {
+            FRICTION / metres.clamp(FRICTION_DEPTHS[0], FRICTION_DEPTHS[1])
+        } else {
+            UPHILL_FRICTION
+        };
+        let flow = (last as f32 * (1.0 - friction) + drop as f32 * ACCELERATION) as Amount;
         let is_dry_floor = next.depth == 0 && next.cell.is(Mark::Floored) && !next.cell.is(Mark::OverLake);
         let least_depth = if is_dry_floor { PUDDLE } else { FILM };
         if flow <= 0 || over_sill <= least_depth || stack.cell.lake_steps >= LAKE_REACH {
@@ -168,19 +192,18 @@ impl WaterGrid<'_> {
         }
         let is_brink = !next.cell.is(Mark::Floored) && !self.is_on_full_cell(next.foot);
         let least_speed = if is_brink { BRINK_SPEED } else { SPEED_LIMITS[0] };
-        let speed =
-            (SPEED_AT_A_METRE * (over_sill as f32 / FULL as f32).sqrt()).clamp(least_speed, SPEED_LIMITS[1]);
+        let speed = (SPEED_AT_A_METRE * metres.sqrt()).clamp(least_speed, SPEED_LIMITS[1]);
         flow.min((opening.min(over_sill) as f32 * speed * ROUND) as Amount)
     }
 
-    /// Gives each cell of a stack its current, and says in each whether the stack falls.
+    /// Gives each cell of a stack its current, and marks some of the lowest as falling.
     #[inline(always)]
-    fn set_current(&mut self, stack: Stack, velocity: Vec2) {
-        let (current, is_falling) = (WaterCell::packed(velocity), stack.is_falling() && stack.depth > 0);
+    fn set_current(&mut self, stack: Stack, velocity: Vec2, in_free_fall: i32) {
+        let current = WaterCell::packed(velocity);
         for layer in 0..stack.layers() {
             self.change(stack.foot.offset(IVec3::Y * layer), |cell| {
                 cell.current = current;
-                cell.mark(Mark::Falling, is_falling);
+                cell.mark(Mark::Falling, layer < in_free_fall);
             });
         }
     }
@@ -213,7 +236,6 @@ fn lake_flow(stack: Stack, faces: i32) -> Amount {
         0 => 0,
         _ if lack < 0 && stack.floor() >= LAKE_HEAD => -stack.depth,
         _ if lack > 0 && stack.is_brimful() && !stack.is_falling() => 0,
-        _ if lack.abs() <= FILM => lack,
-        _ => (lack / 2).clamp(-faces * LAKE_FLOW, faces * LAKE_FLOW),
+        _ => lack.clamp(-faces * LAKE_FLOW, faces * LAKE_FLOW),
     }
 }

@@ -58,7 +58,7 @@ impl FloatGrid {
 
 impl Rigid {
     /// Works out the force of water, wind and bounce pads on the body, and gives its torque.
-    pub fn find_external_force(&mut self, blocks: &mut Reader) -> Vec3A {
+    pub fn find_external_force(&mut self, blocks: &mut Reader, is_hinged: impl FnOnce() -> bool) -> Vec3A {
         if !blocks.has_lively_chunk(self.body.bounds().blocks().grown(WIND_REACH)) {
             return Vec3A::ZERO;
         }
@@ -67,13 +67,14 @@ impl Rigid {
         let (mut displaced, mut exposed) = (0.0, 0.0);
         let (mut force, mut torque) = (Vec3A::ZERO, Vec3A::ZERO);
         // The swirl is the moment of the current as each float feels it, weighted by the water that the float displaces.
-        let (mut current, mut swirl) = (MeanCurrent::default(), Vec3A::ZERO);
+        let (mut current, mut swirl, mut righting) = (MeanCurrent::default(), Vec3A::ZERO, Vec3A::ZERO);
         for float in &self.shape.floats {
             let (arm, reach) = (axes * float.centre, axes.row(1).abs().dot(float.half));
             let at = self.body.position + arm.as_dvec3();
             let (share, flow) = wet_share(at, reach.into(), blocks);
             let water = Block::WATER.density() * float.volume * share;
             current.weigh(flow.into(), water);
+            righting += arm.cross(Vec3A::Y * water * GRAVITY);
             if flow != Vec3A::ZERO {
                 swirl += arm.cross(flow - self.body.velocity - self.spin.cross(arm)) * water;
             }
@@ -90,12 +91,19 @@ impl Rigid {
         let in_water = water_drag(share, thickness, (self.body.velocity - current).length());
         let drag = in_water + WIND_DRAG * exposed / mass;
         let mut acceleration = force / mass - self.body.velocity * drag + Vec3A::Y * self.launch();
+        let mut spin_drag = drag;
         if current != Vec3A::ZERO {
             acceleration += current * in_water;
             torque += swirl * (in_water * mass / displaced);
+            // Paddles that are a block thick would float so hard that only a torrent could push one under. So a
+            // current lifts a body on a hinge by its centre of mass, and does not right it.
+            if is_hinged() {
+                // The swirl has the water's drag on the spin in it already.
+                (torque, spin_drag) = (torque - righting, drag - in_water);
+            }
         }
         self.body.external =
-            ExternalForce { acceleration: acceleration.into(), spin_drag: drag, is_windy: exposed > 0.0 };
+            ExternalForce { acceleration: acceleration.into(), spin_drag, is_windy: exposed > 0.0 };
         torque
     }
 
