@@ -307,3 +307,13 @@ fn a_world_that_is_saved_in_a_flood_goes_on_as_if_it_had_stayed_open() {
         }
     }
 }
+
+#[test]
+fn a_flood_that_is_too_wide_is_named_once_and_loses_nothing() {
+    let mut rig = play("flowing on; fill 8 40 8 1707 40 1707 water");
+    let is_warning =
+        |event: &&Event| matches!(event, Event::Refused(why) if why.to_string().contains("40960"));
+    let warnings: usize =
+        (0..900).map(|_| rig.0.step(&Input::default()).iter().filter(is_warning).count()).sum();
+    assert_eq!((warnings, rig.volume("0 0 0 1720 40 1720")), (1, 1700.0 * 1700.0));
+}

@@ -128,7 +128,6 @@ impl<'w> WaterGrid<'w> {
     fn find_or_make(&mut self, tile: TilePos) -> Option<usize> {
         self.water.tiles.slot(tile).or_else(|| {
             let is_crowded = self.water.tiles.list().len() >= MOST_TILES;
-            self.ripples.is_hemmed_in |= is_crowded;
             (!is_crowded && tile.blocks().min().0.y <= WORLD.max().0.y).then(|| {
                 self.work += TILE_WORK;
                 self.water.add_tile(WaterTile::of_blocks(tile, self.world))
@@ -179,7 +178,7 @@ impl<'w> WaterGrid<'w> {
                 [Mark::Moving, Mark::Disturbed].into_iter().for_each(|it| cell.mark(it, true))
             });
             if !cell.is(Mark::Moving) {
-                self.water.due.push_back(Stream::at(base));
+                self.water.streams.push(Stream::at(base));
             }
         }
         base

@@ -9,8 +9,9 @@ use rustc_hash::FxHashMap;
 
 use super::cell::{Amount, FULL, Mark, WaterCell};
 use super::grid::{SIDEWAYS, Stack, WaterGrid};
+use super::round::ROUND;
 use super::streams::{FILM, SLACK};
-use super::{LAKE_HEAD, LAKE_REACH, ROUND};
+use super::{LAKE_HEAD, LAKE_REACH};
 use crate::math::BlockPos;
 
 /// The searches of a round stop after this much work. That is enough for a pipe of some 10,000 blocks.

@@ -7,6 +7,7 @@
 //! |---|---|
 //! | [`cell`], [`tiles`] | hold the levels |
 //! | [`grid`] | moves an exact amount from one stack of water to another |
+//! | [`round`] | shares the work among ticks |
 //! | [`streams`] | decides what falls and what spreads |
 //! | [`levelling`] | carries pressure through full pipes, and flattens calm pools |
 //! | [`taps`] | runs spouts and drains |
@@ -19,12 +20,12 @@ mod grid;
 mod levelling;
 mod queries;
 mod ripples;
+mod round;
 mod streams;
 mod taps;
 mod tiles;
 mod view;
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -34,9 +35,9 @@ use cell::{Amount, FULL};
 pub(super) use edits::Levels;
 pub(crate) use grid::MOST_TILES;
 use grid::WaterGrid;
-use levelling::Reach;
 pub use queries::{WaterSurvey, Wetness};
 pub(crate) use ripples::Ripples;
+use round::{ROUNDS_IN_A_SECOND, RoundPhase, TICKS_IN_A_ROUND};
 use streams::Stream;
 pub(crate) use taps::MOST_TAPS;
 use taps::Taps;
@@ -46,18 +47,9 @@ pub(super) use view::Wetting;
 
 use super::terrain::WATER_LEVEL;
 use super::{Chunk, World};
-use crate::math::{BlockBox, BlockPos, ChunkPos, TICK_RATE};
+use crate::math::{BlockBox, BlockPos, ChunkPos};
 
-/// Water moves in rounds. One starts every so many ticks, unless the last is still going on.
-const TICKS_IN_A_ROUND: u64 = 3;
-const ROUNDS_IN_A_SECOND: i32 = TICK_RATE as i32 / TICKS_IN_A_ROUND as i32;
-/// The length of a round, in seconds.
-const ROUND: f32 = 1.0 / ROUNDS_IN_A_SECOND as f32;
-/// Calm pools are levelled in one round of this many.
-const POOL_PERIOD: u32 = 6;
-/// A tick stops its streams after reading and writing about this many cells.
-const WORK_IN_A_TICK: u32 = 1_200_000;
-/// It looks at this many tiles, to see whether they are still needed.
+/// A tick looks at this many tiles, to see whether they are still needed.
 const TIDIED_IN_A_TICK: usize = 32;
 
 /// The height of every lake's surface.
@@ -74,9 +66,8 @@ pub(crate) struct Water {
     /// The edited boxes whose water has not been woken yet.
     unwoken: Vec<BlockBox>,
     phase: RoundPhase,
-    /// The stacks that move. A round takes each from `due` to plan it, and puts it back when it has run.
-    due: VecDeque<Stream>,
-    planned: VecDeque<Stream>,
+    /// The stacks that move.
+    streams: Vec<Stream>,
     /// Cells of the conduits that this round has come across.
     conduits: Vec<BlockPos>,
     /// The number of rounds since all was last at rest.
@@ -84,17 +75,10 @@ pub(crate) struct Water {
     /// Whether any tile may have gone back to what the stored blocks say, and how many are still to be looked at.
     untidy: bool,
     unchecked: usize,
+    /// Whether the tiles have reached their limit, and have not since fallen well below it.
+    is_hemmed_in: bool,
     #[serde(skip)]
     chunks: FxHashMap<ChunkPos, WetChunk>,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-enum RoundPhase {
-    #[default]
-    Waiting,
-    Planning,
-    Running,
-    Levelling,
 }
 
 impl Water {
@@ -104,7 +88,7 @@ impl Water {
     }
 
     fn is_moving(&self) -> bool {
-        !self.due.is_empty() || self.phase != RoundPhase::Waiting || !self.unwoken.is_empty()
+        !self.streams.is_empty() || self.phase != RoundPhase::Waiting || !self.unwoken.is_empty()
     }
 
     /// How much of its own time has passed since it was last at rest, in seconds. A vast flood falls behind the game.
@@ -117,6 +101,14 @@ impl Water {
         self.chunks.entry(tile.pos.blocks().min().chunk()).or_default().tiles += 1;
         self.untidy = true;
         self.tiles.push(tile)
+    }
+
+    /// Whether the tiles have only now reached their limit.
+    fn meets_limit(&mut self) -> bool {
+        let was_hemmed_in = self.is_hemmed_in;
+        self.is_hemmed_in =
+            self.tiles.list().len() >= if was_hemmed_in { MOST_TILES * 9 / 10 } else { MOST_TILES };
+        self.is_hemmed_in && !was_hemmed_in
     }
 
     /// Drops some of the tiles that tell nothing that the blocks do not. Those round a tap would only be made again.
@@ -136,55 +128,6 @@ impl Water {
                     self.chunks.remove(&chunk);
                 }
             }
-        }
-    }
-}
-
-impl WaterGrid<'_> {
-    /// Does a tick's share of the work.
-    fn advance(&mut self, tick: u64) {
-        self.wake_edited(WORK_IN_A_TICK / 8);
-        if tick.is_multiple_of(TICKS_IN_A_ROUND) {
-            self.run_taps();
-            if self.water.phase == RoundPhase::Waiting && !self.water.due.is_empty() {
-                self.water.phase = RoundPhase::Planning;
-            }
-        }
-        let limit = self.work + WORK_IN_A_TICK;
-        while self.work < limit {
-            match self.water.phase {
-                RoundPhase::Waiting => break,
-                RoundPhase::Planning => match self.water.due.pop_front() {
-                    Some(stream) => {
-                        let planned = self.plan(stream);
-                        self.water.planned.extend(planned);
-                    }
-                    None => self.water.phase = RoundPhase::Running,
-                },
-                RoundPhase::Running => match self.water.planned.pop_front() {
-                    Some(stream) => {
-                        self.water.due.push_back(stream);
-                        self.run(&stream);
-                    }
-                    None => self.water.phase = RoundPhase::Levelling,
-                },
-                RoundPhase::Levelling => self.end_round(),
-            }
-        }
-    }
-
-    fn end_round(&mut self) {
-        let conduits = std::mem::take(&mut self.water.conduits);
-        self.level(Reach::Conduit, &conduits);
-        self.water.rounds = self.water.rounds.wrapping_add(1);
-        if self.water.rounds.is_multiple_of(POOL_PERIOD) {
-            let bases: Vec<BlockPos> = self.water.due.iter().map(|stream| stream.base).collect();
-            self.level(Reach::Pool, &bases);
-        }
-        (self.water.phase, self.water.untidy) = (RoundPhase::Waiting, true);
-        if self.water.due.is_empty() {
-            // This lets go of the room that a flood took.
-            (self.water.due, self.water.planned, self.water.rounds) = Default::default();
         }
     }
 }
@@ -210,7 +153,8 @@ impl World {
         let ripples = self.change_water(|water, world| {
             let mut grid = WaterGrid::new(water, world);
             grid.advance(tick);
-            let ripples = grid.ripples;
+            let mut ripples = grid.ripples;
+            ripples.has_met_limit = water.meets_limit();
             ripples.new_shores().for_each(|part| water.forget_view(part.min().chunk()));
             water.tidy();
             ripples
@@ -277,7 +221,7 @@ impl Water {
         const ENTRY: usize = 32;
         self.tiles.beyond(&other.tiles).count() * size_of::<WaterTile>()
             + self.tiles.list().len() * ENTRY
-            + (self.due.len() + self.planned.len()) * size_of::<Stream>()
+            + size_of_val(&*self.streams)
             + size_of_val(&*self.unwoken)
             + self.taps.bytes()
     }

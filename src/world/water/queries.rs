@@ -1,7 +1,6 @@
 //! What can be asked about water: how deep it is in a cell, where it runs, and how much a box holds.
 
 use glam::{DVec3, IVec3, Vec3};
-use rustc_hash::FxHashSet;
 
 use super::cell::{FULL, Mark, WaterCell};
 use crate::math::{BlockBox, BlockPos};
@@ -116,17 +115,15 @@ impl World {
 
     /// The number of cells in a box that are in a stack that moves. A dry cell counts while it may be about to fill.
     fn moving_cells_in(&self, region: BlockBox) -> u64 {
-        let (water, mut moving) = (&self.water, FxHashSet::default());
-        for stream in water.due.iter().chain(&water.planned) {
-            let level = |pos: BlockPos| {
-                water.tiles.cell(pos).filter(|cell| cell.is(Mark::Open)).map_or(0, WaterCell::level)
-            };
-            let next = |&pos: &BlockPos| {
-                Some(pos.offset(IVec3::Y)).filter(|&up| level(pos) == FULL && level(up) > 0)
-            };
-            moving.extend(std::iter::successors(Some(stream.base), next).filter(|&pos| region.contains(pos)));
-        }
-        moving.len() as u64
+        let open_cell = |pos: BlockPos| self.water.tiles.cell(pos).filter(|cell| cell.is(Mark::Open));
+        let level = |pos: BlockPos| open_cell(pos).map_or(0, WaterCell::level);
+        // A stack that has just been joined to another is still listed, and is counted as its own.
+        let is_unlisted =
+            |pos: BlockPos| open_cell(pos).is_some_and(|cell| cell.level() > 0 && !cell.is(Mark::Moving));
+        let next =
+            |&pos: &BlockPos| Some(pos.offset(IVec3::Y)).filter(|&up| level(pos) == FULL && is_unlisted(up));
+        let cells = self.water.moving_bases().flat_map(|base| std::iter::successors(Some(base), next));
+        cells.filter(|&pos| region.contains(pos)).count() as u64
     }
 
     /// Whether the water in a cell is kept as a level, as it is wherever water has moved. Elsewhere a cell is full if

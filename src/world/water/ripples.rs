@@ -10,8 +10,8 @@ use crate::math::{BlockBox, BlockPos};
 pub(crate) struct Ripples {
     /// By the slot of each tile: the box round those cells, and whether any of them has become wet or dry.
     by_slot: Vec<Option<(BlockBox, bool)>>,
-    /// Whether water was kept out of a place because it has as many tiles as it may.
-    pub is_hemmed_in: bool,
+    /// Whether the water has just come to have as many tiles as it may.
+    pub has_met_limit: bool,
 }
 
 impl Ripples {

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::cell::{Amount, FULL, Mark, WaterCell};
 use super::grid::{SIDEWAYS, Stack, WaterGrid};
-use super::{LAKE_HEAD, LAKE_REACH, ROUND};
+use super::round::ROUND;
+use super::{LAKE_HEAD, LAKE_REACH};
 use crate::math::BlockPos;
 
 /// In a round, the flow in a pipe gains this share of the difference of head. Above a quarter it would be unstable.
@@ -108,8 +109,8 @@ impl WaterGrid<'_> {
 
     /// Moves the water as a stream has planned, as far as there is still water and room.
     #[inline]
-    pub fn run(&mut self, stream: &Stream) {
-        let Stream { base, outflows, sills, fall, from_lake } = *stream;
+    pub fn run(&mut self, stream: Stream) {
+        let Stream { base, outflows, sills, fall, from_lake } = stream;
         let lake_steps = self.get(base).lake_steps;
         if fall > 0 {
             self.transfer([base, base.offset(IVec3::NEG_Y)], fall, lake_steps);

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
-use super::ROUNDS_IN_A_SECOND;
 use super::cell::{Amount, FULL, Mark};
 use super::grid::{SIDEWAYS, WaterGrid};
+use super::round::ROUNDS_IN_A_SECOND;
 use crate::math::{BlockBox, BlockPos, ChunkPos};
 use crate::world::{Block, Channel, CompressedChunk};
 
