@@ -93,6 +93,11 @@ fn play_with_contraptions_has_its_pinned_digest() {
     assert_pinned(include_str!("../scenes/contraptions.txt"), "bb2fb69c39580fc1");
 }
 
+#[test]
+fn a_flood_has_its_pinned_digest() {
+    assert_pinned(include_str!("../scenes/water.txt"), "e08c8736f3cbb13f");
+}
+
 /// It has enough shells to be solved in several regions at once, and some of them are on a belt.
 #[test]
 fn a_pile_of_jellies_has_its_pinned_digest() {

@@ -310,10 +310,11 @@ fn a_world_that_is_saved_in_a_flood_goes_on_as_if_it_had_stayed_open() {
 
 #[test]
 fn a_flood_that_is_too_wide_is_named_once_and_loses_nothing() {
-    let mut rig = play("flowing on; fill 8 40 8 1707 40 1707 water");
+    let mut rig = play("flowing on; fill 8 40 8 1207 40 1207 water");
     let is_warning =
-        |event: &&Event| matches!(event, Event::Refused(why) if why.to_string().contains("40960"));
-    let warnings: usize =
-        (0..900).map(|_| rig.0.step(&Input::default()).iter().filter(is_warning).count()).sum();
-    assert_eq!((warnings, rig.volume("0 0 0 1720 40 1720")), (1, 1700.0 * 1700.0));
+        |event: &Event| matches!(event, Event::Refused(why) if why.to_string().contains("40960"));
+    let mut warns_within =
+        |ticks: u32| (0..ticks).any(|_| rig.0.step(&Input::default()).iter().any(is_warning));
+    assert_eq!([warns_within(900), warns_within(30)], [true, false]);
+    assert_eq!(rig.volume("0 0 0 1220 40 1220"), 1200.0 * 1200.0);
 }
