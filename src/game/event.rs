@@ -70,6 +70,8 @@ pub enum Event {
     NothingToRedo,
     /// A lever, a button or a plate at this place has gone on or off.
     Switched(BlockPos, bool),
+    /// The game is at another moment of its timeline. Any toy may have come or gone, and its id may be given out again.
+    Rewound,
     /// Something that the player tried by hand was refused.
     Refused(CommandError),
 }

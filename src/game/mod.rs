@@ -15,6 +15,7 @@ mod pacing;
 mod player_state;
 mod queries;
 mod record;
+mod rewind;
 mod sandbox;
 mod scene;
 mod snapshot;
@@ -37,6 +38,7 @@ pub(crate) use player_state::{Aim, JointPreview, PropTarget, THROW_SPEED};
 #[cfg(feature = "client")]
 pub(crate) use player_state::{FLIPPED, LONGEST_REACH, SEAT_REACH};
 pub use player_state::{Form, Grip, Hotbar, Item, Race, Slot};
+pub(crate) use rewind::{REWIND_SECONDS, Scrubber, Timeline};
 use sandbox::Sandbox;
 pub use sandbox::{Day, ToyClock};
 pub use scene::Scene;

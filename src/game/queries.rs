@@ -159,7 +159,12 @@ impl Game {
 
     /// The player's race times.
     pub fn race(&self) -> Race {
-        self.player.race
+        self.player.fair_race.limit(self.player.race)
+    }
+
+    /// Whether the run that is under way, or else the last one, has been rewound, and so sets no best time.
+    pub(crate) fn is_race_rewound(&self) -> bool {
+        self.player.fair_race.is_rewound
     }
 
     /// Whether the player is using a machine.

@@ -8,8 +8,10 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::editing::History;
-use super::machines::{Machines, MachinesRecord, MoreMachinesRecord};
-use super::player_state::{BallJump, JointMark, PlayerState, Repeater, ScriptedInput, Sitting, WedgeTimer};
+use super::machines::{FairScoresRecord, Machines, MachinesRecord, MoreMachinesRecord};
+use super::player_state::{
+    BallJump, FairRace, JointMark, PlayerState, Repeater, ScriptedInput, Sitting, WedgeTimer,
+};
 use super::sandbox::{Dispensers, Exhibit, Sandbox, Switchboard};
 use super::{Day, Game, Grip, Hotbar, Race, ToyClock};
 use crate::player::{Actions, Player};
@@ -34,6 +36,21 @@ pub(crate) struct ProgressRecord {
     double_tap: u32,
     placing: Repeater,
     removing: Repeater,
+    #[serde(default, skip_serializing_if = "FairPlayRecord::is_unused")]
+    fair_play: FairPlayRecord,
+}
+
+/// What keeps rewinding from winning a best score or time. A part is there only if rewinding has made a difference.
+#[derive(Default, Serialize, Deserialize)]
+struct FairPlayRecord {
+    scores: Option<FairScoresRecord>,
+    race: Option<FairRace>,
+}
+
+impl FairPlayRecord {
+    fn is_unused(&self) -> bool {
+        self.scores.is_none() && self.race.is_none()
+    }
 }
 
 /// The part of the record that the first worlds of format 1 lack.
@@ -85,6 +102,7 @@ impl ProgressRecord {
             world: _,
             toys: _,
             events: _,
+            earlier_chunks: _,
         } = sandbox;
         let &PlayerState {
             ref body,
@@ -94,6 +112,7 @@ impl ProgressRecord {
             mark,
             machine,
             race,
+            fair_race,
             scripted: ScriptedInput { held, tapped, held_before },
             ball_jump,
             wedge,
@@ -105,6 +124,10 @@ impl ProgressRecord {
             history: _,
             clipboard: _,
         } = player;
+        let fair_play = FairPlayRecord {
+            scores: machines.fair_scores_record(),
+            race: Some(fair_race).filter(|&fair| fair != FairRace::all_of(race)),
+        };
         let (machines, more_machines) = machines.to_records(machine);
         let play = PlayRecord {
             clock: toy_clock,
@@ -133,12 +156,21 @@ impl ProgressRecord {
             double_tap,
             placing,
             removing,
+            fair_play,
         }
+    }
+
+    /// The part that the state's hash covers. A rewound game has the hash that it had the first time.
+    pub(super) fn hashed(self) -> Self {
+        Self { fair_play: FairPlayRecord::default(), ..self }
     }
 
     pub(super) fn into_game(self, mut world: World, toys: Toys) -> Game {
         world.set_signals(self.play.switchboard.signals(), &[]);
-        let (machines, machine) = Machines::from_records(self.machines, self.play.more_machines);
+        let (mut machines, machine) = Machines::from_records(self.machines, self.play.more_machines);
+        if let Some(scores) = self.fair_play.scores {
+            machines.restore_fair_scores(scores);
+        }
         let player = PlayerState {
             body: self.player,
             hotbar: self.hotbar,
@@ -148,6 +180,7 @@ impl ProgressRecord {
             ball: toys.avatars().first().copied(),
             machine,
             race: self.play.race,
+            fair_race: self.fair_play.race.unwrap_or(FairRace::all_of(self.play.race)),
             history: History::default(),
             clipboard: None,
             scripted: ScriptedInput { held: self.held, tapped: self.tapped, held_before: self.held_before },
@@ -170,6 +203,7 @@ impl ProgressRecord {
             exhibit: self.play.exhibit,
             score: self.score,
             events: Vec::new(),
+            earlier_chunks: None,
         };
         Game { sandbox, player }
     }

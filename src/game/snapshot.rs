@@ -18,7 +18,7 @@ pub(crate) struct Snapshot {
 impl Game {
     /// A digest of all that decides what happens next, except for the undo history and the clipboard.
     pub fn state_hash(&self) -> u64 {
-        let state = (ProgressRecord::of(self), &self.sandbox.world, &self.sandbox.toys);
+        let state = (ProgressRecord::of(self).hashed(), &self.sandbox.world, &self.sandbox.toys);
         xxh3_64(&rmp_serde::to_vec(&state).expect("the state is plain data"))
     }
 

@@ -78,7 +78,7 @@ impl ChunkPos {
 }
 
 /// A box of blocks, both corners included. It is never empty.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BlockBox {
     min: IVec3,
     max: IVec3,

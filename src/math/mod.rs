@@ -3,7 +3,9 @@
 //! Units are metres, seconds and degrees. Y is up, north is −Z and east is +X.
 
 mod aabb;
+mod copy_on_write;
 mod disjoint_sets;
+mod footprint;
 mod frustum;
 mod grid;
 mod icosphere;
@@ -14,7 +16,9 @@ mod rotations;
 mod timings;
 
 pub use aabb::Aabb;
+pub(crate) use copy_on_write::CopyOnWrite;
 pub(crate) use disjoint_sets::DisjointSets;
+pub(crate) use footprint::{hash_map_bytes, tree_bytes, vec_bytes};
 pub(crate) use frustum::Frustum;
 pub use grid::{BlockBox, BlockPos};
 pub(crate) use grid::{CHUNK_SIZE, ChunkPos};

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::body::set::BodySet;
 use super::body::{BodyId, BodyKind};
 use super::island::IslandId;
+use crate::math::hash_map_bytes;
 
 /// Names one of the sets that bodies are kept in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,6 +41,11 @@ impl Directory {
     /// How many bodies of a kind there are, in all the sets together.
     pub fn count(&self, kind: BodyKind) -> usize {
         self.counts[kind as usize]
+    }
+
+    /// The memory that it holds, in bytes.
+    pub fn bytes(&self) -> usize {
+        hash_map_bytes(&self.locations)
     }
 
     pub fn revision(&self) -> u64 {

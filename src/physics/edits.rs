@@ -13,7 +13,7 @@ use crate::math::{Aabb, BlockBox, BlockPos};
 use crate::world::{Block, Hull, Part, Reader, WIND_REACH, World};
 
 /// A part of a block that a body reaches into. It counts only for as long as the body keeps its place and size.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct BlockOverlap {
     body: BodyId,
     /// The bits of the body's position and radius.
@@ -24,7 +24,7 @@ struct BlockOverlap {
 
 /// The blocks that bodies were pressed into before an edit. A loaded skin lies a little way inside whatever bears it,
 /// which is no reason to move it when a block nearby changes.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct BlockOverlaps(FxHashSet<BlockOverlap>);
 
 impl BlockOverlaps {

@@ -5,6 +5,7 @@
 //! found from the broad phase's pairs whenever some may have to stop.
 
 use glam::{DVec3, Vec3A, Vec3Swizzles};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::Physics;
@@ -18,7 +19,7 @@ use super::broad_phase::neighbours::{Nearness, NeighbourSearch};
 use super::broad_phase::{BroadPhase, Pair, grid_origin, uncached_pairs};
 use super::directory::{Directory, SetId};
 use super::tuning::{CALM_TICKS, PARK_DISTANCE, RESUME_DISTANCE, SLEEP_CHECK_PERIOD};
-use crate::math::{Aabb, DisjointSets};
+use crate::math::{Aabb, CopyOnWrite, DisjointSets, vec_bytes};
 
 /// Names an island for as long as it is stopped. Later islands have higher numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,7 +28,8 @@ pub struct IslandId(u64);
 /// An island that is asleep or parked.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Island {
-    pub bodies: BodySet,
+    /// The snapshots and the keyframes of a game share them for as long as the island is stopped.
+    pub bodies: CopyOnWrite<BodySet>,
     bounds: Aabb,
     #[serde(skip)]
     id: IslandId,
@@ -162,12 +164,12 @@ impl Physics {
         for mut island in extract(&mut self.islands.asleep, asleep, SetId::Asleep) {
             self.validate_set(SetId::Asleep(island.id), &island.bodies);
             island.bodies.iter_mut().for_each(|body| body.calm_ticks = 0);
-            self.append_awake(island.bodies);
+            self.append_awake(island.bodies.into_inner());
             self.islands.origin = None;
         }
         for island in extract(&mut self.islands.parked, parked, SetId::Parked) {
             self.validate_set(SetId::Parked(island.id), &island.bodies);
-            self.append_awake(island.bodies);
+            self.append_awake(island.bodies.into_inner());
         }
     }
 
@@ -222,7 +224,7 @@ impl Islands {
         bodies.lattices.iter_mut().for_each(|lattice| lattice.last_points.clone_from(&lattice.points));
         let corners = bodies.iter().map(Body::bounds).flat_map(|bounds| [bounds.min, bounds.max]);
         self.last_id.0 += 1;
-        Island { bounds: Aabb::enclosing(corners), bodies, id: self.last_id }
+        Island { bounds: Aabb::enclosing(corners), bodies: CopyOnWrite::new(bodies), id: self.last_id }
     }
 
     /// Numbers the islands of a deserialised state, and enters their bodies in the directory.
@@ -236,12 +238,31 @@ impl Islands {
 
     /// The bodies of each parked island, and then of each sleeping one.
     pub fn sets(&self) -> impl Iterator<Item = (SetId, &BodySet)> {
-        let parked = self.parked.iter().map(|island| (SetId::Parked(island.id), &island.bodies));
-        parked.chain(self.asleep.iter().map(|island| (SetId::Asleep(island.id), &island.bodies)))
+        let parked = self.parked.iter().map(|island| (SetId::Parked(island.id), &*island.bodies));
+        parked.chain(self.asleep.iter().map(|island| (SetId::Asleep(island.id), &*island.bodies)))
     }
 
     pub fn sets_mut(&mut self) -> impl Iterator<Item = &mut BodySet> {
-        self.parked.iter_mut().chain(&mut self.asleep).map(|island| &mut island.bodies)
+        self.chosen_sets_mut(|_| true)
+    }
+
+    /// The sets that `is_chosen` picks. The others stay shared with any clones.
+    pub fn chosen_sets_mut(
+        &mut self,
+        is_chosen: impl Fn(&BodySet) -> bool,
+    ) -> impl Iterator<Item = &mut BodySet> {
+        let islands = self.parked.iter_mut().chain(&mut self.asleep);
+        islands.filter(move |island| is_chosen(&island.bodies)).map(|island| &mut *island.bodies)
+    }
+
+    /// The memory that these hold and do not share with others, in bytes.
+    pub fn bytes_beyond(&self, other: &Self) -> usize {
+        let shared: FxHashSet<usize> =
+            other.asleep.iter().chain(&other.parked).map(|island| island.bodies.address()).collect();
+        let sets = self.asleep.iter().chain(&self.parked).map(|island| &island.bodies);
+        let own = sets.filter(|set| !shared.contains(&set.address()));
+        let bodies: usize = own.map(|set| size_of::<BodySet>() + set.bytes()).sum();
+        bodies + vec_bytes(&self.asleep) + vec_bytes(&self.parked)
     }
 
     pub fn set(&self, set: SetId) -> Option<&BodySet> {
@@ -250,7 +271,7 @@ impl Islands {
             SetId::Asleep(id) => (&self.asleep, id),
             SetId::Parked(id) => (&self.parked, id),
         };
-        Some(&islands[position(islands, id)?].bodies)
+        Some(&*islands[position(islands, id)?].bodies)
     }
 
     pub fn set_mut(&mut self, set: SetId) -> Option<&mut BodySet> {
@@ -259,7 +280,7 @@ impl Islands {
             SetId::Asleep(id) => (&mut self.asleep, id),
             SetId::Parked(id) => (&mut self.parked, id),
         };
-        position(islands, id).map(|at| &mut islands[at].bodies)
+        position(islands, id).map(|at| &mut *islands[at].bodies)
     }
 
     /// The sleeping islands that the character or an awake body is about to touch, in order.

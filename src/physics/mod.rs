@@ -70,6 +70,7 @@ use solver::tether::is_in_hand;
 use solver::{Holds, Solver};
 use tuning::{REGION, RIGID_REGION};
 
+use crate::math::tree_bytes;
 use crate::world::World;
 
 /// Every body in a world. After it has been deserialised, it must be [revived](Self::revived).
@@ -254,6 +255,13 @@ impl Physics {
         self.directory.record(SetId::Awake, &self.awake);
         self.islands.register(&mut self.directory);
         Some(self)
+    }
+
+    /// The memory that a fresh clone holds and does not share with another state, in bytes.
+    pub fn bytes_beyond(&self, other: &Self) -> usize {
+        let bodies = self.awake.bytes() + self.islands.bytes_beyond(&other.islands);
+        let holds = tree_bytes(&self.tethers) + size_of_val(self.joints.all());
+        bodies + holds + self.broad_phase.cache().saved_bytes() + self.directory.bytes()
     }
 
     /// Counts the contacts between bodies in the last tick.

@@ -136,6 +136,12 @@ impl Kit {
         self.toys.is_empty()
     }
 
+    /// The memory that it holds, in bytes.
+    pub fn bytes(&self) -> usize {
+        let models = self.toys.iter().filter_map(|toy| Some(&*toy.mould.prop.as_ref()?.model));
+        size_of_val(&*self.toys) + size_of_val(&*self.joints) + PropModel::bytes_of_distinct(models, [])
+    }
+
     /// Where the two ends of one of its joints are.
     pub fn poses_of(&self, joint: &KitJoint) -> [JointPose; 2] {
         joint.ends.map(|JointEnd { body, spot, frame }| {

@@ -47,6 +47,7 @@ pub use settings::{Changes, Setting, SettingError};
 pub(crate) use skin::SkinMesh;
 pub use view::{PropMeasures, SkinMeasures, ToyView};
 
+use crate::math::tree_bytes;
 use crate::physics::{
     Activity, AnyBody, BodyDef, BodyId, BodyKind, BodyRef, CharacterMove, CharacterProxy, KinematicSphere,
     Physics, SphereOverrides, StepInput,
@@ -288,6 +289,12 @@ impl Toys {
             toys.iter().for_each(|toy| self.forget(toy.0));
             self.physics.remove(toys.into_iter().map(|toy| toy.0).collect());
         }
+    }
+
+    /// The memory that a fresh clone holds and does not share with other toys, in bytes.
+    pub fn bytes_beyond(&self, other: &Self) -> usize {
+        let lists = tree_bytes(&self.settings) + self.props.bytes_beyond(&other.props);
+        lists + self.physics.bytes_beyond(&other.physics)
     }
 
     /// The toy that was made last, whether or not it is still there.

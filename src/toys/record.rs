@@ -33,7 +33,7 @@ pub(crate) struct ToysRecord {
     joints: Joints,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct ToyRecord {
     id: BodyId,
     toy: Toy,
@@ -46,7 +46,7 @@ struct ToyRecord {
     prop: Option<(u64, Fate)>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 enum MotionRecord {
     Ball {
         radius: f32,
@@ -66,7 +66,7 @@ enum MotionRecord {
 }
 
 /// A toy that has been taken out of the world, as it was and with its pin and its joints, to be put back under the same id.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct StoredToy {
     record: ToyRecord,
     model: Option<Arc<PropModel>>,
@@ -83,7 +83,7 @@ impl StoredToy {
         Self { record, model: prop.map(|prop| prop.model.clone()), pin: None, joints: Vec::new() }
     }
 
-    pub(super) fn model(&self) -> Option<&PropModel> {
+    pub fn model(&self) -> Option<&PropModel> {
         self.model.as_deref()
     }
 
@@ -112,11 +112,10 @@ impl StoredToy {
         (self.record.toy, model(self), &self.pin) == (other.record.toy, model(other), &other.pin)
     }
 
-    /// How much memory the copy holds.
+    /// How much memory the copy holds, without its model.
     pub fn bytes(&self) -> usize {
         size_of::<Self>()
             + size_of_val(&*self.joints)
-            + self.model.as_ref().map_or(0, |model| model.bytes() / Arc::strong_count(model))
             + if let MotionRecord::Skin { points, .. } = &self.record.motion {
                 2 * size_of_val(&**points)
             } else {

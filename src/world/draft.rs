@@ -217,6 +217,11 @@ impl Patch {
         self
     }
 
+    /// Each chunk of a patch that has just been swapped in, with the version that it had before.
+    pub(super) fn replaced(&self) -> impl Iterator<Item = (ChunkPos, &ChunkVersion)> {
+        self.0.iter().map(|replacement| (replacement.part.min().chunk(), &replacement.incoming))
+    }
+
     /// Each chunk of a patch that has just been swapped in, with whether it now has a dispenser.
     pub fn dispensers(&self) -> impl Iterator<Item = (ChunkPos, bool)> {
         self.0

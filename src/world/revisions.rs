@@ -34,6 +34,11 @@ impl Revisions {
         self.by_chunk[slot(pos)]
     }
 
+    /// The memory that it does not share with another, in bytes.
+    pub fn bytes_beyond(&self, other: &Self) -> usize {
+        if Arc::ptr_eq(&self.by_chunk, &other.by_chunk) { 0 } else { size_of_val(&*self.by_chunk) }
+    }
+
     pub fn note_edit(&mut self, chunks: impl Iterator<Item = ChunkPos>) {
         self.latest += 1;
         let by_chunk = Arc::make_mut(&mut self.by_chunk);

@@ -36,6 +36,11 @@ impl Blueprint {
         self.kit.joints.len()
     }
 
+    /// The memory that it holds, in bytes.
+    pub(crate) fn bytes(&self) -> usize {
+        self.model.bytes() + self.kit.bytes()
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.model.count() == 0 && self.kit.is_empty()
     }

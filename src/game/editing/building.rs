@@ -30,12 +30,25 @@ pub(crate) enum BuildWork {
 }
 
 /// What the slow half of a command has made, ready to go into the game.
+#[derive(Clone)]
 pub(crate) enum BuildResult {
     Blocks(Patch),
     /// The blocks of a paste, and its toys with the corner of their box.
     Pasted(Patch, Arc<Kit>, BlockPos),
     Clipboard(Blueprint),
     Props(Loosening),
+}
+
+impl BuildResult {
+    /// The memory that it holds, in bytes.
+    pub fn bytes(&self) -> usize {
+        match self {
+            Self::Blocks(patch) => patch.bytes(),
+            Self::Pasted(patch, kit, _) => patch.bytes() + kit.bytes(),
+            Self::Clipboard(blueprint) => blueprint.bytes(),
+            Self::Props(loosening) => loosening.bytes(),
+        }
+    }
 }
 
 impl BuildWork {

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::game::machines::{Claim, Machine, MachineSite};
+use crate::math::CopyOnWrite;
 use crate::physics::{BlockOverlaps, Joint, JointId};
-use crate::toys::{Merge, StoredToy, StoredToys, ToyId};
+use crate::toys::{Merge, PropModel, StoredToy, StoredToys, ToyId};
 use crate::world::Patch;
 
 /// A stack forgets its oldest steps beyond either of these limits. It always keeps its newest.
@@ -16,7 +17,7 @@ const MOST_BYTES: usize = 128 << 20;
 /// The changes that take back one whole operation. Performing a step gives the step that takes it back in turn.
 ///
 /// It holds only what the operation changed, so all else goes on undisturbed.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(in crate::game) struct UndoStep {
     /// The blocks to swap into the world.
     pub blocks: Patch,
@@ -63,7 +64,14 @@ impl UndoStep {
     fn bytes(&self) -> usize {
         let toys: usize = self.restore.values().chain(self.displaced.values()).map(StoredToy::bytes).sum();
         let lists = size_of_val(&*self.machines) + size_of_val(&*self.claims) + size_of_val(&*self.rejoin);
-        self.blocks.bytes() + self.overlaps.bytes() + toys + lists + self.remove.len() * size_of::<ToyId>()
+        // A displaced toy is still in the world, which holds its model.
+        let models = PropModel::bytes_of_distinct(self.restore.values().filter_map(StoredToy::model), []);
+        self.blocks.bytes()
+            + self.overlaps.bytes()
+            + toys
+            + models
+            + lists
+            + self.remove.len() * size_of::<ToyId>()
     }
 }
 
@@ -83,13 +91,14 @@ impl HistoryDirection {
 }
 
 /// A stack of steps for each direction.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(in crate::game) struct History([UndoStack; 2]);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct UndoStack {
-    /// Each step has its size in bytes beside it. The last step is the next to be performed.
-    steps: VecDeque<(UndoStep, usize)>,
+    /// Each step has its size in bytes beside it. The last step is the next to be performed. The keyframes of a
+    /// game share the steps.
+    steps: VecDeque<(CopyOnWrite<UndoStep>, usize)>,
     /// The sum of those sizes.
     bytes: usize,
 }
@@ -105,7 +114,7 @@ impl History {
 
     pub fn push(&mut self, direction: HistoryDirection, step: UndoStep) {
         let (stack, bytes) = (&mut self.0[direction as usize], step.bytes());
-        stack.steps.push_back((step, bytes));
+        stack.steps.push_back((CopyOnWrite::new(step), bytes));
         stack.bytes += bytes;
         while stack.steps.len() > MOST_STEPS || (stack.bytes > MOST_BYTES && stack.steps.len() > 1) {
             stack.bytes -= stack.steps.pop_front().map_or(0, |(_, bytes)| bytes);
@@ -116,7 +125,24 @@ impl History {
         let stack = &mut self.0[direction as usize];
         let (step, bytes) = stack.steps.pop_back()?;
         stack.bytes -= bytes;
-        Some(step)
+        Some(step.into_inner())
+    }
+
+    /// The memory that it does not share with another history, in bytes.
+    pub fn bytes_beyond(&self, other: &Self) -> usize {
+        let shared: FxHashSet<usize> = other.steps().map(|(step, _)| step.address()).collect();
+        // The merges since a step was recorded may have added to the toys that it removes.
+        let own = |step: &UndoStep, bytes: usize| {
+            size_of::<UndoStep>() + bytes + step.remove.len() * size_of::<ToyId>()
+        };
+        let size = |entry @ (step, bytes): &(CopyOnWrite<UndoStep>, usize)| {
+            size_of_val(entry) + if shared.contains(&step.address()) { 0 } else { own(step, *bytes) }
+        };
+        self.steps().map(size).sum()
+    }
+
+    fn steps(&self) -> impl Iterator<Item = &(CopyOnWrite<UndoStep>, usize)> {
+        self.0.iter().flat_map(|stack| &stack.steps)
     }
 
     /// Takes note that props have broken. A step that removes a prop or puts it back also removes its pieces.
@@ -139,7 +165,8 @@ impl History {
         }
         let mut child_of = FxHashMap::with_capacity_and_hasher(2 * merges.len(), FxBuildHasher);
         child_of.extend(merges.iter().flat_map(|merge| merge.parents.map(|parent| (parent, merge.child))));
-        for (UndoStep { remove, .. }, _) in self.0.iter_mut().flat_map(|stack| &mut stack.steps) {
+        for (step, _) in self.0.iter_mut().flat_map(|stack| &mut stack.steps) {
+            let remove = &step.remove;
             // The shorter of the two lists is looked up in the other.
             let children: Vec<ToyId> = if remove.len() <= merges.len() {
                 remove.iter().filter_map(|id| *child_of.get(id)?).collect()
@@ -147,7 +174,10 @@ impl History {
                 let is_ours = |merge: &&Merge| merge.parents.iter().any(|parent| remove.contains(parent));
                 merges.iter().filter(is_ours).filter_map(|merge| merge.child).collect()
             };
-            remove.extend(children);
+            // A step that gains nothing stays shared.
+            if !children.is_empty() {
+                step.remove.extend(children);
+            }
         }
     }
 }

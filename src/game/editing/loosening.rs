@@ -17,6 +17,7 @@ const COLLAPSE_SEARCH: u64 = 1 << 20;
 const FELLING_SPIN: f32 = 0.7;
 
 /// Some pieces, and the patch that takes their blocks out of the world.
+#[derive(Clone)]
 pub(crate) struct Loosening {
     patch: Patch,
     pieces: Vec<LoosePiece>,
@@ -39,6 +40,12 @@ impl Loosening {
             return Err(ToyLimit::PropBlocks.into());
         }
         Self::of_pieces(world, split_by_faces(&cells), room, squish, task)
+    }
+
+    /// The memory that it holds, in bytes.
+    pub fn bytes(&self) -> usize {
+        let models = PropModel::bytes_of_distinct(self.pieces.iter().map(|piece| &*piece.model), []);
+        self.patch.bytes() + size_of_val(&*self.pieces) + models
     }
 
     /// Takes some pieces, unless they are beyond a limit. One with nothing solid in it stays.

@@ -79,6 +79,7 @@ impl Sandbox {
         self.world.swap(&mut patch);
         self.toys.physics.blocks_changed(&self.world, region, [overlaps, &back.overlaps]);
         self.machines.inspect(region, &mut self.toys, &self.world);
+        self.earlier_chunks.iter_mut().for_each(|earlier| earlier.note_edit(&patch));
         self.dispensers.note_edit(&patch);
         self.switchboard.note_edit(&patch, &self.world);
         self.events.extend(patch.parts().map(Event::BlocksChanged));

@@ -68,6 +68,14 @@ pub(crate) trait Rules {
     /// The score of the game in it.
     fn score(&self) -> u64;
 
+    /// Whether the game in it has been rewound, and so sets no best score. A new game starts without the mark.
+    fn is_rewound(&self) -> bool {
+        false
+    }
+
+    /// Sets that mark. A kind that keeps a best score must hold it, and leave it out of what is serialised.
+    fn set_rewound(&mut self, _is_rewound: bool) {}
+
     /// Whether the game in it has ended, and only a restart will go on.
     fn is_over(&self) -> bool {
         false

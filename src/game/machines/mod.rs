@@ -4,6 +4,7 @@
 //! a folder here and a variant in [`kinds`].
 
 pub(super) mod crane;
+mod fair_scores;
 pub(super) mod fruit_box;
 mod kinds;
 mod life_cycle;
@@ -16,6 +17,7 @@ use std::ops::Range;
 
 use glam::DVec3;
 
+pub(super) use fair_scores::FairScoresRecord;
 pub(crate) use kinds::{Machine, MachineKind};
 use life_cycle::{ToyInPlay, Wreck};
 pub(super) use record::{MachinesRecord, MoreMachinesRecord};
@@ -30,10 +32,14 @@ use crate::toys::{Merge, ToyId, Toys};
 use crate::world::World;
 
 /// All the machines in a world.
+#[derive(Clone)]
 pub(super) struct Machines {
     /// They act in this order: by the rank of their kinds, and within a rank as they were added.
     list: Vec<Machine>,
+    /// The highest score of each kind, in games that were rewound or not.
     best_scores: BTreeMap<MachineKind, u64>,
+    /// The same for the games that were not rewound. No rewind takes these back.
+    fair_scores: BTreeMap<MachineKind, u64>,
     /// This gives each new machine its seed.
     random: Random,
 }
@@ -96,7 +102,12 @@ impl Machine {
 
 impl Machines {
     pub fn new(seed: u64) -> Self {
-        Self { list: Vec::new(), best_scores: BTreeMap::new(), random: Random::new(seed) }
+        Self {
+            list: Vec::new(),
+            best_scores: BTreeMap::new(),
+            fair_scores: BTreeMap::new(),
+            random: Random::new(seed),
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Machine> {
@@ -125,9 +136,9 @@ impl Machines {
         self.sites().any(|site| site.overlaps(region))
     }
 
-    /// The highest score so far in any machine of a kind.
+    /// The highest score so far in any machine of a kind, but no higher than the best of a game that was not rewound.
     pub fn best_score(&self, kind: MachineKind) -> u64 {
-        self.best_scores.get(&kind).copied().unwrap_or(0)
+        self.best_scores.get(&kind).min(self.fair_scores.get(&kind)).copied().unwrap_or(0)
     }
 }
 
@@ -219,8 +230,13 @@ impl Machines {
         for machine in self.list.iter_mut().filter(|machine| is_live(machine.blocks(), player)) {
             machine.judge(toys);
             if machine.kind().keeps_best_score() {
-                let best = self.best_scores.entry(machine.kind()).or_default();
-                *best = machine.score().max(*best);
+                let fair_score = if machine.is_rewound() { 0 } else { machine.score() };
+                for (scores, score) in
+                    [(&mut self.best_scores, machine.score()), (&mut self.fair_scores, fair_score)]
+                {
+                    let best = scores.entry(machine.kind()).or_default();
+                    *best = score.max(*best);
+                }
             }
         }
     }

@@ -36,10 +36,9 @@ impl Machines {
         &self,
         in_use: Option<MachineSite>,
     ) -> (MachinesRecord, MoreMachinesRecord) {
-        let Self { list, best_scores, random } = self;
-        let best = BoxKind::all()
-            .filter_map(|kind| Some((kind, *best_scores.get(&MachineKind::FruitBox(kind))?)))
-            .collect();
+        // The fair scores have a record of their own.
+        let Self { list, best_scores, fair_scores: _, random } = self;
+        let best = scores_to_record(best_scores);
         let mut record = MachinesRecord { boxes: Vec::new(), in_use: None, best, random: random.clone() };
         let mut more = MoreMachinesRecord::default();
         for machine in list {
@@ -63,9 +62,17 @@ impl Machines {
         ];
         let in_use = lists.iter().find_map(|(list, in_use)| Some(list.get((*in_use)?)?.site()));
         let list = lists.into_iter().flat_map(|(list, _)| list).collect();
-        let best_scores = best.into_iter().map(|(kind, best)| (MachineKind::FruitBox(kind), best)).collect();
-        (Self { list, best_scores, random }, in_use)
+        let best_scores = scores_from_record(best);
+        (Self { list, fair_scores: best_scores.clone(), best_scores, random }, in_use)
     }
+}
+
+pub(super) fn scores_to_record(scores: &BTreeMap<MachineKind, u64>) -> BTreeMap<BoxKind, u64> {
+    BoxKind::all().filter_map(|kind| Some((kind, *scores.get(&MachineKind::FruitBox(kind))?))).collect()
+}
+
+pub(super) fn scores_from_record(record: BTreeMap<BoxKind, u64>) -> BTreeMap<MachineKind, u64> {
+    record.into_iter().map(|(kind, score)| (MachineKind::FruitBox(kind), score)).collect()
 }
 
 /// Adds a machine to its list, and notes its index if it is the one in use.

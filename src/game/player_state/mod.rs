@@ -34,6 +34,7 @@ pub use hotbar::{Hotbar, Item, Slot};
 pub(super) use joint_tool::JointMark;
 pub(crate) use joint_tool::JointPreview;
 pub(crate) use prop_work::PropTarget;
+pub(super) use race::FairRace;
 pub use race::Race;
 pub(super) use scripted::ScriptedInput;
 pub(super) use seat::Sitting;
@@ -50,6 +51,7 @@ use crate::player::{Action, Input, Player};
 use crate::toys::{Merge, ToyId};
 
 /// All that belongs to one player.
+#[derive(Clone)]
 pub(super) struct PlayerState {
     /// The box that walks. While the player is a ball, it goes where the ball does.
     pub body: Player,
@@ -64,6 +66,7 @@ pub(super) struct PlayerState {
     /// The site of the machine in use. There is always a machine on it.
     pub machine: Option<MachineSite>,
     pub race: Race,
+    pub fair_race: FairRace,
     pub history: History,
     pub clipboard: Option<Blueprint>,
     pub scripted: ScriptedInput,
@@ -87,6 +90,7 @@ impl PlayerState {
             ball: None,
             machine: None,
             race: Race::default(),
+            fair_race: FairRace::default(),
             history: History::default(),
             clipboard: None,
             scripted: ScriptedInput::default(),

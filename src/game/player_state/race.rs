@@ -43,6 +43,32 @@ impl Race {
     }
 }
 
+/// The racing that was done without rewinding. It is saved, but is no part of the state's hash.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(in crate::game) struct FairRace {
+    /// The best time of any run that was not rewound, in ticks. No rewind takes it back.
+    best: Option<u32>,
+    /// Whether the run that is under way, or else the last one, has been rewound.
+    pub is_rewound: bool,
+}
+
+impl FairRace {
+    /// The fair part of races of which none was rewound.
+    pub fn all_of(race: Race) -> Self {
+        Self { best: race.best, is_rewound: false }
+    }
+
+    /// What this becomes when the game goes back to an earlier state of the race clock.
+    pub fn rewound_to(self, race: Race) -> Self {
+        Self { is_rewound: race.running.is_some(), ..self }
+    }
+
+    /// The races as the player is told of them, with a best time that is no better than the fair one.
+    pub fn limit(self, race: Race) -> Race {
+        Race { best: race.best.zip(self.best).map(|(best, fair)| best.max(fair)), ..race }
+    }
+}
+
 fn seconds(ticks: u32) -> f64 {
     f64::from(ticks) * TICK
 }
@@ -50,13 +76,19 @@ fn seconds(ticks: u32) -> f64 {
 impl PlayerState {
     /// Starts, runs or stops the race clock for a tick. Flying calls a run off.
     pub(in crate::game) fn time_race(&mut self, sandbox: &mut Sandbox) {
-        let race = &mut self.race;
+        let (race, fair) = (&mut self.race, &mut self.fair_race);
         race.running = match (line_under(self.body.position(), &sandbox.world), race.running) {
             _ if self.body.is_flying() => None,
-            (Some(RaceLine::Start), _) => Some(0),
+            (Some(RaceLine::Start), _) => {
+                fair.is_rewound = false;
+                Some(0)
+            }
             (Some(RaceLine::Finish), Some(ticks)) => {
-                race.last = Some(ticks);
-                race.best = Some(race.best.map_or(ticks, |best| best.min(ticks)));
+                let improved = |best: Option<u32>| Some(best.map_or(ticks, |best| best.min(ticks)));
+                (race.last, race.best) = (Some(ticks), improved(race.best));
+                if !fair.is_rewound {
+                    fair.best = improved(fair.best);
+                }
                 sandbox.events.push(Event::Finished);
                 None
             }

@@ -24,7 +24,7 @@ use super::{CommandError, Event, Scene};
 use crate::math::ticks;
 use crate::physics::TOP_SPIN;
 use crate::toys::{Changes, Merge, Prop, ToyId, ToyView, Toys, Wreckage};
-use crate::world::{WORLD, World};
+use crate::world::{EarlierChunks, WORLD, World};
 
 /// Far chunks are dropped once in this many ticks.
 const UNLOAD_PERIOD: u64 = ticks(2.0) as u64;
@@ -32,6 +32,7 @@ const UNLOAD_PERIOD: u64 = ticks(2.0) as u64;
 const RESPAWN_SEARCH: i32 = 16;
 
 /// All that the players of a game share.
+#[derive(Clone)]
 pub(super) struct Sandbox {
     /// The ticks since the world began.
     pub ticks: u64,
@@ -49,6 +50,8 @@ pub(super) struct Sandbox {
     pub score: u64,
     /// What has happened so far in this tick or command.
     pub events: Vec<Event>,
+    /// Where the chunks that edits replace are kept. A timeline lends it for each tick or command that it records.
+    pub earlier_chunks: Option<EarlierChunks>,
 }
 
 impl Sandbox {
@@ -67,6 +70,7 @@ impl Sandbox {
             exhibit: scene.exhibit(),
             score: 0,
             events: Vec::new(),
+            earlier_chunks: None,
         };
         Self { spawn: land.on_top(land.spawn), ..land }
     }

@@ -8,6 +8,7 @@ use super::rigid::Rigid;
 use super::shell::Shell;
 use super::sphere::Sphere;
 use super::{AnyBody, Body, BodyKind, BodyRef};
+use crate::math::vec_bytes;
 
 /// The place of a body in a set. It counts through the spheres, the shells, the rigid bodies and the lattices, so a
 /// sphere's is also its index in the list of spheres. It is good only until the set next changes, whereas a [`BodyId`]
@@ -41,6 +42,17 @@ impl Serialize for BodySet {
 impl BodySet {
     pub fn len(&self) -> usize {
         self.spheres.len() + self.shells.len() + self.rigids.len() + self.lattices.len()
+    }
+
+    /// The memory that the bodies hold, in bytes. It leaves out their shapes, which are shared.
+    pub fn bytes(&self) -> usize {
+        /// A soft body has a place, a last place, a velocity and a load for each of its points.
+        const POINT: usize = 3 * size_of::<Vec3A>() + size_of::<f32>();
+        let Self { spheres, shells, rigids, lattices } = self;
+        let lists = vec_bytes(spheres) + vec_bytes(shells) + vec_bytes(rigids) + vec_bytes(lattices);
+        let manifolds: usize = rigids.iter().map(|rigid| rigid.contacts.bytes()).sum();
+        let parts = self.refs().map(|any| any.body().impulses.bytes() + any.points().len() * POINT);
+        lists + manifolds + parts.sum::<usize>()
     }
 
     pub fn count(&self, kind: BodyKind) -> usize {

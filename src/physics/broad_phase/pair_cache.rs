@@ -15,6 +15,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::Pair;
 use super::grid::{BoundingSphere, Grid};
 use super::neighbours::{Nearness, NearnessOf, NeighbourSearch, thin_out};
+use crate::math::vec_bytes;
 use crate::physics::body::set::{BodyIndex, BodySet};
 use crate::physics::body::sphere::Sphere;
 use crate::physics::solver::batch::SavedImpulses;
@@ -210,6 +211,15 @@ struct SavedPairCache {
 }
 
 impl PairCache {
+    /// The memory that a clone holds until it is first used, in bytes.
+    pub fn saved_bytes(&self) -> usize {
+        self.saved.as_ref().map_or(0, |SavedPairCache { fat_bounds, anchors, impulses, .. }| {
+            vec_bytes(fat_bounds)
+                + vec_bytes(anchors)
+                + impulses.iter().map(SavedImpulses::bytes).sum::<usize>()
+        })
+    }
+
     fn save(&self) -> Option<SavedPairCache> {
         self.saved.clone().or_else(|| {
             Some(SavedPairCache {

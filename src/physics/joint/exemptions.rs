@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::settings::JointKind;
 use crate::physics::Physics;
+use crate::physics::body::set::BodySet;
 use crate::physics::body::{BodyId, BodyKind};
 
 /// A wheel reaches this many of its radii from its mount.
@@ -42,11 +43,14 @@ impl Physics {
                 _ => {}
             }
         }
-        for set in self.islands.sets_mut().chain([&mut self.awake]) {
+        let reach_of = |id| reaches.get(&id).map_or(0.0, |&reach| reach);
+        let is_stale = |set: &BodySet| {
+            set.spheres.iter().any(|it| it.shuns_cache != uncached.contains(&it.body.id))
+                || set.rigids.iter().any(|it| it.wheel_reach != reach_of(it.body.id))
+        };
+        for set in self.islands.chosen_sets_mut(is_stale).chain([&mut self.awake]) {
             set.spheres.iter_mut().for_each(|it| it.shuns_cache = uncached.contains(&it.body.id));
-            set.rigids
-                .iter_mut()
-                .for_each(|it| it.wheel_reach = reaches.get(&it.body.id).map_or(0.0, |&reach| reach));
+            set.rigids.iter_mut().for_each(|it| it.wheel_reach = reach_of(it.body.id));
         }
     }
 

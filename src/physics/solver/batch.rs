@@ -14,7 +14,7 @@ use super::colouring::Colouring;
 use super::layout::NodeIndex;
 use super::node::Node;
 use super::stepping::Stepping;
-use crate::math::ones;
+use crate::math::{ones, vec_bytes};
 use crate::physics::narrow_phase::geometry::collide_spheres_wide;
 use crate::physics::simd::{FloatLanes, LANES, VectorLanes, WideVec3, widest};
 use crate::physics::tuning::{DT, FRICTION, LIFT, LIFT_ONSET, PARTING_RATE, PARTING_SPEED};
@@ -58,6 +58,13 @@ pub struct SavedImpulses {
     span: f32,
     /// The place, normal, normal impulse and friction impulse of each lane that is pushing.
     lanes: Vec<(u32, Vec3A, f32, Vec3A)>,
+}
+
+impl SavedImpulses {
+    /// The memory that they hold, in bytes.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + vec_bytes(&self.lanes)
+    }
 }
 
 impl<const N: usize> ContactBatches<N> {

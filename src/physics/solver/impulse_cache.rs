@@ -5,6 +5,7 @@ use glam::{Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
 use super::contact::{CachedImpulse, ImpulseOwner};
+use crate::math::vec_bytes;
 use crate::physics::body::BodyId;
 use crate::physics::body::set::BodyIndex;
 
@@ -53,6 +54,11 @@ impl ContactKey {
 pub struct ImpulseCache(Vec<(ContactKey, Vec3)>);
 
 impl ImpulseCache {
+    /// The memory that it holds, in bytes.
+    pub fn bytes(&self) -> usize {
+        vec_bytes(&self.0)
+    }
+
     /// Looks an impulse up with a linear search, which is the quickest for the few contacts of a sphere.
     #[inline]
     pub fn get(&self, key: ContactKey) -> Vec3A {

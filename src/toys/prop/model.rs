@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, Weak};
 
 use glam::{DVec3, IVec3};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -160,6 +160,15 @@ impl PropModel {
     /// Roughly how much memory it holds, in bytes.
     pub fn bytes(&self) -> usize {
         self.blocks.bytes() + self.shape.bytes() + self.lattice.get().map_or(0, |lattice| lattice.bytes())
+    }
+
+    /// The memory of some models, in bytes. Each counts once, and not at all if it is among the `shared` ones.
+    pub fn bytes_of_distinct<'m>(
+        models: impl IntoIterator<Item = &'m Self>,
+        shared: impl IntoIterator<Item = &'m Self>,
+    ) -> usize {
+        let mut counted: FxHashSet<u64> = shared.into_iter().map(|model| model.digest).collect();
+        models.into_iter().filter(|model| counted.insert(model.digest)).map(Self::bytes).sum()
     }
 
     pub fn to_record(&self) -> PropModelRecord {

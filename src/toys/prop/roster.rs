@@ -7,7 +7,7 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::PropModel;
-use crate::math::ticks;
+use crate::math::{ticks, tree_bytes};
 use crate::physics::{Activity, BodyId};
 use crate::toys::{SOFT_LIMIT, StoredToy, StoredToys, ToyId, ToyLimit, Toys};
 
@@ -120,6 +120,13 @@ impl Default for Roster {
 }
 
 impl Roster {
+    /// The memory of its list, and of the models that another roster lacks, in bytes.
+    pub fn bytes_beyond(&self, other: &Self) -> usize {
+        let own = self.entries.values().map(|entry| &*entry.model);
+        let shared = other.entries.values().map(|entry| &*entry.model);
+        tree_bytes(&self.entries) + PropModel::bytes_of_distinct(own, shared)
+    }
+
     /// Whether it is as in a new world. It is then left out of the state's hash.
     pub fn is_unused(&self) -> bool {
         self.entries.is_empty() && self.breaking && !self.collapse

@@ -48,6 +48,9 @@ pub struct FruitBox {
     ending: Option<Ending>,
     /// Each fruit in play, and for how many ticks it has been over the line.
     fruits: BTreeMap<ToyId, u32>,
+    /// It is saved apart, so that it stays out of the state's hash.
+    #[serde(skip)]
+    is_rewound: bool,
 }
 
 impl FruitBox {
@@ -63,6 +66,7 @@ impl FruitBox {
             score: 0,
             ending: None,
             fruits: BTreeMap::new(),
+            is_rewound: false,
         }
     }
 
@@ -139,7 +143,7 @@ impl Game {
         self.machine().and_then(as_fruit_box)
     }
 
-    /// The highest score so far in any box of a kind.
+    /// The highest score so far in any box of a kind. A game that has been rewound sets no new one.
     pub fn best_score(&self, kind: BoxKind) -> u64 {
         self.sandbox.machines.best_score(MachineKind::FruitBox(kind))
     }

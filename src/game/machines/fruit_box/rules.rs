@@ -32,6 +32,14 @@ impl Rules for FruitBox {
         self.score
     }
 
+    fn is_rewound(&self) -> bool {
+        self.is_rewound
+    }
+
+    fn set_rewound(&mut self, is_rewound: bool) {
+        self.is_rewound = is_rewound;
+    }
+
     fn is_over(&self) -> bool {
         self.ending.is_some()
     }

@@ -5,6 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::math::vec_bytes;
 use crate::physics::solver::impulse_cache::ContactKey;
 use crate::physics::solver::layout::NodeIndex;
 use crate::physics::solver::manifold::Manifold;
@@ -45,6 +46,11 @@ impl CachedPair {
 }
 
 impl ManifoldCache {
+    /// The memory that it holds, in bytes.
+    pub fn bytes(&self) -> usize {
+        vec_bytes(&self.pairs) + vec_bytes(&self.manifolds)
+    }
+
     /// Whether the manifolds with the first counterpart are still good.
     pub fn holds_for_first(&self, first: &Counterpart) -> bool {
         self.pairs.first().is_some_and(|pair| pair.holds_for(first))
