@@ -1,8 +1,6 @@
 //! Filling a million blocks, and opening a world that has as many.
 
-use std::time::Instant;
-
-use super::Benchmark;
+use super::{Benchmark, milliseconds};
 use crate::game::{Command, Game, Scene};
 use crate::math::{BlockBox, BlockPos, Random};
 use crate::player::Input;
@@ -19,12 +17,6 @@ fn median(mut time: impl FnMut() -> f64) -> f64 {
     let mut times = [(); TRIES].map(|()| time());
     times.sort_by(f64::total_cmp);
     times[TRIES / 2]
-}
-
-fn milliseconds(work: impl FnOnce()) -> f64 {
-    let start = Instant::now();
-    work();
-    start.elapsed().as_secs_f64() * 1e3
 }
 
 fn fill() -> (f64, String) {

@@ -10,6 +10,7 @@ mod ordeals;
 mod pit;
 mod props;
 mod quality;
+mod rewind;
 mod soak;
 mod soft_props;
 mod tick_times;
@@ -56,7 +57,7 @@ const BENCHMARKS: [Benchmark; 10] = [
 ];
 
 /// Each of these names all the benchmarks that start with it.
-const FAMILIES: [&str; 7] = ["fruit", "heap", "swarm", "deep", "props", "soft", "chains"];
+const FAMILIES: [&str; 8] = ["fruit", "heap", "swarm", "deep", "props", "soft", "chains", "rewind"];
 
 /// The name of each family and of each benchmark.
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
@@ -67,6 +68,7 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
         .chain(props::BENCHMARKS.map(|(name, _)| name))
         .chain(soft_props::BENCHMARKS.map(|(name, _)| name))
         .chain(chains::BENCHMARKS.map(|(name, _)| name))
+        .chain(rewind::BENCHMARKS.map(|(name, _)| name))
         .chain(building::BENCHMARKS.map(|(name, _)| name))
         .chain(flight::BENCHMARKS.map(|(name, _)| name))
 }
@@ -82,6 +84,7 @@ pub(crate) fn run(chosen: Option<&str>, mut table: impl Write) -> io::Result<()>
         &props::BENCHMARKS,
         &soft_props::BENCHMARKS,
         &chains::BENCHMARKS,
+        &rewind::BENCHMARKS,
     ]
     .concat();
     let in_plain_time = [&building::BENCHMARKS[..], &flight::BENCHMARKS].concat();
@@ -125,6 +128,12 @@ pub fn time(label: &str, seconds: u32, mut step: impl FnMut()) -> f64 {
 /// Times the whole of [`Game::step`] on a number of threads; 0 is one for each core.
 pub fn time_game(label: &str, seconds: u32, threads: usize, game: &mut Game) -> f64 {
     on_threads(threads, || time(label, seconds, || _ = game.step(&Input::default())))
+}
+
+fn milliseconds(work: impl FnOnce()) -> f64 {
+    let start = Instant::now();
+    work();
+    start.elapsed().as_secs_f64() * 1e3
 }
 
 fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {

@@ -14,7 +14,9 @@ use super::nouns::{
 use super::report::Query;
 use super::source::words;
 use super::{QualityLevel, ShippedBlueprint, WindowOption};
-use crate::game::{Axis, Command, Day, Facing, Form, Item, MachineKind, Scene, Slot, Stand, THROW_SPEED};
+use crate::game::{
+    Axis, Command, Day, Facing, Form, Item, MachineKind, REWIND_SECONDS, Scene, Slot, Stand, THROW_SPEED,
+};
 use crate::math::{BlockBox, BlockPos, Look, ticks};
 use crate::physics::JointId;
 use crate::player::Movement;
@@ -39,6 +41,9 @@ const WAYS: [(&str, Axis, i32); 6] = [
 pub(super) enum Statement {
     Do(Command),
     Wait {
+        ticks: u32,
+    },
+    Rewind {
         ticks: u32,
     },
     /// Waits until the machine is ready, aims it and drops.
@@ -191,6 +196,10 @@ const COMMANDS: &[Rule] = &[
     Rule("wait SECONDS", "lets time pass", |args| match args.number("SECONDS")? {
         seconds @ 0.0..=WAIT_LIMIT => Ok(Statement::Wait { ticks: ticks(seconds) }),
         seconds => Err(format!("one wait must be from 0 to {WAIT_LIMIT} seconds, not {seconds}")),
+    }),
+    Rule("rewind SECONDS", "goes back in time, by up to a minute", |args| match args.number("SECONDS")? {
+        seconds @ 0.0..=REWIND_SECONDS => Ok(Statement::Rewind { ticks: ticks(seconds) }),
+        seconds => Err(format!("SECONDS must be from 0 to {REWIND_SECONDS} for a rewind, not {seconds}")),
     }),
     Rule("fruit TIER X Y Z [VX VY VZ]", "adds a fruit", |args| {
         let tier = match args.peek() {

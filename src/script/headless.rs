@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Cue, Playback, Script, ScriptError};
-use crate::game::{Command, Game};
+use crate::game::{Command, Game, Timeline};
 use crate::player::Input;
 use crate::storage::Autosave;
 
@@ -28,14 +28,20 @@ impl ScriptWorld<'_> {
 impl Script {
     /// Plays the script without a window, as fast as it can, writing each report as a line. Remarks, such as the
     /// names that an import had to guess, go to standard error. So does the progress of a long command, if that is a
-    /// terminal.
+    /// terminal. A `rewind` reaches back no farther than the start of this call.
     pub fn run(self, game: &mut Game, reports: impl Write) -> Result<(), ScriptError> {
         self.run_on(None, &AtomicBool::new(false), game, reports)
     }
 
     /// Like [`Self::run`], but drops the reports and the remarks.
     pub(crate) fn run_quietly(self, game: &mut Game) -> Result<(), ScriptError> {
-        self.play(None, &AtomicBool::new(false), game, io::sink(), io::sink())
+        let mut timeline = self.timeline_for(game);
+        self.run_recorded(&mut timeline, game)
+    }
+
+    /// Like [`Self::run_quietly`], for a game that has a timeline already.
+    pub(crate) fn run_recorded(self, timeline: &mut Timeline, game: &mut Game) -> Result<(), ScriptError> {
+        self.play(None, &AtomicBool::new(false), timeline, game, io::sink(), io::sink())
     }
 
     /// Like [`Self::run`], with a world file and a stop flag. Setting `stop` ends the script early, and stops any long
@@ -47,13 +53,20 @@ impl Script {
         game: &mut Game,
         reports: impl Write,
     ) -> Result<(), ScriptError> {
-        self.play(file, stop, game, reports, io::stderr())
+        let mut timeline = self.timeline_for(game);
+        self.play(file, stop, &mut timeline, game, reports, io::stderr())
+    }
+
+    /// A script that never rewinds gets a timeline that records nothing.
+    fn timeline_for(&self, game: &Game) -> Timeline {
+        if self.rewinds { Timeline::of(game) } else { Timeline::default() }
     }
 
     fn play(
         self,
         mut file: Option<&mut ScriptWorld>,
         stop: &AtomicBool,
+        timeline: &mut Timeline,
         game: &mut Game,
         mut reports: impl Write,
         mut remarks: impl Write,
@@ -75,20 +88,24 @@ impl Script {
                 Some(Cue::Apply(Command::Scene(..))) if file.as_ref().is_some_and(|file| file.is_old) => {
                     Err("a new scene would replace the world in the --world file; name a new file".to_owned())
                 }
-                Some(Cue::Apply(command)) => {
-                    game.apply(command).map(|events| playback.note(events)).map_err(|error| error.to_string())
-                }
+                Some(Cue::Apply(command)) => timeline
+                    .apply(game, command)
+                    .map(|events| playback.note(events))
+                    .map_err(|error| error.to_string()),
                 Some(Cue::Work(job)) => match job.start(game).join_unless(must_stop) {
                     _ if must_stop() => break,
                     result => Ok(playback.resume(result)?),
                 },
                 Some(Cue::Adopt(change)) => {
-                    playback.note(game.adopt(change));
+                    playback.note(timeline.adopt(game, change));
                     Ok(())
                 }
                 Some(Cue::Tick) => {
-                    game.step(&Input::default());
+                    timeline.step(game, &Input::default());
                     Ok(())
+                }
+                Some(Cue::Rewind(ticks)) => {
+                    timeline.rewind(game, ticks).map(drop).map_err(|error| error.to_string())
                 }
                 Some(Cue::Print(text)) => match writeln!(reports, "{text}") {
                     // Once nobody reads the reports, the script goes on only if it is building a world file.

@@ -37,6 +37,8 @@ pub struct Script {
     /// Lines stay as text and are parsed again as they are played, since `~` depends on where the player is by then.
     lines: Vec<ScriptLine>,
     first_screenshot: Option<usize>,
+    /// Whether any line rewinds. Without a window, a script is recorded only if one does.
+    rewinds: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -77,7 +79,8 @@ impl fmt::Display for ScriptError {
 impl Script {
     /// Checks a script. `name` is what errors call it.
     pub fn parse(name: &str, text: &str) -> Result<Self, ScriptError> {
-        let mut script = Self { name: name.to_owned(), lines: Vec::new(), first_screenshot: None };
+        let mut script =
+            Self { name: name.to_owned(), lines: Vec::new(), first_screenshot: None, rewinds: false };
         let mut faults = Vec::new();
         for (number, text) in (1..).zip(source::lines(text)) {
             match grammar::parse(text, None) {
@@ -86,6 +89,7 @@ impl Script {
                     if matches!(statement, Statement::Screenshot(_)) {
                         script.first_screenshot.get_or_insert(number);
                     }
+                    script.rewinds |= matches!(statement, Statement::Rewind { .. });
                     script.lines.push(ScriptLine { number, text: text.into() });
                 }
                 Err(_) if faults.len() == FAULT_LIMIT => break,

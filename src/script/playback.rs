@@ -18,6 +18,8 @@ pub(crate) enum Cue {
     Adopt(BuildResult),
     /// Let one tick pass.
     Tick,
+    /// Go back by this many ticks.
+    Rewind(u32),
     Print(String),
     /// Tell the player something that is not a report.
     Remark(String),
@@ -82,7 +84,8 @@ impl Playback {
 
     /// A playback of a single cue, for something that the player has asked for with a key or a button.
     pub fn of(cue: Cue) -> Self {
-        let script = Script { name: String::new(), lines: Vec::new(), first_screenshot: None };
+        let script =
+            Script { name: String::new(), lines: Vec::new(), first_screenshot: None, rewinds: false };
         Self { pending: [cue].into(), ..Self::new(script) }
     }
 
@@ -147,6 +150,7 @@ impl Playback {
                     self.dropping = Some(DropPhase::Aim(x, z));
                     return self.go_on_dropping(game);
                 }
+                Some(Statement::Rewind { ticks }) => Cue::Rewind(ticks),
                 Some(Statement::Do(command)) => Cue::Apply(command),
                 Some(Statement::TuneJoint(id, changes)) => {
                     Cue::Apply(joints::tuning(game, id, &changes).map_err(|problem| self.fail(problem))?)

@@ -43,6 +43,9 @@ mod props;
 mod props_and_player;
 mod props_and_toys;
 mod replay;
+mod rewind;
+#[cfg(unix)]
+mod rewind_and_saves;
 mod rig;
 #[cfg(unix)]
 mod saved_progress;

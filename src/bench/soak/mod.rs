@@ -2,6 +2,8 @@
 //! and reopened. Both must stay sound, and end each minute in the same state.
 
 mod monkey;
+#[cfg(test)]
+mod rewinding;
 mod watch;
 
 use std::path::Path;

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::watch::{Ledger, Watch};
-use crate::game::{Command, Game, Item, Machine, MachineKind};
+use crate::game::{Command, Game, Item, Machine, MachineKind, Timeline};
 use crate::math::{BlockBox, Random};
 use crate::player::{Action, Actions, Input, Stick};
 use crate::script::{Script, ShippedBlueprint};
@@ -29,6 +29,8 @@ pub struct Monkey {
     pub commands: u32,
     pub hostile_moves: u32,
     watch: Watch,
+    /// All that it does goes through this. It records nothing unless it is replaced by one that does.
+    pub timeline: Timeline,
 }
 
 impl Monkey {
@@ -39,6 +41,7 @@ impl Monkey {
             commands: 0,
             hostile_moves: 0,
             watch: Watch::default(),
+            timeline: Timeline::default(),
         }
     }
 
@@ -55,16 +58,22 @@ impl Monkey {
         }
         if self.one_in(30) {
             let text = self.whim(game);
-            self.commands += u32::from(run(&text, game)?);
+            self.commands += u32::from(self.run(&text, game)?);
         } else if self.one_in(600) && !is_crowded(game) {
             self.hostile_moves += 1;
             self.hostile_move(game)?;
         }
         if game.machine().is_some_and(|machine| machine.is_over()) {
-            game.apply(Command::Restart).ok();
+            self.timeline.apply(game, Command::Restart).ok();
         }
-        game.step(&self.input);
+        self.timeline.step(game, &self.input);
         self.watch.inspect(game)
+    }
+
+    /// Says whether all of a script was carried out. Many are refused, as they would be for a player.
+    fn run(&mut self, text: &str, game: &mut Game) -> Result<bool, String> {
+        let script = Script::parse("soak", &text.replace(';', "\n")).map_err(|error| error.to_string())?;
+        Ok(script.run_recorded(&mut self.timeline, game).is_ok())
     }
 
     fn one_in(&mut self, chances: u32) -> bool {
@@ -231,7 +240,7 @@ impl Monkey {
     /// Does one of the things that a player tries to see whether the game breaks.
     fn hostile_move(&mut self, game: &mut Game) -> Result<(), String> {
         if game.player().position().abs().max_element() > f64::from(2.0 * RANGE) {
-            run("tp 0 9 0", game)?;
+            self.run("tp 0 9 0", game)?;
         }
         let text = match self.random.below(7) {
             0 => self.showers_in_a_closed_room(),
@@ -247,7 +256,7 @@ impl Monkey {
             4 => self.doors_slamming(),
             _ => return self.undo_across_machines(game),
         };
-        run(&text, game).map(drop)
+        self.run(&text, game).map(drop)
     }
 
     fn showers_in_a_closed_room(&mut self) -> String {
@@ -287,7 +296,8 @@ impl Monkey {
     fn undo_across_machines(&mut self, game: &mut Game) -> Result<(), String> {
         let machines: Vec<BlockBox> = game.machines().map(Machine::blocks).collect();
         if machines.is_empty() {
-            return run(&format!("build {} ~4 ~2 ~4", self.any(MachineKind::all()).name()), game).map(drop);
+            let kind = self.any(MachineKind::all()).name();
+            return self.run(&format!("build {kind} ~4 ~2 ~4"), game).map(drop);
         }
         let machine = self.any(machines);
         let [low, high] = [machine.min(), machine.max()]
@@ -299,11 +309,11 @@ impl Monkey {
         ]);
         let (before, channels) = (Ledger::of(game), game.channels());
         for step in [&wreck, "redo"] {
-            run(step, game)?;
+            self.run(step, game)?;
             if Ledger::of(game) == before {
                 break;
             }
-            run("undo", game)?;
+            self.run("undo", game)?;
             // No undo presses a button or a plate again, and a prop whose door then swings has another centre of mass.
             if game.channels() != channels {
                 break;
@@ -321,10 +331,4 @@ impl Monkey {
 fn is_crowded(game: &Game) -> bool {
     let ToyCounts { fruits, soft_bodies, props } = game.toy_counts();
     fruits > MOST_FRUITS || soft_bodies > MOST_SOFT_BODIES || props > MOST_PROPS
-}
-
-/// Says whether all of a script was carried out. Many are refused, as they would be for a player.
-fn run(text: &str, game: &mut Game) -> Result<bool, String> {
-    let script = Script::parse("soak", &text.replace(';', "\n")).map_err(|error| error.to_string())?;
-    Ok(script.run_quietly(game).is_ok())
 }

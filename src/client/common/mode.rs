@@ -33,6 +33,8 @@ pub enum Mode {
     Adjusting,
     /// The panel of a joint or of its tool is open.
     TuningJoint,
+    /// The timeline is open. Time stands still, and the camera can fly.
+    Timeline,
     /// The console is open.
     Console,
 }
@@ -46,6 +48,12 @@ impl Mode {
     /// Whether no panel is in the way of the world.
     pub fn is_in_world(self) -> bool {
         matches!(self, Self::Opening | Self::Playing | Self::Watching)
+    }
+
+    /// Whether a gamepad's sticks work a pointer. In the timeline they fly the camera.
+    #[cfg(feature = "gamepad")]
+    pub fn has_pad_pointer(self) -> bool {
+        !self.is_in_world() && self != Self::Timeline
     }
 }
 

@@ -175,8 +175,9 @@ fn follow_game(
 ) {
     let is_closed =
         matches!(*builder, Builder::Selected(_)) && !matches!(**mode, Mode::Building | Mode::Palette);
-    let is_new_world = events.read().filter(|event| event.0 == Event::NewWorld).count() > 0;
-    if is_closed || is_new_world || game.is_at_machine() {
+    let is_replaced =
+        events.read().filter(|event| matches!(event.0, Event::NewWorld | Event::Rewound)).count() > 0;
+    if is_closed || is_replaced || game.is_at_machine() {
         *builder = Builder::Idle;
     }
     if imports.read().count() > 0 {

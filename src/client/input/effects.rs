@@ -91,11 +91,12 @@ impl Dispatcher<'_> {
         }
         match self.mode.get() {
             _ if self.driver.is_busy() => self.driver.stop_work(),
-            Mode::Worlds | Mode::Settings => self.mode.set(Mode::Paused),
+            Mode::Worlds | Mode::Settings | Mode::Timeline => self.mode.set(Mode::Paused),
             Mode::ImportingWorld => self.mode.set(Mode::Worlds),
             Mode::Importing => self.mode.set(Mode::Blueprints),
             Mode::Palette => self.mode.set(self.builder.mode_under_palette()),
             mode if !mode.is_in_world() => self.mode.set(Mode::Playing),
+            _ if self.driver.rewinder().is_active() => self.mode.set(Mode::Paused),
             _ if self.driver.game().is_at_machine() => self.driver.order(Command::Leave),
             _ if self.builder.has_mouse() => *self.builder = Builder::Idle,
             _ => self.mode.set(Mode::Paused),

@@ -201,9 +201,9 @@ impl Dispatcher<'_> {
         }
     }
 
-    /// Whether the mouse's buttons go to the bindings. In a panel they go to the panel.
+    /// Whether the mouse's buttons go to the bindings. In a panel other than the timeline, only the panel gets them.
     fn has_mouse(&self) -> bool {
-        self.mode.get() == Mode::Playing || self.input_state.rebinding.is_some()
+        matches!(self.mode.get(), Mode::Playing | Mode::Timeline) || self.input_state.rebinding.is_some()
     }
 
     fn mouse_down(&mut self, button: Trigger) {
@@ -231,7 +231,7 @@ impl Dispatcher<'_> {
         if counts.length() > 2.0 {
             self.input_state.device = Device::Keyboard;
         }
-        if self.mode.get() != Mode::Playing {
+        if self.mode.get() != Mode::Playing || self.driver.rewinder().is_active() {
             return;
         }
         let by = counts * f64::from(self.settings.sensitivity) / 100.0;

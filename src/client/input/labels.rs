@@ -80,6 +80,12 @@ impl Labels<'_> {
         }
     }
 
+    /// Names the control that rewinds. A gamepad that has no button for it uses both bumpers.
+    pub fn rewinding(&self) -> String {
+        let has_button = self.settings.bindings.triggers(Control::Rewind, Device::Gamepad).count() > 0;
+        if self.has_gamepad() && !has_button { "LB + RB".to_owned() } else { self.of(Control::Rewind) }
+    }
+
     /// Lists the controls and what they do. Those that a new player needs come first.
     pub fn summary(&self) -> Vec<(String, &'static str)> {
         use Control::*;
@@ -91,7 +97,8 @@ impl Labels<'_> {
             [Action::Sprint.into(), Action::Sneak.into(), Pick, Pin, Delete, Undo, Redo, Select, Paste]
                 .into_iter()
                 .chain([
-                    Blueprints, Tune, XRay, Slow, Pause, Step, Console, Camera, Hud, Figures, FullScreen,
+                    Blueprints, Tune, XRay, Slow, Pause, Step, Timeline, Console, Camera, Hud, Figures,
+                    FullScreen,
                 ]);
         [(self.walking(), "Walk")]
             .into_iter()
@@ -102,6 +109,7 @@ impl Labels<'_> {
                 row(Palette),
                 row(Grab),
                 row(Become),
+                (self.rewinding(), Rewind.row().title),
             ])
             .chain([(self.of(Menu), "Menu, settings, all controls")])
             .chain(later.filter(is_at_hand).map(row))

@@ -8,6 +8,7 @@ mod labels;
 mod layout;
 #[cfg(feature = "gamepad")]
 mod pad;
+mod rewind;
 #[cfg(test)]
 mod tests;
 
@@ -22,6 +23,7 @@ pub use labels::Labels;
 pub use layout::KeyboardLayout;
 #[cfg(feature = "gamepad")]
 pub use pad::Pad;
+pub use rewind::RewindInput;
 
 use super::common::{FrameSet, Mode, ModeSwitch, Platform};
 use super::running::{Driver, Moment, Switches};
@@ -32,6 +34,7 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<HeldActions>()
         .init_resource::<KeyboardLayout>()
         .init_resource::<InputState>()
+        .init_resource::<RewindInput>()
         .add_plugins(builder::plugin)
         .add_systems(
             PreUpdate,
@@ -65,6 +68,7 @@ struct Dispatcher<'w> {
     builder: ResMut<'w, Builder>,
     settings: ResMut<'w, Settings>,
     held: ResMut<'w, HeldActions>,
+    rewind: ResMut<'w, RewindInput>,
     input_state: ResMut<'w, InputState>,
     platform: Res<'w, Platform>,
     moment: Res<'w, Moment>,
@@ -81,6 +85,7 @@ impl Dispatcher<'_> {
         }
         for control in self.controls(trigger) {
             match control {
+                _ if self.steer_rewinding(source, control) => {}
                 Control::Hold(action) => self.hold(source, action),
                 _ => self.act(control),
             }
@@ -88,6 +93,7 @@ impl Dispatcher<'_> {
     }
 
     fn release(&mut self, source: Trigger) {
+        self.rewind.release(source);
         self.held.release(source);
         self.held.pass_to(self.driver.input());
     }
@@ -103,6 +109,7 @@ impl Dispatcher<'_> {
 
     fn context(&self) -> InputContext {
         match *self.builder {
+            _ if self.mode.get() == Mode::Timeline => InputContext::Timeline,
             _ if !self.mode.get().is_in_world() => InputContext::Always,
             _ if self.driver.game().is_at_machine() => InputContext::AtMachine,
             _ if self.builder.is_parked() => InputContext::Parked,
@@ -114,13 +121,18 @@ impl Dispatcher<'_> {
     /// Turns the view to the right and down, in degrees.
     fn turn(&mut self, by: DVec2) {
         let down = if self.settings.invert_y { -by.y } else { by.y };
-        self.driver.turn(by.x, -down);
+        if self.mode.get() == Mode::Timeline {
+            self.rewind.turn += DVec2::new(by.x, -down);
+        } else {
+            self.driver.turn(by.x, -down);
+        }
     }
 
     /// Lets go of everything and pauses. This happens when the window loses the keyboard, or the gamepad is
     /// unplugged.
     fn interrupt(&mut self) {
         self.held.release_all();
+        self.rewind.release_all();
         self.input_state.rebinding = None;
         if self.mode.get() == Mode::Playing {
             self.mode.set(Mode::Paused);
@@ -129,6 +141,7 @@ impl Dispatcher<'_> {
 }
 
 fn finish(mut dispatcher: Dispatcher) {
+    dispatcher.pass_winding();
     dispatcher.held.obey(&dispatcher.settings);
     if dispatcher.mode.get().is_in_world() {
         dispatcher.held.pass_to(dispatcher.driver.input());

@@ -1,5 +1,5 @@
-//! Reads gamepads. Any number of them act as one. The sticks cannot be rebound, and nor can A, B and X in a panel
-//! or the triggers in a seat.
+//! Reads gamepads. Any number of them act as one. The sticks cannot be rebound, and nor can A, B and X in a panel,
+//! the triggers in a seat, or the two bumpers that rewind together.
 
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
@@ -40,6 +40,8 @@ pub(super) enum PadEvent {
 pub struct Pad {
     sticks: [Vec2; 2],
     triggers: [f32; 2],
+    /// The buttons that are down.
+    down: Vec<PadButton>,
     /// The mouse buttons that the gamepad has pressed or released over a panel in this frame.
     pub clicks: Vec<(PointerButton, bool)>,
 }
@@ -144,6 +146,7 @@ fn read(
             PadEvent::Pressed(_) => {}
             PadEvent::Released(button) => {
                 pad.clicks.extend(as_click(button).map(|click| (click, false)));
+                pad.down.retain(|&other| other != button);
                 dispatcher.release(Trigger::Pad(button));
             }
             PadEvent::Moved(stick, axis, push) => {
@@ -156,7 +159,7 @@ fn read(
                 pad.triggers[trigger] = if pull.is_finite() { pull } else { 0.0 }
             }
             PadEvent::Unplugged => {
-                (pad.sticks, pad.triggers) = default();
+                (pad.sticks, pad.triggers, pad.down) = default();
                 dispatcher.held.release_device(Device::Gamepad);
                 if std::mem::take(&mut dispatcher.input_state.device) == Device::Gamepad {
                     dispatcher.interrupt();
@@ -165,12 +168,17 @@ fn read(
         }
     }
     let is_steering = window.focused && dispatcher.mode.get() == Mode::Playing;
+    let is_flying = window.focused && dispatcher.mode.get() == Mode::Timeline;
     let [left, right] = pad.sticks();
+    let bumpers = [PadButton::LeftBumper, PadButton::RightBumper];
+    dispatcher.rewind.is_chord_down = is_steering && bumpers.iter().all(|bumper| pad.down.contains(bumper));
+    dispatcher.rewind.stick = if is_flying { left.as_dvec2() } else { DVec2::ZERO };
     let left = if dispatcher.driver.game().seat().is_some() { pad.driving() } else { left };
     let [walk, look] = [left, right].map(|stick| if is_steering { stick.as_dvec2() } else { DVec2::ZERO });
     dispatcher.driver.input().steer(Stick::new(walk));
     dispatcher.held.cruising &= walk != DVec2::ZERO;
-    if look != DVec2::ZERO && !dispatcher.driver.game().is_at_machine() {
+    let look = if is_flying { right.as_dvec2() } else { look };
+    if look != DVec2::ZERO && (is_flying || !dispatcher.driver.game().is_at_machine()) {
         // A light push turns very slowly, for aiming.
         let rate =
             look * look.length() * TURN_RATE * f64::from(dispatcher.settings.stick_sensitivity) / 100.0;
@@ -181,13 +189,18 @@ fn read(
 impl Dispatcher<'_> {
     fn button_down(&mut self, button: PadButton, pad: &mut Pad) {
         self.input_state.device = Device::Gamepad;
+        pad.down.push(button);
         let in_panel = !self.mode.get().is_in_world();
         match button {
             _ if self.input_state.rebinding.is_some() => {
                 self.press(Trigger::Pad(button), Trigger::Pad(button))
             }
             _ if matches!(self.mode.get(), Mode::Opening | Mode::Watching) => self.mode.set(Mode::Playing),
-            _ if in_panel && let Some(click) = as_click(button) => pad.clicks.push((click, true)),
+            _ if self.mode.get().has_pad_pointer()
+                && let Some(click) = as_click(button) =>
+            {
+                pad.clicks.push((click, true))
+            }
             PadButton::B if in_panel || self.driver.game().is_at_machine() || self.builder.has_mouse() => {
                 self.go_back()
             }

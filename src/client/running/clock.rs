@@ -18,14 +18,17 @@ pub struct Clock {
     pub tick_time: Duration,
 }
 
-/// Plays the scripts, and then the ticks that are due.
+/// Plays the scripts, and then the ticks that are due. Both wait while the player rewinds.
 pub fn advance(mut driver: Driver, mut clock: ResMut<Clock>, mode: Res<State<Mode>>, time: Res<Time<Real>>) {
+    if driver.rewinder().is_active() {
+        return driver.input().drop_presses();
+    }
     driver.play_scripts();
     if driver.is_busy() {
         // Clicks and presses would otherwise pile up, and all act at the end.
         driver.input().drop_presses();
     }
-    if mode.is_menu() || driver.holds_time() {
+    if mode.is_menu() || **mode == Mode::Timeline || driver.holds_time() {
         // No tick will carry the look for a while, and the hints and automatic saves go by the game's.
         driver.commit_look();
         return;

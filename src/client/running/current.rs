@@ -1,24 +1,36 @@
 //! The game that is being played, and its automatic saves.
 
 use std::io::Write;
+use std::ops::Deref;
 use std::path::Path;
 
 use bevy::prelude::*;
 
 use super::save_file::SaveFile;
 use crate::client::common::Notice;
-use crate::game::{Game, Scene};
+use crate::game::{Game, Scene, Scrubber, Timeline};
 use crate::storage::{Autosave, Library, StorageError};
 
-/// The game in the window. It dereferences to [`Game`], for reading only.
+/// The game in the window. It dereferences to [`Game`], for reading only. While the player rewinds, that is the past
+/// moment on show, and saves go on holding the present.
 ///
 /// The save file is part of this resource because dropping it must save the game: the system can end the program
 /// without asking to close the window, as Cmd+Q does on macOS.
-#[derive(Resource, Deref)]
+#[derive(Resource)]
 pub struct CurrentGame {
-    #[deref]
     game: Game,
+    timeline: Timeline,
+    /// It exists while the player rewinds.
+    scrubber: Option<Scrubber>,
     file: SaveFile,
+}
+
+impl Deref for CurrentGame {
+    type Target = Game;
+
+    fn deref(&self) -> &Game {
+        self.scrubber.as_ref().and_then(Scrubber::shown).unwrap_or(&self.game)
+    }
 }
 
 impl CurrentGame {
@@ -40,7 +52,7 @@ impl CurrentGame {
                 Err(error) => (SaveFile::new(None, true), playground(), Some(error)),
             },
         };
-        Ok((Self { game, file }, trouble))
+        Ok((Self { timeline: Timeline::of(&game), game, scrubber: None, file }, trouble))
     }
 
     pub fn file(&self) -> &SaveFile {
@@ -51,10 +63,44 @@ impl CurrentGame {
         (&mut self.file, &mut self.game)
     }
 
-    /// Lends the game out to be changed, and so makes an automatic save due.
-    pub(super) fn edit(&mut self) -> &mut Game {
+    /// Lends the game out to be changed through its timeline, and so makes an automatic save due.
+    pub(super) fn edit(&mut self) -> (&mut Timeline, &mut Game) {
+        debug_assert!(self.scrubber.is_none(), "the present must not change under a scrubber");
         self.file.note_change();
-        &mut self.game
+        (&mut self.timeline, &mut self.game)
+    }
+
+    /// Forgets the past, because the game has been replaced by one from a file.
+    pub(super) fn restart_timeline(&mut self) {
+        (self.timeline, self.scrubber) = (Timeline::of(&self.game), None);
+    }
+
+    /// How many ticks before the present can be gone back to.
+    pub fn ticks_held(&self) -> u64 {
+        self.timeline.held(&self.game)
+    }
+
+    /// Whether older moments have been dropped to save memory.
+    pub fn is_timeline_cut_short(&self) -> bool {
+        self.timeline.is_cut_short()
+    }
+
+    /// How many ticks before the present the moment on show is.
+    pub fn ticks_ago(&self) -> u64 {
+        self.game.ticks() - self.ticks()
+    }
+
+    /// Starts a scrubber if there is none, and lends it out with what it reads.
+    pub(super) fn scrub(&mut self) -> (&mut Scrubber, &Timeline, &Game) {
+        (self.scrubber.get_or_insert_default(), &self.timeline, &self.game)
+    }
+
+    /// Drops any scrubber, and makes the moment on show the present.
+    pub(super) fn resume_from_shown(&mut self) {
+        if let Some(scrubber) = self.scrubber.take() {
+            let (timeline, game) = self.edit();
+            scrubber.resume(timeline, game);
+        }
     }
 }
 

@@ -11,6 +11,8 @@ use std::time::{Duration, Instant};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
+use super::current::CurrentGame;
+use super::rewinding::Rewinder;
 use super::scripts::{ScriptSource, ScriptState, Scripts};
 use super::shutdown::{Quit, Shutdown};
 use super::simulation::Simulation;
@@ -50,6 +52,19 @@ impl Driver<'_> {
         &self.scripts
     }
 
+    pub fn current(&self) -> &CurrentGame {
+        &self.simulation.current
+    }
+
+    pub fn rewinder(&mut self) -> &mut Rewinder {
+        &mut self.simulation.rewinder
+    }
+
+    /// Ends any rewinding, and goes on from the moment on show. All that followed it is forgotten.
+    pub fn play_on_from_here(&mut self) {
+        self.simulation.play_on_from_here();
+    }
+
     /// The input that is being gathered for the next tick.
     pub fn input(&mut self) -> &mut Controls {
         &mut self.simulation.input
@@ -62,7 +77,9 @@ impl Driver<'_> {
 
     /// Turns the player's head to the right and up, in degrees. The game gets the turn with the next tick's input.
     pub fn turn(&mut self, yaw: f64, pitch: f64) {
-        self.simulation.input.turn(self.simulation.current.player(), yaw, pitch);
+        if !self.rewinder().is_active() {
+            self.simulation.input.turn(self.simulation.current.player(), yaw, pitch);
+        }
     }
 
     /// Gives the game any turn since the last tick. Call it before asking the game what is in view.
@@ -238,6 +255,7 @@ impl Driver<'_> {
     }
 
     fn follow_cue(&mut self, index: usize) -> Result<(), ScriptError> {
+        self.simulation.stop_rewinding();
         self.simulation.commit_look();
         let script = &mut self.scripts.list[index];
         let (file, game) = self.simulation.current.file_and_game();
@@ -264,6 +282,9 @@ impl Driver<'_> {
                 if script.source == ScriptSource::Controls && blueprint.is_empty() => {}
             Cue::Apply(command) => report_to(&mut script.playback, self.simulation.apply(command))?,
             Cue::Adopt(change) => report_to(&mut script.playback, self.simulation.adopt(change))?,
+            Cue::Rewind(ticks) => {
+                self.simulation.rewind(ticks).map_err(|problem| script.playback.fail(problem))?
+            }
             Cue::Print(text) => self.feedback.print(text),
             Cue::Remark(text) => self.remark(index, text),
             Cue::Done(text) if script.source == ScriptSource::Controls => self.feedback.news(text),

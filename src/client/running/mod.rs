@@ -7,6 +7,7 @@ mod clock;
 mod current;
 mod driver;
 mod moment;
+mod rewinding;
 mod save_file;
 mod scripts;
 mod shutdown;
@@ -23,6 +24,7 @@ pub use clock::Clock;
 pub use current::CurrentGame;
 pub use driver::Driver;
 pub use moment::Moment;
+pub use rewinding::Rewinder;
 pub use scripts::{ScriptSource, Scripts};
 pub use shutdown::{QuitRequest, Shutdown};
 pub use simulation::{GameEvent, ModelImported, PendingInput, Simulation};
@@ -38,6 +40,7 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Moment>()
         .init_resource::<PendingInput>()
         .init_resource::<simulation::PreferredMovement>()
+        .init_resource::<Rewinder>()
         .init_resource::<Scripts>()
         .init_resource::<Shutdown>()
         .init_resource::<Switches>()
@@ -49,7 +52,13 @@ pub fn plugin(app: &mut App) {
         .add_message::<WorldListChanged>()
         .add_message::<WorldRequest>();
 
-    let play = (simulation::follow_movement_setting, clock::advance, switches::obey_scripts, moment::capture);
+    let play = (
+        simulation::follow_movement_setting,
+        rewinding::advance,
+        clock::advance,
+        switches::obey_scripts,
+        moment::capture,
+    );
     let save = (current::tend_saves, shutdown::note_requests, shutdown::save_and_exit);
     app.add_systems(Update, play.chain().in_set(FrameSet::Tick))
         .add_systems(PostUpdate, worlds::answer_requests.in_set(FrameSet::Requests))

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use glam::DVec3;
 
-use super::{Clock, CurrentGame, GameEvent, PendingInput, Scripts, Trail};
+use super::{Clock, CurrentGame, GameEvent, PendingInput, Rewinder, Scripts, Trail};
 use crate::game::Event;
 use crate::math::{Aabb, Look, TICK};
 
@@ -27,7 +27,7 @@ pub struct Moment {
 
 pub fn capture(
     (game, input, trail): (Res<CurrentGame>, Res<PendingInput>, Res<Trail>),
-    (clock, scripts): (Res<Clock>, Res<Scripts>),
+    (clock, rewinder, scripts): (Res<Clock>, Res<Rewinder>, Res<Scripts>),
     mut events: MessageReader<GameEvent>,
     mut moment: ResMut<Moment>,
 ) {
@@ -35,12 +35,17 @@ pub fn capture(
     // Counting reads every event, whereas `any` would leave the rest for the next frame.
     let relocations =
         events.read().filter(|event| matches!(event.0, Event::NewWorld | Event::Teleported)).count();
-    let share = if is_screenshot { 1.0 } else { clock.pacer.share() };
+    let (ticks_ago, motion) = (game.ticks_ago(), trail.motion(game.ticks_ago()));
+    let share = match rewinder.is_active() {
+        _ if is_screenshot => 1.0,
+        true => rewinder.share(ticks_ago),
+        false => clock.pacer.share(),
+    };
     let ticks_behind = f64::from(1.0 - share);
     let player = game.player();
-    let feet = player.position() - trail.last_move * ticks_behind;
+    let feet = player.position() - motion.moved * ticks_behind;
     let eye = feet + player.eye() - player.position();
-    let lag = if is_screenshot || game.ball().is_some() { 0.0 } else { trail.step_lag(share.into()) };
+    let lag = if is_screenshot || game.ball().is_some() { 0.0 } else { motion.step_lag(share.into()) };
     // On the way downstairs the camera lags above the eye, where there may be a ceiling.
     let lag = DVec3::Y * game.world().reader().sweep(Aabb::around(eye, HEADROOM), 1, lag);
     *moment = Moment {
@@ -48,7 +53,10 @@ pub fn capture(
         toy_share: game.toy_clock().share(share),
         feet,
         eye: eye + lag,
-        look: input.look(player),
-        is_cut: is_screenshot || relocations > 0,
+        look: match rewinder.is_active() {
+            true => trail.past_look(ticks_ago, player.look(), share.into()),
+            false => input.look(player),
+        },
+        is_cut: is_screenshot || (relocations > 0 && !rewinder.is_active()),
     };
 }

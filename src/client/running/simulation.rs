@@ -6,10 +6,11 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::current::CurrentGame;
+use super::rewinding::Rewinder;
 use super::trail::Trail;
 use super::worlds::{WorldLibrary, scene_title};
 use crate::client::settings::Settings;
-use crate::game::{BuildResult, Command, CommandError, Controls, Event, Game, Scene};
+use crate::game::{BuildResult, Command, CommandError, Controls, Event, Game, Scene, Timeline};
 use crate::player::Movement;
 
 /// Something that happened in the game, in a tick or through a command.
@@ -26,7 +27,11 @@ pub struct PendingInput(Controls);
 
 /// The way of moving that the settings ask for. It is applied to each world that is entered.
 #[derive(Resource, Default)]
-pub struct PreferredMovement(Option<Movement>);
+pub struct PreferredMovement {
+    movement: Option<Movement>,
+    /// The tick after which it was given to this world. A rewind to there takes it back, so it is then given again.
+    applied_after: Option<u64>,
+}
 
 /// Changes the game at once. It knows nothing of scripts or long commands, which the [`Driver`](super::Driver) adds.
 #[derive(SystemParam)]
@@ -35,6 +40,7 @@ pub struct Simulation<'w> {
     pub(super) input: ResMut<'w, PendingInput>,
     pub(super) library: Res<'w, WorldLibrary>,
     movement: ResMut<'w, PreferredMovement>,
+    pub(super) rewinder: ResMut<'w, Rewinder>,
     trail: ResMut<'w, Trail>,
     events: MessageWriter<'w, GameEvent>,
     imports: MessageWriter<'w, ModelImported>,
@@ -43,9 +49,11 @@ pub struct Simulation<'w> {
 impl Simulation<'_> {
     /// Plays one tick with the pending input, and says how long it took.
     pub fn tick(&mut self) -> Duration {
+        self.stop_rewinding();
         let start = Instant::now();
         let before = self.current.player().position();
-        let events = self.current.edit().step(&self.input.next_tick()).to_vec();
+        let (timeline, game) = self.current.edit();
+        let events = timeline.step(game, &self.input.next_tick()).to_vec();
         let spent = start.elapsed();
         self.trail.note_tick(before, self.current.player(), &events);
         self.events.write_batch(events.into_iter().map(GameEvent));
@@ -56,7 +64,32 @@ impl Simulation<'_> {
     /// command, a report or a save that comes before that tick must see what the player sees.
     pub(super) fn commit_look(&mut self) {
         if let Some(look) = self.input.take_look() {
-            self.current.edit().apply(Command::Look(look)).ok();
+            let (timeline, game) = self.current.edit();
+            timeline.apply(game, Command::Look(look)).ok();
+        }
+    }
+
+    /// Goes back by some ticks at once, or gives the reason why it cannot.
+    pub(super) fn rewind(&mut self, ticks: u32) -> Result<(), String> {
+        let (timeline, game) = self.current.edit();
+        let events = timeline.rewind(game, ticks).map_err(|error| error.to_string())?;
+        self.announce_rewind(events);
+        self.note_rewound(ticks.into());
+        Ok(())
+    }
+
+    /// Tells the rest of the window that it shows another moment.
+    pub(super) fn announce_rewind(&mut self, events: Vec<Event>) {
+        // Whatever follows the player from frame to frame, as the sounds do, must start afresh.
+        let moved = (!events.is_empty()).then_some(Event::Teleported);
+        self.events.write_batch(events.into_iter().chain(moved).map(GameEvent));
+    }
+
+    /// Takes note that the present has gone back by some ticks.
+    pub(super) fn note_rewound(&mut self, ticks: u64) {
+        self.trail.go_back(ticks);
+        if self.movement.applied_after >= Some(self.current.ticks()) {
+            self.apply_preferred_movement();
         }
     }
 
@@ -68,12 +101,12 @@ impl Simulation<'_> {
         if matches!(command, Command::SetBlueprint(_)) {
             self.imports.write(ModelImported);
         }
-        self.change(|game| game.apply(command))
+        self.change(|timeline, game| timeline.apply(game, command))
     }
 
     /// Puts the result of a long command into the game.
     pub(super) fn adopt(&mut self, change: BuildResult) -> Result<Vec<Event>, String> {
-        self.change(|game| Ok(game.adopt(change)))
+        self.change(|timeline, game| Ok(timeline.adopt(game, change)))
     }
 
     /// Saves this world, and starts another from a scene.
@@ -81,13 +114,15 @@ impl Simulation<'_> {
         self.commit_look();
         let (file, game) = self.current.file_and_game();
         file.make_way(&self.library, name, game)?;
-        let events = self.change(|game| game.apply(Command::Scene(scene, seed)))?;
+        let events = self.change(|timeline, game| timeline.apply(game, Command::Scene(scene, seed)))?;
+        *self.trail = Trail::default();
         self.apply_preferred_movement();
         Ok(events)
     }
 
     /// Announces that the game has been replaced by one from a file.
     pub(super) fn note_opened_world(&mut self) {
+        self.current.restart_timeline();
         self.events.write(GameEvent(Event::NewWorld));
         *self.trail = Trail::default();
         self.apply_preferred_movement();
@@ -101,20 +136,20 @@ impl Simulation<'_> {
     }
 
     fn apply_preferred_movement(&mut self) {
-        if let Some(movement) = self.movement.0
-            && movement != self.current.player().movement()
-        {
-            self.apply(Command::Movement(movement)).ok();
-        }
+        let wanted = self.movement.movement.filter(|&movement| movement != self.current.player().movement());
+        let applied = wanted.and_then(|movement| self.apply(Command::Movement(movement)).ok());
+        self.movement.applied_after = applied.map(|_| self.current.ticks());
     }
 
     fn change(
         &mut self,
-        change: impl FnOnce(&mut Game) -> Result<&[Event], CommandError>,
+        change: impl for<'g> FnOnce(&mut Timeline, &'g mut Game) -> Result<&'g [Event], CommandError>,
     ) -> Result<Vec<Event>, String> {
+        self.stop_rewinding();
         self.commit_look();
         let before = self.current.player().position();
-        let events = change(self.current.edit()).map_err(|error| error.to_string())?.to_vec();
+        let (timeline, game) = self.current.edit();
+        let events = change(timeline, game).map_err(|error| error.to_string())?.to_vec();
         if self.current.player().position() != before {
             self.trail.interrupt();
         }
@@ -125,8 +160,8 @@ impl Simulation<'_> {
 
 /// Applies the setting only when it changes, so that a `movement` command can override it.
 pub fn follow_movement_setting(settings: Res<Settings>, mut simulation: Simulation) {
-    if simulation.movement.0 != settings.movement {
-        simulation.movement.0 = settings.movement;
+    if simulation.movement.movement != settings.movement {
+        simulation.movement.movement = settings.movement;
         simulation.apply_preferred_movement();
     }
 }

@@ -27,7 +27,9 @@ struct SeenEvents(Vec<Event>);
 pub fn app_after(lines: &str) -> (App, TempDir) {
     let folder = tempfile::tempdir().unwrap();
     let mut game = open(&folder, "world");
-    script(&format!("scene flat; {lines}")).run(game.edit(), std::io::sink()).unwrap();
+    let (timeline, present) = game.edit();
+    script(&format!("scene flat; {lines}")).run_recorded(timeline, present).unwrap();
+    game.restart_timeline();
     let mut app = App::new();
     app.add_plugins(StatesPlugin)
         .insert_state(Mode::Playing)

@@ -1,9 +1,12 @@
 //! The player's recent motion, which the game itself does not remember.
 
+use std::collections::VecDeque;
+
 use bevy::prelude::*;
 use glam::DVec3;
 
-use crate::game::Event;
+use crate::game::{Event, REWIND_SECONDS};
+use crate::math::{Look, ticks};
 use crate::player::{Movement, Player};
 
 /// The camera keeps this share of its lag behind a step in each tick. Nine tenths are gone in a sixth of a second.
@@ -11,12 +14,28 @@ const LAG_KEPT: f64 = 0.8;
 
 #[derive(Resource, Default)]
 pub struct Trail {
-    /// How far the player moved in the last tick. The camera interpolates along it.
-    pub(super) last_move: DVec3,
-    /// How far the camera was above the eye before the last tick, and after it. It eases out the jolt of a step.
-    step_lag: [f64; 2],
-    was_on_ground: bool,
+    last: TickMotion,
+    /// The motion of each tick that a rewind can reach, from the latest.
+    past: VecDeque<TickMotion>,
     pub jump: JumpRecord,
+}
+
+/// What the camera needs to show the player at any time within one tick.
+#[derive(Clone, Copy, Default)]
+pub(super) struct TickMotion {
+    /// How far the player moved. The camera interpolates along it.
+    pub moved: DVec3,
+    /// How far the camera was above the eye before the tick, and after it. It eases out the jolt of a step.
+    step_lag: [f64; 2],
+    is_on_ground: bool,
+    look: Look,
+}
+
+impl TickMotion {
+    /// How far the camera is above the eye, at a share of the way through the tick.
+    pub fn step_lag(&self, share: f64) -> f64 {
+        self.step_lag[0] + (self.step_lag[1] - self.step_lag[0]) * share
+    }
 }
 
 /// The last jump, which the overlay plots.
@@ -39,29 +58,50 @@ impl Trail {
         if events.contains(&Event::Teleported) {
             self.interrupt();
         } else {
-            self.last_move = player.position() - before;
+            self.last.moved = player.position() - before;
             self.jump.extend(player);
             self.note_step(player);
         }
+        self.past.truncate(ticks(REWIND_SECONDS) as usize);
+        self.past.push_front(TickMotion { look: player.look(), ..self.last });
+    }
+
+    /// The motion of the last tick, or of the one that was some ticks before it.
+    pub(super) fn motion(&self, ticks_ago: u64) -> TickMotion {
+        if ticks_ago == 0 {
+            self.last
+        } else {
+            self.past.get(ticks_ago as usize).copied().unwrap_or_default()
+        }
+    }
+
+    /// The look at a share of the way through an earlier tick, which ended with a given look.
+    pub(super) fn past_look(&self, ticks_ago: u64, after: Look, share: f64) -> Look {
+        let before = self.past.get(ticks_ago as usize + 1).map_or(after, |motion| motion.look);
+        let turn = (before.yaw - after.yaw + 180.0).rem_euclid(360.0) - 180.0;
+        Look { yaw: after.yaw + turn * (1.0 - share), pitch: before.pitch.lerp(after.pitch, share) }
+    }
+
+    /// Forgets the last ticks, because the game has gone back by as many.
+    pub(super) fn go_back(&mut self, ticks: u64) {
+        self.past.drain(..self.past.len().min(ticks as usize));
+        self.last = self.past.front().copied().unwrap_or_default();
+        self.jump.take_off = None;
     }
 
     /// A step is a change of height on the ground that is steeper than any slope.
     fn note_step(&mut self, player: &Player) {
-        let is_walking = std::mem::replace(&mut self.was_on_ground, player.on_ground()) && player.on_ground();
-        let DVec3 { x, y: rise, z } = self.last_move;
+        let last = &mut self.last;
+        let is_walking = std::mem::replace(&mut last.is_on_ground, player.on_ground()) && player.on_ground();
+        let DVec3 { x, y: rise, z } = last.moved;
         let is_step = is_walking && rise.abs() > 1.01 * (x.abs() + z.abs());
-        let lag = self.step_lag[1];
-        self.step_lag = [lag, (lag - if is_step { rise } else { 0.0 }) * LAG_KEPT];
-    }
-
-    /// How far the camera is above the eye, at a share of the way through the last tick.
-    pub(super) fn step_lag(&self, share: f64) -> f64 {
-        self.step_lag[0] + (self.step_lag[1] - self.step_lag[0]) * share
+        let lag = last.step_lag[1];
+        last.step_lag = [lag, (lag - if is_step { rise } else { 0.0 }) * LAG_KEPT];
     }
 
     /// Records that the player was put somewhere else, so that nothing is drawn or plotted between the two places.
     pub(super) fn interrupt(&mut self) {
-        (self.last_move, self.step_lag, self.was_on_ground) = (DVec3::ZERO, [0.0; 2], false);
+        self.last = TickMotion::default();
         self.jump.take_off = None;
     }
 }
@@ -97,9 +137,9 @@ mod tests {
                 let before = game.player().position();
                 game.step(&Input::default());
                 trail.note_tick(before, game.player(), &[]);
-                let now = game.player().position().y + trail.step_lag(1.0);
+                let now = game.player().position().y + trail.last.step_lag(1.0);
                 assert!((0.0..0.13).contains(&(now - camera)), "{block}: from {camera} to {now}");
-                (camera, lag) = (now, lag.max(-trail.step_lag(1.0)));
+                (camera, lag) = (now, lag.max(-trail.last.step_lag(1.0)));
             }
             assert!(most_lag.contains(&lag) && (camera - 1.0).abs() < 1e-6, "{block}: {lag} {camera}");
         }

@@ -22,6 +22,11 @@ pub enum Control {
     Slow,
     Pause,
     Step,
+    Rewind,
+    Timeline,
+    Earlier,
+    Later,
+    PlayOn,
     Tune,
     XRay,
     Restart,
@@ -52,6 +57,7 @@ pub enum InputContext {
     Pasting,
     /// A paste is parked, which is a special case of pasting.
     Parked,
+    Timeline,
 }
 
 impl InputContext {
@@ -62,6 +68,7 @@ impl InputContext {
             Self::AtMachine => &[Self::AtMachine, Self::Always],
             Self::Pasting => &[Self::Pasting, Self::Always],
             Self::Parked => &[Self::Parked, Self::Pasting, Self::Always],
+            Self::Timeline => &[Self::Timeline, Self::Always],
         }
     }
 }
@@ -97,7 +104,7 @@ const fn yielding(row: ControlInfo) -> ControlInfo {
 
 /// Every control, grouped under the headings of the menu.
 #[rustfmt::skip]
-pub const GROUPS: [(&str, &[ControlInfo]); 6] = {
+pub const GROUPS: [(&str, &[ControlInfo]); 7] = {
     use Control::*;
     [
         ("Moving", &[
@@ -145,6 +152,13 @@ pub const GROUPS: [(&str, &[ControlInfo]); 6] = {
             row(Pause, "pause", "Pause the toys", ["K", "", ""]),
             row(Step, "step", "Step the toys by a tick", ["L", "", ""]),
             row(Restart, "restart", "Restart or refill a machine", ["Enter", "", "Y"]),
+        ]),
+        ("Rewinding", &[
+            yielding(row(Rewind, "rewind", "Rewind, while held", ["H", "", ""])),
+            yielding(row(Timeline, "timeline", "The timeline", ["U", "", ""])),
+            yielding(row(Earlier, "earlier", "Wind the timeline back", ["Left", "", "LT"])),
+            yielding(row(Later, "later", "Wind it forward", ["Right", "", "RT"])),
+            yielding(row(PlayOn, "play_on", "Play on from there", ["Enter", "", "A"])),
         ]),
         ("Hotbar", &[
             row(Previous, "previous", "Previous slot; toy farther", ["Wheel up", "", "LB"]),
@@ -205,6 +219,7 @@ impl Control {
             Self::Restart => InputContext::AtMachine,
             Self::Turn | Self::Mirror | Self::Park => InputContext::Pasting,
             Self::Nudge(_) => InputContext::Parked,
+            Self::Earlier | Self::Later | Self::PlayOn => InputContext::Timeline,
             _ => InputContext::Always,
         }
     }

@@ -19,7 +19,7 @@ use crate::toys::{BLOCKS_IN_A_PROP, FRUIT_LIMIT, JOINT_LIMIT, PROP_LIMIT, SOFT_L
 use crate::world::{Block, Channel};
 
 /// A new player's hint shows this many of the controls.
-const HINT_ROWS: usize = 10;
+const HINT_ROWS: usize = 11;
 /// It shows for this long, s.
 const HINT_TIME: f32 = 40.0;
 
@@ -134,8 +134,12 @@ pub fn show_clocks(
     mut result_time_left: Local<f32>,
 ) -> Result {
     *result_time_left -= time.delta_secs();
-    if events.read().filter(|event| event.0 == Event::Finished).count() > 0 {
-        *result_time_left = RESULT_TIME;
+    for event in events.read() {
+        match event.0 {
+            Event::Finished => *result_time_left = RESULT_TIME,
+            Event::Rewound => *result_time_left = 0.0,
+            _ => {}
+        }
     }
     let race = game.race();
     let timing = match (race.running(), race.last()) {
@@ -144,12 +148,13 @@ pub fn show_clocks(
         (None, _) => None,
     };
     let best = race.best().filter(|_| timing.is_some()).map(|best| format!("Best {best:.2} s"));
+    let rewound = (timing.is_some() && game.is_race_rewound()).then(|| "Rewound: no best time".to_owned());
     let speed = clock.pacer.speed();
     let busy = (speed < SLOW).then(|| format!("Busy: time runs at {:.0}%", 100.0 * speed));
 
     let (screen, painter) = backdrop(contexts.ctx_mut()?);
     let mut at = screen.center_top() + vec2(0.0, GAP);
-    for (text, size) in [(timing, 36.0), (best, 18.0), (busy, 18.0)] {
+    for (text, size) in [(timing, 36.0), (best, 18.0), (rewound, 18.0), (busy, 18.0)] {
         let Some(text) = text else { continue };
         theme::caption(&painter, at, Align2::CENTER_TOP, &text, size, ACCENT);
         at.y += 1.2 * size;

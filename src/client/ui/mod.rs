@@ -29,6 +29,7 @@ mod settings;
 mod shape_strip;
 mod squish;
 mod theme;
+mod timeline;
 mod toy_panel;
 mod toy_tools;
 mod worlds;
@@ -38,7 +39,7 @@ use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
 
 use super::common::{InMenu, Mode};
 use super::input::InputState;
-use super::running::{CurrentGame, Switches};
+use super::running::{CurrentGame, Rewinder, Switches};
 use super::view::Ride;
 
 pub fn plugin(app: &mut App) {
@@ -49,17 +50,31 @@ pub fn plugin(app: &mut App) {
         (
             home_marker::show,
             hud::show_points,
-            hud::show_aiming,
+            hud::show_aiming.run_if(not(is_rewinding)),
             hud::show_status,
             hud::show_clocks,
             channels::show_those_on,
-            hud::show_controls,
+            hud::show_controls.run_if(not(is_rewinding)),
             joints::dashboard::show.run_if(resource_exists::<Ride>),
         )
             .chain()
             .run_if(shows_hud),
-        hotbar::show.run_if(shows_hud.and_then(has_hands).or_else(in_state(Mode::Palette))),
-        (shape_strip::show.run_if(has_hands), machines::show).chain().run_if(shows_hud),
+        hotbar::show.run_if(
+            shows_hud
+                .and_then(has_hands)
+                .and_then(not(in_state(Mode::Timeline)))
+                .or_else(in_state(Mode::Palette)),
+        ),
+        (shape_strip::show.run_if(has_hands), machines::show)
+            .chain()
+            .run_if(shows_hud.and_then(not(in_state(Mode::Timeline)))),
+        (
+            timeline::show_sign.run_if(shows_hud.and_then(|rewinder: Res<Rewinder>| rewinder.is_held())),
+            (timeline::drag_camera, timeline::show.run_if(shows_hud))
+                .chain()
+                .run_if(in_state(Mode::Timeline)),
+        )
+            .chain(),
         overlay::show.run_if(|switches: Res<Switches>| switches.figures),
         palette::show.run_if(in_state(Mode::Palette)),
         blueprints::show.run_if(in_state(Mode::Blueprints)),
@@ -104,6 +119,10 @@ pub fn plugin(app: &mut App) {
 
 fn shows_hud(mode: Res<State<Mode>>, switches: Res<Switches>) -> bool {
     !switches.bare && !mode.is_menu()
+}
+
+fn is_rewinding(rewinder: Res<Rewinder>) -> bool {
+    rewinder.is_active()
 }
 
 fn has_hands(game: Res<CurrentGame>) -> bool {

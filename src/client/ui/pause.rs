@@ -5,6 +5,7 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2};
 
 use super::theme::{self, PANEL};
+use super::timeline;
 use crate::client::common::{Mode, ModeSwitch};
 use crate::client::input::Labels;
 use crate::client::running::{Driver, QuitRequest};
@@ -22,7 +23,10 @@ pub fn show(
     let context = contexts.ctx_mut()?;
     let resume = theme::panel(context, "pause", Align2::CENTER_CENTER, PANEL, |ui| {
         ui.set_width(WIDTH);
-        ui.vertical_centered(|ui| ui.heading("Paused"));
+        let heading = ui.vertical_centered(|ui| ui.heading("Paused")).response.rect;
+        if timeline::button(ui, heading, driver.current()) {
+            mode.set(Mode::Timeline);
+        }
         ui.add_space(6.0);
         let controls = labels.summary();
         ui.columns(2, |columns| {

@@ -31,7 +31,7 @@ fn steer(
     let (mut context, mut input) = egui.into_inner();
     let (screen, modifiers) = (context.get_mut().viewport_rect(), default());
     let click = |pos, (button, pressed)| Event::PointerButton { pos, button, pressed, modifiers };
-    if !labels.has_gamepad() || mode.is_in_world() {
+    if !labels.has_gamepad() || !mode.has_pad_pointer() {
         // The buttons are released, or egui would go on holding the press that closed the panel.
         if pointer.0.take().is_some() {
             input.events.extend([Primary, Secondary].map(|button| click(screen.min, (button, false))));

@@ -97,6 +97,12 @@ impl Bursts {
         })
     }
 
+    /// Drops what has not happened yet at a time that the game has gone back to. The rest flies backwards with it.
+    fn forget_after(&mut self, now: f64) {
+        self.merges.retain(|&(_, time)| time <= now);
+        self.particles.retain(|particle| particle.born <= now);
+    }
+
     /// Adds particles. `shape` makes each from a plain particle at the position, and a random direction.
     fn scatter(
         &mut self,
@@ -262,6 +268,7 @@ fn note_events(
     for event in events.read() {
         match event.0 {
             Event::NewWorld => *bursts = Bursts::default(),
+            Event::Rewound => bursts.forget_after(now),
             Event::Merged(merge) => bursts.squirt(merge, now),
             Event::Broke(pos, block) => bursts.crumble(pos.bounds().centre(), 1.0, block, game.world(), now),
             Event::Chipped(place, block, size) => bursts.crumble(place, size, block, game.world(), now),

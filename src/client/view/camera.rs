@@ -5,11 +5,12 @@ use bevy::window::PrimaryWindow;
 use glam::DVec3;
 
 use super::chase::{BOOM, BOOM_RATE, BOOM_STEP, CLEARANCE, Chase};
+use super::free_camera::{self, FreeCamera};
 use super::recentring::recentre;
 use super::ride::{self, Ride};
 use super::seat_camera::{SeatCamera, SeatShot};
 use crate::client::common::{FrameSet, Mode};
-use crate::client::running::{CurrentGame, Moment, Switches};
+use crate::client::running::{CurrentGame, Moment, Rewinder, Switches};
 use crate::client::settings::Settings;
 use crate::game::{BoxKind, CABINET, Game, Machine, Stand};
 use crate::math::{Aabb, BlockPos, Frustum, Look, smoothstep};
@@ -34,9 +35,13 @@ const WATER_DIP: f64 = 0.1;
 const NEAR: f32 = 0.05;
 
 pub fn plugin(app: &mut App) {
-    let recentre = recentre.run_if(resource_exists::<Ride>.and_then(in_state(Mode::Playing)));
-    app.init_resource::<View>()
-        .add_systems(Update, (ride::follow_seat, follow_player, recentre).chain().in_set(FrameSet::Follow));
+    let is_live = |rewinder: Res<Rewinder>| !rewinder.is_active();
+    let recentre =
+        recentre.run_if(resource_exists::<Ride>.and_then(in_state(Mode::Playing)).and_then(is_live));
+    app.init_resource::<View>().add_systems(
+        Update,
+        (ride::follow_seat, free_camera::fly, follow_player, recentre).chain().in_set(FrameSet::Follow),
+    );
 }
 
 /// The camera in this frame. Everything is drawn relative to its eye.
@@ -92,6 +97,12 @@ struct Shot {
 }
 
 impl Shot {
+    fn along(look: Look, eye: DVec3, field: f32, world: &World) -> Self {
+        let [yaw, pitch] = [look.yaw, look.pitch].map(|degrees| degrees.to_radians() as f32);
+        let turn = Quat::from_euler(EulerRot::YXZ, -yaw, pitch, 0.0);
+        Self { eye: clear_of_the_surface(world, eye), turn, field: field.to_radians() }
+    }
+
     fn of_machine(machine: &Machine, world: &World) -> Self {
         let (middle, tilt, half_height) = match machine {
             Machine::FruitBox(fruit_box) => {
@@ -218,7 +229,7 @@ fn widening(game: &Game, ride: Option<&Ride>) -> f32 {
 
 fn follow_player(
     (game, moment, ride): (Res<CurrentGame>, Res<Moment>, Option<Res<Ride>>),
-    (settings, switches): (Res<Settings>, Res<Switches>),
+    (settings, switches, free): (Res<Settings>, Res<Switches>, Option<Res<FreeCamera>>),
     window: Single<&Window, With<PrimaryWindow>>,
     time: Res<Time<Real>>,
     mut view: ResMut<View>,
@@ -234,17 +245,11 @@ fn follow_player(
     rig.machine_shot = used.unwrap_or(rig.machine_shot);
 
     let (eye, look) = rig.follow(&game, &moment, (ride.as_deref(), &switches), elapsed, seconds);
-    let turn =
-        Quat::from_euler(EulerRot::YXZ, -look.yaw.to_radians() as f32, look.pitch.to_radians() as f32, 0.0);
-    let own = Shot {
-        eye: clear_of_the_surface(game.world(), eye),
-        turn,
-        field: (settings.field_of_view as f32 + rig.widening).to_radians(),
-    };
-    let Shot { eye, turn, field } = if rig.at_machine > 0.0 {
-        own.toward(rig.machine_shot, smoothstep(0.0, 1.0, rig.at_machine))
-    } else {
-        own
+    let own = Shot::along(look, eye, settings.field_of_view as f32 + rig.widening, game.world());
+    let Shot { eye, turn, field } = match &free {
+        Some(free) => Shot::along(free.look, free.eye, settings.field_of_view as f32, game.world()),
+        None if rig.at_machine > 0.0 => own.toward(rig.machine_shot, smoothstep(0.0, 1.0, rig.at_machine)),
+        None => own,
     };
 
     let size = window.physical_size().max(UVec2::ONE).as_vec2();
@@ -259,7 +264,7 @@ fn follow_player(
         spread,
         height: size.y,
         frustum: Frustum::new(eye, turn, spread),
-        boom: rig.boom,
+        boom: free.map_or(rig.boom, |free| free.eye.distance(moment.eye)),
         under_water: water_level(game.world(), eye).is_some_and(|level| eye.y < level),
     };
 }

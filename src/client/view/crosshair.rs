@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use crate::client::common::{FrameSet, Mode};
 use crate::client::input::Builder;
-use crate::client::running::{CurrentGame, Moment, PendingInput, Switches};
+use crate::client::running::{CurrentGame, Moment, PendingInput, Rewinder, Switches};
 use crate::game::{Aim, Game, Item, JointPreview, SEAT_REACH};
 use crate::math::BlockPos;
 use crate::physics::{JointId, JointKind};
@@ -100,11 +100,11 @@ impl ToolAim<'_> {
 
 fn take_aim(
     (game, moment, input): (Res<CurrentGame>, Res<Moment>, Res<PendingInput>),
-    (builder, switches): (Res<Builder>, Res<Switches>),
+    (builder, switches, rewinder): (Res<Builder>, Res<Switches>, Res<Rewinder>),
     mut crosshair: ResMut<Crosshair>,
 ) {
     let is_free = !game.has_no_hands() && game.grip().is_none() && matches!(*builder, Builder::Idle);
-    *crosshair = match is_free && !switches.bare {
+    *crosshair = match is_free && !switches.bare && !rewinder.is_active() {
         true => Crosshair::new(&game, &moment, input.is_held(Action::Sneak)),
         false => Crosshair::default(),
     };

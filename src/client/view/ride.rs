@@ -102,6 +102,7 @@ pub fn follow_seat(
     let wanted = seat.steering().map_or(0.0, |steering| steering.way.x);
     let mut steer = last.as_ref().map_or(wanted, |last| last.steer);
     steer.smooth_nudge(&wanted, STEERING_RATE, time.delta_secs());
-    let known = last.map(|last| last.vehicle).filter(|known| game.time() - known.surveyed < SURVEY_PERIOD);
+    let known =
+        last.map(|last| last.vehicle).filter(|known| (game.time() - known.surveyed).abs() < SURVEY_PERIOD);
     commands.insert_resource(Ride { steer, ..Ride::new(seat, &game, moment.toy_share, known) });
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::client::common::FrameSet;
 use crate::client::input::Builder;
-use crate::client::running::{CurrentGame, Switches};
+use crate::client::running::{CurrentGame, Rewinder, Switches};
 use crate::game::{Game, LONGEST_REACH};
 use crate::math::BlockPos;
 use crate::toys::BLOCKS_IN_A_PROP;
@@ -57,11 +57,11 @@ pub fn build_in_view(game: &Game) -> Option<BlockPos> {
 
 fn follow_wand(
     (game, builder, switches): (Res<CurrentGame>, Res<Builder>, Res<Switches>),
-    offered: Res<OfferedBuild>,
+    (offered, rewinder): (Res<OfferedBuild>, Res<Rewinder>),
     mut catch: ResMut<WandCatch>,
 ) {
     let (world, is_shown) = (game.world(), matches!(*builder, Builder::Idle) && !switches.bare);
-    let Some(target) = offered.0.or(game.wand_target()).filter(|_| is_shown) else {
+    let Some(target) = offered.0.or(game.wand_target()).filter(|_| is_shown && !rewinder.is_active()) else {
         return *catch = WandCatch::default();
     };
     let is_known =

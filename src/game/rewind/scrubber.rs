@@ -81,6 +81,13 @@ impl Scrubber {
         Some(events)
     }
 
+    /// The tick of the last frame before a tick that can be shown at once, if that is nearer than the moment on show.
+    pub fn nearest_ready(&self, tick: u64) -> Option<u64> {
+        let distance = self.shown.as_ref().map_or(u64::MAX, |shown| shown.ticks().abs_diff(tick));
+        let (&ready, _) = self.frames.range(..=tick).next_back()?;
+        (tick - ready < distance.min(FARTHEST_KEYFRAMES)).then_some(ready)
+    }
+
     /// Replays one tick towards the frame at a cursor, or else towards the next that going backwards will need. It says
     /// whether there was anything to do.
     pub fn work(&mut self, cursor: u64, timeline: &Timeline, present: &Game) -> bool {
@@ -93,7 +100,9 @@ impl Scrubber {
         let Some(&goal) = missing.first() else { return false };
 
         let mut playhead = self.take_playhead(goal, timeline, present);
-        if playhead.ticks() < goal {
+        // A keyframe that has just been restored may itself be one of the frames.
+        let is_due = plan.keeps(playhead.ticks()) && self.frame(playhead.ticks()).is_none();
+        if !is_due && playhead.ticks() < goal {
             timeline.advance(&mut playhead);
         }
         if plan.keeps(playhead.ticks()) {

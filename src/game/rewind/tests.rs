@@ -48,7 +48,7 @@ fn a_timeline_over_its_budget_holds_less_and_still_goes_back_exactly() {
     // 400 spheres of 192 bytes or more make a keyframe of over 75 KiB, so at most 13 fit.
     let seconds = timeline.held(&game) as u32 / 60;
     assert!((4..13 * 128 / 60).contains(&seconds), "{seconds}");
-    assert!(timeline.rewind(&mut game, 60 * (seconds + 1)).is_err());
+    assert!(timeline.is_cut_short() && timeline.rewind(&mut game, 60 * (seconds + 1)).is_err());
     timeline.rewind(&mut game, 60 * seconds).unwrap();
     assert_eq!(game.state_hash(), hashes[29 - seconds as usize]);
 }

@@ -41,6 +41,8 @@ pub(crate) struct Timeline {
     spacing: u64,
     /// No moment before this tick can be gone back to.
     horizon: u64,
+    /// Whether the budget, and not the reach, has dropped the last segment that was dropped.
+    is_cut_short: bool,
 }
 
 /// These methods record.
@@ -134,6 +136,7 @@ impl Timeline {
         while self.bytes() > self.budget
             || self.segments.get(1).is_some_and(|next| next.keyframe.tick() <= self.horizon)
         {
+            self.is_cut_short = self.segments.get(1).is_none_or(|next| next.keyframe.tick() > self.horizon);
             let dropped = self.segments.pop_front().map_or(0, |segment| segment.bytes());
             self.closed_bytes = self.closed_bytes.saturating_sub(dropped);
         }
@@ -150,6 +153,11 @@ impl Timeline {
     /// The tick of the earliest moment that is held.
     pub fn earliest(&self) -> Option<u64> {
         self.segments.front().map(|segment| segment.keyframe.tick().max(self.horizon))
+    }
+
+    /// Whether it holds less than it would with more memory.
+    pub fn is_cut_short(&self) -> bool {
+        self.is_cut_short && self.earliest().is_none_or(|earliest| earliest > self.horizon)
     }
 
     /// How many ticks the game can go back by.

@@ -43,6 +43,10 @@ fn scores(ui: &mut egui::Ui, fruit_box: &FruitBox, best: u64, icons: &Icons) {
         ui.label(RichText::new(number.to_string()).size(size).color(colour));
         ui.add_space(6.0);
     }
+    if fruit_box.has_been_rewound() {
+        ui.label(RichText::new("Rewound: this game sets no new best").size(13.0).color(ACCENT));
+        ui.add_space(6.0);
+    }
     ui.colored_label(FAINT, "Next");
     let (rect, _) = ui.allocate_exact_size(vec2(84.0, 84.0), Sense::hover());
     let margin = 4.0 * (5.0 - f32::from(fruit_box.next().number()));

@@ -125,6 +125,8 @@ fn begin_frame(
     for event in events.read() {
         match &event.0 {
             Event::NewWorld => *faces = Faces::default(),
+            // A mood follows from what has just happened to its toy, and none of that has happened now.
+            Event::Rewound => faces.moods.clear(),
             Event::Merged(merge) => faces.merged.extend(merge.child),
             _ => {}
         }
@@ -132,7 +134,7 @@ fn begin_frame(
     let time = game.toy_clock().ticks as f64 * TICK;
     let shown_time = time + f64::from(moment.toy_share - 1.0) * TICK;
     faces.passed = (time - faces.time) as f32;
-    faces.shown_passed = (shown_time - faces.shown_time) as f32;
+    faces.shown_passed = (shown_time - faces.shown_time).abs() as f32;
     (faces.time, faces.shown_time) = (time, shown_time);
     faces.in_hand = game.grip().map(|grip| grip.toy);
     faces.ball = game.ball().map(|ball| ball.id());

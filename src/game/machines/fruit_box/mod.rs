@@ -100,6 +100,11 @@ impl FruitBox {
         self.ending
     }
 
+    /// Whether this game has been rewound, and so sets no new best score.
+    pub fn has_been_rewound(&self) -> bool {
+        self.is_rewound
+    }
+
     /// How near the game is to ending at the line: 0 when no fruit is over it, and 1 at the end.
     pub fn danger(&self) -> f32 {
         self.fruits.values().max().map_or(0.0, |&ticks| ticks.min(PATIENCE) as f32 / PATIENCE as f32)

@@ -1,0 +1,161 @@
+//! Moves the picture through the past, while the key that rewinds is held or the timeline is open.
+//!
+//! The present is left as it is until the player goes on from a past moment. Replaying has a share of each frame, as
+//! ticks do, so in a very large scene rewinding slows down while frames go on.
+
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+
+use super::{Driver, Simulation};
+use crate::client::common::Mode;
+use crate::math::{TICK_RATE, smoothstep};
+
+/// Winding starts at the speed of play. Between these times it speeds up, s.
+const SPEEDING_UP: [f32; 2] = [2.0, 6.0];
+/// It ends this many times as fast.
+const TOP_SPEED: f32 = 4.0;
+/// A frame that is longer than this winds no farther than one of this length, s.
+const LONGEST_FRAME: f32 = 0.25;
+/// Replaying may take this long in any frame, or half of the frame if that is longer.
+const REPLAY_TIME: Duration = Duration::from_millis(10);
+/// For each tick that goes by, up to this many are replayed ahead of need. The scrubber's levels need no more.
+const REPLAYS_AHEAD: f64 = 4.0;
+
+/// How the player is looking at the past.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum RewindKind {
+    /// A key is held. Play goes on from where it is let go.
+    Held,
+    /// The timeline is open. Closing it returns to the present, unless the player chooses to play on.
+    Timeline,
+}
+
+/// Where the picture is in the past, and where the player wants it. Places are counted in ticks before the present.
+#[derive(Resource, Default)]
+pub struct Rewinder {
+    /// The way that the controls wind: −1 is backwards, and 1 is forwards.
+    pub winding: i8,
+    /// For how long they have, s.
+    wound_for: f32,
+    kind: Option<RewindKind>,
+    place: f64,
+    /// The place that the player has chosen on the timeline, until the picture gets there.
+    sought: Option<f64>,
+}
+
+impl Rewinder {
+    pub fn is_active(&self) -> bool {
+        self.kind.is_some()
+    }
+
+    pub fn is_held(&self) -> bool {
+        self.kind == Some(RewindKind::Held)
+    }
+
+    /// The place that the picture is at, or is on its way to.
+    pub fn cursor(&self) -> f64 {
+        self.sought.unwrap_or(self.place)
+    }
+
+    /// Sends the picture to the whole tick that is nearest to a place.
+    pub fn seek(&mut self, place: f64) {
+        self.sought = Some(place.round());
+    }
+
+    /// How many times as fast as play it is winding.
+    pub fn speed(&self) -> f32 {
+        1.0.lerp(TOP_SPEED, smoothstep(SPEEDING_UP[0], SPEEDING_UP[1], self.wound_for))
+    }
+
+    /// How far the picture is through the last tick of a moment that is some ticks before the present.
+    pub(super) fn share(&self, ticks_ago: u64) -> f32 {
+        (1.0 - (self.place - ticks_ago as f64)).clamp(0.0, 1.0) as f32
+    }
+
+    /// Gives the place that the picture should be at after a frame.
+    fn wind(&mut self, seconds: f32) -> f64 {
+        self.wound_for = if self.winding == 0 { 0.0 } else { self.wound_for + seconds };
+        let ticks = f32::from(self.winding) * self.speed() * seconds * TICK_RATE as f32;
+        let place = self.cursor() - f64::from(ticks);
+        self.sought = self.sought.map(|_| place);
+        place
+    }
+}
+
+impl Simulation<'_> {
+    /// Ends any rewinding, in the way that its kind ends by itself.
+    pub(super) fn stop_rewinding(&mut self) {
+        if self.rewinder.kind == Some(RewindKind::Timeline) {
+            self.show_place(0.0, Instant::now());
+        }
+        self.play_on_from_here();
+    }
+
+    pub(super) fn play_on_from_here(&mut self) {
+        if self.rewinder.is_active() {
+            let ticks = self.current.ticks_ago();
+            *self.rewinder = Rewinder::default();
+            self.current.resume_from_shown();
+            if ticks > 0 {
+                self.note_rewound(ticks);
+            }
+        }
+    }
+
+    /// Replays until it can show a place, or until a deadline. On the way to one that the player has chosen, it shows
+    /// how far it has come.
+    fn show_place(&mut self, place: f64, deadline: Instant) {
+        let (scrubber, timeline, present) = self.current.scrub();
+        let tick = present.ticks() - place as u64;
+        let mut events = scrubber.show(tick, timeline, present);
+        while events.is_none() && scrubber.work(tick, timeline, present) {
+            events = scrubber.show(tick, timeline, present);
+            if Instant::now() > deadline {
+                break;
+            }
+        }
+        if events.is_some() {
+            (self.rewinder.place, self.rewinder.sought) = (place, None);
+        } else if let Some(near) = scrubber.nearest_ready(tick).filter(|_| self.rewinder.sought.is_some()) {
+            self.rewinder.place = (present.ticks() - near) as f64;
+            events = scrubber.show(near, timeline, present);
+        }
+        self.announce_rewind(events.unwrap_or_default());
+    }
+
+    /// Replays up to some ticks that going on backwards from a place will need, or until a deadline.
+    fn replay_ahead(&mut self, place: f64, ticks: u32, deadline: Instant) {
+        let (scrubber, timeline, present) = self.current.scrub();
+        for _ in 0..ticks {
+            if Instant::now() > deadline || !scrubber.work(present.ticks() - place as u64, timeline, present)
+            {
+                break;
+            }
+        }
+    }
+}
+
+/// Starts or ends rewinding, and moves the picture by a frame.
+pub fn advance(mut driver: Driver, mode: Res<State<Mode>>, time: Res<Time<Real>>) {
+    let kind = match **mode {
+        Mode::Timeline => RewindKind::Timeline,
+        mode if mode.is_in_world() && driver.rewinder().winding < 0 => RewindKind::Held,
+        _ => return driver.simulation.stop_rewinding(),
+    };
+    // A job has read the present, and must put its result into that.
+    if !driver.rewinder().is_active() && driver.holds_time() {
+        return;
+    }
+    driver.commit_look();
+    let simulation = &mut driver.simulation;
+    simulation.rewinder.kind = Some(kind);
+
+    let deadline = Instant::now() + REPLAY_TIME.max(time.delta() / 2);
+    let wanted = simulation.rewinder.wind(time.delta_secs().min(LONGEST_FRAME));
+    let place = wanted.clamp(0.0, simulation.current.ticks_held() as f64);
+    let passed =
+        if simulation.rewinder.sought.is_some() { 0.0 } else { (place - simulation.rewinder.place).max(0.0) };
+    simulation.show_place(place, deadline);
+    simulation.replay_ahead(place, (REPLAYS_AHEAD * (passed + 1.0)) as u32, deadline);
+}
