@@ -77,7 +77,7 @@ fn memory(name: &str, mut game: Game) -> (f64, String) {
     let (timeline, game) = recorded(name, game, LENGTH, stand_by);
     let time = start.elapsed().as_secs_f64() * 1e3 / LENGTH;
 
-    let (mut scrubber, mut most_frames, mut most_resident) = (Scrubber::default(), 0, None);
+    let (mut scrubber, mut most_frames, mut most_resident) = (Scrubber::new(&timeline), 0, None);
     for tick in (game.ticks() - u64::from(ticks(5.0))..game.ticks()).rev() {
         while scrubber.work(tick, &timeline, &game) {}
         scrubber.show(tick, &timeline, &game);
@@ -98,7 +98,7 @@ fn memory(name: &str, mut game: Game) -> (f64, String) {
 
 /// Plays all of a recording backwards, and then jumps about in it, on one thread.
 fn scrub(name: &str, (timeline, game): (Timeline, Game)) -> (f64, String) {
-    let (held, mut scrubber, mut random) = (timeline.held(&game), Scrubber::default(), Random::new(1));
+    let (held, mut scrubber, mut random) = (timeline.held(&game), Scrubber::new(&timeline), Random::new(1));
     let bar = progress_bar(name, held);
     let (backwards, mut jumps) = on_threads(1, || {
         let backwards = milliseconds(|| {

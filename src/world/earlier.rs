@@ -62,6 +62,7 @@ impl World {
     pub(crate) fn bytes_beyond(&self, other: &Self) -> usize {
         let unsaved =
             if Arc::ptr_eq(&self.unsaved, &other.unsaved) { 0 } else { hash_map_bytes(&self.unsaved) };
-        unsaved + self.revisions.bytes_beyond(&other.revisions)
+        let water = self.water_bytes_beyond(other) + self.water.view_bytes_beyond(&other.water);
+        unsaved + water + self.revisions.bytes_beyond(&other.revisions)
     }
 }

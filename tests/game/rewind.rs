@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::rig::play;
 
 const EVERYTHING: &str = "show hash; show player; show toys; show joints; show score; show race; show crane; \
-    show channels; show day; show region -40 -9 -40 40 20 40;";
+    show channels; show day; show water -40 -9 -40 40 20 40; show region -40 -9 -40 40 20 40;";
 
 fn reports(script: &str) -> Vec<Value> {
     play("").run(script)
@@ -41,6 +41,12 @@ fn soft_props_joints_and_switches_go_back() {
     let start = "fill 2 0 -6 5 3 -4 wool; loosen 2 0 -6 5 3 -4 squish=0.5; blueprint windmill -12 0 -12; \
         set 0 0 -3 planks shape=door channel=red; jelly 0 3 3; join rope 1 world 3 3 -5 3 8 -5; wait 1";
     assert_goes_back(start, 2.0, "cut 1 4 2 -5 1 0 0; channel red on; wait 1; unjoin 1; time dusk; wait 1");
+}
+
+#[test]
+fn a_flood_goes_back_into_its_reservoir() {
+    assert_goes_back("scene dam; wait 1", 4.0, "blast 0 3 -15 5; wait 3; set 3 9 0 spout; undo; wait 1");
+    assert_goes_back("scene dam; channel blue on; wait 1.52", 1.0, "flowing off; wait 1");
 }
 
 #[test]

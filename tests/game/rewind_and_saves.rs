@@ -29,7 +29,7 @@ fn a_rewind_does_not_reach_back_before_the_world_was_opened() {
 #[test]
 fn a_rewound_game_or_run_is_still_marked_when_its_world_is_opened_again() {
     let folder = WorldFolder::new();
-    let before = &folder.run(&format!("scene fruit-box 7; {} wait 1; rewind 1; show score", drops(8)))[0];
+    let before = &folder.run(&format!("scene fruit-box 7; {} wait 1; show score; rewind 1", drops(8)))[0];
     let after = &folder.run(&format!("{} show score", drops(12)))[0];
     assert!(after["score"].as_u64() > before["score"].as_u64() && after["best"] == before["best"], "{after}");
     assert_eq!(folder.run("restart; wait 1; show score")[0]["best"], before["best"]);

@@ -9,6 +9,7 @@ mod long_commands;
 mod menus;
 mod picture;
 mod props;
+mod rewind;
 mod scenery;
 mod shapes;
 mod soft_props;

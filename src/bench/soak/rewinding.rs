@@ -9,11 +9,11 @@ use crate::storage::Autosave;
 use crate::world::Survey;
 
 /// The monkey edits little outside this box.
-const PLAYGROUND: BlockBox = BlockBox::new(BlockPos::new(-48, -16, -48), BlockPos::new(47, 31, 47));
+const NEAR_HOME: BlockBox = BlockBox::new(BlockPos::new(-48, -16, -48), BlockPos::new(47, 31, 47));
 
 /// The state's hash, and the blocks themselves, of which the hash has only a running sum.
 fn fingerprint(game: &Game) -> (u64, Vec<u64>) {
-    let chunks = PLAYGROUND.by_chunk().map(|(pos, _)| game.world().chunk(pos).digest(pos));
+    let chunks = NEAR_HOME.by_chunk().map(|(pos, _)| game.world().chunk(pos).digest(pos));
     (game.state_hash(), chunks.collect())
 }
 
@@ -29,7 +29,8 @@ struct Trial {
 impl Trial {
     fn new(seed: u64) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let new = || Game::new(Scene::Playground, seed);
+        // Every other game is by the dam, where water flows from the start.
+        let new = || Game::new([Scene::Playground, Scene::Dam][seed as usize % 2], seed);
         let (autosave, game, _) = Autosave::open_or_create(&folder.path().join("world"), new).unwrap();
         let moments = [(0, fingerprint(&game))].into();
         Self { timeline: Timeline::of(&game), game, autosave, moments, folder }
@@ -67,7 +68,7 @@ impl Trial {
     /// Undoes all that can be undone, and gives the state that this leaves.
     fn undo_all(&mut self) -> ((u64, Vec<u64>), Survey) {
         (0..40).for_each(|_| _ = self.timeline.apply(&mut self.game, Command::Undo));
-        (fingerprint(&self.game), self.game.world().survey(PLAYGROUND))
+        (fingerprint(&self.game), self.game.world().survey(NEAR_HOME))
     }
 
     /// The game in a copy of the world's file, after a save.
@@ -106,7 +107,7 @@ fn scrubbing_shows_each_moment_as_it_was_and_leaves_the_present_to_be_saved() {
     for seed in 10..13 {
         let (mut trial, mut random) = (Trial::new(seed), Random::new(seed));
         trial.play(seed, 12.0);
-        let (present, mut scrubber) = (fingerprint(&trial.game), Scrubber::default());
+        let (present, mut scrubber) = (fingerprint(&trial.game), Scrubber::new(&trial.timeline));
         let backwards = trial.moments.keys().rev().take(30).copied();
         let tour: Vec<u64> = backwards.chain((0..12).map(|_| trial.any_moment(&mut random))).collect();
         for &tick in &tour {

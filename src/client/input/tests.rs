@@ -327,7 +327,7 @@ fn a_dropped_world_joins_the_list_and_the_one_in_play_goes_on() {
 mod gamepad {
     use super::super::pad::PadEvent::*;
     use super::*;
-    use crate::client::running::PendingInput;
+    use crate::client::running::{PendingInput, Rewinder};
     use crate::client::settings::PadButton::{self, *};
 
     impl InputRig {
@@ -342,6 +342,17 @@ mod gamepad {
             self.app.world_mut().write_message_batch([Moved(stick, 0, right), Moved(stick, 1, forward)]);
             self.wait(seconds);
         }
+    }
+
+    #[test]
+    fn both_bumpers_rewind_and_leave_the_hotbar_as_it_was() {
+        let mut rig = InputRig::new("");
+        let slot = rig.game().hotbar().chosen();
+        let windings = [Pressed(LeftBumper), Pressed(RightBumper), Released(LeftBumper)].map(|event| {
+            rig.send(event);
+            rig.get::<Rewinder>().winding
+        });
+        assert_eq!((windings, rig.game().hotbar().chosen()), ([0, -1, 0], slot));
     }
 
     #[test]

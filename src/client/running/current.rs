@@ -92,7 +92,7 @@ impl CurrentGame {
 
     /// Starts a scrubber if there is none, and lends it out with what it reads.
     pub(super) fn scrub(&mut self) -> (&mut Scrubber, &Timeline, &Game) {
-        (self.scrubber.get_or_insert_default(), &self.timeline, &self.game)
+        (self.scrubber.get_or_insert_with(|| Scrubber::new(&self.timeline)), &self.timeline, &self.game)
     }
 
     /// Drops any scrubber, and makes the moment on show the present.

@@ -122,3 +122,67 @@ fn a_game_that_the_system_ends_without_asking_is_saved() {
     drop(app);
     assert_eq!(open(&folder, "world").world().block(BlockPos::new(5, 5, 5)), Block::GOLD);
 }
+
+fn hash(app: &App) -> u64 {
+    app.world().resource::<CurrentGame>().state_hash()
+}
+
+fn wind(app: &mut App, way: i8) {
+    app.world_mut().resource_mut::<Rewinder>().winding = way;
+}
+
+#[test]
+fn a_held_key_runs_the_picture_smoothly_backwards_and_play_goes_on_from_there() {
+    let (mut app, _folder) = timed_app("fruit 1 3 1 3; fruit 1 3 2 3; hold forward jump");
+    play(&mut app, 100 * FRAMES_A_TICK);
+    let seen = std::mem::take(&mut app.world_mut().resource_mut::<SeenEvents>().0);
+    assert!(seen.contains(&Event::Jumped) && seen.iter().any(|event| matches!(event, Event::Merged(_))));
+
+    wind(&mut app, -1);
+    let picture = |app: &mut App| {
+        app.update();
+        let moment = app.world().resource::<Moment>();
+        (moment.time, moment.feet)
+    };
+    let pictures: Vec<_> = (0..90 * FRAMES_A_TICK).map(|_| picture(&mut app)).collect();
+    for [(later, from), (earlier, to)] in pictures.array_windows() {
+        // A frame is 1/479 s, and the walker's jump is at under 10 m/s.
+        assert!(
+            (later - earlier - 1.0 / 479.0).abs() < 1e-5 && from.distance(*to) < 10.0 / 479.0,
+            "at {later}"
+        );
+    }
+    let seen = &app.world().resource::<SeenEvents>().0;
+    assert!(seen.iter().all(|event| matches!(event, Event::Rewound | Event::Teleported)), "{seen:?}");
+
+    wind(&mut app, 0);
+    play(&mut app, 40 * FRAMES_A_TICK);
+    let time = app.world().resource::<CurrentGame>().time();
+    let (twin, _folder) = app_after(&format!("fruit 1 3 1 3; fruit 1 3 2 3; hold forward jump; wait {time}"));
+    assert!((0.8..0.87).contains(&time) && hash(&app) == hash(&twin), "{time}");
+}
+
+#[test]
+fn the_timeline_scrubs_both_ways_and_changes_nothing_until_the_player_plays_on() {
+    let (mut app, _folder) = timed_app("hold forward");
+    play(&mut app, 100 * FRAMES_A_TICK);
+    let set_mode = |app: &mut App, mode| app.world_mut().resource_mut::<NextState<Mode>>().set(mode);
+    let seek = |app: &mut App, place: f64| {
+        set_mode(app, Mode::Timeline);
+        app.world_mut().resource_mut::<Rewinder>().seek(place);
+        while app.world().resource::<CurrentGame>().ticks_ago() != place as u64 {
+            app.update();
+        }
+        hash(app)
+    };
+    let [now, far, near] = [0.0, 90.0, 20.0].map(|place| seek(&mut app, place));
+    assert!(now != near && near != far);
+    set_mode(&mut app, Mode::Paused);
+    app.update();
+    assert_eq!([hash(&app), seek(&mut app, 90.0)], [now, far]);
+
+    app.world_mut().run_system_cached(|mut driver: Driver| driver.play_on_from_here()).unwrap();
+    set_mode(&mut app, Mode::Paused);
+    app.update();
+    assert_eq!((hash(&app), app.world().resource::<CurrentGame>().ticks_held()), (far, 10));
+}

@@ -22,7 +22,8 @@ pub(crate) use timeline::Timeline;
 /// A game can go back by at most this many seconds.
 pub(crate) const REWIND_SECONDS: f64 = 60.0;
 
-/// Rewinding takes at most 256 MiB. A timeline has this much of it, in bytes.
-const TIMELINE_BUDGET: usize = 168 << 20;
-/// A scrubber has this much. The rest is for the moment that is being worked out, and for errors in the estimates.
-const SCRUBBER_BUDGET: usize = 64 << 20;
+/// Rewinding takes at most 256 MiB. A timeline and a scrubber share this much of it, in bytes. The rest is for the buffers
+/// of the game that is being replayed, and for errors in the estimates.
+const MEMORY_BUDGET: usize = 228 << 20;
+/// A timeline takes at most this much, and a scrubber has whatever that leaves.
+const TIMELINE_BUDGET: usize = 112 << 20;

@@ -13,21 +13,22 @@
 use std::collections::BTreeMap;
 
 use super::timeline::FARTHEST_KEYFRAMES;
-use super::{SCRUBBER_BUDGET, Timeline};
+use super::{MEMORY_BUDGET, Timeline};
 use crate::game::{Event, Game};
 
 /// The ticks between the frames of each level, from the finest, and then the length of the coarsest level's blocks.
 type Strides = &'static [u64];
 
 /// The choices of levels, from the fastest to the one that needs the least memory.
-const LEVELS: [Strides; 7] = [
+const LEVELS: [Strides; 8] = [
     &[1, 32, FARTHEST_KEYFRAMES],
     &[1, 8, 32, FARTHEST_KEYFRAMES],
     &[1, 4, 16, 64, FARTHEST_KEYFRAMES],
-    &[2, 8, 32, FARTHEST_KEYFRAMES],
+    &[2, 8, 32, 128, FARTHEST_KEYFRAMES],
     &[4, 16, 64, FARTHEST_KEYFRAMES],
     &[16, 64, FARTHEST_KEYFRAMES],
-    &[64, FARTHEST_KEYFRAMES],
+    &[32, 128, FARTHEST_KEYFRAMES],
+    &[128, FARTHEST_KEYFRAMES],
 ];
 
 /// A view into the past of a game. Neither the game nor its timeline may change while it exists.
@@ -42,13 +43,12 @@ pub(crate) struct Scrubber {
     budget: usize,
 }
 
-impl Default for Scrubber {
-    fn default() -> Self {
-        Self::with_budget(SCRUBBER_BUDGET)
-    }
-}
-
 impl Scrubber {
+    /// Starts at the present.
+    pub fn new(timeline: &Timeline) -> Self {
+        Self::with_budget(MEMORY_BUDGET - timeline.bytes())
+    }
+
     pub(super) fn with_budget(budget: usize) -> Self {
         Self { shown: None, frames: BTreeMap::new(), playhead: None, frame_bytes: 1, budget }
     }

@@ -35,7 +35,7 @@ fn show(tick: u64, scrubber: &mut Scrubber, timeline: &Timeline, game: &Game) ->
 
 #[test]
 fn a_timeline_over_its_budget_holds_less_and_still_goes_back_exactly() {
-    const BUDGET: usize = 1 << 20;
+    const BUDGET: usize = 512 << 10;
     let mut game = orchard(20, false);
     let mut timeline = Timeline::with_budget(&game, BUDGET);
     let hashes: Vec<u64> = (0..30)
@@ -45,9 +45,9 @@ fn a_timeline_over_its_budget_holds_less_and_still_goes_back_exactly() {
             game.state_hash()
         })
         .collect();
-    // 400 spheres of 192 bytes or more make a keyframe of over 75 KiB, so at most 13 fit.
+    // 400 spheres of 192 bytes or more make a keyframe of over 75 KiB, so at most 6 fit.
     let seconds = timeline.held(&game) as u32 / 60;
-    assert!((4..13 * 128 / 60).contains(&seconds), "{seconds}");
+    assert!((4..6 * 256 / 60).contains(&seconds), "{seconds}");
     assert!(timeline.is_cut_short() && timeline.rewind(&mut game, 60 * (seconds + 1)).is_err());
     timeline.rewind(&mut game, 60 * seconds).unwrap();
     assert_eq!(game.state_hash(), hashes[29 - seconds as usize]);
@@ -92,10 +92,10 @@ fn a_timeline_without_a_budget_holds_nothing() {
 #[test]
 fn playing_backwards_never_waits_if_a_few_ticks_are_replayed_for_each() {
     // With plenty of memory a tick backwards takes one forwards. With little, it takes one for each level.
-    for (budget, allowance) in [(64 << 20, 2), (4 << 20, 4)] {
+    for (timeline_budget, budget, allowance) in [(64 << 20, 64 << 20, 2), (2 << 20, 6 << 20, 4)] {
         let mut game = orchard(20, false);
-        let mut timeline = Timeline::with_budget(&game, if allowance == 2 { 64 << 20 } else { 2 << 20 });
-        wait(12.0, &mut timeline, &mut game);
+        let mut timeline = Timeline::with_budget(&game, timeline_budget);
+        wait(20.0, &mut timeline, &mut game);
         let mut scrubber = Scrubber::with_budget(budget);
         while scrubber.work(game.ticks(), &timeline, &game) {}
         for tick in (timeline.earliest().unwrap()..game.ticks()).rev() {
@@ -112,12 +112,12 @@ fn a_scrubber_with_no_room_for_every_tick_skips_some() {
     let mut game = orchard(20, false);
     let mut timeline = Timeline::of(&game);
     wait(5.0, &mut timeline, &mut game);
-    let mut scrubber = Scrubber::with_budget(2 << 20);
+    let mut scrubber = Scrubber::with_budget(4 << 20);
     let mut shown: Vec<u64> = (0..300)
         .rev()
         .map(|tick| {
             show(tick, &mut scrubber, &timeline, &game);
-            assert!(scrubber.bytes() <= 2 << 20);
+            assert!(scrubber.bytes() <= 4 << 20);
             scrubber.shown().unwrap().ticks()
         })
         .collect();
@@ -136,7 +136,7 @@ fn going_back_or_forth_reports_the_blocks_and_lamps_that_differ_and_no_old_event
         wait(1.0, &mut timeline, &mut game);
         timeline.apply(&mut game, command).unwrap();
     }
-    let mut scrubber = Scrubber::default();
+    let mut scrubber = Scrubber::new(&timeline);
     let mut events_at = |tick| {
         while scrubber.work(tick, &timeline, &game) {}
         scrubber.show(tick, &timeline, &game).unwrap()
@@ -146,4 +146,22 @@ fn going_back_or_forth_reports_the_blocks_and_lamps_that_differ_and_no_old_event
     assert_eq!(events_at(61), [Event::Rewound]);
     assert_eq!(events_at(60), [Event::Rewound, lamp.clone()]);
     assert_eq!(events_at(180), [Event::Rewound, lamp, brick]);
+}
+
+#[test]
+fn going_back_reports_every_cell_whose_water_differs() {
+    let mut game = Game::new(Scene::Flat, 0);
+    game.apply(Command::Flowing(true)).unwrap();
+    game.apply(Command::Fill(BlockBox::new(BlockPos::new(5, 0, 5), BlockPos::new(9, 4, 9)), Block::WATER))
+        .unwrap();
+    let mut timeline = Timeline::of(&game);
+    wait(3.0, &mut timeline, &mut game);
+    let later = game.world().clone();
+    let events = timeline.rewind(&mut game, 170).unwrap();
+    let is_reported =
+        |pos| events.iter().any(|event| matches!(event, Event::WaterMoved(part) if part.contains(pos)));
+    let lawn = BlockBox::new(BlockPos::new(-20, 0, -20), BlockPos::new(35, 5, 35));
+    let differing: Vec<BlockPos> =
+        lawn.iter().filter(|&pos| game.world().block(pos) != later.block(pos)).collect();
+    assert!(differing.len() > 100 && differing.into_iter().all(is_reported));
 }

@@ -16,7 +16,7 @@ const REACH: u64 = ticks(REWIND_SECONDS) as u64;
 /// The least and the most ticks from one keyframe to the next. Keyframes that are closer together cost more time and
 /// memory, and those that are farther apart make a jump slower. Both are powers of two, as the scrubber expects.
 const CLOSEST_KEYFRAMES: u64 = 32;
-pub(super) const FARTHEST_KEYFRAMES: u64 = 128;
+pub(super) const FARTHEST_KEYFRAMES: u64 = 256;
 
 /// The error for a moment that is not held.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -43,6 +43,8 @@ pub(crate) struct Timeline {
     horizon: u64,
     /// Whether the budget, and not the reach, has dropped the last segment that was dropped.
     is_cut_short: bool,
+    /// Whether the last keyframe was over the budget by itself. Another is then not tried in every tick.
+    is_game_too_large: bool,
 }
 
 /// These methods record.
@@ -63,8 +65,7 @@ impl Timeline {
     /// Does what [`Game::step`] does.
     pub fn step<'g>(&mut self, game: &'g mut Game, input: &Input) -> &'g [Event] {
         self.record(game, || LogEntry::Tick(*input), |game| _ = game.step(input));
-        // A timeline that its commands have burst starts again at once. One that its keyframe bursts must not.
-        let starts_again = self.segments.is_empty() && self.spacing < FARTHEST_KEYFRAMES;
+        let starts_again = self.segments.is_empty() && !self.is_game_too_large;
         if self.budget > 0 && (starts_again || game.ticks().is_multiple_of(self.spacing)) {
             self.take_keyframe(game);
         }
@@ -129,6 +130,7 @@ impl Timeline {
         let affordable = (self.budget / 2 / size).max(1) as u64;
         self.spacing = (REACH / affordable).next_power_of_two().clamp(CLOSEST_KEYFRAMES, FARTHEST_KEYFRAMES);
         self.forget_oldest();
+        self.is_game_too_large = self.segments.is_empty();
     }
 
     /// Drops the segments that are out of reach, and then as many as the budget calls for.
@@ -217,7 +219,8 @@ impl Timeline {
         let changes = self.segments.iter().flat_map(|segment| segment.changes(a.min(b), a.max(b)));
         let mut seen = FxHashSet::default();
         let distinct = changes.filter(|&region| seen.insert(region));
-        [Event::Rewound].into_iter().chain(distinct.map(Event::BlocksChanged)).collect()
+        let water = to.world().water_differences(from.world()).into_iter().map(Event::WaterMoved);
+        [Event::Rewound].into_iter().chain(distinct.map(Event::BlocksChanged)).chain(water).collect()
     }
 
     fn index_at(&self, tick: u64) -> usize {

@@ -77,6 +77,16 @@ impl Water {
         chunk
     }
 
+    /// The memory of the kept chunks that another snapshot does not share, in bytes. It counts each as if it had been
+    /// asked for, so that it depends on the state alone.
+    pub(in crate::world) fn view_bytes_beyond(&self, other: &Self) -> usize {
+        /// This is a chunk with four bits for each block, and its masks.
+        const VIEW: usize = 32 << 10;
+        let is_shared =
+            |pos, wet: &WetChunk| other.chunks.get(pos).is_some_and(|it| Arc::ptr_eq(&it.view, &wet.view));
+        VIEW * self.chunks.iter().filter(|&(pos, wet)| !is_shared(pos, wet)).count()
+    }
+
     /// Takes note that a cell of a chunk has become wet or dry.
     pub(super) fn forget_view(&mut self, pos: ChunkPos) {
         self.chunks.entry(pos).and_modify(|wet| wet.view = Arc::default());
