@@ -128,7 +128,6 @@ impl<'w> WaterGrid<'w> {
     fn find_or_make(&mut self, tile: TilePos) -> Option<usize> {
         self.water.tiles.slot(tile).or_else(|| {
             let is_crowded = self.water.tiles.list().len() >= MOST_TILES;
-            self.ripples.is_hemmed_in |= is_crowded;
             (!is_crowded && tile.blocks().min().0.y <= WORLD.max().0.y).then(|| {
                 self.work += TILE_WORK;
                 self.water.add_tile(WaterTile::of_blocks(tile, self.world))
@@ -179,7 +178,7 @@ impl<'w> WaterGrid<'w> {
                 [Mark::Moving, Mark::Disturbed].into_iter().for_each(|it| cell.mark(it, true))
             });
             if !cell.is(Mark::Moving) {
-                self.water.due.push_back(Stream::at(base));
+                self.water.streams.push(Stream::at(base));
             }
         }
         base
@@ -227,7 +226,16 @@ impl<'w> WaterGrid<'w> {
                 break;
             }
             let added = left.min(FULL - cell.level());
-            self.change(pos, |cell| cell.set_level(cell.level() + added));
+            // A cell that was dry moves as what is under it does, until its stack is next planned.
+            let under =
+                (cell.level() == 0 && !cell.is(Mark::Floored)).then(|| self.get(pos.offset(IVec3::NEG_Y)));
+            self.change(pos, |cell| {
+                cell.set_level(cell.level() + added);
+                if let Some(under) = under {
+                    cell.current = under.current;
+                    cell.mark(Mark::Falling, under.level() < FULL || under.is(Mark::Falling));
+                }
+            });
             (left, pos) = (left - added, pos.offset(IVec3::Y));
         }
         if left < amount {
