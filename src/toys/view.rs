@@ -50,7 +50,7 @@ pub struct PropMeasures {
 }
 
 impl<'g> ToyView<'g> {
-    /// The toy's id, which no other toy in this world ever has.
+    /// The toy's id, which no other toy in this world ever has, unless a rewind takes this one's making back.
     pub fn id(&self) -> ToyId {
         ToyId(self.body.body().id)
     }

@@ -87,13 +87,15 @@ impl Simulation<'_> {
     /// Ends any rewinding, in the way that its kind ends by itself.
     pub(super) fn stop_rewinding(&mut self) {
         if self.rewinder.kind == Some(RewindKind::Timeline) {
-            self.show_place(0.0, Instant::now());
+            self.rewinder.seek(0.0);
         }
         self.play_on_from_here();
     }
 
+    /// Makes the moment at the cursor the present. If the picture has not got there yet, this waits until it has.
     pub(super) fn play_on_from_here(&mut self) {
         if self.rewinder.is_active() {
+            self.show_place(self.rewinder.cursor().clamp(0.0, self.current.ticks_held() as f64), None);
             let ticks = self.current.ticks_ago();
             *self.rewinder = Rewinder::default();
             self.current.resume_from_shown();
@@ -103,15 +105,15 @@ impl Simulation<'_> {
         }
     }
 
-    /// Replays until it can show a place, or until a deadline. On the way to one that the player has chosen, it shows
+    /// Replays until it can show a place, or until any deadline. On the way to one that the player has chosen, it shows
     /// how far it has come.
-    fn show_place(&mut self, place: f64, deadline: Instant) {
+    fn show_place(&mut self, place: f64, deadline: Option<Instant>) {
         let (scrubber, timeline, present) = self.current.scrub();
         let tick = present.ticks() - place as u64;
         let mut events = scrubber.show(tick, timeline, present);
         while events.is_none() && scrubber.work(tick, timeline, present) {
             events = scrubber.show(tick, timeline, present);
-            if Instant::now() > deadline {
+            if deadline.is_some_and(|deadline| Instant::now() > deadline) {
                 break;
             }
         }
@@ -156,6 +158,6 @@ pub fn advance(mut driver: Driver, mode: Res<State<Mode>>, time: Res<Time<Real>>
     let place = wanted.clamp(0.0, simulation.current.ticks_held() as f64);
     let passed =
         if simulation.rewinder.sought.is_some() { 0.0 } else { (place - simulation.rewinder.place).max(0.0) };
-    simulation.show_place(place, deadline);
+    simulation.show_place(place, Some(deadline));
     simulation.replay_ahead(place, (REPLAYS_AHEAD * (passed + 1.0)) as u32, deadline);
 }

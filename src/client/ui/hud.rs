@@ -303,6 +303,7 @@ fn status(game: &Game, labels: &Labels, held: &HeldActions) -> impl Iterator<Ite
                 labels.of(Control::Step)
             ))
         }),
+        clock.paused.then(|| note(format!("{} opens or closes the timeline", labels.of(Control::Timeline)))),
         (clock.slowdown > 1).then(|| {
             note(format!("Toys {} times slower: {} ends it", clock.slowdown, labels.of(Control::Slow)))
         }),

@@ -48,6 +48,7 @@ pub fn plugin(app: &mut App) {
         (theme::apply, icons::load).run_if(run_once),
         scale::fit,
         (
+            timeline::show_sign.run_if(|rewinder: Res<Rewinder>| rewinder.is_held()),
             home_marker::show,
             hud::show_points,
             hud::show_aiming.run_if(not(is_rewinding)),
@@ -68,13 +69,7 @@ pub fn plugin(app: &mut App) {
         (shape_strip::show.run_if(has_hands), machines::show)
             .chain()
             .run_if(shows_hud.and_then(not(in_state(Mode::Timeline)))),
-        (
-            timeline::show_sign.run_if(shows_hud.and_then(|rewinder: Res<Rewinder>| rewinder.is_held())),
-            (timeline::drag_camera, timeline::show.run_if(shows_hud))
-                .chain()
-                .run_if(in_state(Mode::Timeline)),
-        )
-            .chain(),
+        (timeline::drag_camera, timeline::show.run_if(shows_hud)).chain().run_if(in_state(Mode::Timeline)),
         overlay::show.run_if(|switches: Res<Switches>| switches.figures),
         palette::show.run_if(in_state(Mode::Palette)),
         blueprints::show.run_if(in_state(Mode::Blueprints)),

@@ -16,7 +16,7 @@ use crate::math::TICK;
 
 /// The widths of the panel, at most, and of the sign, in points.
 const PANEL_WIDTH: f32 = 1000.0;
-const SIGN_WIDTH: f32 = 300.0;
+const SIGN_WIDTH: f32 = 262.0;
 /// The bar has a mark every so many seconds.
 const MARK_PERIOD: usize = 10;
 /// The colours of the bar: where nothing is held, where the past is, and where playing on would forget it.
@@ -86,7 +86,7 @@ pub fn button(ui: &mut egui::Ui, row: egui::Rect, game: &CurrentGame) -> bool {
 fn reach(game: &CurrentGame) -> String {
     let seconds = game.ticks_held() as f64 * TICK;
     match game.is_timeline_cut_short() {
-        true => format!("Only {seconds:.0} s of a scene this large fit in memory"),
+        true => format!("Only {seconds:.0} s fit in memory"),
         false => format!("{seconds:.0} s are held"),
     }
 }
@@ -107,7 +107,7 @@ pub fn show(
         ui.horizontal(|ui| {
             heading(ui, bar, driver.current());
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                if ui.button(format!("Play on from here ({})", labels.of(Control::PlayOn))).clicked() {
+                if ui.button(format!("Play from here ({})", labels.of(Control::PlayOn))).clicked() {
                     driver.play_on_from_here();
                     mode.set(Mode::Playing);
                 }
@@ -122,30 +122,29 @@ pub fn show(
         if let Some(seconds) = bar.slider(ui) {
             driver.rewinder().seek(seconds / TICK);
         }
-        ui.horizontal_wrapped(|ui| {
-            ui.label(hints(&labels));
-            ui.colored_label(FAINT, format!("  ·   {}", reach(driver.current())));
-        });
+        ui.add(egui::Label::new(hints(&labels)).wrap());
     });
     Ok(())
 }
 
 fn heading(ui: &mut egui::Ui, bar: TimeBar, game: &CurrentGame) {
+    ui.spacing_mut().item_spacing.x = 12.0;
     let time = if bar.cursor == 0.0 { "Now".to_owned() } else { format!("{:.2} s ago", bar.cursor) };
     ui.label(RichText::new(time).size(22.0).color(ACCENT));
+    ui.colored_label(FAINT, reach(game));
     if let Some(machine) = game.machine() {
-        ui.label(format!("  Score {}", machine.score()));
+        ui.label(format!("Score {}", machine.score()));
     }
 }
 
 fn hints(labels: &Labels) -> String {
-    let winding = format!("{}, {}", labels.of(Control::Earlier), labels.of(Control::Later));
-    let looking = if labels.has_gamepad() { "Right stick" } else { "A drag" };
+    let [earlier, later] = [Control::Earlier, Control::Later].map(|control| labels.of(control));
     theme::in_a_row(&[
-        (&winding, "wind"),
+        (&earlier, "winds back"),
+        (&later, "winds on"),
         (&labels.scrolling(), "steps"),
         (&labels.walking(), "flies"),
-        (looking, "looks"),
+        (if labels.has_gamepad() { "Right stick" } else { "Dragging" }, "looks round"),
     ])
 }
 
@@ -158,7 +157,9 @@ pub fn drag_camera(
     let context = contexts.ctx_mut()?;
     let screen = context.viewport_rect();
     let area = egui::Area::new(egui::Id::new("picture")).order(egui::Order::Background).fixed_pos(screen.min);
-    let drag = area.show(context, |ui| ui.allocate_rect(screen, Sense::DRAG).drag_delta()).inner;
+    let picture = area.show(context, |ui| ui.allocate_rect(screen, Sense::DRAG)).inner;
+    // The first frame of a drag also has the pointer's way to where it was pressed.
+    let drag = if picture.drag_started() { egui::Vec2::ZERO } else { picture.drag_delta() };
     let up = if settings.invert_y { drag.y } else { -drag.y };
     input.turn += DVec2::new(drag.x.into(), up.into()) * DRAG_TURN * f64::from(settings.sensitivity) / 100.0;
     Ok(())
@@ -167,10 +168,9 @@ pub fn drag_camera(
 /// Shows that the game is running backwards, and how far it can go.
 pub fn show_sign(mut contexts: EguiContexts, game: Res<CurrentGame>, rewinder: Res<Rewinder>) -> Result {
     let (context, bar) = (contexts.ctx_mut()?, TimeBar::new(&game, rewinder.cursor()));
-    let screen = context.viewport_rect();
-    glow(&context.layer_painter(egui::LayerId::background()), screen);
+    glow(&context.layer_painter(egui::LayerId::background()), context.viewport_rect());
     let area = egui::Area::new(egui::Id::new("rewinding")).interactable(false).fade_in(false);
-    area.anchor(Align2::CENTER_TOP, [0.0, 0.14 * screen.height()]).show(context, |ui| {
+    area.anchor(Align2::LEFT_TOP, [GAP; 2]).show(context, |ui| {
         theme::frame(SHEER_PANEL).show(ui, |ui| {
             let (sign, _) = ui.allocate_exact_size(vec2(SIGN_WIDTH, 48.0), Sense::hover());
             let (painter, font) = (ui.painter(), egui::FontId::proportional(22.0));

@@ -247,7 +247,7 @@ fn follow_player(
     let (eye, look) = rig.follow(&game, &moment, (ride.as_deref(), &switches), elapsed, seconds);
     let own = Shot::along(look, eye, settings.field_of_view as f32 + rig.widening, game.world());
     let Shot { eye, turn, field } = match &free {
-        Some(free) => Shot::along(free.look, free.eye, settings.field_of_view as f32, game.world()),
+        Some(free) => Shot::along(free.look, free.eye, free.field, game.world()),
         None if rig.at_machine > 0.0 => own.toward(rig.machine_shot, smoothstep(0.0, 1.0, rig.at_machine)),
         None => own,
     };

@@ -23,6 +23,8 @@ const CLEARANCE: f64 = 0.12;
 pub struct FreeCamera {
     pub eye: DVec3,
     pub look: Look,
+    /// The vertical field of view, degrees.
+    pub field: f32,
     velocity: DVec3,
 }
 
@@ -31,7 +33,7 @@ impl FreeCamera {
     fn at(view: &View) -> Self {
         let (yaw, pitch, _) = view.turn.to_euler(EulerRot::YXZ);
         let look = Look { yaw: (-yaw.to_degrees()).into(), pitch: pitch.to_degrees().into() };
-        Self { eye: view.eye, look, velocity: DVec3::ZERO }
+        Self { eye: view.eye, look, field: 2.0 * view.spread.y.atan().to_degrees(), velocity: DVec3::ZERO }
     }
 }
 
@@ -46,7 +48,7 @@ pub fn fly(
     if **mode != Mode::Timeline || (camera.is_none() && !is_steered) {
         return camera.iter().for_each(|_| commands.remove_resource::<FreeCamera>());
     }
-    let FreeCamera { mut eye, look, velocity } =
+    let FreeCamera { mut eye, look, field, velocity } =
         camera.map_or_else(|| FreeCamera::at(&view), |camera| *camera);
     let look = Look { yaw: look.yaw + turn.x, pitch: (look.pitch + turn.y).clamp(-90.0, 90.0) };
 
@@ -58,5 +60,5 @@ pub fn fly(
     for axis in 0..3 {
         eye[axis] += blocks.sweep(Aabb::around(eye, CLEARANCE), axis, velocity[axis] * seconds);
     }
-    commands.insert_resource(FreeCamera { eye, look, velocity });
+    commands.insert_resource(FreeCamera { eye, look, field, velocity });
 }
