@@ -7,7 +7,7 @@ use crate::picture::{Picture, is_accent, is_grass, is_red};
 const SIGN: std::ops::Range<usize> = 24..50;
 const AHEAD: std::ops::Range<usize> = 250..300;
 /// A point near the left end of the timeline's bar.
-const LONG_AGO: [usize; 2] = [40, 515];
+const LONG_AGO: [usize; 2] = [40, 523];
 
 /// A game in which a red wall was built in front of the player a moment ago.
 fn with_a_new_wall() -> Window {
@@ -47,10 +47,8 @@ fn holding_the_key_takes_a_wall_away_and_play_goes_on_without_it() {
 fn the_timeline_scrubs_both_ways_and_its_camera_flies_without_the_player() {
     let mut window = with_a_new_wall();
     let go_back = |window: &Window| {
-        eventually("the wall has gone", || {
-            window.click_at(LONG_AGO[0], LONG_AGO[1]);
-            !shows_wall(&window.capture())
-        })
+        window.click_at(LONG_AGO[0], LONG_AGO[1]);
+        eventually("the wall has gone", || !shows_wall(&window.capture()))
     };
     window.send("key u");
     eventually("the timeline is open", || shows_handle(&window.capture()));

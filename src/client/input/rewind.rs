@@ -40,6 +40,10 @@ impl RewindInput {
         *self = Self::default();
     }
 
+    fn rewinds(&self) -> bool {
+        self.is_down(Control::Rewind) || self.is_chord_down
+    }
+
     fn is_down(&self, control: Control) -> bool {
         self.down.iter().any(|&(_, other)| other == control)
     }
@@ -72,7 +76,7 @@ impl Dispatcher<'_> {
             Control::Menu | Control::Hud | Control::Camera | Control::Figures | Control::FullScreen => {
                 return false;
             }
-            _ => return rewinder.is_active(),
+            _ => return in_timeline || (rewinder.is_active() && self.rewind.rewinds()),
         }
         true
     }
@@ -83,8 +87,7 @@ impl Dispatcher<'_> {
         if mode != Mode::Timeline {
             input.down.retain(|&(_, control)| control == Control::Rewind && mode.is_in_world());
         }
-        let rewinds = input.is_down(Control::Rewind) || input.is_chord_down;
         self.driver.rewinder().winding =
-            if rewinds { -1 } else { input.way(Control::Later, Control::Earlier) };
+            if input.rewinds() { -1 } else { input.way(Control::Later, Control::Earlier) };
     }
 }

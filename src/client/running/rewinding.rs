@@ -119,7 +119,9 @@ impl Simulation<'_> {
         }
         if events.is_some() {
             (self.rewinder.place, self.rewinder.sought) = (place, None);
-        } else if let Some(near) = scrubber.nearest_ready(tick).filter(|_| self.rewinder.sought.is_some()) {
+        } else if self.rewinder.sought.is_some()
+            && let Some(near) = scrubber.nearest_ready(tick, timeline, present)
+        {
             self.rewinder.place = (present.ticks() - near) as f64;
             events = scrubber.show(near, timeline, present);
         }

@@ -63,7 +63,8 @@ impl TimeBar {
 
     /// Shows it with its marks, and gives the time that the pointer is pressed on, if any.
     fn slider(self, ui: &mut egui::Ui) -> Option<f64> {
-        let (area, response) = ui.allocate_exact_size(vec2(ui.available_width(), 44.0), Sense::DRAG);
+        let (area, response) =
+            ui.allocate_exact_size(vec2(ui.available_width(), 44.0), Sense::CLICK | Sense::DRAG);
         let track = egui::Rect::from_min_size(area.min + vec2(16.0, 10.0), vec2(area.width() - 32.0, 10.0));
         self.paint(ui.painter(), track);
         for seconds in (0..=REWIND_SECONDS as u32).step_by(MARK_PERIOD) {

@@ -82,9 +82,10 @@ impl Scrubber {
     }
 
     /// The tick of the last frame before a tick that can be shown at once, if that is nearer than the moment on show.
-    pub fn nearest_ready(&self, tick: u64) -> Option<u64> {
-        let distance = self.shown.as_ref().map_or(u64::MAX, |shown| shown.ticks().abs_diff(tick));
-        let (&ready, _) = self.frames.range(..=tick).next_back()?;
+    pub fn nearest_ready(&self, tick: u64, timeline: &Timeline, present: &Game) -> Option<u64> {
+        let distance = self.shown().unwrap_or(present).ticks().abs_diff(tick);
+        let mut before = self.frames.range(..=tick).rev().map(|(&ready, _)| ready);
+        let ready = before.find(|&ready| self.frame_tick(ready, timeline) == ready)?;
         (tick - ready < distance.min(FARTHEST_KEYFRAMES)).then_some(ready)
     }
 
