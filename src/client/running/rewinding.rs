@@ -20,7 +20,7 @@ const LONGEST_FRAME: f32 = 0.25;
 /// Replaying may take this long in any frame, or half of the frame if that is longer.
 const REPLAY_TIME: Duration = Duration::from_millis(10);
 /// For each tick that goes by, up to this many are replayed ahead of need. The scrubber's levels need no more.
-const REPLAYS_AHEAD: f64 = 4.0;
+const REPLAYS_AHEAD: f64 = 5.0;
 
 /// How the player is looking at the past.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -23,7 +23,7 @@ pub(crate) use timeline::Timeline;
 pub(crate) const REWIND_SECONDS: f64 = 60.0;
 
 /// Rewinding takes at most 256 MiB. A timeline and a scrubber share this much of it, in bytes. The rest is for the buffers
-/// of the game that is being replayed, and for errors in the estimates.
-const MEMORY_BUDGET: usize = 228 << 20;
+/// of the game that is being replayed, and for the gaps that the allocator leaves between frames.
+const MEMORY_BUDGET: usize = 192 << 20;
 /// A timeline takes at most this much, and a scrubber has whatever that leaves.
-const TIMELINE_BUDGET: usize = 112 << 20;
+const TIMELINE_BUDGET: usize = 96 << 20;

@@ -170,7 +170,8 @@ impl Scrubber {
     }
 }
 
-/// Which frames to have round a cursor. Each level has those of the cursor's block, and of the block before it.
+/// Which frames to have behind a cursor. Each level has those of the cursor's block. Once the last of those has been
+/// passed, it also has those of the block before.
 #[derive(Clone, Copy)]
 struct FramePlan {
     strides: Strides,
@@ -180,17 +181,18 @@ struct FramePlan {
 }
 
 impl FramePlan {
-    /// The most frames that some levels need at once. Two of each level's are also those of the level above, and each
-    /// may have a replay to go on with.
+    /// The most frames that some levels need at once. A level has two blocks of them, less the one that has been passed
+    /// and the two of the level above, and it may have a replay to go on with.
     fn most_frames(strides: Strides) -> usize {
-        strides.array_windows().map(|[stride, block]| (2 * block / stride - 1) as usize).sum::<usize>() + 2
+        strides.array_windows().map(|[stride, block]| (2 * block / stride - 2) as usize).sum::<usize>() + 3
     }
 
     fn keeps(self, tick: u64) -> bool {
-        self.strides.array_windows().any(|&[stride, block]| {
-            let is_near = (tick / block..=tick / block + 1).contains(&(self.cursor / block));
-            is_near && tick >= self.earliest && (tick.is_multiple_of(stride) || tick == self.earliest)
-        })
+        let is_on_level = |&[stride, block]: &[u64; 2]| {
+            let first_block = ((self.cursor + stride) / block).saturating_sub(1);
+            tick / block >= first_block && (tick.is_multiple_of(stride) || tick == self.earliest)
+        };
+        (self.earliest..=self.cursor).contains(&tick) && self.strides.array_windows().any(is_on_level)
     }
 
     /// The ticks to keep from the cursor backwards, which is the order that they are needed in.

@@ -92,7 +92,7 @@ fn a_timeline_without_a_budget_holds_nothing() {
 #[test]
 fn playing_backwards_never_waits_if_a_few_ticks_are_replayed_for_each() {
     // With plenty of memory a tick backwards takes one forwards. With little, it takes one for each level.
-    for (timeline_budget, budget, allowance) in [(64 << 20, 64 << 20, 2), (2 << 20, 6 << 20, 4)] {
+    for (timeline_budget, budget, allowance) in [(64 << 20, 64 << 20, 2), (2 << 20, 5 << 20, 5)] {
         let mut game = orchard(20, false);
         let mut timeline = Timeline::with_budget(&game, timeline_budget);
         wait(20.0, &mut timeline, &mut game);
@@ -112,12 +112,12 @@ fn a_scrubber_with_no_room_for_every_tick_skips_some() {
     let mut game = orchard(20, false);
     let mut timeline = Timeline::of(&game);
     wait(5.0, &mut timeline, &mut game);
-    let mut scrubber = Scrubber::with_budget(4 << 20);
+    let mut scrubber = Scrubber::with_budget(3600 << 10);
     let mut shown: Vec<u64> = (0..300)
         .rev()
         .map(|tick| {
             show(tick, &mut scrubber, &timeline, &game);
-            assert!(scrubber.bytes() <= 4 << 20);
+            assert!(scrubber.bytes() <= 3600 << 10);
             scrubber.shown().unwrap().ticks()
         })
         .collect();
