@@ -1,5 +1,6 @@
 //! What it costs to record a game, and to go back in it.
 
+use std::collections::BTreeSet;
 use std::time::Instant;
 
 use super::{Benchmark, Pit, SECONDS, milliseconds, on_threads, progress_bar, resident_bytes};
@@ -71,6 +72,7 @@ fn record(name: &str) -> (f64, String) {
 /// Records a little over a minute, and then plays the last seconds backwards, on all threads.
 fn memory(name: &str, mut game: Game) -> (f64, String) {
     const LENGTH: f64 = REWIND_SECONDS + 2.0;
+    const BACKWARDS: f64 = 5.0;
     // The game's own buffers have their full size by then.
     (0..ticks(3.0)).for_each(|_| _ = game.step(&Input::default()));
     let (before, start) = (resident_bytes(), Instant::now());
@@ -78,18 +80,21 @@ fn memory(name: &str, mut game: Game) -> (f64, String) {
     let time = start.elapsed().as_secs_f64() * 1e3 / LENGTH;
 
     let (mut scrubber, mut most_frames, mut most_resident) = (Scrubber::new(&timeline), 0, None);
-    for tick in (game.ticks() - u64::from(ticks(5.0))..game.ticks()).rev() {
+    let mut shown = BTreeSet::new();
+    for tick in (game.ticks() - u64::from(ticks(BACKWARDS))..game.ticks()).rev() {
         while scrubber.work(tick, &timeline, &game) {}
         scrubber.show(tick, &timeline, &game);
+        shown.extend(scrubber.shown().map(Game::ticks));
         (most_frames, most_resident) =
             (most_frames.max(scrubber.bytes()), most_resident.max(resident_bytes()));
     }
     let resident = most_resident.zip(before).map(|(most, before)| most.saturating_sub(before));
     let findings = format!(
-        "holds {:.1} s in {:.0} MiB, and {:.0} MiB more to scrub{}",
+        "holds {:.1} s in {:.0} MiB, and {:.0} MiB more to scrub at {:.0} pictures a second{}",
         timeline.held(&game) as f64 * TICK,
         mebibytes(timeline.bytes()),
         mebibytes(most_frames),
+        shown.len() as f64 / BACKWARDS,
         resident
             .map_or(String::new(), |bytes| format!("; resident memory grows by {:.0} MiB", mebibytes(bytes)))
     );
