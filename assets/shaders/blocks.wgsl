@@ -123,14 +123,17 @@ fn lit(in: BlockVertex, corner: Corner) -> BlockPixel {
     return lit_corner(corner, levels_of(in), tint_of(in), glows(in), in.origin_and_opacity.w);
 }
 
+// Merged faces meet in T-junctions. Growing each by a sliver of a pixel seals the cracks there.
+fn sealed(corner: Corner) -> vec4<f32> {
+    return scene.to_clip * vec4(corner.at + corner.outwards * (0.04 * scene.pixel * length(corner.at)), 1.0);
+}
+
 fn lit_corner(corner: Corner, levels: vec2<f32>, tint: vec3<f32>, is_glowing: bool, opacity: f32) -> BlockPixel {
     let faint = glimmer(corner.at) * (0.75 + 0.25 * corner.normal.y + 0.1 * abs(corner.normal.z));
     let light = select((light_on(corner.normal, levels) + faint) * corner.shade, vec3(1.1), is_glowing);
     let fogged = fog(corner.at);
-    // Merged faces meet in T-junctions. Growing each by a sliver of a pixel seals the cracks there.
-    let grown = corner.at + corner.outwards * (0.04 * scene.pixel * length(corner.at));
     return BlockPixel(
-        scene.to_clip * vec4(grown, 1.0),
+        sealed(corner),
         tint * light * (1.0 - fogged),
         fog_colour(corner.at) * fogged,
         corner.uv,
@@ -225,38 +228,4 @@ fn distant_face(in: BlockVertex) -> Tinted {
     let pixel = lit(in, corner);
     let texel = textureLoad(block_textures, vec2(0, i32(corner.outwards.y < 0.0)), corner.layer, 3);
     return Tinted(pixel.clip, shaded(pixel, texel).rgb);
-}
-
-struct WaterPixel {
-    @builtin(position) clip: vec4<f32>,
-    @location(0) gain_and_u: vec4<f32>,
-    @location(1) sky_and_v: vec4<f32>,
-    @location(2) at_and_fog: vec4<f32>,
-    @location(3) @interpolate(flat) layer: u32,
-    @location(4) open: f32,
-}
-
-@vertex
-fn water_face(in: BlockVertex) -> WaterPixel {
-    let corner = of_face(in);
-    let pixel = lit(in, corner);
-    // Only a level face under the open sky reflects the sky.
-    let open = abs(corner.normal.y) * saturate(f32(in.packed.y & 63u) / 48.0);
-    return WaterPixel(pixel.clip, vec4(pixel.gain, corner.uv.x), vec4(fog_colour(corner.at), corner.uv.y), vec4(corner.at, fog(corner.at)), corner.layer, open);
-}
-
-// Water is clear from above, and reflects the sky and the sun at a grazing angle. A texel's alpha holds the tilt of
-// its ripple.
-@fragment
-fn water(in: WaterPixel) -> @location(0) vec4<f32> {
-    let drift = floor(scene.time * 2.0 + floor(in.sky_and_v.w * 4.0) * 0.25) / 16.0;
-    let texel = textureSample(block_textures, block_sampler, vec2(in.gain_and_u.w + drift, in.sky_and_v.w), in.layer);
-    let way = normalize(in.at_and_fog.xyz);
-    let grazing = (1.0 - abs(way.y)) * in.open;
-    let mirror = 0.42 * grazing * grazing * grazing * grazing;
-    let aim = dot(vec3(way.x, -way.y, way.z), scene.sun);
-    let glint = in.open * saturate((aim - 0.985) * 66.0 + texel.a * 4.0 - 3.6) * saturate((aim - 0.94) * 20.0);
-    let fogged = in.at_and_fog.w;
-    let sky = in.sky_and_v.rgb * mix(mirror * (0.2 + texel.a) + scene.sunlight * (1.5 * glint), vec3(1.0), fogged);
-    return vec4(linear(texel.rgb) * in.gain_and_u.rgb * (1.0 - mirror) + sky, max(0.56 + 0.36 * grazing * grazing, fogged));
 }

@@ -27,6 +27,8 @@ struct Scene {
     // The colour that a low sun adds to the sky round it, and the direction to that sun.
     glow: vec3<f32>,
     glow_way: vec3<f32>,
+    // The place of the eye in the world, wrapped round so that it stays small.
+    eye: vec3<f32>,
 }
 
 @group(0) @binding(0) var<uniform> scene: Scene;
@@ -36,6 +38,7 @@ struct Scene {
 @group(0) @binding(4) var toy_sampler: sampler;
 // This sampler is like `block_sampler`, but it does not repeat.
 @group(0) @binding(5) var glass_sampler: sampler;
+@group(0) @binding(6) var ripple_texture: texture_2d<f32>;
 
 const TAU = 6.2831853;
 

@@ -14,6 +14,7 @@ mod soak;
 mod soft_props;
 mod tick_times;
 mod water;
+mod water_meshing;
 
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
@@ -69,6 +70,7 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
         .chain(soft_props::BENCHMARKS.map(|(name, _)| name))
         .chain(chains::BENCHMARKS.map(|(name, _)| name))
         .chain(water::BENCHMARKS.map(|(name, _)| name))
+        .chain(water_meshing::BENCHMARKS.map(|(name, _)| name))
         .chain(building::BENCHMARKS.map(|(name, _)| name))
         .chain(flight::BENCHMARKS.map(|(name, _)| name))
 }
@@ -85,6 +87,7 @@ pub(crate) fn run(chosen: Option<&str>, mut table: impl Write) -> io::Result<()>
         &soft_props::BENCHMARKS,
         &chains::BENCHMARKS,
         &water::BENCHMARKS,
+        &water_meshing::BENCHMARKS,
     ]
     .concat();
     let in_plain_time = [&building::BENCHMARKS[..], &flight::BENCHMARKS].concat();

@@ -75,8 +75,23 @@ impl CellMask {
     }
 
     pub fn insert(&mut self, cell: IVec3) {
-        self.0[(cell.y + 1) as usize * PADDED + (cell.z + 1) as usize] |=
-            1 << (cell.x + Neighbourhood::MARGIN as i32);
+        self.set(cell, true);
+    }
+
+    /// Adds a cell, or removes it.
+    #[inline]
+    pub fn set(&mut self, cell: IVec3, is_in: bool) {
+        let (row, bit) =
+            ((cell.y + 1) as usize * PADDED + (cell.z + 1) as usize, cell.x + Neighbourhood::MARGIN as i32);
+        self.0[row] = self.0[row] & !(1 << bit) | u64::from(is_in) << bit;
+    }
+
+    /// The heights at which it has any cell.
+    pub fn layers(&self) -> impl Iterator<Item = i32> {
+        let has_any = |rows: &[u64]| {
+            rows.iter().any(|bits| bits >> (Neighbourhood::MARGIN - 1) & ((1 << PADDED) - 1) != 0)
+        };
+        (-1..).zip(self.0.chunks(PADDED)).filter(move |(_, rows)| has_any(rows)).map(|(y, _)| y)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = IVec3> {

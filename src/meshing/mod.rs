@@ -11,6 +11,7 @@ mod shading;
 mod shapes;
 mod textures;
 mod vertex;
+mod water;
 
 use std::ops::Range;
 
@@ -33,6 +34,9 @@ pub(crate) use shapes::{ShapeGroup, ShapeMesh, ShapeRanges, shape_position};
 pub(crate) use textures::{TextureFace, TextureLayer};
 use vertex::FaceStyle;
 pub(crate) use vertex::{Quad, position};
+#[cfg(feature = "client")]
+pub(crate) use water::water_surface_at;
+pub(crate) use water::{WaterMesh, WaterPart};
 
 const SIZE: usize = CHUNK_SIZE as usize;
 /// No mesh has more quads than this, which is every face of every block of a chunk.

@@ -157,6 +157,7 @@ pub fn hides(front: Block, behind: Block) -> bool {
     }
 }
 
-fn is_in_chunk(cell: IVec3) -> bool {
+#[inline]
+pub fn is_in_chunk(cell: IVec3) -> bool {
     BlockPos(cell).chunk() == ChunkPos(IVec3::ZERO)
 }

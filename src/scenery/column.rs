@@ -2,6 +2,7 @@
 
 use glam::{IVec2, IVec3};
 
+use super::drainage::DrainedLand;
 use crate::math::{Aabb, ChunkPos};
 use crate::meshing::{ChunkMesh, PartRanges, ShapeRanges, position, shape_position};
 use crate::world::{ChunkLight, Neighbourhood, Part, WORLD, World, column_blocks};
@@ -42,7 +43,7 @@ pub struct UploadedMesh<M> {
 
 impl<M> MeshedColumn<M> {
     pub fn new(world: &World, place: IVec2, options: &MeshOptions<M>) -> Self {
-        let neighbourhood = Neighbourhood::new(world, place);
+        let neighbourhood = DrainedLand::new(world).neighbourhood(place);
         let chunks = || column_blocks(place).by_chunk().map(|(pos, _)| pos);
         let chunk = |pos: ChunkPos| {
             LitChunk::new(&neighbourhood, pos, ChunkLight::new(&neighbourhood, pos.0.y), options)

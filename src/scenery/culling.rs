@@ -57,6 +57,8 @@ pub(crate) struct VisibleChunk<'s, M> {
     distance: f64,
     detail: DetailDistances,
     shows_caves: bool,
+    /// Whether its water is drawn from a mesh of flowed water instead.
+    has_flowed: bool,
     /// The corners of its bounding box, relative to the eye.
     span: [Vec3; 2],
 }
@@ -78,6 +80,7 @@ impl<M: Send + 'static> Scenery<M> {
                     detail: self.detail,
                     // The player may see right through the dark under a building, and a curtain would block that.
                     shows_caves: distance < cave_sight || !column.is_untouched,
+                    has_flowed: self.water.is_shown(uploaded.pos),
                     span: [uploaded.bounds.min, uploaded.bounds.max].map(|corner| view.offset_to(corner)),
                 });
             }
@@ -125,6 +128,8 @@ impl<M> VisibleChunk<'_, M> {
         }
         draw(BlockPass::GlassShapes, shape_ranges.of(ShapeGroup::Glass));
         draw(BlockPass::Glass, ranges.whole(MeshPart::Glass));
-        draw(BlockPass::Water, ranges.whole(MeshPart::Water));
+        if !self.has_flowed {
+            draw(BlockPass::Water, ranges.whole(MeshPart::Water));
+        }
     }
 }

@@ -2,10 +2,13 @@
 //! graphics API.
 //!
 //! Workers generate, light and mesh whole columns of chunks, starting with those that are nearest and in view. An edit
-//! is lit and meshed on the calling thread, so that it shows in the frame that made it.
+//! is lit and meshed on the calling thread, so that it shows in the frame that made it. Water that flows has meshes
+//! of its own, which are made there too.
 
 mod column;
 mod culling;
+mod drainage;
+mod water;
 
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -16,11 +19,13 @@ use rustc_hash::FxHashMap;
 use crate::math::{Aabb, BlockBox, BlockPos, CHUNK_SIZE, ChunkPos, Frustum};
 use crate::meshing::{ChunkMesh, chunks_showing};
 use crate::task::locked;
-use crate::world::{Neighbourhood, WORLD, World, chunks_lit_by, column_blocks};
+use crate::world::{WORLD, World, chunks_lit_by, column_blocks};
 use column::{MeshOptions, MeshedColumn};
 #[cfg(feature = "client")]
 pub(crate) use culling::BlockPass;
 pub(crate) use culling::DetailDistances;
+use drainage::{Drainage, DrainedLand};
+use water::{FlowedWater, VisibleWater};
 
 /// The least and the greatest view distance, in metres. The world keeps chunks loaded a little farther out than that.
 pub(crate) const VIEW_DISTANCES: std::ops::RangeInclusive<f64> = 32.0..=320.0;
@@ -34,6 +39,9 @@ const SLACK: f64 = 28.0;
 /// a later frame once `REMESH_TIME` has passed.
 const AT_ONCE: usize = 8;
 const REMESH_TIME: Duration = Duration::from_micros(2500);
+/// Water is meshed for an eighth of the time that the last frame took, within these limits. So it keeps its pace where the
+/// drawing is slow.
+const WATER_TIMES: [Duration; 2] = [Duration::from_millis(2), Duration::from_millis(8)];
 
 /// Why a chunk is out of date. The more urgent reason comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,6 +57,9 @@ pub(crate) struct Scenery<M> {
     jobs: FxHashMap<IVec2, Arc<Mutex<Option<MeshedColumn<M>>>>>,
     /// The chunks that an edit has affected since their column's job began.
     stale: FxHashMap<ChunkPos, StaleReason>,
+    water: FlowedWater,
+    drainage: Drainage,
+    last_update: Instant,
     /// The distance to the nearest column that is wanted and not ready, in metres.
     gap: f64,
     workers: rayon::ThreadPool,
@@ -68,6 +79,9 @@ impl<M: Send + 'static> Scenery<M> {
             columns: FxHashMap::default(),
             jobs: FxHashMap::default(),
             stale: FxHashMap::default(),
+            water: FlowedWater::default(),
+            drainage: Drainage::default(),
+            last_update: Instant::now(),
             gap: 0.0,
             workers: workers.build().expect("threads can be started"),
             detail,
@@ -77,7 +91,7 @@ impl<M: Send + 'static> Scenery<M> {
 
     /// Forgets every column, so that another world can be shown.
     pub fn clear(&mut self) {
-        (self.columns, self.jobs, self.stale, self.gap) = Default::default();
+        (self.columns, self.jobs, self.stale, self.water, self.drainage, self.gap) = Default::default();
     }
 
     pub fn note_edit(&mut self, world: &World, region: BlockBox) {
@@ -86,18 +100,36 @@ impl<M: Send + 'static> Scenery<M> {
         if !region.grown(CHUNK_SIZE / 2).columns().any(is_shown) {
             return;
         }
-        for pos in chunks_lit_by(world, region) {
+        for pos in chunks_lit_by(region, DrainedLand::new(world).chunks()) {
             self.stale.entry(pos).or_insert(StaleReason::Light);
         }
         self.stale.extend(chunks_showing(region).map(|pos| (pos, StaleReason::Blocks)));
     }
 
+    /// Takes note that levels or currents have changed in a box.
+    pub fn note_water(&mut self, region: BlockBox) {
+        self.water.note_move(region);
+        self.drainage.note_move(region);
+    }
+
     /// Brings the scenery up to date with the view and with edits. Call it once a frame.
     pub fn update(&mut self, world: &World, view: &Frustum, view_distance: f64) {
-        self.collect_finished();
+        self.collect_finished(world);
         self.drop_beyond(view.eye, view_distance + SLACK);
         self.queue_missing(world, view, view_distance + AHEAD);
+        self.follow_drainage(world);
         self.remesh_stale(world, view.eye);
+        self.remesh_water(world, view);
+    }
+
+    /// The meshes of flowed water that are in view, from far to near.
+    pub fn water_in_view(&self, view: &Frustum, view_distance: f64) -> Vec<VisibleWater<'_>> {
+        self.water.in_view(view, view_distance)
+    }
+
+    /// How many times new meshes of water have been shown.
+    pub fn water_sweeps(&self) -> u64 {
+        self.water.sweeps()
     }
 
     /// The distance from the eye within which every column is ready, in metres.
@@ -107,7 +139,10 @@ impl<M: Send + 'static> Scenery<M> {
 
     /// Whether every column that is wanted is ready and up to date.
     pub fn is_complete(&self) -> bool {
-        self.gap.is_infinite() && self.stale.is_empty()
+        self.gap.is_infinite()
+            && self.stale.is_empty()
+            && self.water.is_complete()
+            && self.drainage.is_complete()
     }
 
     /// The levels of sunlight and lamp light at a point. A point in a column that is not ready counts as under open
@@ -127,14 +162,19 @@ impl<M: Send + 'static> Scenery<M> {
 
     /// The memory that the light and the meshes hold, in bytes.
     pub fn bytes(&self) -> usize {
-        self.columns.values().map(MeshedColumn::bytes).sum()
+        self.columns.values().map(MeshedColumn::bytes).sum::<usize>() + self.water.bytes()
     }
 
     /// Takes in the columns that the workers have finished.
-    fn collect_finished(&mut self) {
+    fn collect_finished(&mut self, world: &World) {
         self.jobs.retain(|&place, slot| {
-            self.columns.extend(locked(slot).take().map(|column| (place, column)));
-            !self.columns.contains_key(&place)
+            let Some(column) = locked(slot).take() else { return true };
+            self.columns.insert(place, column);
+            for (pos, _) in column_blocks(place).by_chunk() {
+                self.water.note_chunk(world, pos);
+                self.drainage.note_chunk(world, pos);
+            }
+            false
         });
     }
 
@@ -142,8 +182,11 @@ impl<M: Send + 'static> Scenery<M> {
     fn drop_beyond(&mut self, eye: DVec3, reach: f64) {
         self.jobs.retain(|&place, _| column_distance(place, eye) < reach);
         self.columns.retain(|&place, _| column_distance(place, eye) < reach);
-        let is_kept = |place: IVec2| self.columns.contains_key(&place) || self.jobs.contains_key(&place);
-        self.stale.retain(|&pos, _| is_kept(pos.0.xz()) && is_within_heights(pos));
+        let is_wanted = |place: IVec2| self.columns.contains_key(&place) || self.jobs.contains_key(&place);
+        let is_kept = |pos: ChunkPos| is_wanted(pos.0.xz()) && is_within_heights(pos);
+        self.stale.retain(|&pos, _| is_kept(pos));
+        self.water.keep_only(is_kept);
+        self.drainage.keep_only(is_kept);
     }
 
     /// Queues the most urgent of the columns within reach that are missing. One that is out of view counts as three
@@ -180,9 +223,30 @@ impl<M: Send + 'static> Scenery<M> {
         });
     }
 
+    /// Has the light catch up with stored water that has drained away, or come back.
+    fn follow_drainage(&mut self, world: &World) {
+        for region in self.drainage.changes(world) {
+            for pos in
+                chunks_lit_by(region, DrainedLand::new(world).chunks()).filter(|&pos| is_within_heights(pos))
+            {
+                self.stale.entry(pos).or_insert(StaleReason::Light);
+            }
+        }
+    }
+
+    fn remesh_water(&mut self, world: &World, view: &Frustum) {
+        let now = Instant::now();
+        let frame = now - std::mem::replace(&mut self.last_update, now);
+        let light_of = |pos: ChunkPos| self.columns.get(&pos.0.xz())?.light(pos.0.y);
+        self.water.update(world, view, now + (frame / 8).clamp(WATER_TIMES[0], WATER_TIMES[1]), light_of);
+    }
+
     /// Lights and meshes the stale chunks, the most urgent and nearest first, for as long as the frame can spare.
     fn remesh_stale(&mut self, world: &World, eye: DVec3) {
-        let start = Instant::now();
+        if self.stale.is_empty() {
+            return;
+        }
+        let (start, mut land) = (Instant::now(), DrainedLand::new(world));
         let mut due: Vec<(ChunkPos, StaleReason)> =
             self.stale.iter().map(|(&pos, &why)| (pos, why)).collect();
         due.retain(|(pos, _)| self.columns.contains_key(&pos.0.xz()));
@@ -196,11 +260,12 @@ impl<M: Send + 'static> Scenery<M> {
             if let Some(column) = self.columns.get_mut(&pos.0.xz()) {
                 column.is_untouched &= world.is_untouched(pos);
                 column.refresh(
-                    &Neighbourhood::new(world, pos.0.xz()),
+                    &land.neighbourhood(pos.0.xz()),
                     pos,
                     why == StaleReason::Blocks,
                     &self.options,
                 );
+                self.water.note_chunk(world, pos);
             }
             self.stale.remove(&pos);
         }

@@ -11,7 +11,7 @@ use glam::{IVec3, Vec2, Vec3, Vec3Swizzles};
 
 use super::barriers::{Barriers, wide_cells, wide_place};
 use super::{
-    Appearance, BitRows, Block, BlockShape, DIRECTIONS, MaskKind, Neighbourhood, WORLD, World,
+    Appearance, BitRows, Block, BlockShape, Chunk, DIRECTIONS, MaskKind, Neighbourhood, WORLD,
     direction_index,
 };
 use crate::math::{BlockBox, BlockPos, CHUNK_SIZE, ChunkPos};
@@ -177,8 +177,9 @@ impl ChunkLight {
             .is_some_and(|barriers| barriers[Self::index(local)] >> direction_index(way) & 1 != 0)
     }
 
+    /// The light in a cell, unless it is opaque.
     #[inline]
-    fn open_at(&self, local: IVec3) -> Option<Light> {
+    pub fn open_at(&self, local: IVec3) -> Option<Light> {
         let cell = self.cells[Self::index(local)];
         (cell != Self::OPAQUE).then_some(Light { sun: cell & 15, lamp: cell >> 4 })
     }
@@ -325,23 +326,27 @@ fn flood(opaque: &[u64], barriers: Option<&Barriers>, sources: Vec<(Vec<u64>, u8
 
 /// The chunks whose light may differ once the blocks in a box have changed. They are those near the box, and those near
 /// the beams of sunlight that go down from it.
-pub(crate) fn chunks_lit_by(world: &World, edit: BlockBox) -> impl Iterator<Item = ChunkPos> {
+pub(crate) fn chunks_lit_by(
+    edit: BlockBox,
+    mut chunks: impl FnMut(ChunkPos) -> Arc<Chunk>,
+) -> impl Iterator<Item = ChunkPos> {
     let base = BlockBox::new(edit.min(), BlockPos(edit.max().0.with_y(edit.min().0.y)));
-    let lowest = base.by_chunk().map(|(_, part)| lowest_beam(world, part)).min().unwrap_or(edit.min().0.y);
+    let lowest =
+        base.by_chunk().map(|(_, part)| lowest_beam(&mut chunks, part)).min().unwrap_or(edit.min().0.y);
     let shaft = edit.union(BlockPos(edit.min().0.with_y(lowest)).into());
     // The extra cell is for stairs beside the box, which may have turned a corner.
     shaft.grown(i32::from(BRIGHTEST) + 1).by_chunk().map(|(pos, _)| pos)
 }
 
 /// The lowest height that a beam of sunlight could reach below a level patch of one chunk.
-fn lowest_beam(world: &World, patch: BlockBox) -> i32 {
+fn lowest_beam(mut chunks: impl FnMut(ChunkPos) -> Arc<Chunk>, patch: BlockBox) -> i32 {
     let low = patch.min().local().as_usizevec3();
     let high = patch.max().local().as_usizevec3();
     let mut beams = vec![u32::MAX >> (SIZE - 1 - high.x + low.x) << low.x; high.z - low.z + 1];
-    let mut blocks = world.reader();
     let ends = |&y: &i32| {
         let at = BlockPos(patch.min().0.with_y(y));
-        let shade = &blocks.chunk(at.chunk()).masks().rows(MaskKind::Shade)[at.local().y as usize][low.z..];
+        let chunk = chunks(at.chunk());
+        let shade = &chunk.masks().rows(MaskKind::Shade)[at.local().y as usize][low.z..];
         beams.iter_mut().zip(shade).for_each(|(beam, shade)| *beam &= !shade);
         beams.iter().all(|&beam| beam == 0)
     };

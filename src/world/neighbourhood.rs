@@ -31,9 +31,12 @@ impl Neighbourhood {
     pub const MARGIN: usize = SIZE / 2;
 
     pub fn new(world: &World, column: IVec2) -> Self {
+        Self::of(column, |pos| world.chunk(pos))
+    }
+
+    pub fn of(column: IVec2, mut chunk: impl FnMut(ChunkPos) -> Arc<Chunk>) -> Self {
         let layer = |y| {
-            [-1, 0, 1]
-                .map(|z| [-1, 0, 1].map(|x| world.chunk(ChunkPos::in_column(column + IVec2::new(x, z), y))))
+            [-1, 0, 1].map(|z| [-1, 0, 1].map(|x| chunk(ChunkPos::in_column(column + IVec2::new(x, z), y))))
         };
         Self { layers: HEIGHTS.map(layer).collect() }
     }

@@ -106,7 +106,7 @@ impl Texel {
         self.tones(6, 4, 2, [0x76797f, 0x83868c, 0x8e9197, 0x9b9ea3])
     }
 
-    /// The shader reads the alpha of water as the tilt of a ripple.
+    /// This is the water of icons and previews. In the world it is drawn from the [ripples](super::ripples).
     fn water(self) -> Colour {
         let ripple = (self.patch(5, 4, 2) * self.patch(18, 2, 1) * 4.0).floor() / 3.0;
         hex(0x2478c8).lerp(hex(0x4a9ce0), ripple).with_w(0.68 + 0.24 * ripple)

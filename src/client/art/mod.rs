@@ -12,6 +12,7 @@ pub mod likeness;
 pub mod models;
 mod patterns;
 mod plants;
+pub mod ripples;
 pub mod toys;
 
 use bevy::color::{ColorToComponents, ColorToPacked, LinearRgba, Srgba};

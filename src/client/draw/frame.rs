@@ -19,6 +19,8 @@ const HAZE: [f32; 2] = [0.1, 2.0];
 const SKY_GRID: u32 = 32;
 /// The shaders' time repeats after this long, s.
 const TIME_PERIOD: f64 = 64.0;
+/// The patterns on water repeat after this far, m. It must equal `WORLD_PERIOD` in `water.wgsl`.
+const WORLD_PERIOD: f64 = 4096.0;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<DrawList>().add_systems(Update, describe_scene.in_set(FrameSet::Draw));
@@ -60,7 +62,11 @@ pub enum Layer {
     JointOutline,
     /// The joint that a click would make.
     JointGhost,
+    /// Still water, and then the surface of water that has flowed.
     Water,
+    FlowedWater,
+    Falls,
+    Spray,
     Glass,
     GlassShapes,
     PropGlass,
@@ -73,7 +79,7 @@ pub enum Layer {
 }
 
 impl Layer {
-    pub const ALL: [Self; 35] = {
+    pub const ALL: [Self; 38] = {
         use Layer::*;
         [
             Toys,
@@ -102,6 +108,9 @@ impl Layer {
             JointOutline,
             JointGhost,
             Water,
+            FlowedWater,
+            Falls,
+            Spray,
             Glass,
             GlassShapes,
             PropGlass,
@@ -224,6 +233,7 @@ pub struct SceneUniform {
     /// Sunlight, skylight, lamplight, zenith, horizon and glow.
     colours: [Vec4; 6],
     glow_way: Vec4,
+    eye: Vec4,
 }
 
 fn describe_scene(
@@ -248,6 +258,7 @@ fn describe_scene(
         colours: [sunlight, skylight, daylight.lamplight, zenith, horizon, glow]
             .map(|colour| colour.extend(0.0)),
         glow_way: (daylight.heavens * Vec3::X).extend(0.0),
+        eye: view.eye.rem_euclid(glam::DVec3::splat(WORLD_PERIOD)).as_vec3().extend(0.0),
     };
     gpu.queue.write_buffer(&gpu.scene, 0, bytemuck::bytes_of(&scene));
     frame.draws.push(DrawCall {

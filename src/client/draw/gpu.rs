@@ -150,6 +150,7 @@ fn bindings(
         TextureViewDimension::CubeArray,
         &art::toys::cube_maps(),
     );
+    let ripples = texture(art::ripples::SIZE, 1, TextureViewDimension::D2, &art::ripples::texture());
     let from_afar = if quality.smooth_textures { FilterMode::Linear } else { FilterMode::Nearest };
     let crisp = sampler(FilterMode::Nearest, from_afar, AddressMode::Repeat);
     let clamped = sampler(FilterMode::Nearest, from_afar, AddressMode::ClampToEdge);
@@ -166,6 +167,7 @@ fn bindings(
         (toys.0, BindingResource::TextureView(&toys.1)),
         (SAMPLER_SLOT, BindingResource::Sampler(&smooth)),
         (SAMPLER_SLOT, BindingResource::Sampler(&clamped)),
+        (ripples.0, BindingResource::TextureView(&ripples.1)),
     ];
     let layout = layout(device, slots.each_ref().map(|slot| slot.0));
     let group = group(device, &layout, slots.map(|slot| slot.1));

@@ -24,6 +24,7 @@ mod soft_props;
 mod solids;
 mod terrain;
 mod toys;
+mod water;
 mod xray;
 
 use bevy::prelude::*;
@@ -68,6 +69,7 @@ pub fn plugin(app: &mut App) {
         pass::plugin,
         interface::plugin,
         terrain::plugin,
+        water::plugin,
         sky::plugin,
         ghost::plugin,
     ));

@@ -25,6 +25,13 @@ macro_rules! shader {
 const BLOCKS: Shader = shader!("blocks.wgsl", attributes![0 => Uint32x2], attributes![1 => Float32x4]);
 const SHAPES: Shader =
     shader!("blocks.wgsl" "shapes.wgsl", attributes![0 => Uint32x4], attributes![1 => Float32x4]);
+const STILL_WATER: Shader =
+    shader!("blocks.wgsl" "water.wgsl", attributes![0 => Uint32x2], attributes![1 => Float32x4]);
+const FLOWED_WATER: Shader = shader!(
+    "blocks.wgsl" "water.wgsl",
+    attributes![0 => Sint16x4, 1 => Snorm8x4, 2 => Snorm8x4, 3 => Unorm8x4],
+    attributes![4 => Float32x4]
+);
 const PROP_PLACE: [wgpu::VertexAttribute; 3] = attributes![1 => Float32x4, 2 => Float32x4, 3 => Float32x4];
 const PROP_BLOCKS: Shader =
     shader!("blocks.wgsl" "shapes.wgsl" "props.wgsl", attributes![0 => Uint32x2], PROP_PLACE);
@@ -99,7 +106,10 @@ pub fn pipeline(gpu: &Gpu, layer: Layer, format: wgpu::TextureFormat) -> wgpu::R
         Layer::XRay => (TOYS, usual, Blending::Alpha, one_side),
         Layer::Jellies => (TOYS, usual, Blending::AlphaWithDepth, one_side),
         Layer::Outline => (TOYS, ["outline", "tinted"], Blending::Opaque, Some(wgpu::Face::Front)),
-        Layer::Water => (BLOCKS, ["water_face", "water"], Blending::Alpha, both_sides),
+        Layer::Water => (STILL_WATER, ["still_face", "still"], Blending::Alpha, both_sides),
+        Layer::FlowedWater => (FLOWED_WATER, ["flowing_face", "flowing"], Blending::Alpha, both_sides),
+        Layer::Falls => (FLOWED_WATER, ["fall_face", "fall"], Blending::Alpha, both_sides),
+        Layer::Spray => (FLOWED_WATER, ["spray_drop", "spray"], Blending::Alpha, both_sides),
         Layer::Glass => (BLOCKS, ["glass_face", "glass"], Blending::Alpha, one_side),
         Layer::GlassShapes => (SHAPES, ["glass_shape", "glass"], Blending::Alpha, one_side),
         Layer::Preview => (BLOCKS, ["face", "clear"], Blending::AlphaWithDepth, one_side),
@@ -150,7 +160,7 @@ pub fn pipeline(gpu: &Gpu, layer: Layer, format: wgpu::TextureFormat) -> wgpu::R
             ),
             depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
             stencil: default(),
-            bias: if layer == Layer::Water { BEHIND } else { default() },
+            bias: if matches!(layer, Layer::Water | Layer::FlowedWater) { BEHIND } else { default() },
         }),
         multisample: wgpu::MultisampleState { count: *samples, ..default() },
         fragment: Some(wgpu::FragmentState {

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::frame::{Buffers, DrawList, Layer};
 use super::gpu::{Gpu, StreamBuffer};
+use super::water::WaterBuffers;
 use crate::client::common::FrameSet;
 use crate::client::running::{CurrentGame, GameEvent};
 use crate::client::view::{Quality, View};
@@ -44,6 +45,7 @@ impl ChunkBuffers {
 #[derive(Resource)]
 pub struct TerrainMeshes {
     pub scenery: Scenery<ChunkBuffers>,
+    pub(super) water: WaterBuffers,
     /// How many chunks and quads the last frame drew.
     pub chunks_drawn: usize,
     pub quads_drawn: usize,
@@ -58,7 +60,7 @@ impl FromWorld for TerrainMeshes {
             world.resource::<Quality>().detail,
             move |mesh| ChunkBuffers::new(&gpu, mesh),
         );
-        Self { scenery, chunks_drawn: 0, quads_drawn: 0 }
+        Self { scenery, water: default(), chunks_drawn: 0, quads_drawn: 0 }
     }
 }
 
@@ -72,7 +74,11 @@ fn keep_up(
     let world = game.world();
     for event in events.read() {
         match event.0 {
-            Event::NewWorld => terrain.scenery.clear(),
+            Event::NewWorld => {
+                terrain.scenery.clear();
+                terrain.water = default();
+            }
+            Event::WaterMoved(region) => terrain.scenery.note_water(region),
             Event::BlocksChanged(region) => terrain.scenery.note_edit(world, region),
             _ => {}
         }

@@ -13,6 +13,7 @@ use crate::client::running::{CurrentGame, Moment, Switches};
 use crate::client::settings::Settings;
 use crate::game::{BoxKind, CABINET, Game, Machine, Stand};
 use crate::math::{Aabb, BlockPos, Frustum, Look, smoothstep};
+use crate::meshing::water_surface_at;
 use crate::player::FLY;
 use crate::world::{Block, Hull, World};
 
@@ -191,13 +192,17 @@ fn room_behind(world: &World, from: DVec3, back: DVec3, limit: f64) -> f64 {
         .map_or(limit, |length| length - BOOM_STEP)
 }
 
-/// The height that the water in a point's cell is drawn up to, if there is any.
+/// The height that the water at a point is drawn up to, if there is any.
 fn water_level(world: &World, point: DVec3) -> Option<f64> {
+    if let Some(surface) = water_surface_at(world, point) {
+        return Some(surface);
+    }
     let cell = BlockPos::containing(point);
     let above = world.block(cell.offset(IVec3::Y));
     let dip =
         if world.reader().is_wet(cell.offset(IVec3::Y)) || above.is_opaque() { -1.0 } else { WATER_DIP };
-    world.reader().is_wet(cell).then(|| cell.bounds().max.y - dip)
+    // The inside of a thin fall is not under water.
+    (world.wetness(cell).depth > 0.5).then(|| cell.bounds().max.y - dip)
 }
 
 /// Moves the eye a little away from the surface of water, which the near plane would otherwise cut open.

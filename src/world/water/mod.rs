@@ -11,7 +11,7 @@
 //! | [`levelling`] | carries pressure through full pipes, and flattens calm pools |
 //! | [`taps`] | runs spouts and drains |
 //! | [`edits`] | follows the blocks |
-//! | [`view`], [`queries`], [`ripples`] | show the water to the rest of the game |
+//! | [`view`], [`queries`], [`samples`], [`ripples`] | show the water to the rest of the game |
 
 mod cell;
 mod edits;
@@ -19,6 +19,7 @@ mod grid;
 mod levelling;
 mod queries;
 mod ripples;
+mod samples;
 mod streams;
 mod taps;
 mod tiles;
@@ -37,6 +38,7 @@ use grid::WaterGrid;
 use levelling::Reach;
 pub use queries::{WaterSurvey, Wetness};
 pub(crate) use ripples::Ripples;
+pub(crate) use samples::WaterSample;
 use streams::Stream;
 pub(crate) use taps::MOST_TAPS;
 use taps::Taps;

@@ -1,0 +1,100 @@
+//! What the mesher of water knows of one cell.
+
+use glam::Vec2;
+
+use crate::world::{Block, WaterSample};
+
+/// Water that is shallower than this is not drawn, in m. It is the depth of the film that a flood leaves behind.
+const DAMP: f32 = 1.0 / 200.0;
+/// A fall is drawn from this share of a cell. One spout gives that over a lip that is 50 blocks wide.
+const TRICKLE: f32 = 1.0 / 1000.0;
+/// A current is kept in steps of this many m/s. `water.wgsl` counts in the same way.
+pub const CURRENT_STEP: f32 = 1.0 / 16.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Filling {
+    #[default]
+    Dry,
+    /// Water that something bears.
+    Pool,
+    Fall,
+    /// A block that holds water, and hides it.
+    Wall,
+    /// One that holds water and lets it be seen, such as glass or a shape.
+    Screen,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Voxel {
+    /// The share of the cell that water fills, in 65,535ths.
+    level: u16,
+    current: [i8; 2],
+    pub filling: Filling,
+    /// Whether its water is not as the stored block says.
+    pub has_moved: bool,
+}
+
+impl Voxel {
+    pub const STILL: Self = Self { level: u16::MAX, ..Self::filled(Filling::Pool) };
+
+    pub const fn filled(filling: Filling) -> Self {
+        Self { level: 0, current: [0; 2], filling, has_moved: false }
+    }
+
+    pub fn of_block(block: Block) -> Self {
+        match block {
+            Block::WATER => Self::STILL,
+            _ if block.is_opaque() => Self::filled(Filling::Wall),
+            _ if block.admits_water() => Self::default(),
+            _ => Self::filled(Filling::Screen),
+        }
+    }
+
+    #[inline]
+    pub fn of_sample(WaterSample { depth, current, is_falling }: WaterSample) -> Self {
+        let filling = match is_falling {
+            true if depth >= TRICKLE => Filling::Fall,
+            false if depth >= DAMP => Filling::Pool,
+            _ => Filling::Dry,
+        };
+        let current = (current / CURRENT_STEP).to_array().map(|steps| steps as i8);
+        Self { level: (depth * f32::from(u16::MAX)) as u16, current, filling, has_moved: true }
+    }
+
+    /// The share of the cell that water fills. A dry cell may have a little.
+    #[inline]
+    pub fn depth(self) -> f32 {
+        f32::from(self.level) / f32::from(u16::MAX)
+    }
+
+    /// The velocity along X and Z, in m/s.
+    #[inline]
+    pub fn current(self) -> Vec2 {
+        Vec2::from(self.current.map(f32::from)) * CURRENT_STEP
+    }
+
+    #[inline]
+    pub fn is_full(self) -> bool {
+        self.level == u16::MAX
+    }
+
+    #[inline]
+    pub fn is_pool(self) -> bool {
+        self.filling == Filling::Pool
+    }
+
+    #[inline]
+    pub fn is_fall(self) -> bool {
+        self.filling == Filling::Fall
+    }
+
+    #[inline]
+    pub fn is_wet(self) -> bool {
+        matches!(self.filling, Filling::Pool | Filling::Fall)
+    }
+
+    #[inline]
+    pub fn is_closed(self) -> bool {
+        matches!(self.filling, Filling::Wall | Filling::Screen)
+    }
+}
