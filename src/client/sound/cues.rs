@@ -6,6 +6,7 @@ use super::contraptions::JointSounds;
 use super::hums::HumCue;
 use super::knocks::{Knocks, voice};
 use super::synth::{Sound, SoundMaterial};
+use super::water::WaterSounds;
 use crate::game::{Event, Form, Game};
 use crate::math::BlockPos;
 use crate::physics::JointKind;
@@ -45,6 +46,7 @@ impl SoundCue {
 pub struct Listener {
     knocks: Knocks,
     joints: JointSounds,
+    water: WaterSounds,
     feet: Option<DVec3>,
     /// The share of a stride that the player has gone since their last step.
     since_step: f64,
@@ -67,12 +69,13 @@ impl Listener {
         cues.extend(self.footstep(game));
         self.knocks.listen(game, &mut cues);
         self.joints.listen(game, &mut cues);
+        self.water.listen(game, events);
         cues
     }
 
     /// What was running when the game was last heard. It is `None` if the toys' time had stood still.
-    pub fn hums(&self) -> Option<&[HumCue]> {
-        self.joints.hums.as_deref()
+    pub fn hums(&self) -> Option<Vec<HumCue>> {
+        Some([self.joints.hums.as_deref()?, &self.water.hums].concat())
     }
 
     fn footstep(&mut self, game: &Game) -> Option<SoundCue> {

@@ -10,6 +10,7 @@ mod speaker;
 mod synth;
 #[cfg(test)]
 mod tests;
+mod water;
 
 use bevy::prelude::*;
 
@@ -44,6 +45,6 @@ fn play(
         (mixer.volume, mixer.muffled) = ((settings.volume as f32 / 100.0).powi(2), view.under_water);
         let ears = ListenerPose { position: moment.eye, camera: view.eye, turn: view.turn };
         mixer.play(&cues, ears);
-        listener.hums().into_iter().for_each(|hums| mixer.keep_humming(hums, ears));
+        listener.hums().into_iter().for_each(|hums| mixer.keep_humming(&hums, ears));
     }
 }

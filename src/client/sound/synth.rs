@@ -92,6 +92,8 @@ impl SoundMaterial {
             | Block::LEVER
             | Block::BUTTON
             | Block::PLATE
+            | Block::SPOUT
+            | Block::DRAIN
             | Block::DISPENSER => Self::Metal,
             Block::GLASS | Block::ICE | Block::CRYSTAL | Block::LAMP => Self::Glass,
             Block::WATER => Self::Water,

@@ -131,7 +131,7 @@ fn hums_after(script: &str, seconds: u32) -> Vec<HumCue> {
         .run_quietly(&mut game)
         .unwrap();
     listener.hear(&game, &[]);
-    listener.hums().unwrap_or_default().to_vec()
+    listener.hums().unwrap_or_default()
 }
 
 #[test]
@@ -173,6 +173,60 @@ fn a_thousand_thrusters_are_little_louder_than_one_and_fall_silent_when_time_sto
         loudness(&frames).length()
     };
     assert!(heard(1) > 0.02 && heard(1000) < 1.6 * heard(1), "{} {}", heard(1), heard(1000));
+}
+
+/// How loud running and falling water are, some seconds after a script.
+fn water_after(script: &str, seconds: u32) -> [f32; 2] {
+    let (mut game, mut listener) = (Game::new(Scene::Flat, 0), Listener::default());
+    let script = Script::parse("test", &format!("flowing on; {script}").replace(';', "\n")).unwrap();
+    script.run_quietly(&mut game).unwrap();
+    for _ in 0..seconds * TICK_RATE {
+        let events = game.step(&Input::default()).to_vec();
+        listener.hear(&game, &events);
+    }
+    let hums = listener.hums().unwrap_or_default();
+    [Hum::Stream, Hum::Waterfall].map(|hum| {
+        let mut mixer = Mixer::new(RATE);
+        let alike: Vec<HumCue> = hums.iter().copied().filter(|cue| cue.hum == hum).collect();
+        mixer.keep_humming(&alike, ListenerPose::default());
+        loudness(&(0..RATE / 2).map(|_| mixer.next_frame()).collect::<Vec<Vec2>>()).length()
+    })
+}
+
+#[test]
+fn a_fall_is_louder_the_more_falls_and_the_nearer_it_is() {
+    let [one, nine, far] = ["set 3 5 -5 spout", "fill 2 5 -6 4 5 -4 spout", "set 3 5 -35 spout"]
+        .map(|spouts| water_after(spouts, 1)[1]);
+    assert!(far > 0.0 && one > 3.0 * far && nine > 1.5 * one, "{one} {nine} {far}");
+}
+
+#[test]
+fn water_is_heard_while_it_runs_and_not_once_it_has_settled_or_is_held() {
+    const TROUGH: &str = "fill 2 -1 -12 4 -1 -1 air; fill 2 -1 -12 4 -1 -9 water";
+    let [running, falling] = water_after(TROUGH, 1);
+    assert!(running > 0.003 && falling == 0.0, "{running} {falling}");
+    assert_eq!(water_after(TROUGH, 40), [0.0; 2]);
+    for held in ["flowing off", "pause on"] {
+        assert_eq!(
+            water_after(&format!("{TROUGH}; set 3 5 -5 spout; wait 1; {held}"), 1),
+            [0.0; 2],
+            "{held}"
+        );
+    }
+}
+
+#[test]
+fn every_loop_joins_up_with_itself_and_has_no_offset() {
+    for hum in Hum::ALL {
+        let samples = hum.render();
+        let steps = samples.windows(2).map(|pair| (pair[1] - pair[0]).abs());
+        let (seam, mean) =
+            (samples[0] - samples[samples.len() - 1], samples.iter().sum::<f32>() / samples.len() as f32);
+        assert!(
+            seam.abs() <= 1.01 * steps.fold(0.0, f32::max) && mean.abs() < 0.02,
+            "{hum:?}: {seam} {mean}"
+        );
+    }
 }
 
 #[test]
