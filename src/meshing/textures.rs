@@ -2,6 +2,7 @@
 
 use glam::{IVec2, IVec3};
 
+use super::Side;
 use crate::world::{Block, BlockShape, Channel};
 
 /// The three textures that each kind of block has, in the order of their layers.
@@ -125,6 +126,16 @@ impl TextureLayout {
             }
             (Block::FAN, Some(facing), _) if normal == facing => {
                 Self { face: TextureFace::Top, spins: block.output("strength") != 0.0, ..plain }
+            }
+            (Block::SPOUT, Some(facing), _) if normal == facing => Self { face: TextureFace::Top, ..plain },
+            (Block::SPOUT, Some(facing), _) if normal == -facing => {
+                Self { face: TextureFace::Bottom, ..plain }
+            }
+            // The picture on a spout's side points at its mouth, and so does the pipe in it.
+            (Block::SPOUT, Some(facing), _) => {
+                let [right, down] = Side::facing(normal).texture_axes();
+                let turns = [down, -right, -down, right].iter().position(|&way| way == facing);
+                Self { quarter_turns: turns.unwrap_or_default() as u32, ..side }
             }
             (Block::CONVEYOR, Some(facing), _) if normal.y > 0 => {
                 let way = if block.is_reversed() { -facing } else { facing };

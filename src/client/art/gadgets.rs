@@ -9,6 +9,9 @@ use crate::world::Block;
 
 const STEEL: u32 = 0x9aa2b0;
 const DARK: u32 = 0x2a2d38;
+const WATER: u32 = 0xa8e0fa;
+/// Half the width of each row of a drop, in texels.
+const DROP: [i32; 9] = [1, 1, 2, 2, 3, 3, 3, 3, 2];
 
 impl Texel {
     pub(super) fn gadget(self, block: Block, face: TextureFace) -> Colour {
@@ -64,7 +67,20 @@ impl Texel {
                     0xc8e8f6
                 })
             }
-            (Block::FAN | Block::DISPENSER, _) => casing(base),
+            // A spout's top texture is its mouth, and its side has a drop that points there.
+            (Block::SPOUT, TextureFace::Top) if radius < 3.6 => hex(if radius < 2.4 { WATER } else { DARK }),
+            (Block::SPOUT, TextureFace::Top) if radius < 5.8 => shaded(hex(STEEL), bevel.max(0.8)),
+            (Block::SPOUT, TextureFace::Side) if y > 11 => {
+                shaded(hex(STEEL), if y == 12 { 0.5 } else { grain })
+            }
+            (Block::SPOUT, TextureFace::Side) if (2..11).contains(&y) && aside < DROP[y as usize - 2] => {
+                hex(if (x, y / 2) == (6, 3) { 0xffffff } else { WATER })
+            }
+            (Block::DRAIN, _) if self.inset() > 1 && x % 3 != 0 && !(7..9).contains(&y) => {
+                hex(if y == 2 || y == 9 { 0x0c0e14 } else { 0x16202e })
+            }
+            (Block::DRAIN, _) if self.inset() > 1 => shaded(hex(STEEL), grain),
+            (Block::FAN | Block::DISPENSER | Block::SPOUT | Block::DRAIN, _) => casing(base),
             (Block::START_LINE, _) => {
                 if (x + y) / 4 % 2 == 0 {
                     base

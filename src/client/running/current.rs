@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use super::save_file::SaveFile;
 use crate::client::common::Notice;
-use crate::game::{Game, Scene};
+use crate::game::{Command, Game, Scene};
 use crate::storage::{Autosave, Library, StorageError};
 
 /// The game in the window. It dereferences to [`Game`], for reading only.
@@ -23,12 +23,17 @@ pub struct CurrentGame {
 
 impl CurrentGame {
     /// Opens the file that was asked for, or else the last world, or else a new playground. If the last world cannot
-    /// be opened, the game is a playground that is not saved, and the reason comes with it.
+    /// be opened, the game is a playground that is not saved, and the reason comes with it. Water flows in a new
+    /// playground.
     pub fn open(
         library: &Library,
         path: Option<&Path>,
     ) -> Result<(Self, Option<StorageError>), StorageError> {
-        let playground = || Game::new(Scene::Playground, Scene::DEFAULT_SEED);
+        let playground = || {
+            let mut game = Game::new(Scene::Playground, Scene::DEFAULT_SEED);
+            game.apply(Command::Flowing(true)).expect("it is never refused");
+            game
+        };
         let (file, game, trouble) = match (path, library.last()) {
             (Some(path), _) => {
                 let (autosave, game, existed) = Autosave::open_or_create(path, playground)?;

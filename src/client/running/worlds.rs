@@ -15,7 +15,7 @@ pub struct WorldLibrary(pub Library);
 
 #[derive(Message)]
 pub enum WorldRequest {
-    /// Saves the current world, and enters a new one.
+    /// Saves the current world, and enters a new one, in which water flows.
     Create { name: String, scene: Scene, seed: u64 },
     /// Does something to the world in a file.
     Act(PathBuf, WorldAction),
@@ -93,7 +93,8 @@ pub fn answer_requests(
     for request in requests.read() {
         let outcome = match request {
             WorldRequest::Create { name, scene, seed } => {
-                simulation.create_world(name, *scene, *seed).map(|_| scripts.end_all())
+                let created = simulation.create_world(name, *scene, *seed).map(|_| scripts.end_all());
+                created.and_then(|()| simulation.apply(Command::Flowing(true)).map(drop))
             }
             WorldRequest::Act(path, action) => act(path, action, &mut simulation, &mut scripts),
             WorldRequest::Export(path) => export(path, &mut simulation)

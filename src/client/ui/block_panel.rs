@@ -1,4 +1,4 @@
-//! The panel that adjusts a block where it stands: a belt, a fan, a dispenser, or anything else that takes a channel.
+//! The panel that adjusts a block where it stands: a belt, a fan, a dispenser, a spout, or anything else that takes a channel.
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
@@ -8,6 +8,7 @@ use super::block_options::in_order;
 use super::channels;
 use super::hotbar::title;
 use super::icons::Icons;
+use super::pause;
 use super::theme::{self, FAINT, PANEL};
 use super::toy_tools;
 use crate::client::common::{Mode, ModeSwitch};
@@ -59,12 +60,18 @@ pub fn show(
         changed = match block.kind() {
             Block::CONVEYOR => belt_controls(ui, block, &mut panel),
             Block::FAN => fan_controls(ui, block),
+            Block::SPOUT => {
+                choice_row(ui, "It pours", block, "facing").and_then(|way| block.with("facing", way))
+            }
             Block::DISPENSER => toy_tools::set_up(ui, &icons, block),
             _ => None,
         };
         ui.colored_label(FAINT, channels::heading(block));
         changed = channels::row(ui, block).or(changed);
         command = block.channel().and_then(|channel| keep_on_box(ui, channel, driver.game()));
+        if block.is_tap() {
+            command = pause::flowing_switch(ui, driver.game()).or(command.take());
+        }
         ui.separator();
         ui.colored_label(FAINT, format!("{} closes.", labels.back()));
     });

@@ -6,6 +6,7 @@ use bevy_egui::egui::{self, Align2, Color32, vec2};
 
 use super::builder_hint;
 use super::joints::hints::{self, AdviceRow};
+use super::pause::FLOWING_SWITCH;
 use super::theme::{self, ACCENT, GAP, SHEER_PANEL, TEXT};
 use crate::client::art::CUT_COLOURS;
 use crate::client::common::Mode;
@@ -236,6 +237,8 @@ fn advice(game: &Game, catch: &WandCatch, labels: &Labels) -> Option<String> {
         Some(format!("{place} to play"))
     } else if game.is_dispenser_blocked(target?.pos) {
         Some("Blocked: it needs more room underneath".to_owned())
+    } else if target?.block.is_tap() && !game.world().is_flowing() {
+        Some(format!("Idle until you turn on \"{FLOWING_SWITCH}\" in the pause menu"))
     } else {
         let duty = duty(game.world().block(game.block_to_adjust()?))?;
         Some(format!("{duty}   ·   {} adjusts it", labels.of(Control::Tune)))
@@ -249,6 +252,8 @@ fn duty(block: Block) -> Option<String> {
         Block::CONVEYOR => format!("Runs at {} m/s", block.number("speed")?.abs()),
         Block::FAN => format!("Blows at strength {}", block.choice("strength")?),
         Block::DISPENSER => format!("Drops a {} every {} s", block.choice("toy")?, block.choice("every")?),
+        Block::SPOUT => "Pours a block of water a second".to_owned(),
+        Block::DRAIN => "Takes a block of water a second".to_owned(),
         _ if block.is_switch() => return Some(format!("Turns {} on", channel?)),
         _ if block.shape().opens() => channel.map(|_| "Opens".to_owned())?,
         _ => channel.map(|_| "Shines".to_owned())?,

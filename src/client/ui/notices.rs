@@ -5,10 +5,11 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32};
 
 use super::hotbar;
+use super::pause::FLOWING_SWITCH;
 use super::theme::{self, ACCENT, ERROR, GAP, PANEL};
 use crate::client::common::{FrameSet, Mode, Notice};
 use crate::client::running::{CurrentGame, GameEvent, Scripts};
-use crate::game::Event;
+use crate::game::{Event, Game};
 
 /// A notice stays for at least this long, s.
 const LEAST_TIME: f32 = 2.0;
@@ -29,11 +30,11 @@ pub struct ShownNotice {
 /// Takes up the latest notice. A `Notice` message wins over a notice about an event in the game.
 fn collect(
     (mut notices, mut events): (MessageReader<Notice>, MessageReader<GameEvent>),
-    (scripts, time): (Res<Scripts>, Res<Time<Real>>),
+    (game, scripts, time): (Res<CurrentGame>, Res<Scripts>, Res<Time<Real>>),
     mut shown: ResMut<ShownNotice>,
 ) {
     shown.seconds_left -= time.delta_secs().min(0.1);
-    let from_game = events.read().filter_map(|event| of_event(event)).last();
+    let from_game = events.read().filter_map(|event| of_event(event, &game)).last();
     if let Some(notice) = notices.read().last().cloned().or(from_game) {
         let (text, colour) = match notice {
             Notice::News(text) => (text, ACCENT),
@@ -48,11 +49,17 @@ fn collect(
     }
 }
 
-fn of_event(event: &Event) -> Option<Notice> {
+fn of_event(event: &Event, game: &Game) -> Option<Notice> {
     match event {
         Event::Refused(error) => Some(Notice::Problem(error.to_string())),
         Event::NothingToUndo => Some(Notice::News("Nothing to undo".to_owned())),
         Event::NothingToRedo => Some(Notice::News("Nothing to redo".to_owned())),
+        Event::Placed(_, block) if block.is_tap() && !game.world().is_flowing() => {
+            Some(Notice::News(format!(
+                "A {} does nothing until you turn on \"{FLOWING_SWITCH}\" in the pause menu",
+                block.name()
+            )))
+        }
         Event::Won(_) => Some(Notice::News("A prize!".to_owned())),
         &Event::ShowerCutShort(count) => Some(short_shower(count)),
         _ => None,

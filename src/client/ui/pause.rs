@@ -8,9 +8,10 @@ use super::theme::{self, PANEL};
 use crate::client::common::{Mode, ModeSwitch};
 use crate::client::input::Labels;
 use crate::client::running::{Driver, QuitRequest};
-use crate::game::{Command, Day};
+use crate::game::{Command, Day, Game};
 
 const WIDTH: f32 = 680.0;
+pub const FLOWING_SWITCH: &str = "Water flows";
 
 pub fn show(
     mut contexts: EguiContexts,
@@ -32,7 +33,7 @@ pub fn show(
         });
         ui.add_space(6.0);
         ui.horizontal(|ui| time_of_day(ui, &mut driver));
-        ui.horizontal(|ui| rules_of_props(ui, &mut driver));
+        ui.horizontal(|ui| rules_of_the_world(ui, &mut driver));
         ui.add_space(6.0);
         let [go_home, resume, set_home] = button_row(ui, ["Go home", "Back to the game", "Set home here"]);
         ui.add_space(4.0);
@@ -81,7 +82,7 @@ fn time_of_day(ui: &mut egui::Ui, driver: &mut Driver) {
     }
 }
 
-fn rules_of_props(ui: &mut egui::Ui, driver: &mut Driver) {
+fn rules_of_the_world(ui: &mut egui::Ui, driver: &mut Driver) {
     let (mut breaking, mut collapse) = (driver.game().is_breaking_on(), driver.game().is_collapse_on());
     if ui.checkbox(&mut breaking, "Hard hits break props").changed() {
         driver.order(Command::Breaking(breaking));
@@ -90,4 +91,14 @@ fn rules_of_props(ui: &mut egui::Ui, driver: &mut Driver) {
     if ui.checkbox(&mut collapse, "What is cut off falls").changed() {
         driver.order(Command::Collapse(collapse));
     }
+    ui.add_space(12.0);
+    if let Some(command) = flowing_switch(ui, driver.game()) {
+        driver.order(command);
+    }
+}
+
+/// Shows the box that lets water flow, and gives the command if the player clicks it.
+pub fn flowing_switch(ui: &mut egui::Ui, game: &Game) -> Option<Command> {
+    let mut is_flowing = game.world().is_flowing();
+    ui.checkbox(&mut is_flowing, FLOWING_SWITCH).changed().then_some(Command::Flowing(is_flowing))
 }

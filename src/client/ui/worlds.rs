@@ -21,7 +21,7 @@ const PICTURE: egui::Vec2 = egui::vec2(128.0, 72.0);
 const LONGEST_NAME: usize = 200;
 /// The scenes that a new world can start from. `void` is left to scripts, as it has nothing to stand on or to build
 /// against.
-const SCENES: [(Scene, &str); 10] = [
+const SCENES: [(Scene, &str); 11] = [
     (Scene::Playground, "a bit of everything, in the hills"),
     (Scene::Hills, "endless, untouched land"),
     (Scene::Flat, "an endless lawn to build on"),
@@ -30,6 +30,7 @@ const SCENES: [(Scene, &str); 10] = [
     (Scene::Crane, "fish for plushes"),
     (Scene::BallCourse, "roll against the clock"),
     (Scene::Garage, "a car, a track and the tools to build more"),
+    (Scene::Dam, "a reservoir to let loose on a valley of fruit"),
     (Scene::Factory, "belts and ramps that make melons"),
     (Scene::Stairs, "a gold pyramid on a lawn"),
 ];

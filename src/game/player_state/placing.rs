@@ -80,7 +80,7 @@ impl Click<'_> {
         let is_top = if wall.is_some() { self.point.y > pos.bounds().centre().y } else { normal.y < 0 };
         let block = held.with_top(is_top);
         match (held.kind(), held.shape()) {
-            (Block::FAN, _) | (_, BlockShape::Plaque) => block.faced(normal),
+            (Block::FAN | Block::SPOUT, _) | (_, BlockShape::Plaque) => block.faced(normal),
             // A lever on the floor is pulled towards the player.
             _ if held.is_switch() => block.faced(normal).leaning(ahead),
             // A belt runs away from the player, so a sloped one that runs uphill has to face them.

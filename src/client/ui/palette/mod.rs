@@ -280,6 +280,8 @@ fn purpose(item: Item) -> Option<&'static str> {
             Block::CONVEYOR => "carries you and toys along",
             Block::FAN => "blows away from what it is put on",
             Block::DISPENSER => "drops toys from its underside",
+            Block::SPOUT => "pours water away from what it is put on",
+            Block::DRAIN => "takes away the water that touches it",
             Block::LEVER => "a click turns its channel on or off",
             Block::BUTTON => "a click turns its channel on for a second",
             Block::PLATE => "turns its channel on under you or a toy",
