@@ -235,6 +235,64 @@ fn an_edit_made_while_a_worker_has_its_column_is_not_lost() {
     assert_eq!(scenery.light_at(DVec3::new(5.5, 0.5, -2.5)), Vec2::new(15.0, 13.0));
 }
 
+/// Plays some ticks of the water, with a frame after each.
+fn flow(world: &mut World, scenery: &mut TestScenery, ticks: std::ops::Range<u64>) {
+    for tick in ticks {
+        world.flow(tick).parts().for_each(|part| scenery.note_water(part));
+        scenery.update(world, &looking_north(DVec3::ZERO), 4.0);
+    }
+    catch_up(scenery, world, DVec3::ZERO, 4.0);
+}
+
+#[test]
+fn a_flood_remeshes_no_chunk_and_is_drawn_once_and_as_it_would_be_afresh() {
+    use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+    static UPLOADS: AtomicUsize = AtomicUsize::new(0);
+    let mut world = World::new(Landform::Flat, 0);
+    let mut scenery = Scenery::new(1, DetailDistances::FULL, |mesh: &ChunkMesh| {
+        UPLOADS.fetch_add(1, Relaxed);
+        mesh.clone()
+    });
+    world.set_flowing(true);
+    fill(&mut world, &mut scenery, BlockPos::new(0, 3, -3).into(), Block::SPOUT);
+    fill(
+        &mut world,
+        &mut scenery,
+        BlockBox::new(BlockPos::new(1, -1, -4), BlockPos::new(2, -1, -3)),
+        Block::WATER,
+    );
+    catch_up(&mut scenery, &world, DVec3::ZERO, 4.0);
+    let before = UPLOADS.load(Relaxed);
+    flow(&mut world, &mut scenery, 0..200);
+    assert_eq!(UPLOADS.load(Relaxed), before);
+
+    let view = looking_north(DVec3::Z * 3.0);
+    let drawn = |scenery: &TestScenery| -> Vec<(ChunkPos, u32)> {
+        let falls = |water: &VisibleWater| water.mesh.range(crate::meshing::WaterPart::Falls).len() as u32;
+        scenery.water_in_view(&view, 32.0).iter().map(|water| (water.pos, falls(water))).collect()
+    };
+    assert!(drawn(&scenery).iter().any(|&(_, falls)| falls > 0));
+    assert_eq!(drawn(&scenery), drawn(&fresh(&world, DVec3::ZERO, 4.0)));
+    for chunk in scenery.in_view(&view, 32.0) {
+        chunk.runs(|pass, quads| assert!(pass != culling::BlockPass::Water || quads.is_empty()));
+    }
+}
+
+#[test]
+fn the_sun_reaches_the_bed_of_a_pool_once_that_has_drained() {
+    let mut world = World::new(Landform::Flat, 0);
+    let mut scenery = fresh(&world, DVec3::ZERO, 4.0);
+    let layers = |low, high| BlockBox::new(BlockPos::new(2, low, 2), BlockPos::new(5, high, 5));
+    fill(&mut world, &mut scenery, layers(-6, -1), Block::WATER);
+    fill(&mut world, &mut scenery, layers(-7, -7), Block::DRAIN);
+    catch_up(&mut scenery, &world, DVec3::ZERO, 4.0);
+    let bed = DVec3::new(3.5, -5.5, 3.5);
+    assert_eq!(scenery.light_at(bed).x, 15.0 - 6.0);
+    world.set_flowing(true);
+    flow(&mut world, &mut scenery, 0..450);
+    assert_eq!(scenery.light_at(bed).x, 15.0);
+}
+
 #[test]
 fn only_what_can_be_seen_is_drawn_and_the_nearest_comes_first() {
     let mut world = World::new(Landform::Wilds, 0);

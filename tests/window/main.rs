@@ -14,6 +14,7 @@ mod shapes;
 mod soft_props;
 mod switches;
 mod toys;
+mod water;
 mod windowing;
 
 use desktop::{Desktop, SIZE, Window};

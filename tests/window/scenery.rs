@@ -1,7 +1,7 @@
 use crate::desktop::Desktop;
 use crate::picture::{Picture, is_grass, is_red, is_sky};
 
-fn pictures<const N: usize>(views: [&str; N]) -> [Picture; N] {
+pub fn pictures<const N: usize>(views: [&str; N]) -> [Picture; N] {
     let desktop = Desktop::new();
     let script: String =
         views.iter().enumerate().map(|(index, view)| format!("{view}; screenshot {index}.png;")).collect();

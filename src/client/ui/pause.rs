@@ -11,7 +11,7 @@ use crate::client::running::{Driver, QuitRequest};
 use crate::game::{Command, Day, Game};
 
 const WIDTH: f32 = 680.0;
-pub const FLOWING_SWITCH: &str = "Water flows";
+pub const FLOWING_SWITCH: &str = "Flowing water";
 
 pub fn show(
     mut contexts: EguiContexts,

@@ -85,7 +85,7 @@ impl<'a> FallMesher<'a> {
                 block.kind() == Block::SPOUT && (way == IVec3::Y || block.facing() == Some(-way))
             };
             source.nozzle = SIDEWAYS.into_iter().find(|&way| at.y == source.head && pours_in(way));
-            if source.nozzle.is_some() || pours_in(IVec3::Y) {
+            if source.nozzle.is_some() || pours_in(IVec3::Y) || field.anywhere(at).is_pool() {
                 break;
             }
             let feeds = |voxel: Voxel| voxel.depth() > 0.0 && !voxel.is_fall();
@@ -153,10 +153,10 @@ impl<'a> FallMesher<'a> {
             let [front, other_front] = [0, 1].map(|end| {
                 let (from, to) = (brink[end].position(), bottom[end].position());
                 let at = from.lerp(to, out).with_y(to.y + (from.y - to.y) * up);
-                let mut place = WaterVertex { place: WaterVertex::place_of(at), ..bottom[end] };
-                place.place[3] = if out == 0.0 { brink[end].place[3] } else { 0 };
-                place.motion[0] = (f32::from(place.motion[0]) * out) as i8;
-                place
+                let mut vertex = WaterVertex { place: WaterVertex::place_of(at), ..bottom[end] };
+                vertex.place[3] = if out == 0.0 { brink[end].place[3] } else { 0 };
+                vertex.motion[0] = (f32::from(vertex.motion[0]) * out) as i8;
+                vertex
             });
             [front, other_front, bottom[2], bottom[3]]
         };
@@ -258,9 +258,7 @@ impl<'a> FallMesher<'a> {
     fn add_foot(&mut self, rings @ [_, foot]: [Ring; 2], sides: [bool; 4]) {
         self.add_tube(rings, sides);
         let middle = foot.map(WaterVertex::position).into_iter().sum::<Vec3>() / 4.0 + Vec3::Y * PLUNGE;
-        let width = foot[0].position().distance(foot[1].position());
-        let vertex =
-            foot[0].facing((foot[1].position() - foot[0].position()).clamp_length_max(width.min(1.0)), false);
+        let vertex = foot[0].facing((foot[1].position() - foot[0].position()).clamp_length_max(1.0), false);
         self.feet.push(WaterVertex { place: WaterVertex::place_of(middle), ..vertex });
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{IVec3, Vec3Swizzles};
+use glam::{IVec3, Vec2, Vec3Swizzles};
 
 use super::WaterMesh;
 use super::lattice::SOUNDING_REACH;
@@ -11,11 +11,13 @@ use crate::math::{BlockPos, CHUNK_SIZE, ChunkPos, ones};
 use crate::meshing::faces::CellMask;
 use crate::meshing::nearby::is_in_chunk;
 use crate::world::{
-    Block, BlockShape, DIRECTIONS, MaskKind, Neighbourhood, Parts, ShapeCache, Silhouette, World,
+    Block, BlockShape, DIRECTIONS, MaskKind, Neighbourhood, Parts, ShapeCache, Silhouette, WaterSample, World,
 };
 
 /// The field reaches this far beyond its chunk.
 pub const BORDER: IVec3 = IVec3::new(2, SOUNDING_REACH + 2, 2);
+/// The water that a spout pours in a round.
+const POURED: WaterSample = WaterSample { depth: 0.05, current: Vec2::ZERO, is_falling: true };
 const WIDTH: i32 = CHUNK_SIZE + 2 * BORDER.x;
 const HEIGHT: i32 = CHUNK_SIZE + 2 * BORDER.y;
 
@@ -56,6 +58,7 @@ impl<'w> WaterField<'w> {
         world.for_each_water_sample(WaterMesh::reach_of(pos.blocks()), |at, sample| {
             field.set(at.0 - pos.origin().0, Voxel::of_sample(sample));
         });
+        field.add_spouts(&neighbourhood, y);
         let heights = field.wet_heights()?;
         field.add_blocks(&neighbourhood, y, heights.start - BORDER.y..heights.end + BORDER.y);
         field.cover = field.cover.or(&field.pools);
@@ -86,6 +89,33 @@ impl<'w> WaterField<'w> {
             if voxel.is_fall() {
                 self.cover.insert(cell);
                 self.falls.extend(is_in_chunk(cell).then_some(cell));
+            }
+        }
+    }
+
+    /// What a spout pours falls on within the same round, and leaves its cell dry. This puts it back.
+    fn add_spouts(&mut self, neighbourhood: &Neighbourhood, y: i32) {
+        let is_running = |block: Block| block.kind() == Block::SPOUT && !block.is_idle();
+        if !neighbourhood.round(y).any(|chunk| chunk.may_hold(is_running)) {
+            return;
+        }
+        let mut spouts = Vec::new();
+        for (pos, part) in self.origin.chunk().blocks().grown(1).by_chunk() {
+            let chunk = Some(self.stored.chunk(pos)).filter(|chunk| chunk.may_hold(is_running));
+            spouts.extend(
+                chunk.iter().flat_map(|chunk| chunk.blocks_in(part)).filter(|&(_, block)| is_running(block)),
+            );
+        }
+        for (pos, spout) in spouts {
+            let mut outlets =
+                spout.facing().into_iter().chain([IVec3::NEG_Y]).map(|way| pos.0 - self.origin.0 + way);
+            let Some(outlet) = outlets.find(|&cell| neighbourhood.block(y, cell).admits_water()) else {
+                continue;
+            };
+            let under = self.at(outlet - IVec3::Y);
+            let is_fed = under.is_fall() || (under.is_pool() && under.has_moved && self.world.is_flowing());
+            if is_fed && !self.at(outlet).is_wet() {
+                self.set(outlet, Voxel::of_sample(POURED));
             }
         }
     }

@@ -33,8 +33,8 @@ pub struct SurfacePoint {
     pub current: Vec2,
     /// The depth of the water, up to a metre.
     pub depth: f32,
-    /// Whether a fall lands beside it.
-    pub is_struck: bool,
+    /// The amount of the heaviest fall that lands beside it, as a share of a cell.
+    pub impact: f32,
     /// Whether it lies between two walls that meet at an edge, so that each side has a point of its own.
     pub is_pinched: bool,
 }
@@ -47,8 +47,8 @@ struct Sounding {
     /// The height of the surface, or else of the bottom of that cell.
     height: f32,
     depth: f32,
-    /// What the cells over and under it hold.
-    over: Filling,
+    /// The cell over it, and whether the one under it is closed.
+    over: Voxel,
     is_grounded: bool,
 }
 
@@ -69,12 +69,12 @@ impl Sounding {
         let under = voxels(cell - IVec3::Y);
         let height = cell.y as f32 + if voxel.is_wet() { drawn_depth(voxel, under) } else { 0.0 };
         let depth = if under.is_wet() { 1.0 } else { voxel.depth() };
-        Self { voxel, height, depth, over: voxels(cell + IVec3::Y).filling, is_grounded: under.is_closed() }
+        Self { voxel, height, depth, over: voxels(cell + IVec3::Y), is_grounded: under.is_closed() }
     }
 
     /// Whether the water fills all the room under a ceiling, and so has no surface.
     fn is_confined(&self) -> bool {
-        self.voxel.is_full() && self.over == Filling::Wall
+        self.voxel.is_full() && self.over.filling == Filling::Wall
     }
 }
 
@@ -127,7 +127,8 @@ impl SurfacePoint {
         let share = (wet().count() as f32).recip();
         self.current = wet().map(|sounding| sounding.voxel.current()).sum::<Vec2>() * share;
         self.depth = wet().map(|sounding| sounding.depth).sum::<f32>() * share;
-        self.is_struck = wet().any(|sounding| sounding.voxel.is_pool() && sounding.over == Filling::Fall);
+        let struck = wet().filter(|sounding| sounding.voxel.is_pool() && sounding.over.is_fall());
+        self.impact = struck.map(|sounding| sounding.over.depth()).fold(0.0, f32::max);
 
         // The air beside a fall is no shore, or a narrow lip would be all shore.
         let is_lip = wet().any(|sounding| sounding.voxel.is_fall());

@@ -76,15 +76,13 @@ impl<'a> SurfaceMesher<'a> {
     pub fn add_faces(&self, quads: &mut Vec<WaterQuad>) {
         let WaterField { pools, cover, .. } = self.field;
         let grid = &mut [[LevelPatch::default(); SIZE]; SIZE];
-        for side in Side::all() {
-            if side.normal() == IVec3::Y {
-                let keep = |rectangle, _| quads.extend(self.top(rectangle));
-                pools.exposed(pools, side).merge(side, grid, |cell| self.patch(cell), keep);
-            } else {
-                let keep = |Rectangle { cell, .. }, _| quads.extend(self.flank(cell, side));
-                pools.exposed(cover, side).merge(side, grid, |_| LevelPatch(None), keep);
-            }
+        for side in Side::all().into_iter().filter(|side| side.normal() != IVec3::Y) {
+            let keep = |Rectangle { cell, .. }, _| quads.extend(self.flank(cell, side));
+            pools.exposed(cover, side).merge(side, grid, |_| LevelPatch(None), keep);
         }
+        // The top comes last, since it is most often what the rest is seen through.
+        let (up, keep) = (Side::facing(IVec3::Y), |rectangle, _| quads.extend(self.top(rectangle)));
+        pools.exposed(pools, up).merge(up, grid, |cell| self.patch(cell), keep);
     }
 
     /// The vertex at one corner of a cell. Each coordinate of the `step` to it is 0 or 1.
@@ -135,7 +133,7 @@ impl<'a> SurfaceMesher<'a> {
         let normal = Vec3::new(-point.slope.x, 1.0, -point.slope.y).normalize();
         let rush = smoothstep(FOAMING_SPEEDS[0], FOAMING_SPEEDS[1], point.current.length())
             + smoothstep(FOAMING_SLOPES[0], FOAMING_SLOPES[1], point.slope.length());
-        let foam = if point.is_struck { 1.0 } else { (0.6 * rush).min(0.8) };
+        let foam = (0.52 * rush).min(0.75).max((1.7 * point.impact.sqrt().sqrt()).min(0.95));
         // A depth is rounded as a height is, and for the same reason.
         let depth = f32::from(nearest(point.depth * 64.0)) / 64.0;
         let mut vertex =

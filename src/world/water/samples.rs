@@ -5,7 +5,6 @@ use std::sync::Arc;
 use glam::{IVec3, Vec2};
 
 use super::cell::{FULL, Mark, WaterCell};
-use super::tiles::TilePos;
 use crate::math::{BlockBox, BlockPos, ChunkPos};
 use crate::world::{Block, Chunk, World};
 
@@ -21,15 +20,14 @@ pub(crate) struct WaterSample {
 
 impl WaterSample {
     #[inline]
-    fn of(cell: WaterCell, under: impl FnOnce() -> Option<WaterCell>) -> Option<Self> {
-        let stored = if cell.is(Mark::StoredWater) { FULL } else { 0 };
-        let has_moved = cell.level() != stored || cell.current != [0; 2] || cell.is(Mark::Falling);
-        (has_moved && cell.is(Mark::Open)).then(|| {
-            // Water that has only just come into a cell is not marked until the next round.
-            let gives_way = |under: WaterCell| under.level() < FULL || under.is(Mark::Falling);
-            let is_falling =
-                cell.is(Mark::Falling) || (!cell.is(Mark::Floored) && under().is_some_and(gives_way));
-            Self { depth: cell.level() as f32 / FULL as f32, current: cell.velocity(), is_falling }
+    fn of(cell: WaterCell) -> Option<Self> {
+        let (stored, is_falling) =
+            (if cell.is(Mark::StoredWater) { FULL } else { 0 }, cell.is(Mark::Falling));
+        let has_moved = cell.level() != stored || cell.current != [0; 2] || is_falling;
+        (has_moved && cell.is(Mark::Open)).then(|| Self {
+            depth: cell.level() as f32 / FULL as f32,
+            current: cell.velocity(),
+            is_falling,
         })
     }
 }
@@ -37,8 +35,7 @@ impl WaterSample {
 impl World {
     /// The water in a cell, unless the stored block tells all.
     pub(crate) fn sample_water(&self, pos: BlockPos) -> Option<WaterSample> {
-        let tiles = &self.water.tiles;
-        WaterSample::of(tiles.cell(pos)?, || tiles.cell(pos.offset(IVec3::NEG_Y)))
+        WaterSample::of(self.water.tiles.cell(pos)?)
     }
 
     /// Visits each cell of a box that has a [sample](Self::sample_water).
@@ -50,15 +47,10 @@ impl World {
     ) {
         for tile in self.water.tiles.within(region) {
             let Some(part) = tile.pos.blocks().intersection(region) else { continue };
-            let (BlockPos(low), BlockPos(high)) = (part.min(), part.max());
-            let under_low = self.water.tiles.get(TilePos::of(part.min().offset(IVec3::NEG_Y)));
-            for (x, z) in (low.z..=high.z).flat_map(|z| (low.x..=high.x).map(move |x| (x, z))) {
-                for pos in (low.y..high.y + 1).map(|y| BlockPos::new(x, y, z)) {
-                    let holder = if pos.0.y == low.y { under_low.map(|tile| &**tile) } else { Some(tile) };
-                    let under = || holder.map(|tile| tile.cell(pos.offset(IVec3::NEG_Y)));
-                    if let Some(sample) = WaterSample::of(tile.cell(pos), under) {
-                        visit(pos, sample);
-                    }
+            let (BlockPos(low), BlockPos(high)) = (part.min(), part.max().offset(IVec3::ONE));
+            for (x, z) in (low.z..high.z).flat_map(|z| (low.x..high.x).map(move |x| (x, z))) {
+                for pos in (low.y..high.y).map(|y| BlockPos::new(x, y, z)) {
+                    WaterSample::of(tile.cell(pos)).into_iter().for_each(|sample| visit(pos, sample));
                 }
             }
         }
