@@ -29,6 +29,8 @@ struct Scene {
     glow_way: vec3<f32>,
     // The place of the eye in the world, wrapped round so that it stays small.
     eye: vec3<f32>,
+    // The time of the water that flows, which may be paused or slowed. It wraps round as `time` does.
+    flow_time: f32,
 }
 
 @group(0) @binding(0) var<uniform> scene: Scene;

@@ -120,7 +120,7 @@ fn flowing_face(in: WaterVertex) -> FlowPixel {
     let at = water_place(in);
     let normal = normalize(in.normal_and_side.xyz);
     let pixel = still_pixel(at, normal, water_levels(in), in.normal_and_side.w, scene.to_clip * vec4(at, 1.0));
-    let phase = scene.time / FLOW_PERIOD + 0.3 * swell((at + scene.eye).xz, vec2(263.0, 197.0));
+    let phase = scene.flow_time / FLOW_PERIOD + 0.3 * swell((at + scene.eye).xz, vec2(263.0, 197.0));
     let current = in.motion.xy * (127.0 / 16.0);
     return FlowPixel(
         pixel.clip,
@@ -181,7 +181,7 @@ fn fall_face(in: WaterVertex) -> FallPixel {
         scene.to_clip * vec4(at, 1.0),
         vec4(scattered_light(at, in.normal_and_side.xyz, water_levels(in)) * (1.0 - fogged), in.shade.z),
         vec4(fog_colour(at) * fogged, in.shade.w),
-        layers + vec4(0.0, 6.0, 0.0, -6.0) * (DRIFT * scene.time),
+        layers + vec4(0.0, 6.0, 0.0, -6.0) * (DRIFT * scene.flow_time),
     );
 }
 
@@ -206,7 +206,7 @@ struct SprayPixel {
 @vertex
 fn spray_drop(in: WaterVertex) -> SprayPixel {
     let is_mist = in.motion.w > 0.45;
-    let lives = scene.time * select(1.5, 0.75, is_mist) + in.motion.z * 3.7;
+    let lives = scene.flow_time * select(1.5, 0.75, is_mist) + in.motion.z * 3.7;
     let age = fract(lives);
     let luck = fract(sin(vec3(12.99, 78.23, 37.72) * (in.motion.z * 5.3 + in.motion.w * 9.1 + floor(lives) % 48.0)) * 437.585);
     let force = (0.45 + 0.9 * sqrt(in.shade.z)) * (0.25 + 0.75 * in.shade.w);

@@ -131,7 +131,7 @@ impl TextureLayout {
             (Block::SPOUT, Some(facing), _) if normal == -facing => {
                 Self { face: TextureFace::Bottom, ..plain }
             }
-            // The picture on a spout's side points at its mouth, and so does the pipe in it.
+            // The picture on a spout's side has its bottom at the mouth.
             (Block::SPOUT, Some(facing), _) => {
                 let [right, down] = Side::facing(normal).texture_axes();
                 let turns = [down, -right, -down, right].iter().position(|&way| way == facing);

@@ -67,7 +67,7 @@ impl Texel {
                     0xc8e8f6
                 })
             }
-            // A spout's top texture is its mouth, and its side has a drop that points there.
+            // A spout's top texture is its mouth, and its side has a drop and the collar of that mouth.
             (Block::SPOUT, TextureFace::Top) if radius < 3.6 => hex(if radius < 2.4 { WATER } else { DARK }),
             (Block::SPOUT, TextureFace::Top) if radius < 5.8 => shaded(hex(STEEL), bevel.max(0.8)),
             (Block::SPOUT, TextureFace::Side) if y > 11 => {

@@ -8,8 +8,10 @@ use bytemuck::{Pod, Zeroable};
 use super::daylight::{Colours, Daylight};
 use super::gpu::{Gpu, StreamBuffer};
 use crate::client::common::FrameSet;
-use crate::client::running::Moment;
+use crate::client::running::{CurrentGame, Moment};
 use crate::client::view::{Quality, View};
+use crate::game::Game;
+use crate::math::TICK;
 
 /// How far one can see under water, m.
 const WATER_SIGHT: f32 = 30.0;
@@ -233,12 +235,18 @@ pub struct SceneUniform {
     /// Sunlight, skylight, lamplight, zenith, horizon and glow.
     colours: [Vec4; 6],
     glow_way: Vec4,
-    eye: Vec4,
+    eye_and_flow_time: Vec4,
+}
+
+/// The time that currents and falls are drawn by, s. It is the toys' time, and stands still while water does not flow.
+fn flow_time(game: &Game, moment: &Moment) -> f64 {
+    let ticks = game.toy_clock().ticks as f64 + f64::from(moment.toy_share);
+    if game.world().is_flowing() { ticks * TICK } else { 0.0 }
 }
 
 fn describe_scene(
     (view, quality, gpu): (Res<View>, Res<Quality>, Res<Gpu>),
-    (moment, daylight): (Res<Moment>, Res<Daylight>),
+    (game, moment, daylight): (Res<CurrentGame>, Res<Moment>, Res<Daylight>),
     mut frame: ResMut<DrawList>,
 ) {
     let Colours { sunlight, skylight, zenith, horizon, glow } = daylight.colours;
@@ -248,6 +256,7 @@ fn describe_scene(
     } else {
         Vec3::new(1.0, 0.0, 1.0) / view_distance.powi(2)
     };
+    let eye = view.eye.rem_euclid(glam::DVec3::splat(WORLD_PERIOD));
     let scene = SceneUniform {
         to_clip: view.to_clip,
         ahead_and_time: (view.turn * Vec3::NEG_Z).extend(moment.time.rem_euclid(TIME_PERIOD) as f32),
@@ -258,7 +267,7 @@ fn describe_scene(
         colours: [sunlight, skylight, daylight.lamplight, zenith, horizon, glow]
             .map(|colour| colour.extend(0.0)),
         glow_way: (daylight.heavens * Vec3::X).extend(0.0),
-        eye: view.eye.rem_euclid(glam::DVec3::splat(WORLD_PERIOD)).as_vec3().extend(0.0),
+        eye_and_flow_time: eye.as_vec3().extend(flow_time(&game, &moment).rem_euclid(TIME_PERIOD) as f32),
     };
     gpu.queue.write_buffer(&gpu.scene, 0, bytemuck::bytes_of(&scene));
     frame.draws.push(DrawCall {

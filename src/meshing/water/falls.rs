@@ -30,7 +30,7 @@ const MOST_DROPS: usize = 2048;
 /// What feeds a fall.
 #[derive(Clone, Copy, Default)]
 struct FallSource {
-    /// For each of the [`SIDEWAYS`], the layer in which water runs in over a lip on that side.
+    /// For each of the [`SIDEWAYS`], the lowest layer in which water runs in over a lip on that side.
     lips: [Option<i32>; 4],
     /// The layer at which the fall begins.
     head: i32,
@@ -82,14 +82,16 @@ impl<'a> FallMesher<'a> {
         for at in (rise..=rise + LONGEST_GAP).map(up) {
             let pours_in = |way: IVec3| {
                 let block = field.block(at + way);
-                block.kind() == Block::SPOUT && (way == IVec3::Y || block.facing() == Some(-way))
+                block.kind() == Block::SPOUT
+                    && !block.is_idle()
+                    && (way == IVec3::Y || block.facing() == Some(-way))
             };
             source.nozzle = SIDEWAYS.into_iter().find(|&way| at.y == source.head && pours_in(way));
             if source.nozzle.is_some() || pours_in(IVec3::Y) || field.anywhere(at).is_pool() {
                 break;
             }
             let feeds = |voxel: Voxel| voxel.depth() > 0.0 && !voxel.is_fall();
-            source.lips = SIDEWAYS.map(|way| feeds(field.anywhere(at + way)).then_some(at.y));
+            source.lips = SIDEWAYS.map(|way| feeds(field.anywhere(at + way)).then(|| self.sill(at, way)));
             if source.lips != [None; 4] || field.anywhere(at + IVec3::Y).is_closed() {
                 break;
             }
@@ -103,9 +105,17 @@ impl<'a> FallMesher<'a> {
             let under = self.field.at(cell + way - IVec3::Y);
             let is_same_pool = under.is_pool() && self.field.at(cell - IVec3::Y).is_pool();
             if self.field.at(cell + way).is_pool() && !is_same_pool {
-                lip.get_or_insert(cell.y);
+                lip.get_or_insert_with(|| self.sill(cell, way));
             }
         }
+    }
+
+    /// The lowest layer of the water that runs into a cell from one side. It is the same all along a lip, however uneven the
+    /// top of the fall is.
+    fn sill(&self, cell: IVec3, way: IVec3) -> i32 {
+        let is_fed =
+            |at: IVec3| self.field.anywhere(at + way).is_pool() && !self.field.anywhere(at).is_pool();
+        cell.y - (1..LONGEST_FALL).take_while(|&drop| is_fed(cell - IVec3::Y * drop)).count() as i32
     }
 
     /// Adds one cell's piece of a sheet, whose lip is in a direction and in a layer.
@@ -131,14 +141,17 @@ impl<'a> FallMesher<'a> {
         let foot = self.foot_of(cell).map(|height| ring(0, height));
         let [top, bottom] = [ring(1, (cell.y + 1) as f32), ring(0, cell.y as f32)];
         let is_bare = |way: IVec3| !self.hides_side(cell, way);
-        let has_side =
-            |end: IVec3| !matches!(self.field.at(cell + end).filling, Filling::Fall | Filling::Wall);
+        let goes_on_up = |column: IVec3| self.field.at(column + IVec3::Y).is_fall();
+        let has_side = |end: IVec3| match self.field.at(cell + end).filling {
+            Filling::Fall => goes_on_up(cell) != goes_on_up(cell + end),
+            other => other != Filling::Wall,
+        };
         let sides = [is_bare(-way), has_side(along), false, has_side(-along)];
-        if self.field.at(cell + way).is_pool() && (cell.y == lip || !self.field.at(cell + IVec3::Y).is_fall())
-        {
+        let is_fed = self.field.at(cell + way).is_pool() && cell.y >= lip;
+        if is_fed && !(goes_on_up(cell) && self.field.at(cell + way + IVec3::Y).is_pool()) {
             let brink = steps.map(|step| self.surface.corner(cell + way, (step - way).with_y(1)));
             self.add_nappe(brink, bottom, sides, way);
-        } else if cell.y < lip {
+        } else if is_fed || cell.y < lip {
             self.add_tube([top, bottom], sides);
         }
         if let Some(foot) = foot {
