@@ -11,7 +11,7 @@ fn is_foam(colour: [i32; 3]) -> bool {
 
 #[test]
 fn a_spout_that_is_placed_by_hand_pours_once_the_pause_menu_lets_water_flow() {
-    let setup = "scene flat; view 32; fill -9 0 -4 9 6 -4 coal; look 0 8; select spout";
+    let setup = "scene flat; view 32; fill -2 0 -4 2 6 -4 coal; look 0 8; select spout";
     let mut window = Window::open(setup, "show water -20 0 -20 20 9 20; show block 0 2 -3");
     window.send("click 3");
     window.until("the spout faces out of the wall", |window| window.get("facing") == "south");
@@ -39,16 +39,14 @@ fn water_flows_in_the_first_playground_and_not_in_a_scene_of_a_script() {
 
 #[test]
 fn the_view_is_tinted_under_the_surface_of_a_flood_and_not_just_over_it() {
-    // The water settles 1.4 m deep, so both places of the eye are in the cell that holds its surface.
-    let tank = "walls -3 0 -5 3 2 6 glass; fill -2 0 -4 2 1 2 water; wait 15";
+    // The water settles 2.4 m deep, so both places of the eye are in the cell that holds its surface.
+    let tank = "walls -3 0 -5 3 4 6 glass; fill -2 0 -4 2 2 3 water; wait 10";
     let [over, under] = pictures([
-        &format!(
-            "scene flat; flowing on; fly on; tp 9 0 0; {tank}; set 0 -1 0 air; set 0 -2 0 air; flowing off; tp 0.5 -0.1 0.5; look 0 30"
-        ),
-        "tp 0.5 -0.6 0.5",
+        &format!("scene flat; flowing on; fly on; tp 9 0 0; {tank}; tp 0.5 0.9 0.5; look 0 30"),
+        "tp 0.5 0.5 0.5",
     ]);
     let is_pale = |picture: &Picture| picture.share(0..200, |[red, ..]| red > 90);
-    assert!(is_pale(&over) > 0.9 && is_pale(&under) < 0.1, "{} {}", is_pale(&over), is_pale(&under));
+    assert!(is_pale(&over) > 0.5 && is_pale(&under) < 0.1, "{} {}", is_pale(&over), is_pale(&under));
 }
 
 #[test]

@@ -4,7 +4,7 @@
 
 use glam::{IVec3, Vec3, Vec3Swizzles};
 
-use super::field::WaterField;
+use super::field::{POURED, WaterField};
 use super::lattice::drawn_depth;
 use super::surface::SurfaceMesher;
 use super::vertex::{WaterQuad, WaterVertex};
@@ -69,6 +69,10 @@ impl<'a> FallMesher<'a> {
                     lip.into_iter().for_each(|lip| self.add_sheet(cell, way, lip));
                 }
             }
+        }
+        for &(cell, way) in &self.field.short_jets {
+            let nozzle = Some(way).filter(|way| way.y == 0);
+            self.add_jet(cell, FallSource { head: cell.y, nozzle, ..FallSource::default() });
         }
         let spray = self.spray();
         [self.quads, spray]
@@ -182,7 +186,7 @@ impl<'a> FallMesher<'a> {
         self.quads[first] = self.quads[first].map(|vertex| vertex.facing(tilted, false));
     }
 
-    /// Adds one cell's piece of a jet.
+    /// Adds one cell's piece of a jet. If the cell holds a pool, the jet ends in that.
     fn add_jet(&mut self, cell: IVec3, source: FallSource) {
         let back = source.nozzle.unwrap_or(IVec3::X);
         let (middle, ahead, along) = (cell.as_vec3() + 0.5, -back.as_vec3(), back.cross(IVec3::Y).as_vec3());
@@ -197,8 +201,9 @@ impl<'a> FallMesher<'a> {
             })
         };
         let level = |height: f32, rise: i32| ring(middle.with_y(height), ahead, rise);
-        let [top, bottom] = [level((cell.y + 1) as f32, 1), level(cell.y as f32, 0)];
-        let foot = self.foot_of(cell).map(|height| level(height, 0));
+        let landing = self.field.at(cell).is_pool().then(|| self.foot_of(cell + IVec3::Y)).flatten();
+        let [top, bottom] = [level((cell.y + 1) as f32, 1), level(landing.unwrap_or(cell.y as f32), 0)];
+        let foot = self.foot_of(cell).filter(|_| landing.is_none()).map(|height| level(height, 0));
         let sides =
             [-back, back.cross(IVec3::Y), back, -back.cross(IVec3::Y)].map(|way| !self.hides_side(cell, way));
         if source.nozzle.is_some() && cell.y == source.head {
@@ -211,6 +216,7 @@ impl<'a> FallMesher<'a> {
         }
         match foot {
             Some(foot) => self.add_foot([bottom, foot], sides),
+            None if landing.is_some() => self.add_splash(bottom),
             None => self.add_cap(bottom, cell, IVec3::NEG_Y),
         }
     }
@@ -221,14 +227,15 @@ impl<'a> FallMesher<'a> {
         is_thick(self.field.at(cell)) && is_thick(self.field.at(cell + way))
     }
 
-    /// The thickness of the falls in two columns, at the height where two layers meet.
+    /// The thickness of the falls in two columns, at the height where two layers meet. A short jet has no falling
+    /// cell, and is as thick as any spout's.
     fn thickness(&self, columns: [IVec3; 2], height: i32) -> f32 {
         let voxels =
             columns.into_iter().flat_map(|cell| [height - 1, height].map(|y| self.field.at(cell.with_y(y))));
         let (sum, count) = voxels
             .filter(|voxel| voxel.is_fall())
             .fold((0.0, 0.0), |(sum, count), voxel| (sum + voxel.depth(), count + 1.0));
-        f32::sqrt(sum / count)
+        f32::sqrt(if count > 0.0 { sum / count } else { POURED.depth })
     }
 
     /// The height at which a fall ends, if it lands in the cell under this one.
@@ -270,6 +277,10 @@ impl<'a> FallMesher<'a> {
 
     fn add_foot(&mut self, rings @ [_, foot]: [Ring; 2], sides: [bool; 4]) {
         self.add_tube(rings, sides);
+        self.add_splash(foot);
+    }
+
+    fn add_splash(&mut self, foot: Ring) {
         let middle = foot.map(WaterVertex::position).into_iter().sum::<Vec3>() / 4.0 + Vec3::Y * PLUNGE;
         let vertex = foot[0].facing((foot[1].position() - foot[0].position()).clamp_length_max(1.0), false);
         self.feet.push(WaterVertex { place: WaterVertex::place_of(middle), ..vertex });

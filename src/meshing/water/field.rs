@@ -17,7 +17,7 @@ use crate::world::{
 /// The field reaches this far beyond its chunk.
 pub const BORDER: IVec3 = IVec3::new(2, SOUNDING_REACH + 2, 2);
 /// The water that a spout pours in a round.
-const POURED: WaterSample = WaterSample { depth: 0.05, current: Vec2::ZERO, is_falling: true };
+pub const POURED: WaterSample = WaterSample { depth: 0.05, current: Vec2::ZERO, is_falling: true };
 const WIDTH: i32 = CHUNK_SIZE + 2 * BORDER.x;
 const HEIGHT: i32 = CHUNK_SIZE + 2 * BORDER.y;
 
@@ -33,6 +33,8 @@ pub struct WaterField<'w> {
     pub cover: CellMask,
     /// The chunk's own cells of [`Filling::Fall`].
     pub falls: Vec<IVec3>,
+    /// Its cells in which a spout pours straight into shallow water, each with the way to that spout.
+    pub short_jets: Vec<(IVec3, IVec3)>,
 }
 
 impl<'w> WaterField<'w> {
@@ -51,6 +53,7 @@ impl<'w> WaterField<'w> {
             pools: CellMask::of(MaskKind::Liquid, &neighbourhood, y),
             cover: CellMask::of(MaskKind::Opaque, &neighbourhood, y),
             falls: Vec::new(),
+            short_jets: Vec::new(),
         };
         for_each_in(&neighbourhood, y, MaskKind::Liquid, -BORDER.y..CHUNK_SIZE + BORDER.y, |cell| {
             field.voxels[index(cell)] = Voxel::STILL;
@@ -112,9 +115,14 @@ impl<'w> WaterField<'w> {
             let Some(outlet) = outlets.find(|&cell| neighbourhood.block(y, cell).admits_water()) else {
                 continue;
             };
+            let (own, way) = (self.at(outlet), pos.0 - self.origin.0 - outlet);
+            let mouth = 0.5 + 0.5 * way.y as f32;
+            if own.is_pool() && own.depth() < mouth && self.world.is_flowing() && is_in_chunk(outlet) {
+                self.short_jets.push((outlet, way));
+            }
             let under = self.at(outlet - IVec3::Y);
             let is_fed = under.is_fall() || (under.is_pool() && under.has_moved && self.world.is_flowing());
-            if is_fed && !self.at(outlet).is_wet() {
+            if is_fed && !own.is_wet() {
                 self.set(outlet, Voxel::of_sample(POURED));
             }
         }

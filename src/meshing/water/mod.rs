@@ -24,7 +24,7 @@ use crate::math::{BlockBox, ChunkPos};
 use crate::world::{ChunkLight, World};
 use falls::FallMesher;
 use field::{BORDER, WaterField};
-#[cfg(any(feature = "client", test))]
+#[cfg(feature = "client")]
 pub(crate) use lattice::water_surface_at;
 use surface::{SurfaceHeights, SurfaceMesher};
 use vertex::WaterQuad;

@@ -107,6 +107,14 @@ fn a_jet_reaches_from_its_spout_into_its_pool_and_throws_up_spray() {
 }
 
 #[test]
+fn a_spout_just_over_the_ground_has_a_jet_until_its_channel_is_off() {
+    let mut game = played("channel red on; set 3 1 3 spout channel=red; wait 2");
+    assert_eq!(heights(&quads(&game, WaterPart::Falls))[1], 1.0);
+    play(&mut game, "channel red off; wait 0.1");
+    assert_eq!(quads(&game, WaterPart::Falls).len(), 0);
+}
+
+#[test]
 fn a_sheet_starts_at_the_corners_of_its_lip_and_is_thicker_the_more_runs_over() {
     let thickness = |spouts: i32| {
         let chute = "fill -2 0 -9 1 7 -1 stone; fill -1 6 -8 0 7 -1 air; fill -4 -1 0 4 -1 4 drain";
