@@ -8,7 +8,7 @@ use super::field::{POURED, WaterField};
 use super::lattice::drawn_depth;
 use super::surface::SurfaceMesher;
 use super::vertex::{WaterQuad, WaterVertex};
-use super::voxel::{Filling, Voxel};
+use super::voxel::{VoxelKind, WaterVoxel};
 use crate::math::Random;
 use crate::world::Block;
 
@@ -94,7 +94,7 @@ impl<'a> FallMesher<'a> {
             if source.nozzle.is_some() || pours_in(IVec3::Y) || field.anywhere(at).is_pool() {
                 break;
             }
-            let feeds = |voxel: Voxel| voxel.depth() > 0.0 && !voxel.is_fall();
+            let feeds = |voxel: WaterVoxel| voxel.depth() > 0.0 && !voxel.is_fall();
             source.lips = SIDEWAYS.map(|way| feeds(field.anywhere(at + way)).then(|| self.sill(at, way)));
             if source.lips != [None; 4] || field.anywhere(at + IVec3::Y).is_closed() {
                 break;
@@ -146,9 +146,9 @@ impl<'a> FallMesher<'a> {
         let [top, bottom] = [ring(1, (cell.y + 1) as f32), ring(0, cell.y as f32)];
         let is_bare = |way: IVec3| !self.hides_side(cell, way);
         let goes_on_up = |column: IVec3| self.field.at(column + IVec3::Y).is_fall();
-        let has_side = |end: IVec3| match self.field.at(cell + end).filling {
-            Filling::Fall => goes_on_up(cell) != goes_on_up(cell + end),
-            other => other != Filling::Wall,
+        let has_side = |end: IVec3| match self.field.at(cell + end).kind {
+            VoxelKind::Fall => goes_on_up(cell) != goes_on_up(cell + end),
+            other => other != VoxelKind::Wall,
         };
         let sides = [is_bare(-way), has_side(along), false, has_side(-along)];
         let is_fed = self.field.at(cell + way).is_pool() && cell.y >= lip;
@@ -223,7 +223,7 @@ impl<'a> FallMesher<'a> {
 
     /// Whether a fall fills its cell, and so does the water or the block on one side of it.
     fn hides_side(&self, cell: IVec3, way: IVec3) -> bool {
-        let is_thick = |voxel: Voxel| voxel.depth() > 0.8 || voxel.filling == Filling::Wall;
+        let is_thick = |voxel: WaterVoxel| voxel.depth() > 0.8 || voxel.kind == VoxelKind::Wall;
         is_thick(self.field.at(cell)) && is_thick(self.field.at(cell + way))
     }
 
@@ -241,9 +241,9 @@ impl<'a> FallMesher<'a> {
     /// The height at which a fall ends, if it lands in the cell under this one.
     fn foot_of(&self, cell: IVec3) -> Option<f32> {
         let [pool, under] = [1, 2].map(|drop| self.field.at(cell - IVec3::Y * drop));
-        let surface = match pool.filling {
-            Filling::Pool => drawn_depth(pool, under) - PLUNGE,
-            Filling::Dry if under.is_closed() => 0.0,
+        let surface = match pool.kind {
+            VoxelKind::Pool => drawn_depth(pool, under) - PLUNGE,
+            VoxelKind::Dry if under.is_closed() => 0.0,
             _ => return None,
         };
         Some((cell.y - 1) as f32 + surface)
@@ -272,7 +272,7 @@ impl<'a> FallMesher<'a> {
 
     /// Closes the end of a jet, if there is air beyond it.
     fn add_cap(&mut self, ring: Ring, cell: IVec3, way: IVec3) {
-        self.quads.extend((self.field.at(cell + way).filling == Filling::Dry).then_some(ring));
+        self.quads.extend((self.field.at(cell + way).kind == VoxelKind::Dry).then_some(ring));
     }
 
     fn add_foot(&mut self, rings @ [_, foot]: [Ring; 2], sides: [bool; 4]) {

@@ -6,7 +6,7 @@ use glam::{IVec3, Vec2, Vec3Swizzles};
 
 use super::WaterMesh;
 use super::lattice::SOUNDING_REACH;
-use super::voxel::{Filling, Voxel};
+use super::voxel::{VoxelKind, WaterVoxel};
 use crate::math::{BlockPos, CHUNK_SIZE, ChunkPos, ones};
 use crate::meshing::faces::CellMask;
 use crate::meshing::nearby::is_in_chunk;
@@ -27,11 +27,11 @@ pub struct WaterField<'w> {
     /// The world as it was before any water flowed.
     stored: World,
     pub origin: BlockPos,
-    voxels: Vec<Voxel>,
-    /// The cells of [`Filling::Pool`], and those that hide a face of one.
+    voxels: Vec<WaterVoxel>,
+    /// The cells of [`VoxelKind::Pool`], and those that hide a face of one.
     pub pools: CellMask,
     pub cover: CellMask,
-    /// The chunk's own cells of [`Filling::Fall`].
+    /// The chunk's own cells of [`VoxelKind::Fall`].
     pub falls: Vec<IVec3>,
     /// Its cells in which a spout pours straight into shallow water, each with the way to that spout.
     pub short_jets: Vec<(IVec3, IVec3)>,
@@ -49,17 +49,17 @@ impl<'w> WaterField<'w> {
             world,
             stored,
             origin: pos.origin(),
-            voxels: vec![Voxel::default(); (WIDTH * WIDTH * HEIGHT) as usize],
+            voxels: vec![WaterVoxel::default(); (WIDTH * WIDTH * HEIGHT) as usize],
             pools: CellMask::of(MaskKind::Liquid, &neighbourhood, y),
             cover: CellMask::of(MaskKind::Opaque, &neighbourhood, y),
             falls: Vec::new(),
             short_jets: Vec::new(),
         };
         for_each_in(&neighbourhood, y, MaskKind::Liquid, -BORDER.y..CHUNK_SIZE + BORDER.y, |cell| {
-            field.voxels[index(cell)] = Voxel::STILL;
+            field.voxels[index(cell)] = WaterVoxel::STILL;
         });
         world.for_each_water_sample(WaterMesh::reach_of(pos.blocks()), |at, sample| {
-            field.set(at.0 - pos.origin().0, Voxel::of_sample(sample));
+            field.set(at.0 - pos.origin().0, WaterVoxel::of_sample(sample));
         });
         field.add_spouts(&neighbourhood, y);
         let heights = field.wet_heights()?;
@@ -69,14 +69,14 @@ impl<'w> WaterField<'w> {
     }
 
     #[inline(always)]
-    pub fn at(&self, cell: IVec3) -> Voxel {
+    pub fn at(&self, cell: IVec3) -> WaterVoxel {
         self.voxels[index(cell)]
     }
 
     /// Does what [`Self::at`] does for a cell at any distance, more slowly.
-    pub fn anywhere(&self, cell: IVec3) -> Voxel {
+    pub fn anywhere(&self, cell: IVec3) -> WaterVoxel {
         let sample = self.world.sample_water(self.origin.offset(cell));
-        sample.map_or_else(|| Voxel::of_block(self.block(cell)), Voxel::of_sample)
+        sample.map_or_else(|| WaterVoxel::of_block(self.block(cell)), WaterVoxel::of_sample)
     }
 
     /// The stored block in a cell at any distance.
@@ -85,7 +85,7 @@ impl<'w> WaterField<'w> {
     }
 
     #[inline(always)]
-    fn set(&mut self, cell: IVec3, voxel: Voxel) {
+    fn set(&mut self, cell: IVec3, voxel: WaterVoxel) {
         self.voxels[index(cell)] = voxel;
         if touches_chunk(cell) {
             self.pools.set(cell, voxel.is_pool());
@@ -123,7 +123,7 @@ impl<'w> WaterField<'w> {
             let under = self.at(outlet - IVec3::Y);
             let is_fed = under.is_fall() || (under.is_pool() && under.has_moved && self.world.is_flowing());
             if is_fed && !own.is_wet() {
-                self.set(outlet, Voxel::of_sample(POURED));
+                self.set(outlet, WaterVoxel::of_sample(POURED));
             }
         }
     }
@@ -137,25 +137,25 @@ impl<'w> WaterField<'w> {
 
     /// Adds the blocks that hold water in some layers, and then floods the shapes that stand in it.
     fn add_blocks(&mut self, neighbourhood: &Neighbourhood, y: i32, heights: Range<i32>) {
-        for (kind, filling) in [
-            (MaskKind::Opaque, Filling::Wall),
-            (MaskKind::Glassy, Filling::Screen),
-            (MaskKind::Leafy, Filling::Screen),
+        for (mask, kind) in [
+            (MaskKind::Opaque, VoxelKind::Wall),
+            (MaskKind::Glassy, VoxelKind::Screen),
+            (MaskKind::Leafy, VoxelKind::Screen),
         ] {
-            for_each_in(neighbourhood, y, kind, heights.clone(), |cell| {
-                self.voxels[index(cell)] = Voxel::filled(filling);
+            for_each_in(neighbourhood, y, mask, heights.clone(), |cell| {
+                self.voxels[index(cell)] = WaterVoxel::of_kind(kind);
             });
         }
         let mut shapes = Vec::new();
         for_each_in(neighbourhood, y, MaskKind::Shaped, heights, |cell| {
             if !neighbourhood.block(y, cell).admits_water() {
-                self.voxels[index(cell)] = Voxel::filled(Filling::Screen);
+                self.voxels[index(cell)] = WaterVoxel::of_kind(VoxelKind::Screen);
             }
             shapes.extend(touches_chunk(cell).then_some(cell));
         });
         let mut openings = ShapeCache::new(open_sides);
         let awash = |&cell: &IVec3| Some((cell, self.water_in_shape(cell, neighbourhood, y, &mut openings)?));
-        for (cell, voxel) in shapes.iter().filter_map(awash).collect::<Vec<(IVec3, Voxel)>>() {
+        for (cell, voxel) in shapes.iter().filter_map(awash).collect::<Vec<(IVec3, WaterVoxel)>>() {
             self.set(cell, voxel);
         }
     }
@@ -168,7 +168,7 @@ impl<'w> WaterField<'w> {
         neighbourhood: &Neighbourhood,
         y: i32,
         openings: &mut ShapeCache<Vec<IVec3>>,
-    ) -> Option<Voxel> {
+    ) -> Option<WaterVoxel> {
         if self.at(cell).has_moved || !DIRECTIONS.iter().any(|&way| self.at(cell + way).is_pool()) {
             return None;
         }
@@ -176,13 +176,15 @@ impl<'w> WaterField<'w> {
         let shape = openings.find(neighbour(IVec3::ZERO), neighbour);
         let beyond = openings[shape].iter().map(|&way| (way, self.at(cell + way)));
         let can_leave =
-            |(way, voxel): (IVec3, Voxel)| way.y <= 0 && !voxel.is_pool() && !neighbour(way).is_solid();
+            |(way, voxel): (IVec3, WaterVoxel)| way.y <= 0 && !voxel.is_pool() && !neighbour(way).is_solid();
         // Water that has moved enters a fence by itself.
-        let is_source = |&(way, voxel): &(IVec3, Voxel)| {
+        let is_source = |&(way, voxel): &(IVec3, WaterVoxel)| {
             way.y >= 0 && voxel.is_pool() && (self.at(cell).is_closed() || !voxel.has_moved)
         };
-        let sources =
-            beyond.clone().filter(is_source).map(|(way, voxel)| if way.y > 0 { Voxel::STILL } else { voxel });
+        let sources = beyond
+            .clone()
+            .filter(is_source)
+            .map(|(way, voxel)| if way.y > 0 { WaterVoxel::STILL } else { voxel });
         sources.max_by(|a, b| a.depth().total_cmp(&b.depth())).filter(|_| !beyond.clone().any(can_leave))
     }
 }

@@ -7,7 +7,7 @@
 
 use glam::{IVec3, Vec2, Vec3};
 
-use super::voxel::{Filling, Voxel};
+use super::voxel::{VoxelKind, WaterVoxel};
 
 /// The surface is looked for this many cells above and below a corner. A higher step in it is drawn as a cliff.
 pub const SOUNDING_REACH: i32 = 3;
@@ -26,7 +26,7 @@ pub const COLUMNS: [IVec3; 4] =
 
 /// A corner of a cell, as the water has moved it.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct SurfacePoint {
+pub struct WaterCorner {
     pub at: Vec3,
     /// The rise of the surface for each metre along X and Z.
     pub slope: Vec2,
@@ -43,18 +43,18 @@ pub struct SurfacePoint {
 #[derive(Clone, Copy)]
 struct Sounding {
     /// The cell at which that ends.
-    voxel: Voxel,
+    voxel: WaterVoxel,
     /// The height of the surface, or else of the bottom of that cell.
     height: f32,
     depth: f32,
     /// The cell over it, and whether the one under it is closed.
-    over: Voxel,
+    over: WaterVoxel,
     is_grounded: bool,
 }
 
 impl Sounding {
     #[inline(always)]
-    fn from(voxels: &impl Fn(IVec3) -> Voxel, start: IVec3) -> Self {
+    fn from(voxels: &impl Fn(IVec3) -> WaterVoxel, start: IVec3) -> Self {
         let (mut cell, mut voxel) = (start, voxels(start));
         if voxel.is_wet() {
             while voxel.is_full() && cell.y < start.y + SOUNDING_REACH && voxels(cell + IVec3::Y).is_wet() {
@@ -74,27 +74,27 @@ impl Sounding {
 
     /// Whether the water fills all the room under a ceiling, and so has no surface.
     fn is_confined(&self) -> bool {
-        self.voxel.is_full() && self.over.filling == Filling::Wall
+        self.voxel.is_full() && self.over.kind == VoxelKind::Wall
     }
 }
 
 /// The height that a wet cell is drawn up to, from its bottom.
 #[inline(always)]
-pub fn drawn_depth(voxel: Voxel, under: Voxel) -> f32 {
+pub fn drawn_depth(voxel: WaterVoxel, under: WaterVoxel) -> f32 {
     let dipped = voxel.depth() - DIP;
     if under.is_full() { dipped } else { dipped.max(CLEARANCE + SHALLOW_SHARE * voxel.depth()) }
 }
 
-impl SurfacePoint {
+impl WaterCorner {
     /// Moves a corner. `home` is the index in [`COLUMNS`] of the column whose face it is part of.
     #[inline(always)]
-    pub fn new(voxels: &impl Fn(IVec3) -> Voxel, corner: IVec3, home: usize) -> Self {
+    pub fn new(voxels: &impl Fn(IVec3) -> WaterVoxel, corner: IVec3, home: usize) -> Self {
         let cells = COLUMNS.map(|step| corner + step);
         let mut under = cells.map(voxels);
         let is_pinched =
             [[0, 3], [1, 2]].iter().any(|pair| pair.iter().all(|&column| under[column].is_closed()));
         if is_pinched && !under[home].is_closed() {
-            under[3 - home] = Voxel::filled(Filling::Wall);
+            under[3 - home] = WaterVoxel::of_kind(VoxelKind::Wall);
         }
         let mut point = Self { at: corner.as_vec3(), is_pinched, ..Self::default() };
         if !under.iter().any(|voxel| voxel.is_pool()) {
@@ -163,7 +163,12 @@ impl SurfacePoint {
 
     /// Keeps the point over the floors of its water, and under the ceilings. A corner that is under water stays there.
     #[inline(always)]
-    fn keep_between_blocks(&mut self, voxels: &impl Fn(IVec3) -> Voxel, corner: IVec3, under: [Voxel; 4]) {
+    fn keep_between_blocks(
+        &mut self,
+        voxels: &impl Fn(IVec3) -> WaterVoxel,
+        corner: IVec3,
+        under: [WaterVoxel; 4],
+    ) {
         let columns = || (0..4).map(|column| (corner + COLUMNS[column], under[column]));
         let first_block = |cell: IVec3, way: i32| {
             let mut cells = (1..=SOUNDING_REACH + 1).map(|steps| cell + IVec3::Y * way * steps);
@@ -189,7 +194,7 @@ pub(crate) fn water_surface_at(world: &crate::world::World, point: glam::DVec3) 
     let own = crate::math::BlockPos::containing(point);
     let voxels = |cell: IVec3| {
         let pos = own.offset(cell);
-        world.sample_water(pos).map_or_else(|| Voxel::of_block(world.block(pos)), Voxel::of_sample)
+        world.sample_water(pos).map_or_else(|| WaterVoxel::of_block(world.block(pos)), WaterVoxel::of_sample)
     };
     let column = Some(voxels(IVec3::ZERO))
         .filter(|voxel| !voxel.is_closed())
@@ -199,7 +204,7 @@ pub(crate) fn water_surface_at(world: &crate::world::World, point: glam::DVec3) 
     let top = (column.height - column.voxel.depth() + DIP).round() as i32;
     let [a, b, c, d] = [0, 1, 2, 3].map(|corner| {
         let corner_pos = IVec3::new(corner & 1, top + 1, corner >> 1);
-        SurfacePoint::new(&voxels, corner_pos, 3 - corner as usize).at.y
+        WaterCorner::new(&voxels, corner_pos, 3 - corner as usize).at.y
     });
     // The face is split along the diagonal from its first corner to its last.
     let Vec3 { x, z, .. } = (point - own.0.as_dvec3()).as_vec3();

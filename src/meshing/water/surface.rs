@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use glam::{IVec3, Vec2, Vec3};
 
 use super::field::WaterField;
-use super::lattice::{CLEARANCE, COLUMNS, SOUNDING_REACH, SurfacePoint};
+use super::lattice::{CLEARANCE, COLUMNS, SOUNDING_REACH, WaterCorner};
 use super::vertex::{WaterQuad, WaterVertex, nearest};
 use super::voxel::CURRENT_STEP;
 use crate::math::{CHUNK_SIZE, smoothstep};
@@ -128,7 +128,7 @@ impl<'a> SurfaceMesher<'a> {
 
     #[inline(never)]
     fn work_out(&self, corner: IVec3, home: usize, slot: usize, known: &mut KnownCorners) -> WaterVertex {
-        let point = SurfacePoint::new(&|cell| self.field.at(cell), corner, home);
+        let point = WaterCorner::new(&|cell| self.field.at(cell), corner, home);
         let height = f32::from(nearest(point.at.y / HEIGHT_STEP)) * HEIGHT_STEP;
         let normal = Vec3::new(-point.slope.x, 1.0, -point.slope.y).normalize();
         let rush = smoothstep(FOAMING_SPEEDS[0], FOAMING_SPEEDS[1], point.current.length())

@@ -12,7 +12,7 @@ const TRICKLE: f32 = 1.0 / 1000.0;
 pub const CURRENT_STEP: f32 = 1.0 / 16.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Filling {
+pub enum VoxelKind {
     #[default]
     Dry,
     /// Water that something bears.
@@ -25,40 +25,40 @@ pub enum Filling {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Voxel {
+pub struct WaterVoxel {
     /// The share of the cell that water fills, in 65,535ths.
     level: u16,
     current: [i8; 2],
-    pub filling: Filling,
+    pub kind: VoxelKind,
     /// Whether its water is not as the stored block says.
     pub has_moved: bool,
 }
 
-impl Voxel {
-    pub const STILL: Self = Self { level: u16::MAX, ..Self::filled(Filling::Pool) };
+impl WaterVoxel {
+    pub const STILL: Self = Self { level: u16::MAX, ..Self::of_kind(VoxelKind::Pool) };
 
-    pub const fn filled(filling: Filling) -> Self {
-        Self { level: 0, current: [0; 2], filling, has_moved: false }
+    pub const fn of_kind(kind: VoxelKind) -> Self {
+        Self { level: 0, current: [0; 2], kind, has_moved: false }
     }
 
     pub fn of_block(block: Block) -> Self {
         match block {
             Block::WATER => Self::STILL,
-            _ if block.is_opaque() => Self::filled(Filling::Wall),
+            _ if block.is_opaque() => Self::of_kind(VoxelKind::Wall),
             _ if block.admits_water() => Self::default(),
-            _ => Self::filled(Filling::Screen),
+            _ => Self::of_kind(VoxelKind::Screen),
         }
     }
 
     #[inline]
     pub fn of_sample(WaterSample { depth, current, is_falling }: WaterSample) -> Self {
-        let filling = match is_falling {
-            true if depth >= TRICKLE => Filling::Fall,
-            false if depth >= DAMP => Filling::Pool,
-            _ => Filling::Dry,
+        let kind = match is_falling {
+            true if depth >= TRICKLE => VoxelKind::Fall,
+            false if depth >= DAMP => VoxelKind::Pool,
+            _ => VoxelKind::Dry,
         };
         let current = (current / CURRENT_STEP).to_array().map(|steps| steps as i8);
-        Self { level: (depth * f32::from(u16::MAX)) as u16, current, filling, has_moved: true }
+        Self { level: (depth * f32::from(u16::MAX)) as u16, current, kind, has_moved: true }
     }
 
     /// The share of the cell that water fills. A dry cell may have a little.
@@ -80,21 +80,21 @@ impl Voxel {
 
     #[inline]
     pub fn is_pool(self) -> bool {
-        self.filling == Filling::Pool
+        self.kind == VoxelKind::Pool
     }
 
     #[inline]
     pub fn is_fall(self) -> bool {
-        self.filling == Filling::Fall
+        self.kind == VoxelKind::Fall
     }
 
     #[inline]
     pub fn is_wet(self) -> bool {
-        matches!(self.filling, Filling::Pool | Filling::Fall)
+        matches!(self.kind, VoxelKind::Pool | VoxelKind::Fall)
     }
 
     #[inline]
     pub fn is_closed(self) -> bool {
-        matches!(self.filling, Filling::Wall | Filling::Screen)
+        matches!(self.kind, VoxelKind::Wall | VoxelKind::Screen)
     }
 }
