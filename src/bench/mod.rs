@@ -15,6 +15,7 @@ mod soak;
 mod soft_props;
 mod tick_times;
 mod water;
+mod water_meshing;
 
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
@@ -70,6 +71,7 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
         .chain(soft_props::BENCHMARKS.map(|(name, _)| name))
         .chain(chains::BENCHMARKS.map(|(name, _)| name))
         .chain(water::BENCHMARKS.map(|(name, _)| name))
+        .chain(water_meshing::BENCHMARKS.map(|(name, _)| name))
         .chain(rewind::BENCHMARKS.map(|(name, _)| name))
         .chain(building::BENCHMARKS.map(|(name, _)| name))
         .chain(flight::BENCHMARKS.map(|(name, _)| name))
@@ -87,6 +89,7 @@ pub(crate) fn run(chosen: Option<&str>, mut table: impl Write) -> io::Result<()>
         &soft_props::BENCHMARKS,
         &chains::BENCHMARKS,
         &water::BENCHMARKS,
+        &water_meshing::BENCHMARKS,
         &rewind::BENCHMARKS,
     ]
     .concat();

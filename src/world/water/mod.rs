@@ -12,7 +12,7 @@
 //! | [`levelling`] | carries pressure through full pipes, and flattens calm pools |
 //! | [`taps`] | runs spouts and drains |
 //! | [`edits`] | follows the blocks |
-//! | [`view`], [`queries`], [`ripples`] | show the water to the rest of the game |
+//! | [`view`], [`queries`], [`samples`], [`ripples`] | show the water to the rest of the game |
 
 mod cell;
 mod edits;
@@ -21,6 +21,7 @@ mod levelling;
 mod queries;
 mod ripples;
 mod round;
+mod samples;
 mod streams;
 mod taps;
 mod tiles;
@@ -38,6 +39,7 @@ use grid::WaterGrid;
 pub use queries::{WaterSurvey, Wetness};
 pub(crate) use ripples::Ripples;
 use round::{ROUNDS_IN_A_SECOND, RoundPhase, TICKS_IN_A_ROUND};
+pub(crate) use samples::WaterSample;
 use streams::Stream;
 pub(crate) use taps::MOST_TAPS;
 use taps::Taps;
