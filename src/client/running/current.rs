@@ -75,7 +75,7 @@ impl CurrentGame {
         (&mut self.timeline, &mut self.game)
     }
 
-    /// Forgets the past, because the game has been replaced by one from a file.
+    /// Forgets the past, because the game has been replaced by another.
     pub(super) fn restart_timeline(&mut self) {
         (self.timeline, self.scrubber) = (Timeline::of(&self.game), None);
     }

@@ -120,6 +120,13 @@ impl Simulation<'_> {
         Ok(events)
     }
 
+    /// Makes water flow in a world that has just been created. The timeline starts after that, so no rewind stops it.
+    pub(super) fn start_with_flowing_water(&mut self) -> Result<(), String> {
+        self.apply(Command::Flowing(true))?;
+        self.current.restart_timeline();
+        Ok(())
+    }
+
     /// Announces that the game has been replaced by one from a file.
     pub(super) fn note_opened_world(&mut self) {
         self.current.restart_timeline();

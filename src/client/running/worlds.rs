@@ -94,7 +94,7 @@ pub fn answer_requests(
         let outcome = match request {
             WorldRequest::Create { name, scene, seed } => {
                 let created = simulation.create_world(name, *scene, *seed).map(|_| scripts.end_all());
-                created.and_then(|()| simulation.apply(Command::Flowing(true)).map(drop))
+                created.and_then(|()| simulation.start_with_flowing_water())
             }
             WorldRequest::Act(path, action) => act(path, action, &mut simulation, &mut scripts),
             WorldRequest::Export(path) => export(path, &mut simulation)
