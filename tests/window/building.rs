@@ -100,14 +100,14 @@ fn the_marker_points_home_and_the_pause_menu_goes_there_and_moves_it() {
     let has_marker = |window: &Window| window.capture().share(285..315, is_accent) > 0.002;
     eventually("the marker shows", || has_marker(&window));
     window.pause();
-    window.click_at(630, 462);
+    window.click_at(630, 482);
     window.keys("key Escape");
     assert_eq!(window.get("home")[2], 90.5);
     eventually("the marker has gone", || !has_marker(&window));
 
     window.console("tp 40 0 40");
     window.pause();
-    window.click_at(170, 462);
+    window.click_at(170, 482);
     window.until("the player is home", |window| window.position(2) == 90.5);
 }
 

@@ -7,9 +7,9 @@ use crate::desktop::{Desktop, SIZE, Window, eventually};
 use crate::picture::{Picture, is_accent, is_red};
 
 /// Places in the pause menu and in the settings.
-const SETTINGS: [usize; 2] = [170, 512];
-pub const WORLDS: [usize; 2] = [400, 512];
-const QUIT: [usize; 2] = [630, 512];
+const SETTINGS: [usize; 2] = [170, 527];
+pub const WORLDS: [usize; 2] = [400, 527];
+const QUIT: [usize; 2] = [630, 527];
 const CONTROLS: [usize; 2] = [450, 60];
 
 impl Window {

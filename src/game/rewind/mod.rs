@@ -24,6 +24,6 @@ pub(crate) const REWIND_SECONDS: f64 = 60.0;
 
 /// Rewinding takes at most 256 MiB. A timeline and a scrubber share this much of it, in bytes. The rest is for the buffers
 /// of the game that is being replayed, and for the gaps that the allocator leaves between frames.
-const MEMORY_BUDGET: usize = 208 << 20;
+const MEMORY_BUDGET: usize = 188 << 20;
 /// A timeline takes at most this much, and a scrubber has whatever that leaves.
 const TIMELINE_BUDGET: usize = 96 << 20;
