@@ -145,6 +145,9 @@ fn dam() -> impl Iterator<Item = Command> {
 /// The river down the middle of the meadow, and a grating of drains across its foot.
 fn valley() -> impl Iterator<Item = Command> {
     let side = HALF_WIDTH - 2;
+    // A flood would otherwise wedge a fruit in the wheel.
+    let fences =
+        [-2, 2].map(|x| fill([x, 0, DAM + 1], [x, 0, WHEEL - 1], Block::WOOD.preferring("shape", "fence")));
     [
         fill([-2, -4, DAM + 1], [2, -1, DRAINS - 1], Block::GRAVEL),
         fill([-side, -1, DRAINS - 2], [side, -1, DRAINS], Block::DRAIN),
@@ -153,6 +156,7 @@ fn valley() -> impl Iterator<Item = Command> {
         fill([-1, -3, WHEEL - 2], [1, -3, WHEEL + 2], Block::WATER),
     ]
     .into_iter()
+    .chain(fences)
 }
 
 /// A tower on the east side of the valley, with a ramp down to the hill behind it.
