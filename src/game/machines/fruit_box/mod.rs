@@ -48,6 +48,9 @@ pub struct FruitBox {
     ending: Option<Ending>,
     /// Each fruit in play, and for how many ticks it has been over the line.
     fruits: BTreeMap<ToyId, u32>,
+    /// It is saved apart, so that it stays out of the state's hash.
+    #[serde(skip)]
+    is_rewound: bool,
 }
 
 impl FruitBox {
@@ -63,6 +66,7 @@ impl FruitBox {
             score: 0,
             ending: None,
             fruits: BTreeMap::new(),
+            is_rewound: false,
         }
     }
 
@@ -94,6 +98,11 @@ impl FruitBox {
     /// Why the game is over, if it is.
     pub fn ending(&self) -> Option<Ending> {
         self.ending
+    }
+
+    /// Whether this game has been rewound, and so sets no new best score.
+    pub fn has_been_rewound(&self) -> bool {
+        self.is_rewound
     }
 
     /// How near the game is to ending at the line: 0 when no fruit is over it, and 1 at the end.
@@ -139,7 +148,7 @@ impl Game {
         self.machine().and_then(as_fruit_box)
     }
 
-    /// The highest score so far in any box of a kind.
+    /// The highest score so far in any box of a kind. A game that has been rewound sets no new one.
     pub fn best_score(&self, kind: BoxKind) -> u64 {
         self.sandbox.machines.best_score(MachineKind::FruitBox(kind))
     }
