@@ -1,8 +1,9 @@
 //! The land's lakes are reservoirs. They keep their level, and feed what is dug beside them up to their reach.
 
+use proptest::prelude::*;
 use squishbox::{Block, BlockPos};
 
-use crate::rig::{Rig, assert_near, play};
+use crate::rig::{Rig, assert_near, ordeal_count, play, seeded};
 
 /// The top of every lake, and how far its water goes.
 const SURFACE: i32 = -5;
@@ -96,4 +97,28 @@ fn a_lake_stays_out_of_what_was_dug_before_water_flowed() {
     quay.fill([0, 20], [SURFACE - 2, 0], 1, "air");
     quay.rig.run("flowing on; wait 2");
     assert_eq!(quay.depth(0), 0.0);
+}
+
+#[test]
+fn a_long_hole_in_the_middle_of_a_lake_fills_and_lies_still() {
+    let hole = "-100 -8 5 -90 -5 6";
+    let mut rig = play(&format!("scene hills; fly on; flowing on; fill {hole} air"));
+    rig.settle_within(10, hole);
+    assert_near(rig.volume(hole), 66.0, 0.02);
+}
+
+proptest! {
+    #![proptest_config(seeded(ordeal_count(12)))]
+
+    #[test]
+    fn any_edits_of_a_lake_and_its_bank_come_to_rest(
+        edits in prop::collection::vec(([-9..9, -12..-3], [0..9, 0..5, 0..5], 0..4_usize), 1..8),
+    ) {
+        let mut quay = Quay::new();
+        for ([along, bottom], [length, height, half], block) in edits {
+            quay.fill([along, along + length], [bottom, bottom + height], half, ["air", "air", "stone", "water"][block]);
+            quay.rig.run("wait 0.4");
+        }
+        quay.settle_within(60);
+    }
 }

@@ -121,7 +121,7 @@ pub fn add(
 ) {
     let (player, is_shown) = (game.player(), maker.view.shows_player());
     let elapsed = moment.time - std::mem::replace(&mut *last_time, moment.time);
-    gait.advance(player, moment.look, elapsed.max(0.0) as f32);
+    gait.advance(player, moment.look, elapsed.abs() as f32);
     let limbs = match &ride {
         Some(ride) => seated_limbs(ride, moment.look),
         None if is_shown && game.form() == Form::Walker => gait.limbs(player, moment.feet, moment.look),

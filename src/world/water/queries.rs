@@ -125,10 +125,4 @@ impl World {
         let cells = self.water.moving_bases().flat_map(|base| std::iter::successors(Some(base), next));
         cells.filter(|&pos| region.contains(pos)).count() as u64
     }
-
-    /// Whether the water in a cell is kept as a level, as it is wherever water has moved. Elsewhere a cell is full if
-    /// its block is `water`, and that water is still.
-    pub(crate) fn has_water_level(&self, pos: BlockPos) -> bool {
-        self.water.tiles.cell(pos).is_some()
-    }
 }

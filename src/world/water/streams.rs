@@ -92,7 +92,7 @@ impl WaterGrid<'_> {
         }
         stream.limit_to(stack.depth - 1);
         stream.fall = if stack.is_falling() { stack.depth.min(FALL) } else { 0 };
-        stream.from_lake = lake_flow(stack, lake_faces);
+        stream.from_lake = lake_flow(stack, lake_faces, stream.outflows.iter().sum());
         let in_free_fall = if stream.fall == 0 {
             0
         } else if sides_in_pool > 1 {
@@ -229,14 +229,16 @@ impl Stream {
     }
 }
 
-/// What a lake gives a stack that it touches, to bring it to its own level.
+/// What a lake gives a stack that it touches. It makes up for what flows out, and goes a third of the way to its own
+/// level. If it went all of the way, the stacks along a shore would overshoot by turns for ever.
 #[inline(always)]
-fn lake_flow(stack: Stack, faces: i32) -> Amount {
+fn lake_flow(stack: Stack, faces: i32, outflow: Amount) -> Amount {
     let lack = LAKE_HEAD - stack.head();
     match faces {
         0 => 0,
         _ if lack < 0 && stack.floor() >= LAKE_HEAD => -stack.depth,
         _ if lack > 0 && stack.is_brimful() && !stack.is_falling() => 0,
-        _ => lack.clamp(-faces * LAKE_FLOW, faces * LAKE_FLOW),
+        _ if lack.abs() <= SLACK && outflow == 0 => lack,
+        _ => (lack / 3 + if lack >= 0 { outflow } else { 0 }).clamp(-faces * LAKE_FLOW, faces * LAKE_FLOW),
     }
 }
