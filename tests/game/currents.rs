@@ -16,9 +16,11 @@ fn river() -> Rig {
 #[test]
 fn a_current_is_as_fast_as_its_flow_says() {
     let mut rig = river();
-    let current = rig.0.world().wetness(squishbox::BlockPos::new(20, 1, 2)).current;
-    assert_near(current.x, 10.0 / (5.0 * rig.depth(20, 2)), 0.1);
-    assert_eq!([current.y, current.z], [0.0; 2]);
+    // A river has small waves, so the current is taken over five seconds.
+    let currents = rig.trace(5.0, |rig| rig.0.world().wetness(squishbox::BlockPos::new(20, 1, 2)).current);
+    let mean = currents.iter().sum::<squishbox::glam::Vec3>() / currents.len() as f32;
+    assert_near(mean.x, 10.0 / (5.0 * rig.depth(20, 2)), 0.07);
+    assert_near(mean.y.abs() + mean.z.abs(), 0.0, 0.01);
 }
 
 #[test]

@@ -95,7 +95,7 @@ fn play_with_contraptions_has_its_pinned_digest() {
 
 #[test]
 fn a_flood_has_its_pinned_digest() {
-    assert_pinned(include_str!("../scenes/water.txt"), "e08c8736f3cbb13f");
+    assert_pinned(include_str!("../scenes/water.txt"), "eb95dfe93df9d51d");
 }
 
 /// It has enough shells to be solved in several regions at once, and some of them are on a belt.

@@ -107,6 +107,14 @@ fn a_long_hole_in_the_middle_of_a_lake_fills_and_lies_still() {
     assert_near(rig.volume(hole), 66.0, 0.02);
 }
 
+#[test]
+fn a_tunnel_whose_roof_is_at_the_level_of_the_lake_fills_and_lies_still() {
+    let mut quay = Quay::new();
+    quay.fill([-1, 4], [SURFACE - 2, SURFACE - 1], 0, "air");
+    quay.settle_within(20);
+    assert_near(quay.depth(4), 2.0, 0.01);
+}
+
 proptest! {
     #![proptest_config(seeded(ordeal_count(12)))]
 
@@ -119,6 +127,7 @@ proptest! {
             quay.fill([along, along + length], [bottom, bottom + height], half, ["air", "air", "stone", "water"][block]);
             quay.rig.run("wait 0.4");
         }
-        quay.settle_within(60);
+        // A pocket over the lake may take a minute to empty through a narrow channel.
+        quay.settle_within(120);
     }
 }

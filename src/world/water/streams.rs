@@ -29,8 +29,10 @@ pub(super) const FILM: Amount = FULL / 256;
 const SPEED_AT_A_METRE: f32 = 6.3;
 /// That limit is kept within these speeds, in m/s.
 const SPEED_LIMITS: [f32; 2] = [1.5, 7.5];
-/// Over a brink it may always run this fast, so that the last of a tank does not dribble out for minutes.
+/// Over a brink it may always run this fast.
 const BRINK_SPEED: f32 = 5.0;
+/// However thin it is, it may pass this much in a round, so that the last of a tank does not dribble out for minutes.
+const SEEPAGE: Amount = FULL / 60;
 /// At most this much falls from a stack in a round. It is under half a cell, so that a steady fall stays a chain of separate
 /// stacks. If they joined, they would land as one tall stack, and the fall would pulse.
 const FALL: Amount = FULL * 9 / 20;
@@ -127,7 +129,8 @@ impl WaterGrid<'_> {
             debug_assert_eq!(lost, 0);
         }
         if from_lake > 0 {
-            self.pour(base, from_lake, 1);
+            // The lake need not make up for what found no room and came back.
+            self.pour(base, (from_lake - in_hand).max(0), 1);
         } else if from_lake < 0 {
             self.draw(base, -from_lake);
         }
@@ -191,10 +194,12 @@ impl WaterGrid<'_> {
         while opening < over_sill && self.get(next.foot.offset(IVec3::Y * (opening / FULL))).is(Mark::Open) {
             opening += FULL;
         }
-        let is_brink = !next.cell.is(Mark::Floored) && !self.is_on_full_cell(next.foot);
+        let is_brink =
+            next.cell.is(Mark::OverLake) || !(next.cell.is(Mark::Floored) || self.is_on_full_cell(next.foot));
         let least_speed = if is_brink { BRINK_SPEED } else { SPEED_LIMITS[0] };
         let speed = (SPEED_AT_A_METRE * metres.sqrt()).clamp(least_speed, SPEED_LIMITS[1]);
-        flow.min((opening.min(over_sill) as f32 * speed * ROUND) as Amount)
+        let seepage = SEEPAGE.min(over_sill * 3 / 4);
+        flow.min(seepage.max((opening.min(over_sill) as f32 * speed * ROUND) as Amount))
     }
 
     /// Gives each cell of a stack its current, and marks some of the lowest as falling.
@@ -221,11 +226,12 @@ impl Stream {
         }
     }
 
-    /// The level velocity of water of a depth that has these outflows, in m/s.
+    /// The level velocity of water of a depth that has these outflows, in m/s. A film counts as a puddle, so that what
+    /// seeps does not race.
     #[inline(always)]
     fn velocity(&self, depth: Amount) -> Vec2 {
         let [east, west, south, north] = self.outflows;
-        Vec2::new((east - west) as f32, (south - north) as f32) / (depth.max(FILM) as f32 * ROUND)
+        Vec2::new((east - west) as f32, (south - north) as f32) / (depth.max(PUDDLE) as f32 * ROUND)
     }
 }
 
