@@ -10,6 +10,8 @@ use super::Aabb;
 /// The number of blocks along each edge of a chunk.
 pub(crate) const CHUNK_SIZE: i32 = 32;
 const CHUNK_SHIFT: u32 = CHUNK_SIZE.ilog2();
+/// The steps to the four level neighbours of a cell. Opposite ones are side by side.
+pub(crate) const SIDEWAYS: [IVec3; 4] = [IVec3::X, IVec3::NEG_X, IVec3::Z, IVec3::NEG_Z];
 
 /// The position of a block. The block fills the unit cube that has this as its lowest corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -21,7 +21,7 @@ pub(crate) use disjoint_sets::DisjointSets;
 pub(crate) use footprint::{hash_map_bytes, tree_bytes, vec_bytes};
 pub(crate) use frustum::Frustum;
 pub use grid::{BlockBox, BlockPos};
-pub(crate) use grid::{CHUNK_SIZE, ChunkPos};
+pub(crate) use grid::{CHUNK_SIZE, ChunkPos, SIDEWAYS};
 pub(crate) use icosphere::{Icosphere, vertex_normals};
 pub use look::Look;
 pub(crate) use portable::{cubed, squared, unit, unit_quat};

@@ -52,7 +52,7 @@ pub(crate) use narrow_phase::rigid::decking::Decking;
 pub use simd::InstructionSet;
 pub(crate) use solver::blows::Blow;
 pub(crate) use solver::tether::{Tether, Tethers};
-pub(crate) use tuning::{GRAVITY, TOP_SPEED, TOP_SPIN};
+pub(crate) use tuning::{DT, GRAVITY, TOP_SPEED, TOP_SPIN};
 
 use body::set::BodySet;
 use broad_phase::{BroadPhase, SphereOrder, grid_origin};

@@ -1,10 +1,9 @@
 //! Finds the conveyors that make up one belt.
 
-use glam::IVec3;
 use rustc_hash::FxHashSet;
 
 use super::{Block, World};
-use crate::math::BlockPos;
+use crate::math::{BlockPos, SIDEWAYS};
 
 /// The search stops at about this many conveyors.
 const LONGEST_BELT: usize = 16_384;
@@ -20,8 +19,8 @@ impl World {
 
         let mut visited = 0;
         while let Some(&pos) = belt.get(visited).filter(|_| belt.len() < LONGEST_BELT) {
-            let sides = [IVec3::X, IVec3::NEG_X, IVec3::Z, IVec3::NEG_Z].into_iter();
-            let near = sides.flat_map(|side| [0, 1, -1].map(|rise| pos.offset(side.with_y(rise))));
+            let near =
+                SIDEWAYS.into_iter().flat_map(|side| [0, 1, -1].map(|rise| pos.offset(side.with_y(rise))));
             belt.extend(near.filter(|&next| is_conveyor(next) && seen.insert(next)));
             visited += 1;
         }

@@ -87,7 +87,7 @@ pub(crate) use terrain::{GENERATOR, Landform};
 use terrain_cache::TerrainCache;
 use version::{ChunkVersion, DecompressedCache};
 use water::{Levels, Wetting};
-pub(crate) use water::{MOST_TAPS, MOST_TILES, Water, WaterSample};
+pub(crate) use water::{CURRENT_STEP, MOST_TAPS, MOST_TILES, Water, WaterSample};
 pub use water::{WaterSurvey, Wetness};
 pub(crate) use wind::WIND_REACH;
 pub(crate) use wiring::{Circuit, Role, Wiring};

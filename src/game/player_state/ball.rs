@@ -5,13 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use super::PlayerState;
 use crate::game::{CommandError, Event, Sandbox};
-use crate::math::{TICK, ticks};
-use crate::physics::{GRAVITY, Shell};
+use crate::math::ticks;
+use crate::physics::{DT, GRAVITY, Shell};
 use crate::player::{Action, Input};
 use crate::toys::{Jelly, Toy, ToyView};
 use crate::world::{Block, Hull};
 
-const DT: f32 = TICK as f32;
 /// The ball's radius, in metres. The ball is too tall for a gap of one block until it goes slack.
 const RADIUS: f32 = 0.75;
 /// The settings of the ball's jelly.

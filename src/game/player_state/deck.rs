@@ -10,8 +10,8 @@ use crate::math::{Aabb, TICK};
 use crate::physics::Decking;
 use crate::player::Stride;
 
-/// A prop this near under the feet carries the player, in metres.
-const SOLE_DEPTH: f64 = 0.05;
+/// A toy this near under the feet carries the player, in metres.
+pub(super) const SOLE_DEPTH: f64 = 0.05;
 /// The player is lifted this much more than a step is high, so that the solver finds its top and not its side.
 const STEP_CLEARANCE: f64 = 0.02;
 /// A sneaking player keeps this much of their footprint on a prop, in metres.

@@ -4,6 +4,7 @@ use glam::{DQuat, DVec3, Quat, Vec3A};
 use serde::{Deserialize, Serialize};
 
 use super::PlayerState;
+use super::deck::SOLE_DEPTH;
 use crate::game::editing::UndoStep;
 use crate::game::{CommandError, Event, Sandbox};
 use crate::math::{Aabb, ticks};
@@ -24,8 +25,6 @@ const STUCK_DISTANCE: f64 = 4.0;
 const STUCK_SPEED: f32 = 1.0;
 /// The grip slips once the toy has been stuck for more than this many ticks.
 const SLIP_TICKS: u32 = ticks(1.0);
-/// The player stands on a toy that is this near under their feet, in metres.
-const SOLE_DEPTH: f64 = 0.05;
 /// The speed of a throw for which none is given, in m/s.
 pub(crate) const THROW_SPEED: f64 = 15.0;
 

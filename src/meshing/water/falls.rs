@@ -9,10 +9,9 @@ use super::lattice::drawn_depth;
 use super::surface::SurfaceMesher;
 use super::vertex::{WaterQuad, WaterVertex};
 use super::voxel::{VoxelKind, WaterVoxel};
-use crate::math::Random;
+use crate::math::{Random, SIDEWAYS};
 use crate::world::Block;
 
-const SIDEWAYS: [IVec3; 4] = [IVec3::X, IVec3::Z, IVec3::NEG_X, IVec3::NEG_Z];
 /// A fall's source is looked for this many cells above a chunk, and across a gap of this many dry ones.
 const LONGEST_FALL: i32 = 128;
 const LONGEST_GAP: i32 = 12;

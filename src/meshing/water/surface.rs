@@ -8,11 +8,11 @@ use glam::{IVec3, Vec2, Vec3};
 use super::field::WaterField;
 use super::lattice::{CLEARANCE, COLUMNS, SOUNDING_REACH, WaterCorner};
 use super::vertex::{WaterQuad, WaterVertex, nearest};
-use super::voxel::CURRENT_STEP;
 use crate::math::{CHUNK_SIZE, smoothstep};
 use crate::meshing::faces::{MergeKey, Rectangle};
 use crate::meshing::vertex::FaceStyle;
 use crate::meshing::{SIZE, Side};
+use crate::world::CURRENT_STEP;
 use crate::world::ChunkLight;
 
 /// The number of corners along each edge of a chunk.

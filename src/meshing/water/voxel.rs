@@ -2,14 +2,12 @@
 
 use glam::Vec2;
 
-use crate::world::{Block, WaterSample};
+use crate::world::{Block, CURRENT_STEP, WaterSample};
 
 /// Water that is shallower than this is not drawn, in m. It is the depth of the film that a flood leaves behind.
 const DAMP: f32 = 1.0 / 200.0;
 /// A fall is drawn from this share of a cell. One spout gives that over a lip that is 50 blocks wide.
 const TRICKLE: f32 = 1.0 / 1000.0;
-/// A current is kept in steps of this many m/s. `water.wgsl` counts in the same way.
-pub const CURRENT_STEP: f32 = 1.0 / 16.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum VoxelKind {

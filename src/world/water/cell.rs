@@ -12,8 +12,8 @@ pub(super) type Amount = i32;
 pub(super) const FULL: Amount = 60 * 1024;
 /// A cell with less than this is only damp, and does not read as the block `water`.
 pub(super) const VISIBLE: Amount = FULL / 64;
-/// A current is kept in steps of this many m/s.
-const CURRENT_STEP: f32 = 1.0 / 16.0;
+/// A current is kept in steps of this many m/s. `water.wgsl` counts in the same way.
+pub(crate) const CURRENT_STEP: f32 = 1.0 / 16.0;
 
 /// World files hold these bytes as they are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]

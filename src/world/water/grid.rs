@@ -10,7 +10,7 @@ use super::cell::{Amount, FULL, Mark, WaterCell};
 use super::ripples::Ripples;
 use super::streams::Stream;
 use super::tiles::{TilePos, WaterTile};
-use crate::math::BlockPos;
+use crate::math::{BlockPos, SIDEWAYS};
 use crate::world::{WORLD, World};
 
 /// Water takes no more tiles than this, which hold 120 MiB. It then meets a wall wherever it would need another.
@@ -21,9 +21,6 @@ const TILE_WORK: u32 = 1500;
 /// A stack with no more room than this counts as part of a conduit. If it had to be quite full, the last of that room
 /// would throttle the pipe for ever.
 const CHOKED: Amount = FULL / 3;
-
-/// The four directions in which water spreads.
-pub(super) const SIDEWAYS: [IVec3; 4] = [IVec3::X, IVec3::NEG_X, IVec3::Z, IVec3::NEG_Z];
 
 /// A stack, from one of its cells upwards.
 #[derive(Clone, Copy)]

@@ -8,11 +8,11 @@ use glam::{IVec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 use super::cell::{Amount, FULL, Mark, WaterCell};
-use super::grid::{SIDEWAYS, Stack, WaterGrid};
+use super::grid::{Stack, WaterGrid};
 use super::round::ROUND;
 use super::streams::{FILM, SLACK};
 use super::{LAKE_HEAD, LAKE_REACH};
-use crate::math::BlockPos;
+use crate::math::{BlockPos, SIDEWAYS};
 
 /// The searches of a round stop after this much work. That is enough for a pipe of some 10,000 blocks.
 const SEARCH_BUDGET: u32 = 400_000;

@@ -32,6 +32,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use cell::CURRENT_STEP;
 use cell::{Amount, FULL};
 pub(super) use edits::Levels;
 pub(crate) use grid::MOST_TILES;

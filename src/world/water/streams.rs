@@ -7,10 +7,10 @@ use glam::{IVec3, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::cell::{Amount, FULL, Mark, WaterCell};
-use super::grid::{SIDEWAYS, Stack, WaterGrid};
+use super::grid::{Stack, WaterGrid};
 use super::round::ROUND;
 use super::{LAKE_HEAD, LAKE_REACH};
-use crate::math::BlockPos;
+use crate::math::{BlockPos, SIDEWAYS};
 
 /// In a round, the flow in a pipe gains this share of the difference of head. Above a quarter it would be unstable.
 const ACCELERATION: f32 = 0.2;

@@ -6,9 +6,9 @@ use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
 use super::cell::{Amount, FULL, Mark};
-use super::grid::{SIDEWAYS, WaterGrid};
+use super::grid::WaterGrid;
 use super::round::ROUNDS_IN_A_SECOND;
-use crate::math::{BlockBox, BlockPos, ChunkPos};
+use crate::math::{BlockBox, BlockPos, ChunkPos, SIDEWAYS};
 use crate::world::{Block, Channel, CompressedChunk};
 
 /// Only this many spouts and drains work in one world.

@@ -10,10 +10,7 @@ use glam::{DVec3, Quat, Vec2, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
 use crate::game::Stand;
-use crate::math::TICK;
-use crate::physics::KinematicSphere;
-
-const DT: f32 = TICK as f32;
+use crate::physics::{DT, KinematicSphere};
 pub(crate) const HUB_RADIUS: f32 = 0.2;
 pub(crate) const FINGER_RADIUS: f32 = 0.06;
 /// The offset of a finger's hinge from the hub, outwards and up, in metres.
