@@ -8,8 +8,9 @@ struct BlockVertex {
     @location(1) origin_and_opacity: vec4<f32>,
 }
 
-// A pixel's colour is its texel times `gain`, plus `fog`. With multisampling, a face may cover part of a pixel but
-// not its centre. Both values are sampled at the centroid, since they extrapolate wildly beyond a face that is seen
+// A pixel's colour is its texel times `gain`, plus `fog`. At high quality that is in linear light, and at low quality in sRGB.
+// With multisampling, a face may cover part of a pixel but not its centre. The values are sampled at the centroid,
+// since they extrapolate wildly beyond a face that is seen
 // edge-on.
 struct BlockPixel {
     @builtin(position) clip: vec4<f32>,
@@ -17,6 +18,10 @@ struct BlockPixel {
     @location(1) @interpolate(perspective, centroid) fog: vec3<f32>,
     @location(2) uv: vec2<f32>,
     @location(3) @interpolate(flat) layer_and_opacity: vec2<f32>,
+    // What the sun adds to `gain` where there is no shadow.
+    @location(4) @interpolate(perspective, centroid) sun_gain: vec3<f32>,
+    @location(5) @interpolate(perspective, centroid) at: vec3<f32>,
+    @location(6) @interpolate(perspective, centroid) normal: vec3<f32>,
 }
 
 struct Corner {
@@ -50,8 +55,9 @@ fn open_cells(in: BlockVertex) -> f32 {
 }
 
 // The texture has 16 layers for clear glass in its frames and 16 for stained glass, and then three for each kind of
-// block: sides, top and bottom.
+// block: sides, top and bottom. It ends with the weeds.
 const GLASS_LAYERS = 32u;
+const WEEDS = 4u;
 
 fn first_layer(in: BlockVertex) -> u32 {
     let number = (in.packed.x >> 24u) & 127u;
@@ -128,25 +134,49 @@ fn sealed(corner: Corner) -> vec4<f32> {
     return scene.to_clip * vec4(corner.at + corner.outwards * (0.04 * scene.pixel * length(corner.at)), 1.0);
 }
 
+const DARK_TEXEL = 0.25;
+const PALE_TEXEL = 0.75;
+
 fn lit_corner(corner: Corner, levels: vec2<f32>, tint: vec3<f32>, is_glowing: bool, opacity: f32) -> BlockPixel {
     let faint = glimmer(corner.at) * (0.75 + 0.25 * corner.normal.y + 0.1 * abs(corner.normal.z));
-    let light = select((light_on(corner.normal, levels) + faint) * corner.shade, vec3(1.1), is_glowing);
+    let lighting = shade_and_sun(corner.at, corner.normal, levels);
+    let light = select((lighting.shade + faint) * corner.shade, vec3(1.1), is_glowing);
     let fogged = fog(corner.at);
+    var gain = tint * light * (1.0 - fogged);
+    var mist = fog_colour(corner.at) * fogged;
+    if !IS_HIGH {
+        // A texel's colour in the picture is taken to lie on the line through those of a dark texel and of a pale one.
+        let dark = encoded(linear(vec3(DARK_TEXEL)) * gain + mist);
+        gain = (encoded(linear(vec3(PALE_TEXEL)) * gain + mist) - dark) / (PALE_TEXEL - DARK_TEXEL);
+        mist = dark - gain * DARK_TEXEL;
+    }
     return BlockPixel(
         sealed(corner),
-        tint * light * (1.0 - fogged),
-        fog_colour(corner.at) * fogged,
+        gain,
+        mist,
         corner.uv,
         vec2(f32(corner.layer), opacity),
+        tint * lighting.sun * select(corner.shade * (1.0 - fogged), 0.0, is_glowing),
+        corner.at,
+        corner.normal,
     );
 }
 
+// Gives the colour of a texel in the picture, in sRGB.
 fn shaded(in: BlockPixel, texel: vec4<f32>) -> vec4<f32> {
-    return vec4(linear(texel.rgb) * in.gain + in.fog, texel.a);
+    if !IS_HIGH {
+        return vec4(texel.rgb * in.gain + in.fog, texel.a);
+    }
+    let gain = in.gain + in.sun_gain * sunshine(in.at, in.normal);
+    return vec4(encoded(linear(texel.rgb) * gain + in.fog), texel.a);
+}
+
+fn texel_of(in: BlockPixel) -> vec4<f32> {
+    return textureSample(block_textures, block_sampler, in.uv, u32(in.layer_and_opacity.x));
 }
 
 fn painted(in: BlockPixel) -> vec4<f32> {
-    return shaded(in, textureSample(block_textures, block_sampler, in.uv, u32(in.layer_and_opacity.x)));
+    return shaded(in, texel_of(in));
 }
 
 @vertex
@@ -159,6 +189,28 @@ fn sprig(in: BlockVertex) -> BlockPixel {
     return lit(in, of_sprig(in, length(in.origin_and_opacity.xyz + cell_of(in) + 0.5)));
 }
 
+// The first kind of weed is twice as tall as a plant.
+@vertex
+fn weed(in: BlockVertex) -> BlockPixel {
+    let foot = in.origin_and_opacity.xyz + cell_of(in);
+    let number = (in.packed.x >> 24u) & 127u;
+    var corner = of_sprig(in, length(foot + 0.5));
+    corner.at.y += (corner.at.y - foot.y) * f32(number == 0u);
+    corner.layer = textureNumLayers(block_textures) - WEEDS + number;
+    return lit(in, corner);
+}
+
+// A texel that is less opaque than this is a hole.
+const HOLE = 0.35;
+
+// The sun comes through the holes in leaves.
+@fragment
+fn dappled_shade(in: BlockPixel) {
+    if texel_of(in).a < HOLE {
+        discard;
+    }
+}
+
 @fragment
 fn opaque(in: BlockPixel) -> @location(0) vec4<f32> {
     return vec4(painted(in).rgb, 1.0);
@@ -167,7 +219,7 @@ fn opaque(in: BlockPixel) -> @location(0) vec4<f32> {
 @fragment
 fn cutout(in: BlockPixel) -> @location(0) vec4<f32> {
     let colour = painted(in);
-    if colour.a < 0.35 {
+    if colour.a < HOLE {
         discard;
     }
     return vec4(colour.rgb, 1.0);
@@ -181,7 +233,7 @@ fn clear(in: BlockPixel) -> @location(0) vec4<f32> {
 @fragment
 fn clear_cutout(in: BlockPixel) -> @location(0) vec4<f32> {
     let colour = painted(in);
-    if colour.a < 0.35 {
+    if colour.a < HOLE {
         discard;
     }
     return vec4(colour.rgb, in.layer_and_opacity.y);
@@ -201,22 +253,31 @@ fn of_glass(in: BlockVertex) -> Corner {
 
 @vertex
 fn glass_face(in: BlockVertex) -> BlockPixel {
-    return as_glass(lit(in, of_glass(in)), tint_of(in));
+    return lit(in, of_glass(in));
 }
 
-// Blending adds light, so over a dark room a pale tint would hide far more than a deep one. In place of an opacity,
-// glass is given the paleness of its stain, and is thinned by that.
-fn as_glass(lit_pixel: BlockPixel, tint: vec3<f32>) -> BlockPixel {
-    var pixel = lit_pixel;
-    let is_stained = u32(pixel.layer_and_opacity.x) >= GLASS_LAYERS / 2u;
-    pixel.layer_and_opacity.y = select(0.0, dot(tint, vec3(0.3, 0.55, 0.15)), is_stained);
-    return pixel;
+// How much glass reflects at a point. It is more at a grazing angle, and in slanting streaks that slide as the eye moves.
+fn sheen_of_glass(at: vec3<f32>, normal: vec3<f32>) -> f32 {
+    let grazing = 1.0 - abs(dot(normalize(at), normal));
+    let across = dot(at + 0.75 * scene.eye, vec3(0.375, 0.375, 0.375));
+    let band = fract(across) - 0.5;
+    let streaks = saturate(vec2(0.075, 0.022) - abs(band - vec2(0.0, 0.15))) / max(fwidth(across), 1e-4);
+    let streak = saturate(streaks.x + streaks.y) * saturate(1.5 - 12.0 * fwidth(across));
+    return 0.03 + 0.11 * streak + 0.6 * grazing * grazing * grazing;
+}
+
+fn glazed(in: BlockPixel) -> vec4<f32> {
+    let pane = shaded(in, textureSample(block_textures, glass_sampler, in.uv, u32(in.layer_and_opacity.x)));
+    // It reflects a pale sky, which is as bright as the glass itself.
+    let sky = vec3(0.86, 1.0, 1.1) * max(pane.r, max(pane.g, pane.b));
+    let sheen = sheen_of_glass(in.at, in.normal);
+    let opacity = mix(pane.a, 1.0, sheen);
+    return vec4(mix(pane.rgb * pane.a, sky, sheen) / opacity, opacity);
 }
 
 @fragment
 fn glass(in: BlockPixel) -> @location(0) vec4<f32> {
-    let texel = textureSample(block_textures, glass_sampler, in.uv, u32(in.layer_and_opacity.x));
-    return shaded(in, vec4(texel.rgb, mix(texel.a, texel.a * texel.a * texel.a, in.layer_and_opacity.y)));
+    return glazed(in);
 }
 
 // A distant face takes only the average colours of its texture's upper and lower halves.

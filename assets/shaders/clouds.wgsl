@@ -7,5 +7,5 @@ fn vertex(@location(0) at: vec3<f32>, @location(1) normal_and_cover: vec4<f32>) 
     // Light goes through a cloud, so even its underside gets some sun, and more of it when the sun is low.
     let sunlit = 0.55 + 0.4 * dot(normal, scene.sun);
     let white = scene.skylight * 0.95 + scene.sunlight * sunlit + scene.glow * (0.2 + 0.2 * dot(way, scene.glow_way)) + scene.horizon * 0.22;
-    return Tinted(scene.to_clip * vec4(at, 1.0), mix(sky_colour(way), white, normal_and_cover.w));
+    return Tinted(scene.to_clip * vec4(at, 1.0), encoded(mix(sky_colour(way), white, normal_and_cover.w)));
 }

@@ -39,6 +39,7 @@ fn bent(in: ToyVertex, bend: Bend) -> ToyVertex {
 fn piece(in: ToyVertex, bend: Bend) -> ToyPixel {
     var out = lit(bent(in, bend));
     out.light = mix(out.light, vec3(1.2), bend.glow);
+    out.sun *= 1.0 - bend.glow;
     return out;
 }
 
@@ -52,7 +53,9 @@ fn stranded(in: ToyPixel) -> @location(0) vec4<f32> {
     let phase = in.direction.x;
     let ridge = abs(dot(vec2(cos(phase), sin(phase)), normalize(in.direction.yz)));
     // Strands that are too fine to see fade to their mean.
+    let groove = mix(0.4 + 0.6 * sqrt(ridge), 0.85, saturate(fwidth(phase) - 0.3));
     var pixel = in;
-    pixel.light *= mix(0.4 + 0.6 * sqrt(ridge), 0.85, saturate(fwidth(phase) - 0.3));
+    pixel.light *= groove;
+    pixel.sun *= groove;
     return painted(pixel);
 }

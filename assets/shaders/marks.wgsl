@@ -11,7 +11,7 @@ struct MarkPixel {
 fn vertex(@location(0) at: vec3<f32>, @location(1) spot: vec2<f32>, @location(2) colour: vec4<f32>) -> MarkPixel {
     // A mark is drawn a little nearer along the line of sight, so that it never z-fights with the face that it lies
     // on.
-    return MarkPixel(scene.to_clip * vec4(at * 0.996, 1.0), spot, colour);
+    return MarkPixel(scene.to_clip * vec4(at * 0.996, 1.0), spot, vec4(encoded(colour.rgb), colour.a));
 }
 
 @fragment

@@ -54,7 +54,7 @@ fn prop_sprig(@location(0) packed: vec2<u32>, prop: PropPlace) -> BlockPixel {
 
 @vertex
 fn prop_glass(@location(0) packed: vec2<u32>, prop: PropPlace) -> BlockPixel {
-    return as_glass(placed_cube(prop, in_cells(packed), of_glass(in_cells(packed))), tint_of(in_cells(packed)));
+    return placed_cube(prop, in_cells(packed), of_glass(in_cells(packed)));
 }
 
 @vertex
@@ -64,5 +64,5 @@ fn prop_shape(@location(0) packed: vec4<u32>, prop: PropPlace) -> BlockPixel {
 
 @vertex
 fn prop_glass_shape(@location(0) packed: vec4<u32>, prop: PropPlace) -> BlockPixel {
-    return as_glass(placed_shape(prop, packed, 0.0), shape_tint(ShapeVertex(packed, vec4(0.0))));
+    return placed_shape(prop, packed, 0.0);
 }

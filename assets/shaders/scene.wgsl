@@ -1,5 +1,6 @@
 // What every shader shares: the view, the textures, the light, the sky's colour and the fog.
 // Positions are relative to the eye, so the picture is steady anywhere in the world.
+// The constant `IS_HIGH`, which is put before every shader, says whether the quality is high.
 
 struct Scene {
     to_clip: mat4x4<f32>,
@@ -31,6 +32,10 @@ struct Scene {
     eye: vec3<f32>,
     // The time of the water that flows, which may be paused or slowed. It wraps round as `time` does.
     flow_time: f32,
+    // How far each cascade of the sun's shadows reaches, and how far they have faded from the even maps to the odd ones.
+    shadow_reaches: vec3<f32>,
+    shadow_blend: f32,
+    to_shadow: array<mat4x4<f32>, 5>,
 }
 
 @group(0) @binding(0) var<uniform> scene: Scene;
@@ -41,6 +46,8 @@ struct Scene {
 // This sampler is like `block_sampler`, but it does not repeat.
 @group(0) @binding(5) var glass_sampler: sampler;
 @group(0) @binding(6) var ripple_texture: texture_2d<f32>;
+@group(0) @binding(7) var shadow_maps: texture_depth_2d_array;
+@group(0) @binding(8) var shadow_sampler: sampler_comparison;
 
 const TAU = 6.2831853;
 
@@ -54,6 +61,13 @@ fn linear(colour: vec3<f32>) -> vec3<f32> {
     return colour * (colour * (colour * 0.305 + 0.682) + 0.013);
 }
 
+// Converts linear light to sRGB, to within a percent. Every shader ends with this, since a software driver would do it
+// for each pixel and at far greater cost. So blending is done in sRGB.
+fn encoded(light: vec3<f32>) -> vec3<f32> {
+    let positive = max(light, vec3(0.0));
+    return 1.2412 * sqrt(positive + 0.00044) - 0.2244 * min(positive, vec3(2.0)) - 0.026;
+}
+
 fn sky_colour(way: vec3<f32>) -> vec3<f32> {
     // The gradient is eased, so that there is no crease at the horizon.
     let rise = saturate(way.y + 0.05);
@@ -64,12 +78,20 @@ fn sky_colour(way: vec3<f32>) -> vec3<f32> {
     return mix(scene.zenith, scene.horizon, band) + scene.glow * (near * near * band * low);
 }
 
-// Gives the light on a surface. `levels` are the light grid's levels of sun and lamps, from 0 to 15. Only the very
-// highest levels get the sun's direct beam.
+// Without a shadow map, only the very highest levels of sunlight get the sun's direct beam.
+fn open_to_the_sun(levels: vec2<f32>) -> f32 {
+    return saturate(levels.x * 0.62 - 8.3);
+}
+
+// Gives the light on a surface. `levels` are the light grid's levels of sun and lamps, from 0 to 15.
 fn light_on(normal: vec3<f32>, levels: vec2<f32>) -> vec3<f32> {
+    return light_with_beam(normal, levels, open_to_the_sun(levels));
+}
+
+fn light_with_beam(normal: vec3<f32>, levels: vec2<f32>, beam_share: f32) -> vec3<f32> {
     let share = levels / 15.0;
     let strength = share * share * vec2(share.x, 0.3 + 0.7 * share.y);
-    let beam = saturate(levels.x * 0.62 - 8.3) * saturate(min(dot(normal, scene.sun) * 1.8, dot(normal, scene.sun) * 0.72 + 0.2));
+    let beam = beam_share * saturate(min(dot(normal, scene.sun) * 1.8, dot(normal, scene.sun) * 0.72 + 0.2));
     let day = scene.skylight * strength.x * (0.78 + 0.22 * normal.y + 0.1 * abs(normal.z)) + scene.sunlight * beam;
     return day + scene.lamplight * (strength.y * (0.85 + 0.15 * normal.y) * saturate(1.0 - day.g));
 }
@@ -93,7 +115,7 @@ fn fog(at: vec3<f32>) -> f32 {
     return far * (scene.haze + (1.0 - scene.haze) * select(farther * far, far, scene.haze > 1.0));
 }
 
-// The output of a vertex shader that works out the whole colour.
+// The output of a vertex shader that works out the whole colour, in sRGB.
 struct Tinted {
     @builtin(position) clip: vec4<f32>,
     @location(0) colour: vec3<f32>,

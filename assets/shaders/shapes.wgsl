@@ -55,5 +55,5 @@ fn shape(in: ShapeVertex) -> BlockPixel {
 
 @vertex
 fn glass_shape(in: ShapeVertex) -> BlockPixel {
-    return as_glass(lit_shape(in, 0.0), shape_tint(in));
+    return lit_shape(in, 0.0);
 }

@@ -1,13 +1,16 @@
-// Draws the sky as a grid across the picture, behind everything. The sky is smooth enough to be coloured only at the
-// grid's corners.
+// Draws the sky as a globe behind everything. The sky is smooth enough to be coloured only at the globe's vertices.
 
-// The cells along each side of the grid. `Layer::Sky` is drawn with six vertices for each cell.
-const GRID = 32u;
+// `Layer::Sky` is drawn with six vertices for each sector of each band.
+const SECTORS = 32u;
+// The heights at which the bands meet. They are closest where the colour changes fastest.
+const BANDS = array(-1.0, -0.4, -0.05, 0.0, 0.06, 0.14, 0.24, 0.36, 0.5, 0.68, 0.88, 1.0);
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Tinted {
     let cell = index / 6u;
     let step = (vec2(0x16u, 0x34u) >> vec2(index % 6u)) & vec2(1u);
-    let corner = vec2<f32>(vec2(cell % GRID, cell / GRID) + step) * (2.0 / f32(GRID)) - 1.0;
-    return Tinted(vec4(corner, 0.0, 1.0), sky_colour(normalize(scene.ahead + scene.right * corner.x + scene.up * corner.y)));
+    let angle = f32((cell + step.x) % SECTORS) * (TAU / f32(SECTORS));
+    let height = BANDS[cell / SECTORS + step.y];
+    let way = vec3(vec2(cos(angle), sin(angle)) * sqrt(1.0 - height * height), height).xzy;
+    return Tinted(scene.to_clip * vec4(way, 0.0), encoded(sky_colour(way)));
 }

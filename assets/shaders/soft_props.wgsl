@@ -20,16 +20,20 @@ struct SoftVertex {
     @location(7) first_point: u32,
 }
 
+// It starts as a `BlockPixel` does.
 struct SoftPixel {
     @builtin(position) clip: vec4<f32>,
     @location(0) @interpolate(perspective, centroid) gain: vec3<f32>,
     @location(1) @interpolate(perspective, centroid) fog: vec3<f32>,
     @location(2) uv: vec2<f32>,
     @location(3) @interpolate(flat) layer_and_opacity: vec2<f32>,
+    @location(4) @interpolate(perspective, centroid) sun_gain: vec3<f32>,
+    @location(5) @interpolate(perspective, centroid) at: vec3<f32>,
+    @location(6) @interpolate(perspective, centroid) normal: vec3<f32>,
     // The direction in which the line of sight is reflected, and how nearly it grazes the surface.
-    @location(4) @interpolate(perspective, centroid) mirrored_and_grazing: vec4<f32>,
+    @location(7) @interpolate(perspective, centroid) mirrored_and_grazing: vec4<f32>,
     // The light that there is to reflect, times the gloss, and how much of the sun's own beam falls here.
-    @location(5) @interpolate(perspective, centroid) glare_and_beam: vec4<f32>,
+    @location(8) @interpolate(perspective, centroid) glare_and_beam: vec4<f32>,
 }
 
 // A flat face reflects as if it were domed, by this slope at the prop's outer radius. It would otherwise be all
@@ -85,13 +89,16 @@ fn glossy(in: SoftVertex, corner: Corner, own_levels: vec2<f32>, pixel: BlockPix
     let levels = prop_levels(in.light, own_levels);
     let glare = light_on(vec3(0.0, 1.0, 0.0), levels) + glimmer(corner.at);
     let gloss = in.radius_gloss_and_divisions.y * corner.shade * (1.0 - fog(corner.at));
-    let beam = saturate(levels.x * 0.62 - 8.3) * saturate(4.0 * dot(corner.normal, scene.sun) + 0.5);
+    let beam = open_to_the_sun(levels) * saturate(4.0 * dot(corner.normal, scene.sun) + 0.5);
     return SoftPixel(
         pixel.clip,
         pixel.gain,
         pixel.fog,
         pixel.uv,
         pixel.layer_and_opacity,
+        pixel.sun_gain,
+        pixel.at,
+        pixel.normal,
         vec4(reflect(sight, normal), 1.0 - abs(dot(sight, normal))),
         vec4(glare * gloss, beam),
     );
@@ -101,10 +108,7 @@ fn bent_facet(in: SoftVertex, is_glass: bool) -> SoftPixel {
     let facet = ShapeVertex(in.packed, vec4(0.0));
     let corner = bent(in, of_shape(facet, f32(!is_glass)));
     let levels = shape_bytes(facet).zw;
-    var pixel = lit_prop(in.light, corner, levels, shape_paint(facet, corner), shape_glows(facet));
-    if is_glass {
-        pixel = as_glass(pixel, shape_tint(facet));
-    }
+    let pixel = lit_prop(in.light, corner, levels, shape_paint(facet, corner), shape_glows(facet));
     return glossy(in, corner, levels, pixel);
 }
 
@@ -129,7 +133,7 @@ fn soft_sprig(in: SoftVertex) -> BlockPixel {
 fn reflection(in: SoftPixel) -> vec3<f32> {
     let mirrored = unit(in.mirrored_and_grazing.xyz);
     let grazing = in.mirrored_and_grazing.w;
-    let sun = smoothstep(0.975, 0.998, dot(mirrored, scene.sun)) * in.glare_and_beam.w;
+    let sun = smoothstep(0.975, 0.998, dot(mirrored, scene.sun)) * in.glare_and_beam.w * sunshine(in.at, in.normal);
     let over_shoulder = unit(0.55 * unit(scene.up) - 0.45 * unit(scene.right) - 0.7 * scene.ahead);
     let aim = dot(mirrored, over_shoulder);
     let halo = saturate(aim * 5.0 - 4.0);
@@ -138,12 +142,23 @@ fn reflection(in: SoftPixel) -> vec3<f32> {
     return (sky + 0.4 * sun + lamp) * in.glare_and_beam.rgb;
 }
 
-fn wet(in: SoftPixel, texel: vec4<f32>) -> vec4<f32> {
-    return vec4(linear(texel.rgb) * in.gain + in.fog + reflection(in), texel.a);
+fn dry(in: SoftPixel) -> BlockPixel {
+    return BlockPixel(in.clip, in.gain, in.fog, in.uv, in.layer_and_opacity, in.sun_gain, in.at, in.normal);
+}
+
+fn wet(in: SoftPixel, colour: vec4<f32>) -> vec4<f32> {
+    return vec4(encoded(linear(colour.rgb) + reflection(in)), colour.a);
 }
 
 fn wet_paint(in: SoftPixel) -> vec4<f32> {
-    return wet(in, textureSample(block_textures, block_sampler, in.uv, u32(in.layer_and_opacity.x)));
+    return wet(in, painted(dry(in)));
+}
+
+@fragment
+fn soft_dappled_shade(in: SoftPixel) {
+    if texel_of(dry(in)).a < HOLE {
+        discard;
+    }
 }
 
 @fragment
@@ -154,7 +169,7 @@ fn soft_opaque(in: SoftPixel) -> @location(0) vec4<f32> {
 @fragment
 fn soft_cutout(in: SoftPixel) -> @location(0) vec4<f32> {
     let colour = wet_paint(in);
-    if colour.a < 0.35 {
+    if colour.a < HOLE {
         discard;
     }
     return vec4(colour.rgb, 1.0);
@@ -163,9 +178,8 @@ fn soft_cutout(in: SoftPixel) -> @location(0) vec4<f32> {
 // A highlight hides what is behind the glass.
 @fragment
 fn soft_glass(in: SoftPixel) -> @location(0) vec4<f32> {
-    let texel = textureSample(block_textures, glass_sampler, in.uv, u32(in.layer_and_opacity.x));
-    let opacity = mix(texel.a, texel.a * texel.a * texel.a, in.layer_and_opacity.y);
-    return wet(in, vec4(texel.rgb, mix(opacity, 1.0, saturate(reflection(in).g))));
+    let pane = wet(in, glazed(dry(in)));
+    return vec4(pane.rgb, mix(pane.a, 1.0, saturate(reflection(in).g)));
 }
 
 @fragment

@@ -27,6 +27,8 @@ struct ToyPixel {
     @location(7) fog: vec4<f32>,
     // The light on a level surface where the toy is.
     @location(8) @interpolate(flat) glare: vec3<f32>,
+    // What the sun adds to `light` where there is no shadow.
+    @location(9) sun: vec3<f32>,
 }
 
 @vertex
@@ -39,7 +41,8 @@ fn lit(in: ToyVertex) -> ToyPixel {
     let normal = turned(in.turn, in.normal);
     // Light wraps a little round a toy, which keeps its face bright.
     let glare = light_on(vec3(0.0, 1.0, 0.0), in.levels) + glimmer(at);
-    let light = 0.75 * light_on(normal, in.levels) + 0.26 * glare + glimmer(at);
+    let direct = shade_and_sun(at, normal, in.levels);
+    let light = 0.75 * direct.shade + 0.26 * glare + glimmer(at);
     return ToyPixel(
         scene.to_clip * vec4(at, 1.0),
         at,
@@ -51,6 +54,7 @@ fn lit(in: ToyVertex) -> ToyPixel {
         light,
         vec4(fog_colour(at), fog(at)),
         glare,
+        0.75 * direct.sun,
     );
 }
 
@@ -66,7 +70,7 @@ fn swollen(in: ToyVertex) -> Tinted {
     let rim = at + turned(in.turn, in.normal) * (OUTLINE_PIXELS * scene.pixel * length(at));
     // The outline is white by day, and is dimmed so that it does not glare in the dark.
     let brightness = saturate(0.2 + 1.5 * light_on(vec3(0.0, 1.0, 0.0), in.levels).g);
-    return Tinted(scene.to_clip * vec4(rim, 1.0), vec3(brightness));
+    return Tinted(scene.to_clip * vec4(rim, 1.0), encoded(vec3(brightness)));
 }
 
 // These must equal `REACH` and `LIFT` in `art/toys/faces.rs`.
@@ -99,6 +103,14 @@ fn fragment(in: ToyPixel) -> @location(0) vec4<f32> {
     return painted(in);
 }
 
+// Half of the sun comes through a jelly. Every other texel of the map is left open, and its filter evens that out.
+@fragment
+fn half_shade(in: ToyPixel) {
+    if ((u32(in.clip.x) + u32(in.clip.y)) & 1u) == 0u {
+        discard;
+    }
+}
+
 fn painted(in: ToyPixel) -> vec4<f32> {
     let pictures = u32(in.tint_and_pictures.w);
     // A texel's alpha is how much of the toy's own tint it takes.
@@ -113,13 +125,14 @@ fn painted(in: ToyPixel) -> vec4<f32> {
     let rim = grazing * grazing * grazing;
     let gloss = in.gloss_and_opacity.x;
     let spot = saturate(dot(normal, normalize(scene.sun + view)) * 22.0 - 21.0);
+    let sun = sunshine(in.at, normal);
     // The highlight is kept off the face, where it would wash out an eye.
-    let shine = gloss * spot * spot * spot * spot * (1.0 - face.a);
+    let shine = gloss * spot * spot * spot * spot * (1.0 - face.a) * (0.25 + 0.75 * sun);
     // A glossy toy reflects the sky at a grazing angle, whereas a plush's nap just catches more light there.
     let sheen = paint * (rim * 0.35 * (1.0 - gloss)) + vec3(0.28, 0.35, 0.43) * (rim * gloss) + shine;
-    let colour = paint * in.light + sheen * in.glare;
+    let colour = paint * (in.light + in.sun * sun) + sheen * in.glare;
 
     let opacity = in.gloss_and_opacity.y;
     let solid = max(max(1.0 - texel.a * (1.0 - face.a), shine), grazing);
-    return vec4(mix(colour, in.fog.rgb, in.fog.a), min(mix(opacity, 1.0, solid), 2.0 * opacity));
+    return vec4(encoded(mix(colour, in.fog.rgb, in.fog.a)), min(mix(opacity, 1.0, solid), 2.0 * opacity));
 }

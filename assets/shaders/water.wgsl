@@ -72,7 +72,7 @@ fn rippled(in: StillPixel, normal: vec3<f32>, wave: f32) -> vec4<f32> {
     let fogged = in.at_and_fog.w;
     let sky = in.sky_and_breeze.rgb * mix(mirror * (0.88 + 0.24 * ripple) + scene.sunlight * (1.5 * glint), vec3(1.0), fogged);
     let colour = mix(DEEP, CREST, ripple) * in.gain_and_open.rgb * (1.0 - mirror) + sky;
-    return vec4(colour, max(0.56 + 0.36 * grazing * grazing, fogged));
+    return vec4(encoded(colour), max(0.6 + 0.34 * grazing * grazing, fogged));
 }
 
 @vertex
@@ -133,28 +133,45 @@ fn flowing_face(in: WaterVertex) -> FlowPixel {
     );
 }
 
-// This is a flow map. With no current it is the same as still water, so the two meet without a seam.
-@fragment
-fn flowing(in: FlowPixel) -> @location(0) vec4<f32> {
+// This is a flow map. It gives the first three channels of the noise, less their mean. With no current it is the same as
+// still water's, so the two meet without a seam.
+fn carried_noise(in: FlowPixel, filtering: sampler) -> vec3<f32> {
     let current = in.current_depth_and_foam.xy;
-    let depth = in.current_depth_and_foam.z;
-    let foam = in.current_depth_and_foam.w;
     let speed = length(current);
     let ages = fract(in.normal_and_phase.w + vec2(0.0, 0.5)) - 0.5;
     // Too fast a current would tear the pattern where it meets a slow one.
     let layers = in.layers - in_layers(current * (FLOW_PERIOD / (1.0 + 0.12 * speed))) * ages.xxyy;
     let weights = mix(vec2(0.5), 1.0 - 2.0 * abs(ages), saturate(speed * 6.0));
     // The blend is scaled so that its contrast stays the same.
-    let blend = (noise_at(layers.xy).rg - 0.5) * weights.x + (noise_at(layers.zw).rg - 0.5) * weights.y;
-    let noise = blend * (1.414 * inverseSqrt(dot(weights, weights)));
+    let blend = (textureSample(ripple_texture, filtering, layers.xy).rgb - 0.5) * weights.x
+        + (textureSample(ripple_texture, filtering, layers.zw).rgb - 0.5) * weights.y;
+    return blend * (1.414 * inverseSqrt(dot(weights, weights)));
+}
 
-    let calm = StillPixel(in.clip, in.gain_and_open, in.sky_and_breeze, in.at_and_fog, in.layers);
-    let water = rippled(calm, normalize(in.normal_and_phase.xyz), noise.x * (1.0 + 0.5 * saturate(speed)));
-    let froth = saturate(floor((noise.y + 0.95 * foam - 0.5) * 7.0 + 1.0) / 3.0) * saturate(foam * 10.0);
-    let white = FOAM * in.gain_and_open.rgb + in.sky_and_breeze.rgb * in.at_and_fog.w;
+fn calmed(in: FlowPixel) -> StillPixel {
+    return StillPixel(in.clip, in.gain_and_open, in.sky_and_breeze, in.at_and_fog, in.layers);
+}
+
+// Ripples are higher in a current.
+fn roughness(in: FlowPixel) -> f32 {
+    return 1.0 + 0.5 * saturate(length(in.current_depth_and_foam.xy));
+}
+
+// Lays foam over the colour of flowing water, and fades its shore.
+fn frothed(in: FlowPixel, water: vec4<f32>, noise: f32) -> vec4<f32> {
+    let depth = in.current_depth_and_foam.z;
+    let foam = in.current_depth_and_foam.w;
+    let froth = saturate(floor((noise + 0.95 * foam - 0.5) * 7.0 + 1.0) / 3.0) * saturate(foam * 10.0);
+    let white = encoded(FOAM * in.gain_and_open.rgb + in.sky_and_breeze.rgb * in.at_and_fog.w);
     // Shallow water is clearer, and a shore fades out along a ragged line.
-    let body = mix(0.62, 1.0, saturate(depth * 1.5)) * saturate(depth * 40.0 + noise.y * 0.6 - 0.1);
+    let body = mix(0.62, 1.0, saturate(depth * 1.5)) * saturate(depth * 40.0 + noise * 0.6 - 0.1);
     return vec4(mix(water.rgb, white, froth), mix(water.a, 0.95, froth) * mix(body, saturate(body * 2.0), froth));
+}
+
+@fragment
+fn flowing(in: FlowPixel) -> @location(0) vec4<f32> {
+    let noise = carried_noise(in, block_sampler);
+    return frothed(in, rippled(calmed(in), normalize(in.normal_and_phase.xyz), noise.x * roughness(in)), noise.y);
 }
 
 struct FallPixel {
@@ -192,7 +209,7 @@ fn fall(in: FallPixel) -> @location(0) vec4<f32> {
     let colour = mix(mix(DEEP, CREST, 0.8), FOAM, white) * in.gain_and_thickness.rgb + in.fog_and_foam.rgb;
     // A thin fall breaks up into strands.
     let body = saturate((streak + in.gain_and_thickness.w * 2.4 - 0.2) * 6.0);
-    return vec4(colour, (0.62 + 0.3 * white) * body);
+    return vec4(encoded(colour), (0.66 + 0.28 * white) * body);
 }
 
 struct SprayPixel {
@@ -220,7 +237,7 @@ fn spray_drop(in: WaterVertex) -> SprayPixel {
     let at = middle + (normalize(scene.right) * in.motion.x + normalize(scene.up) * in.motion.y) * size;
     let light = scattered_light(at, vec3(0.0, 1.0, 0.0), water_levels(in));
     let opacity = select(0.9, 1.3 * age * (1.0 - age) * in.shade.w, is_mist) * saturate(in.shade.z * 8.0);
-    let colour = mix(FOAM * light, fog_colour(at), fog(at));
+    let colour = encoded(mix(FOAM * light, fog_colour(at), fog(at)));
     return SprayPixel(scene.to_clip * vec4(at, 1.0), vec4(colour, opacity), in.motion.xy * f32(is_mist));
 }
 

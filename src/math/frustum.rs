@@ -1,6 +1,6 @@
 //! The view frustum, for culling.
 
-use glam::{DVec3, Quat, Vec2, Vec3};
+use glam::{DVec3, Quat, Vec2, Vec3, Vec3Swizzles};
 
 use super::Aabb;
 
@@ -27,7 +27,28 @@ impl Frustum {
     pub fn sees(&self, bounds: Aabb) -> bool {
         let centre = self.offset_to(bounds.centre());
         let half = (bounds.max - bounds.min).as_vec3() / 2.0;
-        self.sides.iter().all(|side| side.dot(centre) + side.abs().dot(half) > 0.0)
+        self.sides.iter().all(|side| side.dot(centre) + side.abs().dot(half) >= 0.0)
+    }
+
+    /// The least height over the eye that may be in view above a rectangle of the map, if any is. The rectangle's corners
+    /// are relative to the eye.
+    pub fn lowest_seen(&self, [low, high]: [Vec2; 2]) -> Option<f32> {
+        let (mut lowest, mut highest) = (f32::NEG_INFINITY, f32::INFINITY);
+        for side in self.sides {
+            let inside = (side.xz() * low).max(side.xz() * high).element_sum();
+            match side.y {
+                1e-6.. => lowest = lowest.max(-inside / side.y),
+                ..-1e-6 => highest = highest.min(-inside / side.y),
+                _ if inside < -0.01 => return None,
+                _ => {}
+            }
+        }
+        (lowest <= highest).then_some(lowest)
+    }
+
+    /// A frustum that also takes in whatever may cast a shadow into this one, with the sun in a direction.
+    pub fn swept_towards(self, sun: Vec3) -> Self {
+        Self { sides: self.sides.map(|side| if side.dot(sun) < 0.0 { Vec3::ZERO } else { side }), ..self }
     }
 
     /// Whether any of a sphere may be in view. `offset` is its centre, relative to the eye.

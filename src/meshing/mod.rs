@@ -5,6 +5,7 @@
 mod cutting;
 mod faces;
 mod facets;
+mod far_land;
 mod nearby;
 mod probing;
 mod shading;
@@ -12,6 +13,7 @@ mod shapes;
 mod textures;
 mod vertex;
 mod water;
+mod weeds;
 
 use std::ops::Range;
 
@@ -24,6 +26,7 @@ pub(crate) use cutting::{CutPlanes, as_facet, block_behind, cut_facet};
 use faces::{CellMask, FaceMask, MergeKey, Rectangle, cells_in};
 #[cfg(feature = "client")]
 pub(crate) use facets::Facet;
+pub(crate) use far_land::{FarMesh, FarPart, FarRanges};
 use nearby::{NearbyShapes, hides};
 use probing::Prober;
 use shading::{open_corners, own_light, rough_light, shaded_corners};
@@ -37,6 +40,8 @@ pub(crate) use vertex::{Quad, position};
 #[cfg(feature = "client")]
 pub(crate) use water::water_surface_at;
 pub(crate) use water::{WaterMesh, WaterPart};
+#[cfg(feature = "client")]
+pub(crate) use weeds::Weed;
 
 const SIZE: usize = CHUNK_SIZE as usize;
 /// No mesh has more quads than this, which is every face of every block of a chunk.
@@ -110,9 +115,11 @@ pub(crate) enum MeshPart {
     /// A lower level of detail for the lit faces and the leaves. It has no ambient occlusion, so it merges into far
     /// fewer rectangles.
     Sketch,
+    /// What lies on a bed under water.
+    Weeds,
 }
 
-const PARTS: usize = 8;
+const PARTS: usize = 9;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct ChunkMesh {

@@ -3,6 +3,7 @@
 use glam::{IVec2, IVec3};
 
 use super::Side;
+use super::weeds::Weed;
 use crate::world::{Block, BlockShape, Channel};
 
 /// The three textures that each kind of block has, in the order of their layers.
@@ -25,6 +26,7 @@ pub(crate) enum TextureLayer {
     Kind(Block, TextureFace),
     /// The texture of one of the [`MARKED`] kinds, with a border in the colour of the channel that it follows.
     Marked(Block, TextureFace, Channel),
+    Weed(Weed),
 }
 
 /// The kinds whose textures show their channel. A door shows it in its handle and its window instead.
@@ -34,13 +36,12 @@ const MARKED: [Block; 6] =
 pub(super) const UNLIT: [u8; 3] = [0x99; 3];
 
 /// The array starts with a set of layers for clear glass and one for stained glass, and goes on with a set of three for
-/// each kind of block, and then for each marked kind on each channel. `blocks.wgsl` counts them in the same way.
+/// each kind of block, and then for each marked kind on each channel. It ends with the weeds. `blocks.wgsl` counts them in
+/// the same way.
 const GLASS_SETS: u32 = 2;
 const FIRST_MARKED_SET: u32 = GLASS_SETS + Block::KINDS as u32;
-const _: () = assert!(
-    FIRST_MARKED_SET as usize + MARKED.len() * Channel::ALL.len() <= 128,
-    "a vertex has 7 bits for it"
-);
+const SETS: u32 = FIRST_MARKED_SET + (MARKED.len() * Channel::ALL.len()) as u32;
+const _: () = assert!(SETS <= 128, "a vertex has 7 bits for it");
 const FRAMES: u32 = 16;
 
 impl TextureLayer {
@@ -53,7 +54,7 @@ impl TextureLayer {
         let marked = MARKED.into_iter().flat_map(|kind| Channel::ALL.map(|channel| (kind, channel)));
         let marked =
             marked.flat_map(move |(kind, channel)| faces.map(|face| Self::Marked(kind, face, channel)));
-        glass(false).chain(glass(true)).chain(kinds).chain(marked)
+        glass(false).chain(glass(true)).chain(kinds).chain(marked).chain(Weed::ALL.map(Self::Weed))
     }
 
     /// The layer of one face of a block that is not glass.
@@ -69,6 +70,7 @@ impl TextureLayer {
             Self::Marked(kind, face, channel) => {
                 FRAMES * GLASS_SETS + 3 * (marked_set(kind, channel) - GLASS_SETS) + face as u32
             }
+            Self::Weed(weed) => FRAMES * GLASS_SETS + 3 * (SETS - GLASS_SETS) + weed as u32,
         }
     }
 }

@@ -6,6 +6,7 @@ use super::Side;
 use super::faces::{MergeKey, Rectangle};
 use super::shading::CornerLight;
 use super::textures::{TextureLayout, UNLIT, texture_set};
+use super::weeds::Weed;
 use crate::world::Block;
 
 /// A corner of a rectangle, packed into two words.
@@ -109,6 +110,12 @@ impl FaceStyle {
             u32::from(glows) << 15 | state << 16 | u32::from(self.frame) << 28,
         )
     }
+}
+
+/// The two crossed quads of a weed. In place of a texture set, its vertices hold the number of the weed.
+pub fn weed_sprigs(weed: Weed, cell: IVec3, light: CornerLight) -> [Quad; 2] {
+    let sprigs = FaceStyle::new(Block::TUFT, [light; 4]).sprigs(cell);
+    sprigs.map(|quad| quad.map(|[first, second]| [first & !(127 << 24) | (weed as u32) << 24, second]))
 }
 
 /// Says how the texture lies on one side of a block. From the lowest bit it gives the layer (2 bits), the number of

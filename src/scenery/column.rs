@@ -3,14 +3,15 @@
 use glam::{IVec2, IVec3};
 
 use super::drainage::DrainedLand;
+use super::viewshed::{self, PlotHeights, QuadSpan};
 use crate::math::{Aabb, ChunkPos};
 use crate::meshing::{ChunkMesh, PartRanges, ShapeRanges, position, shape_position};
 use crate::world::{ChunkLight, Neighbourhood, Part, WORLD, World, column_blocks};
 
 /// What is done with each new mesh, whether a worker or the main thread made it.
 pub struct MeshOptions<M> {
-    /// Whether each mesh gets a sketch, which is its lower level of detail.
-    pub sketches: bool,
+    /// Whether each mesh gets a sketch, which is its lower level of detail, and the spans that a viewshed sifts.
+    pub is_spare: bool,
     pub upload: Upload<M>,
 }
 
@@ -22,6 +23,8 @@ pub struct MeshedColumn<M> {
     chunks: Vec<LitChunk<M>>,
     /// Whether the column has never been edited, so that any darkness in it belongs to a cave.
     pub is_untouched: bool,
+    /// The heights under which nothing can be seen through from the open air.
+    pub floors: PlotHeights,
 }
 
 struct LitChunk<M> {
@@ -35,6 +38,8 @@ pub struct UploadedMesh<M> {
     pub mesh: M,
     pub ranges: PartRanges,
     pub shape_ranges: ShapeRanges,
+    /// The span of each of the cubes' quads, if the mesh is spare.
+    pub spans: Vec<QuadSpan>,
     /// The bounding box of its faces.
     pub bounds: Aabb,
     /// The size of its vertices.
@@ -48,10 +53,20 @@ impl<M> MeshedColumn<M> {
         let chunk = |pos: ChunkPos| {
             LitChunk::new(&neighbourhood, pos, ChunkLight::new(&neighbourhood, pos.0.y), options)
         };
-        Self {
+        let mut column = Self {
             chunks: chunks().map(chunk).collect(),
             is_untouched: chunks().all(|pos| world.is_untouched(pos)),
-        }
+            floors: PlotHeights::default(),
+        };
+        column.find_floors(&neighbourhood);
+        column
+    }
+
+    /// The dark of a cave counts as blocked, since a curtain is drawn across it.
+    fn find_floors(&mut self, neighbourhood: &Neighbourhood) {
+        self.floors = viewshed::floors((WORLD.min().chunk().0.y..).zip(&self.chunks).map(|(y, chunk)| {
+            (neighbourhood.chunk(y), chunk.light.unlit.as_deref().filter(|_| self.is_untouched))
+        }));
     }
 
     /// Lights a chunk again, and meshes it again if its light has changed or it has been `edited`.
@@ -67,6 +82,7 @@ impl<M> MeshedColumn<M> {
         if edited || light != chunk.light {
             *chunk = LitChunk::new(neighbourhood, pos, light, options);
         }
+        self.find_floors(neighbourhood);
     }
 
     pub fn light(&self, y: i32) -> Option<&ChunkLight> {
@@ -91,9 +107,10 @@ impl<M> LitChunk<M> {
         options: &MeshOptions<M>,
     ) -> Self {
         let mut mesh = ChunkMesh::new(neighbourhood, pos.0.y, &light);
-        if options.sketches {
+        if options.is_spare {
             mesh.add_sketch(neighbourhood, pos.0.y, &light);
         }
+        mesh.add_weeds(neighbourhood, pos, &light);
         let uploaded = (!mesh.is_empty()).then(|| Box::new(UploadedMesh::new(pos, mesh, options)));
         Self { light, uploaded }
     }
@@ -108,10 +125,12 @@ impl<M> UploadedMesh<M> {
             .fold((IVec3::MAX, IVec3::MIN), |(low, high), at| (low.min(at), high.max(at)));
         // A plant reaches a cell beyond its vertices, and a shape up to a cell beyond those that were rounded down.
         let [min, max] = [low, high + 1].map(|corner| (pos.origin().0 + corner).as_dvec3());
+        let spans: Vec<QuadSpan> = mesh.quads.iter().filter(|_| options.is_spare).map(QuadSpan::of).collect();
         Self {
             pos,
             mesh: (options.upload)(&mesh),
-            bytes: size_of_val(&*mesh.quads) + size_of_val(&*mesh.shapes.quads),
+            bytes: size_of_val(&*mesh.quads) + size_of_val(&*mesh.shapes.quads) + size_of_val(&*spans),
+            spans,
             ranges: mesh.ranges,
             shape_ranges: mesh.shapes.ranges,
             bounds: Aabb { min, max },

@@ -8,6 +8,8 @@
 mod column;
 mod culling;
 mod drainage;
+mod horizon;
+mod viewshed;
 mod water;
 
 use std::sync::{Arc, Mutex};
@@ -25,6 +27,8 @@ use column::{MeshOptions, MeshedColumn};
 pub(crate) use culling::BlockPass;
 pub(crate) use culling::DetailDistances;
 use drainage::{Drainage, DrainedLand};
+#[cfg(feature = "client")]
+pub(crate) use horizon::{HORIZON, Horizon};
 use water::{FlowedWater, VisibleWater};
 
 /// The least and the greatest view distance, in metres. The world keeps chunks loaded a little farther out than that.
@@ -73,8 +77,6 @@ impl<M: Send + 'static> Scenery<M> {
         detail: DetailDistances,
         upload: impl Fn(&ChunkMesh) -> M + Send + Sync + 'static,
     ) -> Self {
-        let workers =
-            rayon::ThreadPoolBuilder::new().num_threads(workers).thread_name(|_| "scenery".to_owned());
         Self {
             columns: FxHashMap::default(),
             jobs: FxHashMap::default(),
@@ -83,9 +85,9 @@ impl<M: Send + 'static> Scenery<M> {
             drainage: Drainage::default(),
             last_update: Instant::now(),
             gap: 0.0,
-            workers: workers.build().expect("threads can be started"),
+            workers: worker_pool(workers, "scenery"),
             detail,
-            options: Arc::new(MeshOptions { sketches: detail.textures.is_some(), upload: Box::new(upload) }),
+            options: Arc::new(MeshOptions { is_spare: detail.textures.is_some(), upload: Box::new(upload) }),
         }
     }
 
@@ -270,6 +272,11 @@ impl<M: Send + 'static> Scenery<M> {
             self.stale.remove(&pos);
         }
     }
+}
+
+fn worker_pool(workers: usize, name: &'static str) -> rayon::ThreadPool {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(workers).thread_name(|_| name.to_owned());
+    pool.build().expect("threads can be started")
 }
 
 fn column_distance(place: IVec2, eye: DVec3) -> f64 {

@@ -340,3 +340,73 @@ fn only_what_can_be_seen_is_drawn_and_the_nearest_comes_first() {
     catch_up(&mut scenery, &world, eye, 96.0);
     assert_eq!(drawn(&scenery, MeshPart::Curtain), 0);
 }
+
+#[test]
+fn the_viewshed_culls_much_of_the_land_but_never_a_face_that_a_ray_from_the_eye_meets() {
+    let (mut world, mut random) = (World::new(Landform::Wilds, 0), Random::new(5));
+    let mut scenery = Scenery::new(1, DetailDistances::SPARE, ChunkMesh::clone);
+    // A bridge and a tunnel are seen under and through.
+    for (low, high, block) in
+        [([-20, 12, -14], [20, 20, -9], Block::STONE), ([-2, 2, -110], [2, 8, -16], Block::AIR)]
+    {
+        let region = BlockBox::new(BlockPos(low.into()), BlockPos(high.into()));
+        fill(&mut world, &mut scenery, region, block);
+    }
+    let (mut drawn, mut whole, mut rays) = (0, 0, 0);
+    for _ in 0..24 {
+        let place = DVec3::new(random.between(-30.0, 30.0).into(), 127.0, random.between(-40.0, 10.0).into());
+        let rise = [1.6, 1.6, 25.0][random.below(3) as usize];
+        let eye = place.with_y(world.floor_height(place).unwrap() + rise);
+        let turn = Quat::from_rotation_y(random.between(0.0, 7.0))
+            * Quat::from_rotation_x(random.between(-1.0, 0.4));
+        catch_up(&mut scenery, &world, eye, 96.0);
+
+        let mut faces: Vec<Aabb> = Vec::new();
+        for chunk in scenery.in_view(&Frustum::new(eye, turn, Vec2::ONE), 96.0) {
+            let corner =
+                |vertex| eye + (chunk.offset + crate::meshing::position(vertex).as_vec3()).as_dvec3();
+            let quads = &chunk.mesh().quads;
+            chunk.runs(|pass, run| {
+                if matches!(pass, culling::BlockPass::Opaque | culling::BlockPass::Distance) {
+                    let ends = run.map(|quad| [0, 2].map(|at| corner(quads[quad as usize][at])));
+                    faces.extend(ends.map(|[a, b]| Aabb { min: a.min(b), max: a.max(b) }));
+                }
+            });
+            whole += chunk.mesh().ranges.whole(MeshPart::Sketch).len();
+        }
+        drawn += faces.len();
+        for _ in 0..150 {
+            let spot = Vec2::from([(); 2].map(|()| random.between(-1.0, 1.0)));
+            let way = (turn * spot.extend(-1.0)).normalize().as_dvec3();
+            let is_wall = |block: Block| block.is_opaque() || block.appearance() == Appearance::Leafy;
+            let Some(hit) = world.reader().cast_ray(eye, way, 96.0, is_wall) else { continue };
+            // A ray that enters a dark cave meets its curtain first.
+            let is_dark = |length: i32| scenery.light_at(eye + way * f64::from(length)).max_element() < 1.0;
+            if hit.block.is_opaque() && !(0..hit.distance as i32).any(is_dark) {
+                let point = eye + way * hit.distance;
+                assert!(
+                    faces.iter().any(|face| face.nearest(point).distance(point) < 1e-3),
+                    "{eye} to {point}"
+                );
+                rays += 1;
+            }
+        }
+    }
+    assert!(rays > 1500 && 3 * drawn < whole, "{rays} rays; {drawn} of {whole}");
+}
+
+#[test]
+fn weeds_grow_only_under_water_on_a_soft_bed_and_go_when_it_drains() {
+    let mut world = World::new(Landform::Flat, 0);
+    let mut scenery = fresh(&world, DVec3::ZERO, 4.0);
+    let layers = |low, high| BlockBox::new(BlockPos::new(1, low, 1), BlockPos::new(30, high, 30));
+    let mut weeds_after = |region: BlockBox, block: Block| {
+        fill(&mut world, &mut scenery, region, block);
+        catch_up(&mut scenery, &world, DVec3::ZERO, 4.0);
+        let meshes = scenery.columns.values().flat_map(MeshedColumn::meshes);
+        meshes.map(|uploaded| uploaded.ranges.whole(MeshPart::Weeds).len() / 2).sum::<usize>()
+    };
+    assert_eq!(weeds_after(layers(-4, -1), Block::WATER), 0);
+    assert!((60..300).contains(&weeds_after(layers(-5, -5), Block::SAND)));
+    assert_eq!(weeds_after(layers(-4, -1), Block::AIR), 0);
+}

@@ -83,11 +83,11 @@ use signals::SignalCache;
 pub(crate) use signals::Signals;
 pub use survey::Survey;
 use terrain::Terrain;
-pub(crate) use terrain::{GENERATOR, Landform};
+pub(crate) use terrain::{ColumnOutline, GENERATOR, GroundPost, Landform, TreeBox};
 use terrain_cache::TerrainCache;
 use version::{ChunkVersion, DecompressedCache};
-use water::{Levels, Wetting};
 pub(crate) use water::{CURRENT_STEP, MOST_TAPS, MOST_TILES, Water, WaterSample};
+use water::{Levels, Wetting};
 pub use water::{WaterSurvey, Wetness};
 pub(crate) use wind::WIND_REACH;
 pub(crate) use wiring::{Circuit, Role, Wiring};
@@ -183,6 +183,11 @@ impl World {
             + self.decompressed.bytes()
             + self.water.bytes_beyond(&Water::default())
             + self.unsaved.values().map(ChunkVersion::bytes).sum::<usize>()
+    }
+
+    /// What generates the land.
+    pub(crate) fn terrain(&self) -> &Arc<Terrain> {
+        &self.terrain_cache.terrain
     }
 
     /// The land as it was before any edit.

@@ -6,6 +6,7 @@ mod building;
 mod contraptions;
 mod desktop;
 mod long_commands;
+mod looks;
 mod menus;
 mod picture;
 mod props;

@@ -68,7 +68,8 @@ fn glass_has_no_dotted_lines_between_its_frames_at_high_quality() {
     let [picture] = pictures([&format!(
         "scene flat; quality high; {walls}; fill -2 -1 -2 2 -1 2 air; fly on; tp 0.5 -0.5 0.5; look 20 0"
     )]);
-    let is_bright = |colour: [i32; 3]| colour[1] > 80;
+    // The frame is far brighter than the streaks that glass reflects.
+    let is_bright = |colour: [i32; 3]| colour[1] > 110;
     assert_eq!(picture.share(0..345, is_bright), 0.0);
     assert!(picture.share(345..600, |colour| colour[2] > 180) > 0.01, "the frame itself is there");
 }

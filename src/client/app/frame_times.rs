@@ -8,6 +8,7 @@ use serde::Serialize;
 use crate::client::common::Feedback;
 use crate::client::draw::TerrainMeshes;
 use crate::client::running::{CurrentGame, DisplayRequest};
+use crate::client::view::RenderScale;
 use crate::math::Timings;
 use crate::script::WindowOption;
 
@@ -44,6 +45,8 @@ struct FrameReport {
     /// The least distance at which scenery was missing, m. It prints as null if nothing was ever missing.
     ready_within: f64,
     quads: usize,
+    /// The percentage of the window's width and height that the world was last drawn with.
+    render_scale: u32,
     mebibytes: usize,
 }
 
@@ -74,6 +77,7 @@ fn end_frame(mut record: ResMut<FrameRecord>, terrain: Res<TerrainMeshes>) {
 fn report_and_restart(
     mut requests: MessageReader<DisplayRequest>,
     (record, game, terrain): (Option<Res<FrameRecord>>, Res<CurrentGame>, Res<TerrainMeshes>),
+    scale: Res<RenderScale>,
     mut feedback: Feedback,
     mut commands: Commands,
 ) {
@@ -89,6 +93,7 @@ fn report_and_restart(
             running_ms: spread(&record.running),
             ready_within: record.nearest_gap,
             quads: terrain.quads_drawn,
+            render_scale: scale.percent(),
             mebibytes: (game.world().bytes() + terrain.scenery.bytes()) >> 20,
         };
         feedback.print(serde_json::to_string(&report).expect("a report is plain data"));

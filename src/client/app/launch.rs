@@ -2,16 +2,14 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind, set_hook, take_hook};
 
-use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
-use bevy::render::RenderPlugin;
-use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::window::WindowResolution;
 use bevy::winit::{WinitPlugin, WinitSettings};
 
 use super::placement::USUAL_SIZE;
-use super::window::{present_mode, window_mode};
+use super::window::window_mode;
+use crate::client::common::Graphics;
 use crate::client::settings::Settings;
 use crate::storage::StorageError;
 
@@ -62,7 +60,7 @@ pub fn app() -> Result<App, PlayError> {
         library.map_or(PlayError::NoDisplay, |library| PlayError::NoLibrary(library.to_owned()))
     })?;
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    bevy::tasks::block_on(instance.request_adapter(&default())).map_err(|_| PlayError::NoDriver)?;
+    app.insert_resource(Graphics::open(instance, None).map_err(|_| PlayError::NoDriver)?);
     Ok(app)
 }
 
@@ -78,28 +76,15 @@ pub fn add_window(app: &mut App, size: Option<[u32; 2]>, settings: &Settings) {
         name: Some("squishbox".to_owned()),
         resolution,
         mode: window_mode(settings.full_screen && size.is_none()),
-        present_mode: present_mode(settings.vsync),
         ..default()
     };
     let plugins = (DefaultPlugins.build().disable::<WinitPlugin>())
-        // Drawing on a second thread would show every click and turn of the head a frame later.
-        .disable::<PipelinedRenderingPlugin>()
+        .disable::<TransformPlugin>()
         // Ctrl-C and closing the window both wait for the world to be saved.
         .disable::<bevy::app::TerminalCtrlCHandlerPlugin>()
         .set(LogPlugin { level: Level::ERROR, filter: QUIET.to_owned(), ..default() })
-        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
         .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() });
     app.add_plugins(plugins).insert_resource(WinitSettings::game());
-}
-
-/// Runs every schedule on the main thread. Our systems form a chain, so a thread pool would only make a frame wait
-/// for cores that are busy.
-pub fn keep_to_one_thread(app: &mut App) {
-    for app in app.sub_apps_mut().iter_mut() {
-        for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
-            schedule.set_executor(SingleThreadedExecutor::new());
-        }
-    }
 }
 
 /// Gives the message of a panic instead of printing it.

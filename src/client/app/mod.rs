@@ -61,7 +61,6 @@ pub fn play(
         let problem = format!("The last world cannot be opened: {}", error.fault);
         app.world_mut().write_message(Notice::Problem(problem));
     }
-    launch::keep_to_one_thread(&mut app);
     match (app.run(), failure.get()) {
         (_, Some(error)) => Err(PlayError::Failed(error.clone())),
         (AppExit::Success, None) => Ok(()),

@@ -4,19 +4,17 @@ use std::error::Error;
 use std::path::Path;
 
 use bevy::prelude::*;
-use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 
 use crate::client::common::{ConsoleLine, FrameSet, Mode};
-use crate::client::draw::TerrainMeshes;
+use crate::client::draw::{CaptureRequest, Captured, TerrainMeshes};
 use crate::client::running::Driver;
 
 /// The interface takes a few frames to lay itself out.
 const SETTLING_FRAMES: u32 = 4;
-/// A picture that has not come back after this many frames never will: the window is hidden.
-const PATIENCE_FRAMES: u32 = 240;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<SettledFrames>().add_systems(Update, capture_when_complete.after(FrameSet::Draw));
+    app.init_resource::<SettledFrames>()
+        .add_systems(Update, (save, capture_when_complete).chain().after(FrameSet::Draw));
 }
 
 /// The number of frames for which the view has been complete while a screenshot is wanted.
@@ -24,32 +22,27 @@ pub fn plugin(app: &mut App) {
 struct SettledFrames(u32);
 
 fn capture_when_complete(
-    mut commands: Commands,
-    mut driver: Driver,
+    mut request: ResMut<CaptureRequest>,
+    driver: Driver,
     terrain: Res<TerrainMeshes>,
     mut frames: ResMut<SettledFrames>,
 ) {
-    let ready = terrain.scenery.is_complete() || frames.0 >= SETTLING_FRAMES;
+    let ready = terrain.is_complete();
     frames.0 = if driver.scripts().wanted_screenshot().is_some() && ready { frames.0 + 1 } else { 0 };
-    match frames.0 {
-        SETTLING_FRAMES => drop(commands.spawn(Screenshot::primary_window()).observe(save)),
-        PATIENCE_FRAMES => {
-            driver.screenshot_taken(Err("the window gave no picture; is it minimised?".to_owned()));
-            frames.0 = 0;
-        }
-        _ => {}
-    }
+    request.0 |= frames.0 == SETTLING_FRAMES;
 }
 
 fn save(
-    captured: On<ScreenshotCaptured>,
+    mut captures: MessageReader<Captured>,
     mode: Res<State<Mode>>,
     mut driver: Driver,
     mut frames: ResMut<SettledFrames>,
 ) {
-    let Some(path) = driver.scripts().wanted_screenshot() else { return };
-    let outcome = write_png(&captured.image, path)
-        .map_err(|error| format!("cannot save '{}': {error}", path.display()));
+    let Some((picture, path)) = captures.read().last().zip(driver.scripts().wanted_screenshot()) else {
+        return;
+    };
+    let outcome =
+        write_png(picture, path).map_err(|error| format!("cannot save '{}': {error}", path.display()));
     if outcome.is_ok() && driver.scripts().is_screenshot_typed() {
         let whole_path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
         let news = format!("Saved the picture as {}", whole_path.display());
@@ -62,21 +55,12 @@ fn save(
     frames.0 = 0;
 }
 
-fn write_png(image: &Image, path: &Path) -> Result<(), Box<dyn Error>> {
-    use wgpu::TextureFormat::{Bgra8Unorm, Rgba8Unorm};
-    let channels = match image.texture_descriptor.format.remove_srgb_suffix() {
-        Rgba8Unorm => [0, 1, 2],
-        Bgra8Unorm => [2, 1, 0],
-        other => return Err(format!("the window's pixels are {other:?}, not 8 bits a channel").into()),
-    };
-    let pixels = image.data.as_deref().unwrap_or_default().as_chunks::<4>().0;
-    let rgb: Vec<u8> = pixels.iter().flat_map(|pixel| channels.map(|channel| pixel[channel])).collect();
-
+fn write_png(picture: &Captured, path: &Path) -> Result<(), Box<dyn Error>> {
     let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, image.width(), image.height());
+    let mut encoder = png::Encoder::new(&mut file, picture.size.x, picture.size.y);
     encoder.set_color(png::ColorType::Rgb);
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(&rgb)?;
+    writer.write_image_data(picture.pixels.as_flattened())?;
     writer.finish()?;
     Ok(std::fs::write(path, file)?)
 }

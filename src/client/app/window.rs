@@ -1,11 +1,12 @@
-//! Sets full screen, vsync and the frame cap, and idles the window while nobody can see it.
+//! Sets full screen and the frame cap, and idles the window while nobody can see it.
 
 use std::time::Duration;
 
 use bevy::ecs::system::NonSendMarker;
 use bevy::prelude::*;
-use bevy::window::{PresentMode, PrimaryWindow, WindowMode, WindowOccluded};
+use bevy::window::{PrimaryWindow, WindowMode, WindowOccluded};
 use bevy::winit::{UpdateMode, WINIT_WINDOWS, WinitSettings};
+use bevy_camera::Camera;
 
 use crate::client::common::{FrameSet, Mode, ModeSwitch};
 use crate::client::running::{Scripts, Switches};
@@ -29,11 +30,6 @@ pub fn window_mode(full_screen: bool) -> WindowMode {
     }
 }
 
-/// This avoids `AutoVsync`, which prefers relaxed FIFO and so tears whenever a frame is late.
-pub fn present_mode(vsync: bool) -> PresentMode {
-    if vsync { PresentMode::Fifo } else { PresentMode::AutoNoVsync }
-}
-
 fn follow_settings(
     settings: Res<Settings>,
     mut switches: ResMut<Switches>,
@@ -43,9 +39,6 @@ fn follow_settings(
     let mode = window_mode(settings.full_screen && !switches.windowed);
     if window.mode != mode {
         window.mode = mode;
-    }
-    if window.present_mode != present_mode(settings.vsync) {
-        window.present_mode = present_mode(settings.vsync);
     }
 }
 

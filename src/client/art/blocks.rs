@@ -20,6 +20,7 @@ pub fn layer(layer: TextureLayer) -> Bitmap {
         }
         TextureLayer::Kind(kind, face) => texture(kind, face),
         TextureLayer::Marked(kind, face, channel) => marked(kind, face, channel),
+        TextureLayer::Weed(weed) => Bitmap::new(SIZE, |x, y| Texel { x: x as i32, y: y as i32 }.weed(weed)),
     }
 }
 
@@ -178,9 +179,9 @@ impl Texel {
         match (framed.contains(&true), glints) {
             (true, _) if is_stained => hex(0xd8d8d8).with_w(0.9),
             (false, _) if is_stained => hex(0xffffff).with_w(if glints { 0.6 } else { 0.48 }),
-            (true, _) => hex(0xe4f6fb).with_w(0.7),
-            (false, true) => hex(0xffffff).with_w(0.35),
-            (false, false) => hex(0xa8dcf2).with_w(0.045),
+            (true, _) => hex(0xe4f6fb).with_w(0.8),
+            (false, true) => hex(0xffffff).with_w(0.45),
+            (false, false) => hex(0xa8dcf2).with_w(0.08),
         }
     }
 

@@ -7,6 +7,26 @@ use super::{Colour, hex, shaded, srgb};
 use crate::math::Random;
 use crate::world::Block;
 
+/// The stones of cobblestone, each with a letter of its own, and the mortar between them. It tiles in both directions.
+const COBBLES: [&str; SIDE as usize] = [
+    ".aaaaa...bbbbb..",
+    "aaaaaaa.bbbbbbb.",
+    "aaaaaaa.bbbbbbb.",
+    "aaaaaaa.bbbbbb..",
+    ".aaaaa...bbbb.ee",
+    "e.....ddd....eee",
+    "eee..ddddd..eeee",
+    "eee.ddddddd.eeee",
+    "ee..ddddddd..eee",
+    "..f..ddddd.gg...",
+    ".fff......gggg..",
+    "fffff.iii.ggggg.",
+    "fffff.iiii.gggg.",
+    "fffff.iiii.gggg.",
+    ".fff...ii...gg..",
+    "................",
+];
+
 impl Texel {
     pub(super) fn patterned(self, block: Block, face: TextureFace) -> Colour {
         let Self { x, y } = self;
@@ -24,7 +44,7 @@ impl Texel {
                 return self.patterned(Block::MOSS, face);
             }
             Block::MOSSY_STONE => return self.patterned(Block::COBBLESTONE, face),
-            Block::COBBLESTONE => self.stones(4, 0.42) * grain(2, 1, 0.1),
+            Block::COBBLESTONE => self.cobbles() * grain(2, 1, 0.07),
             Block::GRAVEL => self.stones(8, 0.7) * grain(1, 1, 0.3),
             Block::EMBERS if self.stones(4, 0.0) == 0.0 => return hex(0xffc23c),
             Block::EMBERS => 0.45 * self.stones(4, 0.0) * grain(2, 2, 0.5),
@@ -71,7 +91,7 @@ impl Texel {
                     grain(1, 1, 0.35)
                 }
             }
-            Block::WOOL => (if (x / 2 + y) % 4 < 2 { 1.04 } else { 0.88 }) * grain(2, 1, 0.04),
+            Block::WOOL => self.knit() * grain(1, 1, 0.035),
             Block::CHECKERS => return hex(if (x / 8 + y / 8) % 2 == 0 { 0xf0f0ec } else { 0x26262c }),
             Block::DAMAGED => {
                 if (x + y) / 4 % 2 == 0 {
@@ -113,6 +133,36 @@ impl Texel {
             .collect();
         stones.sort_by(|a, b| a.0.total_cmp(&b.0));
         if stones[1].0 - stones[0].0 < 0.17 { gap } else { stones[0].1 }
+    }
+
+    /// The brightness of round cobbles that are lit from above.
+    fn cobbles(self) -> f32 {
+        let stone = |down: i32, right: i32| {
+            COBBLES[(self.y + down).rem_euclid(SIDE) as usize].as_bytes()
+                [(self.x + right).rem_euclid(SIDE) as usize]
+        };
+        let is_mortar = |down: i32, right: i32| stone(down, right) == b'.';
+        if is_mortar(0, 0) {
+            return 0.52;
+        }
+        let relief = match (is_mortar(-1, 0), is_mortar(1, 0) || is_mortar(0, 1)) {
+            (true, _) => 1.26,
+            (false, true) => 0.84,
+            (false, false) => 1.06,
+        };
+        relief * Random::at(32, stone(0, 0).into(), 0).between(0.88, 1.36)
+    }
+
+    /// The brightness of knitting, in which each stitch is a soft V.
+    fn knit(self) -> f32 {
+        const STITCH: [[f32; 4]; 4] = [
+            [1.04, 0.9, 0.87, 1.0],
+            [1.02, 1.03, 0.99, 0.98],
+            [0.92, 1.04, 1.02, 0.89],
+            [0.86, 0.97, 0.95, 0.84],
+        ];
+        let yarn = Random::at(33, self.x / 4, self.y / 4).between(0.97, 1.03);
+        STITCH[self.y as usize % 4][self.x as usize % 4] * yarn
     }
 
     /// The brightness of a pattern of bricks or boards, with each row offset by half a length. The mortar has `joint`.

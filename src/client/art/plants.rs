@@ -1,8 +1,9 @@
-//! The textures of leaves, grasses and flowers, which have holes.
+//! The textures of leaves, grasses, flowers and weeds, which have holes.
 
 use super::blocks::{SIDE, Texel};
 use super::{Colour, hex, shaded, srgb};
 use crate::math::Random;
+use crate::meshing::Weed;
 use crate::world::Block;
 
 const STALK: u32 = 0x4e9234;
@@ -17,6 +18,10 @@ const REEDS: [Blade; 6] = [(3, 12, -1), (5, 8, -1), (7, 15, 0), (9, 9, 1), (11, 
 const DRY_BUSH: [Blade; 6] = [(7, 12, -1), (7, 9, -4), (6, 5, -4), (8, 10, 3), (8, 6, 5), (9, 3, 2)];
 const FERN: [Blade; 3] = [(8, 13, 0), (6, 9, -4), (9, 9, 4)];
 const STALKS: [Blade; 5] = [(5, 10, 0), (11, 7, 0), (6, 5, 2), (4, 4, -2), (12, 4, 1)];
+const RED_WEED: [Blade; 7] =
+    [(7, 11, 0), (7, 9, -4), (6, 5, -4), (8, 10, 3), (8, 7, 5), (9, 4, 4), (6, 8, -1)];
+/// The x of each pebble's middle, its half width and its colour.
+const PEBBLES: [(i32, i32, u32); 3] = [(11, 2, 0xf0e0d0), (5, 3, 0x8a8c92), (8, 1, 0xc88a68)];
 
 /// A texel that lies on a blade.
 struct BladeSpot {
@@ -68,6 +73,35 @@ impl Texel {
             _ => self.flower(block),
         };
         drawn.unwrap_or(base.with_w(0.0))
+    }
+
+    /// Paints what lies on a bed under water, on a clear background.
+    pub(super) fn weed(self, weed: Weed) -> Colour {
+        let (base, drawn): (u32, fn(Self, Colour) -> Option<Colour>) = match weed {
+            Weed::Eelgrass => (0x4c9c40, Self::ribbon),
+            Weed::Pondweed => (0x3c9458, Self::frond),
+            Weed::RedWeed => (0xd0605c, |texel, base| texel.blade(&RED_WEED).map(|spot| spot.colour(base))),
+            Weed::Pebbles => (0x98948c, |texel, _| texel.pebble()),
+        };
+        drawn(self, hex(base)).unwrap_or(hex(base).with_w(0.0))
+    }
+
+    /// Ribbons that wave from side to side.
+    fn ribbon(self, base: Colour) -> Option<Colour> {
+        let up = self.up();
+        [(2, 11), (6, 15), (9, 9), (12, 13)].into_iter().find_map(|(foot, height)| {
+            let aside = self.x - foot - [0, 0, 1, 1, 0, -1][(up + foot) as usize % 6];
+            let spot = BladeSpot { foot, to_tip: height - 1 - up };
+            (up < height && (0..=i32::from(spot.to_tip > 1)).contains(&aside)).then(|| spot.colour(base))
+        })
+    }
+
+    fn pebble(self) -> Option<Colour> {
+        let up = self.up();
+        PEBBLES.into_iter().rev().find_map(|(middle, half, colour)| {
+            let is_inside = (self.x - middle).pow(2) + up * up <= half * half + 1;
+            is_inside.then(|| shaded(hex(colour), 0.75 + 0.16 * up as f32))
+        })
     }
 
     /// The texel's height above the bottom of the tile.

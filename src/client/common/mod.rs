@@ -1,6 +1,7 @@
 //! What all the other folders share: the order of a frame, the mode, the messages for the player, and the platform.
 
 mod feedback;
+mod graphics;
 mod mode;
 mod platform;
 mod schedule;
@@ -9,9 +10,10 @@ mod view_way;
 use bevy::prelude::*;
 
 pub use feedback::{ConsoleLine, Feedback, Notice};
+pub use graphics::Graphics;
 pub use mode::{InMenu, Mode, ModeSwitch};
 pub use platform::Platform;
-pub use schedule::FrameSet;
+pub use schedule::{FrameSet, Present};
 pub use view_way::ViewWay;
 
 /// The app must insert the first [`Mode`] itself.

@@ -1,6 +1,7 @@
 //! The order of the work in a frame.
 
 use bevy::app::MainScheduleOrder;
+use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 use bevy_egui::EguiPostUpdateSet;
 
@@ -25,11 +26,17 @@ pub enum FrameSet {
     Save,
 }
 
+/// The schedule that ends a frame by drawing its list into the window.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Present;
+
 pub fn plugin(app: &mut App) {
     use FrameSet::*;
     app.configure_sets(Update, (Tick, Follow, Scenery, Light, Draw).chain())
         .configure_sets(PostUpdate, Requests.after(EguiPostUpdateSet::EndPass));
     // Bevy changes states only after `PreUpdate`. Changing them after the panels too means that a panel which closes
     // itself has closed before the next frame's input can open it again.
-    app.world_mut().resource_mut::<MainScheduleOrder>().insert_after(PostUpdate, StateTransition);
+    let mut order = app.world_mut().resource_mut::<MainScheduleOrder>();
+    order.insert_after(PostUpdate, StateTransition);
+    order.insert_after(Last, Present);
 }

@@ -4,8 +4,9 @@ use bevy::prelude::*;
 use glam::{DVec3, IVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::frame::{DrawList, Layer};
+use super::frame::DrawList;
 use super::gpu::{Gpu, StreamBuffer};
+use super::layer::Layer;
 use super::marks::Marks;
 use super::soft_props::SoftPose;
 use crate::client::art::{CUT_COLOURS, srgb};

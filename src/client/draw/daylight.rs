@@ -93,6 +93,18 @@ impl Colours {
     }
 }
 
+/// The rotation of the sky at an hour, and the sine of the sun's angle along its path.
+fn heavens_at(hour: f64) -> (Quat, f32) {
+    let angle = (hour as f32 - 6.0) / 12.0 * PI;
+    (Quat::from_rotation_x(TILT) * Quat::from_rotation_z(angle), angle.sin())
+}
+
+/// The direction to the sun or the moon, whichever gives the light at an hour.
+pub fn light_source(hour: f64) -> Vec3 {
+    let (heavens, rise) = heavens_at(hour);
+    heavens * if rise > PHASES[1].0 { Vec3::X } else { Vec3::NEG_X }
+}
+
 fn follow_the_hour(
     (game, moment): (Res<CurrentGame>, Res<Moment>),
     view: Res<View>,
@@ -101,8 +113,7 @@ fn follow_the_hour(
     mut glances: Local<u64>,
     mut daylight: ResMut<Daylight>,
 ) {
-    let angle = (game.day().hour as f32 - 6.0) / 12.0 * PI;
-    let (heavens, rise) = (Quat::from_rotation_x(TILT) * Quat::from_rotation_z(angle), angle.sin());
+    let (heavens, rise) = heavens_at(game.day().hour);
     let (under_water, mut outdoors) = (view.under_water, daylight.outdoors);
     let is_outdoors = sees_daylight(&view, game.world(), &terrain, quality.view_distance, &mut glances);
     let elapsed = if moment.is_cut { 10.0 } else { time.delta_secs() };
@@ -117,7 +128,7 @@ fn follow_the_hour(
         },
         lamplight: Vec3::new(1.6, 1.12, 0.62) * if under_water { WATER_FILTER } else { Vec3::ONE },
         heavens,
-        source: heavens * if rise > PHASES[1].0 { Vec3::X } else { Vec3::NEG_X },
+        source: light_source(game.day().hour),
         night: smoothstep(0.0, -0.25, rise),
         outdoors,
     };

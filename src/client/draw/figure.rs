@@ -124,17 +124,20 @@ pub fn add(
     gait.advance(player, moment.look, elapsed.abs() as f32);
     let limbs = match &ride {
         Some(ride) => seated_limbs(ride, moment.look),
-        None if is_shown && game.form() == Form::Walker => gait.limbs(player, moment.feet, moment.look),
+        None if (is_shown || !game.is_at_machine()) && game.form() == Form::Walker => {
+            gait.limbs(player, moment.feet, moment.look)
+        }
         None => return,
     };
     let levels = maker.terrain.scenery.light_at(moment.feet.midpoint(moment.eye));
-    // From the seat itself, a driver sees all but their own head.
-    let is_seen = |limb: Limb| is_shown || limb != Limb::Head;
-    for (limb, joint, turn, scale) in limbs.into_iter().filter(|&(limb, ..)| is_seen(limb)) {
+    // From the seat itself, a driver sees all but their own head. A walker sees only their shadow.
+    let is_seen = |limb: Limb| is_shown || ride.is_some() && limb != Limb::Head;
+    for (limb, joint, turn, scale) in limbs {
         let instance = maker.instance(joint, scale, turn, ToyTexture::Jelly, hex(SKIN));
-        models.add(RigidModel::Limb(limb), Instance { gloss: 0.0, levels, ..instance });
+        let add = if is_seen(limb) { RigidModels::add } else { RigidModels::add_unseen };
+        add(&mut models, RigidModel::Limb(limb), Instance { gloss: 0.0, levels, ..instance });
     }
-    if ride.is_none() {
+    if is_shown && ride.is_none() {
         let [_, _, _, (_, right_shoulder, turn, scale), ..] = limbs;
         let place = right_shoulder + (turn * GRIP * scale).as_dvec3();
         let instance = maker.instance(place, HELD_SIZE * scale, turn, ToyTexture::Plain, Vec4::ONE);

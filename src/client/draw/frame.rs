@@ -1,148 +1,12 @@
-//! The list of what to draw in a frame, and the light and the view to draw it in.
+//! The list of what to draw in a frame.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use bevy::prelude::*;
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Pod;
 
-use super::daylight::{Colours, Daylight};
 use super::gpu::{Gpu, StreamBuffer};
-use crate::client::common::FrameSet;
-use crate::client::running::{CurrentGame, Moment};
-use crate::client::view::{Quality, View};
-use crate::game::Game;
-use crate::math::TICK;
-
-/// How far one can see under water, m.
-const WATER_SIGHT: f32 = 30.0;
-/// The slope of the fog near the eye, in air and in water.
-const HAZE: [f32; 2] = [0.1, 2.0];
-/// The cells along each side of the sky's grid. It must equal `GRID` in `sky.wgsl`.
-const SKY_GRID: u32 = 32;
-/// The shaders' time repeats after this long, s.
-const TIME_PERIOD: f64 = 64.0;
-/// The patterns on water repeat after this far, m. It must equal `WORLD_PERIOD` in `water.wgsl`.
-const WORLD_PERIOD: f64 = 4096.0;
-
-pub fn plugin(app: &mut App) {
-    app.init_resource::<DrawList>().add_systems(Update, describe_scene.in_set(FrameSet::Draw));
-}
-
-/// The layers of the picture, each with a pipeline of its own. They are drawn in this order: opaque things, then the
-/// sky wherever they leave room, and then blended things.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Layer {
-    Toys,
-    Joints,
-    Props,
-    PropShapes,
-    PropLeaves,
-    PropPlants,
-    SoftProps,
-    SoftLeaves,
-    SoftPlants,
-    /// Shapes come before cubes, since they often stand in front of them.
-    Shapes,
-    Blocks,
-    /// Leaves, whose textures have holes.
-    Leaves,
-    LeafyShapes,
-    Plants,
-    /// Blocks so far off that each face is one colour.
-    Distance,
-    Clouds,
-    Sky,
-    Heavens,
-    /// The see-through skins of the X-ray, which write no depth.
-    XRay,
-    SoftXRay,
-    Marks,
-    Jellies,
-    /// The back faces of the toy in view, a little swollen. They come after the toy, which hides all but a rim of
-    /// them.
-    Outline,
-    JointOutline,
-    /// The joint that a click would make.
-    JointGhost,
-    /// Still water, and then the surface of water that has flowed.
-    Water,
-    FlowedWater,
-    Falls,
-    Spray,
-    Glass,
-    GlassShapes,
-    PropGlass,
-    PropGlassShapes,
-    SoftGlass,
-    Preview,
-    PreviewShapes,
-    PreviewPlants,
-    Interface,
-}
-
-impl Layer {
-    pub const ALL: [Self; 38] = {
-        use Layer::*;
-        [
-            Toys,
-            Joints,
-            Props,
-            PropShapes,
-            PropLeaves,
-            PropPlants,
-            SoftProps,
-            SoftLeaves,
-            SoftPlants,
-            Shapes,
-            Blocks,
-            Leaves,
-            LeafyShapes,
-            Plants,
-            Distance,
-            Clouds,
-            Sky,
-            Heavens,
-            XRay,
-            SoftXRay,
-            Marks,
-            Jellies,
-            Outline,
-            JointOutline,
-            JointGhost,
-            Water,
-            FlowedWater,
-            Falls,
-            Spray,
-            Glass,
-            GlassShapes,
-            PropGlass,
-            PropGlassShapes,
-            SoftGlass,
-            Preview,
-            PreviewShapes,
-            PreviewPlants,
-            Interface,
-        ]
-    };
-
-    /// The layer whose place in the order it takes. Layers that blend with each other share a place, so that their
-    /// draw calls stay in the order in which they were added.
-    pub fn place(self) -> Self {
-        match self {
-            Self::GlassShapes => Self::Glass,
-            Self::PreviewShapes | Self::PreviewPlants => Self::Preview,
-            _ => self,
-        }
-    }
-
-    /// Whether its vertices are skinned to [`DrawList::lattices`].
-    pub fn is_skinned(self) -> bool {
-        matches!(
-            self,
-            Self::SoftProps | Self::SoftLeaves | Self::SoftPlants | Self::SoftXRay | Self::SoftGlass
-        )
-    }
-}
+use super::layer::{Layer, Stage};
 
 /// The buffers of a draw call.
 #[derive(Clone, PartialEq)]
@@ -172,9 +36,17 @@ pub struct DrawList {
     pub draws: Vec<DrawCall>,
     /// The points of the soft props in view, if there are any.
     pub lattices: Option<wgpu::BindGroup>,
+    /// The shadow maps to draw, each with the terrain that casts into it. Toys and props cast from the list above.
+    pub shadow_casters: Vec<(usize, DrawList)>,
 }
 
 impl DrawList {
+    /// The draw calls of some stages. They must have been sorted.
+    pub fn stages(&self, stages: RangeInclusive<Stage>) -> &[DrawCall] {
+        let start = self.draws.partition_point(|draw| draw.layer.stage() < *stages.start());
+        &self.draws[start..self.draws.partition_point(|draw| draw.layer.stage() <= *stages.end())]
+    }
+
     pub fn add_interface(&mut self, buffers: &Buffers, indices: Range<u32>, paint: InterfacePaint) {
         self.draws.push(DrawCall {
             layer: Layer::Interface,
@@ -220,61 +92,4 @@ impl DrawList {
             }),
         }
     }
-}
-
-/// The uniform that every shader reads. Its layout must match `Scene` in `scene.wgsl`.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-pub struct SceneUniform {
-    to_clip: Mat4,
-    ahead_and_time: Vec4,
-    right_and_pixel: Vec4,
-    up_and_plant_sight: Vec4,
-    fog_scale_and_haze: Vec4,
-    sun: Vec4,
-    /// Sunlight, skylight, lamplight, zenith, horizon and glow.
-    colours: [Vec4; 6],
-    glow_way: Vec4,
-    eye_and_flow_time: Vec4,
-}
-
-/// The time that currents and falls are drawn by, s. It is the toys' time, and stands still while water does not flow.
-fn flow_time(game: &Game, moment: &Moment) -> f64 {
-    let ticks = game.toy_clock().ticks as f64 + f64::from(moment.toy_share);
-    if game.world().is_flowing() { ticks * TICK } else { 0.0 }
-}
-
-fn describe_scene(
-    (view, quality, gpu): (Res<View>, Res<Quality>, Res<Gpu>),
-    (game, moment, daylight): (Res<CurrentGame>, Res<Moment>, Res<Daylight>),
-    mut frame: ResMut<DrawList>,
-) {
-    let Colours { sunlight, skylight, zenith, horizon, glow } = daylight.colours;
-    let (view_distance, haze) = (quality.view_distance as f32, HAZE[usize::from(view.under_water)]);
-    let fog_scale = if view.under_water {
-        Vec3::splat(WATER_SIGHT.min(view_distance).powi(-2))
-    } else {
-        Vec3::new(1.0, 0.0, 1.0) / view_distance.powi(2)
-    };
-    let eye = view.eye.rem_euclid(glam::DVec3::splat(WORLD_PERIOD));
-    let scene = SceneUniform {
-        to_clip: view.to_clip,
-        ahead_and_time: (view.turn * Vec3::NEG_Z).extend(moment.time.rem_euclid(TIME_PERIOD) as f32),
-        right_and_pixel: (view.turn * Vec3::X * view.spread.x).extend(view.pixel()),
-        up_and_plant_sight: (view.turn * Vec3::Y * view.spread.y).extend(quality.detail.plants as f32),
-        fog_scale_and_haze: fog_scale.extend(haze),
-        sun: daylight.source.extend(0.0),
-        colours: [sunlight, skylight, daylight.lamplight, zenith, horizon, glow]
-            .map(|colour| colour.extend(0.0)),
-        glow_way: (daylight.heavens * Vec3::X).extend(0.0),
-        eye_and_flow_time: eye.as_vec3().extend(flow_time(&game, &moment).rem_euclid(TIME_PERIOD) as f32),
-    };
-    gpu.queue.write_buffer(&gpu.scene, 0, bytemuck::bytes_of(&scene));
-    frame.draws.push(DrawCall {
-        layer: Layer::Sky,
-        buffers: None,
-        indices: 0..6 * SKY_GRID * SKY_GRID,
-        instances: 0..1,
-        paint: None,
-    });
 }

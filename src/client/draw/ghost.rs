@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 
-use super::frame::{DrawList, Layer};
+use super::frame::DrawList;
 use super::gpu::{Gpu, StreamBuffer};
+use super::layer::Layer;
 use super::terrain::ChunkBuffers;
 use crate::client::art::likeness::likeness;
 use crate::client::common::FrameSet;

@@ -1,53 +1,127 @@
 //! The textures and the shared bindings that stay on the graphics card.
 
 use bevy::prelude::*;
-use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bytemuck::Pod;
 use wgpu::util::DeviceExt;
+use wgpu::{BindingResource, BindingType};
 
-use super::frame::SceneUniform;
+use super::scene::SceneUniform;
+use super::sun_shadows;
 use crate::client::art::{self, toys::ToyTexture};
+use crate::client::common::Graphics;
 use crate::client::view::Quality;
 use crate::meshing::MOST_QUADS;
 use crate::script::QualityLevel;
 
 /// The textures hold sRGB, but the shaders decode it, which they do far more cheaply than a software driver.
 const PICTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+/// The shaders also encode the picture, so the window must take its pixels as they are.
+pub const WINDOW_FORMATS: [wgpu::TextureFormat; 2] = [wgpu::TextureFormat::Bgra8Unorm, PICTURE_FORMAT];
+pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+const DRAWN_AND_READ: wgpu::TextureUsages =
+    wgpu::TextureUsages::RENDER_ATTACHMENT.union(wgpu::TextureUsages::TEXTURE_BINDING);
 
 /// The graphics device and what all draw calls share. It holds only handles, so a clone is cheap.
 #[derive(Resource, Clone)]
 pub struct Gpu {
     pub device: wgpu::Device,
-    pub queue: RenderQueue,
+    pub queue: wgpu::Queue,
     /// The level of quality that these were made for.
     pub level: QualityLevel,
     pub samples: u32,
     pub scene: wgpu::Buffer,
     pub bindings: wgpu::BindGroup,
+    /// There is one for each shadow map, and none at low quality.
+    pub shadow_targets: Vec<ShadowTarget>,
     /// Indices that split each four vertices into two triangles. There are enough for the largest mesh.
     pub quad_indices: wgpu::Buffer,
-    /// The layouts of the shared bindings, of a texture in the interface, and of the points of lattices.
-    pub layouts: [wgpu::BindGroupLayout; 3],
+    pub layouts: Layouts,
+}
+
+/// A shadow map, and the shared bindings with the sun's view in place of the eye's.
+#[derive(Clone)]
+pub struct ShadowTarget {
+    pub depth: wgpu::TextureView,
+    pub scene: wgpu::Buffer,
+    pub bindings: wgpu::BindGroup,
+}
+
+/// The layout of the bindings that all shaders share, and those of the bindings that some have besides.
+#[derive(Clone)]
+pub struct Layouts {
+    pub shared: wgpu::BindGroupLayout,
+    pub picture: wgpu::BindGroupLayout,
+    pub lattices: wgpu::BindGroupLayout,
+    pub backdrop: wgpu::BindGroupLayout,
+}
+
+impl Layouts {
+    fn new(device: &wgpu::Device) -> Self {
+        use wgpu::TextureViewDimension::{CubeArray, D2, D2Array};
+        let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        let texture = |sample_type, view_dimension, multisampled| BindingType::Texture {
+            sample_type,
+            view_dimension,
+            multisampled,
+        };
+        let colours =
+            |dimension| texture(wgpu::TextureSampleType::Float { filterable: true }, dimension, false);
+        let depths =
+            |dimension, multisampled| texture(wgpu::TextureSampleType::Depth, dimension, multisampled);
+        let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+        let shared = [
+            buffer(wgpu::BufferBindingType::Uniform),
+            colours(D2Array),
+            sampler,
+            colours(CubeArray),
+            sampler,
+            sampler,
+            colours(D2),
+            depths(D2Array, false),
+            BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
+        ];
+        Self {
+            shared: layout(device, shared),
+            picture: layout(device, [colours(D2), sampler]),
+            lattices: layout(device, [buffer(wgpu::BufferBindingType::Storage { read_only: true })]),
+            backdrop: layout(device, [colours(D2), depths(D2, true)]),
+        }
+    }
 }
 
 impl FromWorld for Gpu {
     fn from_world(world: &mut World) -> Self {
-        let (device, queue) =
-            (world.resource::<RenderDevice>().wgpu_device().clone(), world.resource::<RenderQueue>().clone());
-        let quality = world.resource::<Quality>();
-        let scene = buffer(&device, wgpu::BufferUsages::UNIFORM, &[SceneUniform::default()]);
-        let (layout, bindings) = bindings(&device, &queue, &scene, quality);
-        let quads: Vec<[u32; 6]> =
-            (0..MOST_QUADS as u32).map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner)).collect();
+        let (Graphics { device, queue, .. }, quality) =
+            (world.resource::<Graphics>().clone(), world.resource::<Quality>());
+        let (layouts, art) = (Layouts::new(&device), ArtTextures::new(&device, &queue, quality));
+        let scene_and_bindings = |shadow_maps: &wgpu::Texture| {
+            let scene = buffer(&device, wgpu::BufferUsages::UNIFORM, &[SceneUniform::default()]);
+            let bindings = art.bind(&device, &layouts.shared, &scene, shadow_maps);
+            (scene, bindings)
+        };
+        // A pass cannot read the map that it draws, and low quality has no maps, so both bind a blank one.
+        let blank = shadow_maps(&device, 1);
+        let maps = quality.is_high().then(|| shadow_maps(&device, sun_shadows::SIDE));
+        let shadow_target = |maps: &wgpu::Texture, map: u32| {
+            let (scene, bindings) = scene_and_bindings(&blank);
+            let depth = maps.create_view(&wgpu::TextureViewDescriptor {
+                dimension: Some(wgpu::TextureViewDimension::D2),
+                base_array_layer: map,
+                array_layer_count: Some(1),
+                ..default()
+            });
+            ShadowTarget { depth, scene, bindings }
+        };
+        let (scene, bindings) = scene_and_bindings(maps.as_ref().unwrap_or(&blank));
+        let quads: Vec<[u32; 6]> = (0..MOST_QUADS as u32).map(quad_corners).collect();
         Self {
-            layouts: [
-                layout,
-                self::layout(&device, [texture_slot(wgpu::TextureViewDimension::D2), SAMPLER_SLOT]),
-                self::layout(&device, [STORAGE_SLOT]),
-            ],
+            shadow_targets: (0..sun_shadows::MAPS as u32)
+                .filter_map(|map| Some(shadow_target(maps.as_ref()?, map)))
+                .collect(),
             quad_indices: buffer(&device, wgpu::BufferUsages::INDEX, &quads),
             level: quality.level,
             samples: quality.samples,
+            layouts,
             device,
             queue,
             scene,
@@ -56,23 +130,51 @@ impl FromWorld for Gpu {
     }
 }
 
+/// The indices that split a quad into two triangles.
+pub fn quad_corners(quad: u32) -> [u32; 6] {
+    [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner)
+}
+
 impl Gpu {
+    pub fn is_high(&self) -> bool {
+        self.level == QualityLevel::High
+    }
+
     /// Makes a blank texture for the interface.
     pub fn picture(&self, size: wgpu::Extent3d) -> (wgpu::Texture, wgpu::BindGroup) {
         let texture = self.device.create_texture(&texture_descriptor(size, 1));
-        let (view, smooth) = (texture.create_view(&default()), wgpu::FilterMode::Linear);
-        let sampler = self.device.create_sampler(&wgpu::SamplerDescriptor {
-            mag_filter: smooth,
-            min_filter: smooth,
-            ..default()
-        });
-        let resources = [wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Sampler(&sampler)];
-        (texture, group(&self.device, &self.layouts[1], resources))
+        let bindings = self.bind_picture(&texture.create_view(&default()));
+        (texture, bindings)
+    }
+
+    /// Makes a texture to draw into.
+    pub fn target(&self, size: UVec2, format: wgpu::TextureFormat, sample_count: u32) -> wgpu::Texture {
+        let size = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
+        let copying =
+            if sample_count == 1 { wgpu::TextureUsages::COPY_SRC } else { wgpu::TextureUsages::empty() };
+        let usage = DRAWN_AND_READ | copying;
+        self.device.create_texture(&wgpu::TextureDescriptor {
+            format,
+            sample_count,
+            usage,
+            ..texture_descriptor(size, 1)
+        })
+    }
+
+    pub fn bind_picture(&self, picture: &wgpu::TextureView) -> wgpu::BindGroup {
+        let sampler = self.device.create_sampler(&smooth_sampler());
+        let resources = [BindingResource::TextureView(picture), BindingResource::Sampler(&sampler)];
+        group(&self.device, &self.layouts.picture, resources)
     }
 
     /// Binds a buffer of the points of lattices.
     pub fn bind_lattices(&self, points: &wgpu::Buffer) -> wgpu::BindGroup {
-        group(&self.device, &self.layouts[2], [points.as_entire_binding()])
+        group(&self.device, &self.layouts.lattices, [points.as_entire_binding()])
+    }
+
+    /// Binds the picture and the depth of what is behind the water.
+    pub fn bind_backdrop(&self, picture: &wgpu::TextureView, depth: &wgpu::TextureView) -> wgpu::BindGroup {
+        group(&self.device, &self.layouts.backdrop, [picture, depth].map(BindingResource::TextureView))
     }
 
     /// Makes a buffer of vertices, instances or indices.
@@ -106,84 +208,103 @@ fn buffer<T: Pod>(device: &wgpu::Device, usage: wgpu::BufferUsages, data: &[T]) 
     })
 }
 
-fn bindings(
-    device: &wgpu::Device,
-    queue: &wgpu::Queue,
-    scene: &wgpu::Buffer,
-    quality: &Quality,
-) -> (wgpu::BindGroupLayout, wgpu::BindGroup) {
-    use wgpu::{AddressMode, BindingResource, BindingType, FilterMode, TextureViewDimension};
-    let texture = |size: usize, layers: usize, dimension: TextureViewDimension, bytes: &[u8]| {
-        let extent =
-            wgpu::Extent3d { width: size as u32, height: size as u32, depth_or_array_layers: layers as u32 };
-        let descriptor = texture_descriptor(extent, size.ilog2() + 1);
-        let texture = device.create_texture_with_data(
-            queue,
-            &descriptor,
-            wgpu::util::TextureDataOrder::LayerMajor,
-            bytes,
-        );
-        let view =
-            texture.create_view(&wgpu::TextureViewDescriptor { dimension: Some(dimension), ..default() });
-        (texture_slot(dimension), view)
-    };
-    let sampler = |mag_filter: FilterMode, min_filter: FilterMode, address_mode: AddressMode| {
-        device.create_sampler(&wgpu::SamplerDescriptor {
-            address_mode_u: address_mode,
-            address_mode_v: address_mode,
-            mag_filter,
-            min_filter,
-            mipmap_filter: if quality.smooth_textures {
-                wgpu::MipmapFilterMode::Linear
-            } else {
-                wgpu::MipmapFilterMode::Nearest
-            },
-            ..default()
-        })
-    };
-
-    let layers: Vec<Vec<u8>> = art::blocks::layers().map(|layer| layer.mipmaps(true)).collect();
-    let blocks = texture(art::blocks::SIZE, layers.len(), TextureViewDimension::D2Array, &layers.concat());
-    let toys = texture(
-        art::toys::SIZE,
-        6 * ToyTexture::all().count(),
-        TextureViewDimension::CubeArray,
-        &art::toys::cube_maps(),
-    );
-    let ripples = texture(art::ripples::SIZE, 1, TextureViewDimension::D2, &art::ripples::texture());
-    let from_afar = if quality.smooth_textures { FilterMode::Linear } else { FilterMode::Nearest };
-    let crisp = sampler(FilterMode::Nearest, from_afar, AddressMode::Repeat);
-    let clamped = sampler(FilterMode::Nearest, from_afar, AddressMode::ClampToEdge);
-    let smooth = sampler(FilterMode::Linear, FilterMode::Linear, AddressMode::Repeat);
-    let uniform = BindingType::Buffer {
-        ty: wgpu::BufferBindingType::Uniform,
-        has_dynamic_offset: false,
-        min_binding_size: None,
-    };
-    let slots = [
-        (uniform, scene.as_entire_binding()),
-        (blocks.0, BindingResource::TextureView(&blocks.1)),
-        (SAMPLER_SLOT, BindingResource::Sampler(&crisp)),
-        (toys.0, BindingResource::TextureView(&toys.1)),
-        (SAMPLER_SLOT, BindingResource::Sampler(&smooth)),
-        (SAMPLER_SLOT, BindingResource::Sampler(&clamped)),
-        (ripples.0, BindingResource::TextureView(&ripples.1)),
-    ];
-    let layout = layout(device, slots.each_ref().map(|slot| slot.0));
-    let group = group(device, &layout, slots.map(|slot| slot.1));
-    (layout, group)
+/// The textures that the game's art is painted in, and their samplers.
+struct ArtTextures {
+    blocks: wgpu::TextureView,
+    toys: wgpu::TextureView,
+    ripples: wgpu::TextureView,
+    crisp: wgpu::Sampler,
+    clamped: wgpu::Sampler,
+    smooth: wgpu::Sampler,
 }
 
-const SAMPLER_SLOT: wgpu::BindingType = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
-const STORAGE_SLOT: wgpu::BindingType = wgpu::BindingType::Buffer {
-    ty: wgpu::BufferBindingType::Storage { read_only: true },
-    has_dynamic_offset: false,
-    min_binding_size: None,
-};
+impl ArtTextures {
+    fn new(device: &wgpu::Device, queue: &wgpu::Queue, quality: &Quality) -> Self {
+        use wgpu::{AddressMode, FilterMode, MipmapFilterMode, TextureViewDimension};
+        let texture = |size: usize, layers: usize, dimension: TextureViewDimension, bytes: &[u8]| {
+            let extent = wgpu::Extent3d {
+                width: size as u32,
+                height: size as u32,
+                depth_or_array_layers: layers as u32,
+            };
+            let (descriptor, order) =
+                (texture_descriptor(extent, size.ilog2() + 1), wgpu::util::TextureDataOrder::LayerMajor);
+            let texture = device.create_texture_with_data(queue, &descriptor, order, bytes);
+            texture.create_view(&wgpu::TextureViewDescriptor { dimension: Some(dimension), ..default() })
+        };
+        let (from_afar, mipmap_filter) = match quality.smooth_textures {
+            true => (FilterMode::Linear, MipmapFilterMode::Linear),
+            false => (FilterMode::Nearest, MipmapFilterMode::Nearest),
+        };
+        let sampler = |mag_filter: FilterMode, min_filter: FilterMode, address_mode: AddressMode| {
+            device.create_sampler(&wgpu::SamplerDescriptor {
+                address_mode_u: address_mode,
+                address_mode_v: address_mode,
+                mag_filter,
+                min_filter,
+                mipmap_filter,
+                ..default()
+            })
+        };
+        let layers: Vec<Vec<u8>> = art::blocks::layers().map(|layer| layer.mipmaps(true)).collect();
+        let toy_sides = 6 * ToyTexture::all().count();
+        Self {
+            blocks: texture(art::blocks::SIZE, layers.len(), TextureViewDimension::D2Array, &layers.concat()),
+            toys: texture(
+                art::toys::SIZE,
+                toy_sides,
+                TextureViewDimension::CubeArray,
+                &art::toys::cube_maps(),
+            ),
+            ripples: texture(art::ripples::SIZE, 1, TextureViewDimension::D2, &art::ripples::texture()),
+            crisp: sampler(FilterMode::Nearest, from_afar, AddressMode::Repeat),
+            clamped: sampler(FilterMode::Nearest, from_afar, AddressMode::ClampToEdge),
+            smooth: sampler(FilterMode::Linear, FilterMode::Linear, AddressMode::Repeat),
+        }
+    }
 
-fn texture_slot(view_dimension: wgpu::TextureViewDimension) -> wgpu::BindingType {
-    let sample_type = wgpu::TextureSampleType::Float { filterable: true };
-    wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false }
+    /// Makes the bindings that `scene.wgsl` lists.
+    fn bind(
+        &self,
+        device: &wgpu::Device,
+        layout: &wgpu::BindGroupLayout,
+        scene: &wgpu::Buffer,
+        shadow_maps: &wgpu::Texture,
+    ) -> wgpu::BindGroup {
+        use BindingResource::{Sampler, TextureView};
+        let compare = Some(wgpu::CompareFunction::GreaterEqual);
+        let comparing = device.create_sampler(&wgpu::SamplerDescriptor { compare, ..smooth_sampler() });
+        let shadow_maps = shadow_maps.create_view(&default());
+        let resources = [
+            scene.as_entire_binding(),
+            TextureView(&self.blocks),
+            Sampler(&self.crisp),
+            TextureView(&self.toys),
+            Sampler(&self.smooth),
+            Sampler(&self.clamped),
+            TextureView(&self.ripples),
+            TextureView(&shadow_maps),
+            Sampler(&comparing),
+        ];
+        group(device, layout, resources)
+    }
+}
+
+fn shadow_maps(device: &wgpu::Device, side: u32) -> wgpu::Texture {
+    let size = wgpu::Extent3d { width: side, height: side, depth_or_array_layers: sun_shadows::MAPS as u32 };
+    device.create_texture(&wgpu::TextureDescriptor {
+        format: DEPTH_FORMAT,
+        usage: DRAWN_AND_READ,
+        ..texture_descriptor(size, 1)
+    })
+}
+
+fn smooth_sampler() -> wgpu::SamplerDescriptor<'static> {
+    wgpu::SamplerDescriptor {
+        mag_filter: wgpu::FilterMode::Linear,
+        min_filter: wgpu::FilterMode::Linear,
+        ..default()
+    }
 }
 
 fn texture_descriptor(size: wgpu::Extent3d, mip_level_count: u32) -> wgpu::TextureDescriptor<'static> {
@@ -199,7 +320,7 @@ fn texture_descriptor(size: wgpu::Extent3d, mip_level_count: u32) -> wgpu::Textu
     }
 }
 
-fn layout<const N: usize>(device: &wgpu::Device, slots: [wgpu::BindingType; N]) -> wgpu::BindGroupLayout {
+fn layout<const N: usize>(device: &wgpu::Device, slots: [BindingType; N]) -> wgpu::BindGroupLayout {
     let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
     let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
@@ -211,7 +332,7 @@ fn layout<const N: usize>(device: &wgpu::Device, slots: [wgpu::BindingType; N]) 
 fn group<const N: usize>(
     device: &wgpu::Device,
     layout: &wgpu::BindGroupLayout,
-    resources: [wgpu::BindingResource; N],
+    resources: [BindingResource; N],
 ) -> wgpu::BindGroup {
     let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
     device.create_bind_group(&wgpu::BindGroupDescriptor {

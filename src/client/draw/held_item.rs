@@ -1,7 +1,8 @@
 //! Draws the block or the joint that the player's figure holds.
 
-use super::frame::{Buffers, DrawList, Layer};
+use super::frame::{Buffers, DrawList};
 use super::gpu::{Gpu, StreamBuffer};
+use super::layer::Layer;
 use super::solids::Instance;
 use crate::client::art::joints;
 use crate::client::art::models::TriangleMesh;

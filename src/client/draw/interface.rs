@@ -1,5 +1,4 @@
-//! Draws egui's output in the same pass as the world. Bevy's way needs a copy of the whole picture, which costs a
-//! software driver as much as the sky does.
+//! Lists egui's meshes as draw calls, and keeps its textures.
 
 use std::collections::HashMap;
 
@@ -60,7 +59,6 @@ impl Pictures {
     }
 }
 
-/// Lists egui's meshes as draw calls. It takes egui's output away, so that `bevy_egui` finds nothing to upload.
 fn draw(
     egui: Single<(&mut EguiContext, &mut EguiRenderOutput)>,
     window: Single<&Window, With<PrimaryWindow>>,
@@ -86,10 +84,10 @@ fn draw(
             colour: vertex.color.to_array(),
         }));
         let [min, max] = [job.clip_rect.min, job.clip_rect.max]
-            .map(|at| (Vec2::new(at.x, at.y) * scale).round().as_uvec2());
+            .map(|at| (Vec2::new(at.x, at.y) * scale).round().as_uvec2().min(window.physical_size()));
         pieces.push((
             first..indices.len() as u32,
-            InterfacePaint { picture: picture.clone(), within: URect { min, max } },
+            InterfacePaint { picture: picture.clone(), within: URect { min, max: max.max(min) } },
         ));
     }
     let buffers = Buffers {

@@ -4,8 +4,9 @@ use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 
-use super::frame::{DrawList, Layer};
+use super::frame::DrawList;
 use super::gpu::{Gpu, StreamBuffer};
+use super::layer::Layer;
 use crate::client::view::View;
 
 const SQUARE: [Vec2; 4] = [Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::ONE, Vec2::new(-1.0, 1.0)];

@@ -1,6 +1,8 @@
-//! Draws the picture. Each plugin adds draw calls to the frame's list, and one render pass with our own small shaders
-//! makes them. Bevy supplies the window and the device, but no materials or entities.
+//! Draws the picture. Each plugin adds draw calls to the frame's list, and a few render passes with our own small
+//! shaders make them. Bevy supplies the window, and wgpu the device.
 
+mod capture;
+mod contact_shadows;
 mod cuts;
 mod daylight;
 mod figure;
@@ -8,20 +10,24 @@ mod frame;
 mod ghost;
 mod gpu;
 mod held_item;
+mod horizon;
 mod interface;
 mod joints;
+mod layer;
 mod machines;
 mod marks;
 mod particles;
-mod pass;
+mod passes;
 mod pipelines;
 mod props;
+mod scene;
+mod screen;
 mod selection;
-mod shadows;
 mod skins;
 mod sky;
 mod soft_props;
 mod solids;
+mod sun_shadows;
 mod terrain;
 mod toys;
 mod water;
@@ -29,6 +35,7 @@ mod xray;
 
 use bevy::prelude::*;
 
+pub use capture::{CaptureRequest, Captured};
 use frame::DrawList;
 use gpu::Gpu;
 use skins::Skins;
@@ -52,7 +59,7 @@ pub fn plugin(app: &mut App) {
     );
     // Marks are blended, so each of these is painted over the one before.
     let marks = (
-        shadows::draw,
+        contact_shadows::draw,
         machines::draw_marks,
         selection::draw,
         cuts::draw,
@@ -60,13 +67,16 @@ pub fn plugin(app: &mut App) {
         xray::draw.run_if(|switches: Res<Switches>| switches.xray),
     );
     app.init_resource::<Skins>()
+        .init_resource::<DrawList>()
         .add_systems(Startup, (follow_quality, upload_models).chain())
         .add_systems(Update, follow_quality.after(FrameSet::Follow).before(FrameSet::Scenery))
         .add_systems(Update, (bodies.chain(), marks.chain()).in_set(FrameSet::Draw));
     app.add_plugins((
         daylight::plugin,
-        frame::plugin,
-        pass::plugin,
+        scene::plugin,
+        screen::plugin,
+        sun_shadows::plugin,
+        horizon::plugin,
         interface::plugin,
         terrain::plugin,
         water::plugin,

@@ -8,13 +8,14 @@ use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
-use super::frame::{DrawList, Layer};
+use super::frame::DrawList;
 use super::gpu::{Gpu, StreamBuffer};
+use super::layer::Layer;
 use super::solids::InstanceMaker;
 use super::terrain::ChunkBuffers;
-use super::toys::is_in_sight;
+use super::toys::WITH_STEM;
 use crate::client::running::{CurrentGame, Moment};
-use crate::client::view::{Crosshair, Quality};
+use crate::client::view::Crosshair;
 use crate::math::ChunkPos;
 use crate::meshing::{ChunkMesh, MeshPart, ShapeGroup};
 use crate::toys::{Fate, PropModel, ToyView};
@@ -119,14 +120,14 @@ impl PropMesh {
 
 pub fn draw(
     (game, moment): (Res<CurrentGame>, Res<Moment>),
-    (crosshair, quality, gpu): (Res<Crosshair>, Res<Quality>, Res<Gpu>),
+    (crosshair, gpu): (Res<Crosshair>, Res<Gpu>),
     maker: InstanceMaker,
     mut frame: ResMut<DrawList>,
     mut props: Local<PropMeshes>,
 ) {
     let start = Instant::now();
     for (toy, model) in game.toys().filter_map(|toy| Some((toy, toy.model()?))) {
-        if toy.lattice().is_some() || !is_in_sight(toy.position(), toy.radius(), &maker.view, &quality) {
+        if toy.lattice().is_some() || !maker.is_in_sight(toy.position(), WITH_STEM * toy.radius()) {
             continue;
         }
         if props.meshes.contains_key(&model.digest) || start.elapsed() < MESHING_TIME {

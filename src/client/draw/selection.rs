@@ -3,8 +3,9 @@
 use bevy::prelude::*;
 use glam::DVec3;
 
-use super::frame::{DrawList, Layer};
+use super::frame::DrawList;
 use super::gpu::{Gpu, StreamBuffer};
+use super::layer::Layer;
 use super::marks::{HIGHLIGHT, Marks};
 use super::soft_props::SoftPose;
 use crate::client::input::Builder;

@@ -7,8 +7,9 @@ use std::ops::Range;
 use bevy::prelude::*;
 use glam::{DVec3, Vec3A};
 
-use super::frame::{Buffers, DrawList, Layer};
+use super::frame::{Buffers, DrawList};
 use super::gpu::{Gpu, StreamBuffer};
+use super::layer::Layer;
 use super::solids::Instance;
 use crate::client::art::Colour;
 use crate::client::art::models::{EARS, TriangleMesh};

@@ -1,18 +1,21 @@
-//! The sun, the moon, the stars and the clouds.
+//! The sky, the sun, the moon, the stars and the clouds.
 
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, DVec3};
 
 use super::daylight::Daylight;
-use super::frame::{DrawList, Layer};
+use super::frame::{DrawCall, DrawList};
 use super::gpu::{Gpu, StreamBuffer};
+use super::layer::Layer;
 use super::marks::Marks;
 use crate::client::common::FrameSet;
 use crate::client::running::Moment;
 use crate::client::view::View;
 use crate::math::{Random, smoothstep};
 
+/// The cells of the sky's globe, which are the sectors times the bands in `sky.wgsl`.
+const SKY_CELLS: u32 = 32 * 11;
 const STARS: usize = 1100;
 /// Clouds are made of boxes of this size, m.
 const CELL: Vec3 = Vec3::new(14.0, 5.0, 14.0);
@@ -26,12 +29,17 @@ const CLOUD_SIGHT: i32 = 44;
 const PERIOD: i32 = 144;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(
+    app.add_systems(Update, draw_sky.in_set(FrameSet::Draw)).add_systems(
         Update,
         (draw_heavens, draw_clouds)
             .run_if(|view: Res<View>, daylight: Res<Daylight>| !view.under_water && daylight.outdoors > 0.3)
             .in_set(FrameSet::Draw),
     );
+}
+
+fn draw_sky(mut frame: ResMut<DrawList>) {
+    let indices = 0..6 * SKY_CELLS;
+    frame.draws.push(DrawCall { layer: Layer::Sky, buffers: None, indices, instances: 0..1, paint: None });
 }
 
 fn draw_heavens(
@@ -50,7 +58,7 @@ fn draw_heavens(
         let way = Vec3::from([(); 3].map(|()| random.between(-1.0, 1.0))).normalize_or(Vec3::Y);
         let (size, warmth) = (random.between(0.0, 1.0).powi(3), random.between(-0.2, 0.2));
         let turn = daylight.heavens * Quat::from_rotation_arc(Vec3::X, way);
-        let opacity = daylight.night * (0.25 + 0.7 * size) * smoothstep(0.0, 0.3, (turn * Vec3::X).y);
+        let opacity = daylight.night * (0.45 + 0.55 * size) * smoothstep(0.0, 0.3, (turn * Vec3::X).y);
         add(
             turn,
             [(0.0011 + 0.0015 * size).max(0.6 * view.pixel()), 0.0],
@@ -66,12 +74,12 @@ fn draw_heavens(
     });
     let warm =
         Vec3::new(1.0, 0.5, 0.14).lerp(Vec3::new(1.0, 0.93, 0.66), smoothstep(0.0, 0.35, (sun * Vec3::X).y));
-    for (size, opacity) in [(0.26, 0.16), (0.13, 0.3)] {
+    for (size, opacity) in [(0.26, 0.2), (0.13, 0.36)] {
         add(sun, [size, 1.0], warm, opacity);
     }
     add(sun, [0.058, 0.0], warm * 1.3, 0.75);
     add(sun, [0.048, 0.0], warm + 0.55, 1.0);
-    add(moon, [0.13, 1.0], Vec3::new(0.3, 0.4, 0.7), 0.08 * daylight.night);
+    add(moon, [0.13, 1.0], Vec3::new(0.3, 0.4, 0.7), 0.2 * daylight.night);
     add(moon, [0.04, 0.0], Vec3::new(0.8, 0.85, 0.95), 0.15 + 0.85 * daylight.night);
     for (y, z, size) in [(0.016, 0.012, 0.011), (-0.017, -0.004, 0.008), (0.008, -0.022, 0.005)] {
         let crater = moon * Quat::from_rotation_y(y) * Quat::from_rotation_z(z);

@@ -8,13 +8,15 @@ use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 
 use super::TerrainMeshes;
-use super::frame::{Buffers, DrawList, Layer};
+use super::frame::{Buffers, DrawList};
 use super::gpu::{Gpu, StreamBuffer};
+use super::layer::Layer;
+use super::sun_shadows::SunShadows;
 use crate::client::art::Colour;
 use crate::client::art::figure::Limb;
 use crate::client::art::models::TriangleMesh;
 use crate::client::art::toys::ToyTexture;
-use crate::client::view::{FacePose, View};
+use crate::client::view::{FacePose, Quality, View};
 use crate::toys::Tier;
 
 /// A toy whose radius covers more pixels than the first of these has its own shape, stem and leaves. Below
@@ -93,9 +95,18 @@ impl ToyPictures {
 pub struct InstanceMaker<'w> {
     pub view: Res<'w, View>,
     pub terrain: Res<'w, TerrainMeshes>,
+    quality: Res<'w, Quality>,
+    shadows: Res<'w, SunShadows>,
 }
 
 impl InstanceMaker<'_> {
+    /// Whether any of a sphere, or of its shadow, may be in the picture.
+    pub fn is_in_sight(&self, centre: DVec3, radius: f32) -> bool {
+        let centre = self.view.offset_to(centre);
+        f64::from(centre.xz().length() - radius) <= self.quality.view_distance
+            && self.shadows.casting.as_ref().unwrap_or(&self.view.frustum).sees_sphere(centre, radius)
+    }
+
     pub fn instance(
         &self,
         position: DVec3,
@@ -166,8 +177,8 @@ pub struct RigidModels {
     indices: wgpu::Buffer,
     /// Each model, with its range of indices and this frame's instances of it.
     solids: Vec<(RigidModel, Range<u32>, Vec<Instance>)>,
-    /// The parts of the toy in view, which get an outline.
-    outlined: Vec<(RigidModel, Instance)>,
+    /// The few instances that are in other layers: the outline of the toy in view, and what only casts a shadow.
+    others: Vec<(Layer, RigidModel, Instance)>,
     stream: StreamBuffer,
 }
 
@@ -182,7 +193,7 @@ impl FromWorld for RigidModels {
             vertices: gpu.upload(&all.vertices),
             indices: gpu.upload(&all.indices),
             solids,
-            outlined: Vec::new(),
+            others: Vec::new(),
             stream: default(),
         }
     }
@@ -202,7 +213,12 @@ impl RigidModels {
 
     /// Draws a line round what [`Self::add_round`] draws.
     pub fn outline_round(&mut self, view: &View, tier: Option<Tier>, instance: Instance) {
-        self.outlined.push((RigidModel::round(view, tier, instance), instance));
+        self.others.push((Layer::Outline, RigidModel::round(view, tier, instance), instance));
+    }
+
+    /// Adds an instance that casts a shadow, but is not in the picture.
+    pub fn add_unseen(&mut self, solid: RigidModel, instance: Instance) {
+        self.others.push((Layer::Unseen, solid, instance));
     }
 
     /// Lists one draw call for each model, with its instances sorted from near to far.
@@ -210,9 +226,15 @@ impl RigidModels {
         let (mut all, mut draws) = (Vec::new(), Vec::new());
         for (solid, indices, instances) in &mut self.solids {
             instances.sort_unstable_by_key(|instance| instance.centre.length_squared().to_bits());
-            let mut outlined =
-                self.outlined.extract_if(.., |part| part.0 == *solid).map(|part| part.1).collect();
-            for (layer, instances) in [(Layer::Toys, instances), (Layer::Outline, &mut outlined)] {
+            let [mut outlined, mut unseen] = [Layer::Outline, Layer::Unseen].map(|layer| {
+                self.others
+                    .extract_if(.., |other| (other.0, other.1) == (layer, *solid))
+                    .map(|other| other.2)
+                    .collect()
+            });
+            for (layer, instances) in
+                [(Layer::Toys, instances), (Layer::Outline, &mut outlined), (Layer::Unseen, &mut unseen)]
+            {
                 draws.push((layer, indices.clone(), all.len() as u32..(all.len() + instances.len()) as u32));
                 all.append(instances);
             }

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use glam::DVec3;
 
-use super::frame::Layer;
 use super::gpu::Gpu;
+use super::layer::Layer;
 use super::skins::{Draping, Skins};
 use super::solids::{
     CHROME, DETAIL_PIXELS, Instance, InstanceMaker, ROD_LENGTH, RigidModel, RigidModels, ToyPictures,
@@ -13,11 +13,11 @@ use crate::client::art::hex;
 use crate::client::art::models::EAR_RADIUS;
 use crate::client::art::toys::ToyTexture;
 use crate::client::running::{CurrentGame, Moment, Switches};
-use crate::client::view::{Crosshair, FacePlace, Faces, Quality, View};
+use crate::client::view::{Crosshair, FacePlace, Faces};
 use crate::toys::{Toy, ToyView};
 
 /// Stems and ears stay within this many radii of a toy's centre.
-const WITH_STEM: f32 = 2.0;
+pub const WITH_STEM: f32 = 2.0;
 /// A toy whose radius covers fewer pixels than this is drawn without its face.
 const FACE_PIXELS: f32 = 3.0;
 const JELLY_OPACITY: f32 = 0.72;
@@ -25,7 +25,7 @@ const XRAY_OPACITY: f32 = 0.15;
 
 pub fn add(
     (game, moment, switches): (Res<CurrentGame>, Res<Moment>, Res<Switches>),
-    (crosshair, quality, gpu): (Res<Crosshair>, Res<Quality>, Res<Gpu>),
+    (crosshair, gpu): (Res<Crosshair>, Res<Gpu>),
     maker: InstanceMaker,
     (mut models, mut skins, mut faces): (ResMut<RigidModels>, ResMut<Skins>, ResMut<Faces>),
 ) {
@@ -37,7 +37,7 @@ pub fn add(
         let has_face = toy.toy().as_prop().is_none()
             && view.pixels_across(view.offset_to(position), toy.rest_radius()) >= FACE_PIXELS;
         let face = has_face.then(|| faces.watch(toy));
-        if !is_in_sight(position, toy.radius(), view, &quality) {
+        if !maker.is_in_sight(position, WITH_STEM * toy.radius()) {
             continue;
         }
         if let Toy::Fruit(tier) = toy.toy() {
@@ -97,12 +97,6 @@ pub fn add(
             }
         }
     }
-}
-
-pub fn is_in_sight(position: DVec3, radius: f32, view: &View, quality: &Quality) -> bool {
-    let centre = view.offset_to(position);
-    f64::from(centre.xz().length() - radius) <= quality.view_distance
-        && view.frustum.sees_sphere(centre, WITH_STEM * radius)
 }
 
 fn ear_radius(plush: ToyView) -> f32 {

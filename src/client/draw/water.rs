@@ -5,8 +5,9 @@ use bevy::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::TerrainMeshes;
-use super::frame::{Buffers, DrawList, Layer};
+use super::frame::{Buffers, DrawList};
 use super::gpu::{Gpu, StreamBuffer};
+use super::layer::Layer;
 use crate::client::common::FrameSet;
 use crate::client::running::Moment;
 use crate::client::view::{Quality, View};

@@ -4,8 +4,9 @@ use bevy::prelude::*;
 use glam::{DVec3, Vec3A};
 use rustc_hash::FxHashSet;
 
-use super::frame::{DrawList, Layer};
+use super::frame::DrawList;
 use super::gpu::{Gpu, StreamBuffer};
+use super::layer::Layer;
 use super::marks::Marks;
 
 use crate::client::running::{CurrentGame, Moment};

@@ -28,6 +28,8 @@ pub struct Settings {
     /// When this or the quality is none, it is chosen to suit the graphics adapter.
     pub view_distance: Option<u32>,
     pub quality: Option<QualityLevel>,
+    /// The percentage of the window's width and height that the world is drawn with. With none, it follows the frame rate.
+    pub render_scale: Option<u32>,
     pub full_screen: bool,
     pub vsync: bool,
     pub frame_cap: Option<u32>,
@@ -58,6 +60,7 @@ impl Default for Settings {
             field_of_view: 70,
             view_distance: None,
             quality: None,
+            render_scale: None,
             full_screen: false,
             vsync: true,
             frame_cap: None,
@@ -175,7 +178,9 @@ impl Settings {
                 field("view_distance", "View distance", NumberOr(&mut self.view_distance, scale(distances, " m"), "auto"),
                     "How far the land is drawn; auto suits the graphics card"),
                 field("quality", "Quality", Choice(&mut self.quality),
-                    "High has smooth edges and detail far away; auto suits the graphics card"),
+                    "High has shadows, reflections and a far horizon; auto suits the graphics card"),
+                field("render_scale", "Render scale", NumberOr(&mut self.render_scale, scale(25..=100, "%"), "auto"),
+                    "The world is drawn with fewer pixels; auto lowers it only while frames are slow"),
                 field("full_screen", "Full screen", Switch(&mut self.full_screen),
                     "The window covers its monitor"),
                 field("vsync", "Vsync", Switch(&mut self.vsync),

@@ -91,8 +91,7 @@ pub fn plugin(app: &mut App) {
         progress::show,
         note_typing,
     );
-    // Without arrays of textures, egui's shader is several times faster on a software driver.
-    app.add_plugins(EguiPlugin { bindless_mode_array_size: None })
+    app.add_plugins(EguiPlugin::default())
         .init_resource::<icons::Icons>()
         .add_systems(EguiPrimaryContextPass, panels.chain());
     app.add_plugins((

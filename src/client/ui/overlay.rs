@@ -9,6 +9,7 @@ use glam::DVec3;
 use super::theme::{self, ACCENT, FAINT, SHEER_PANEL, TEXT};
 use crate::client::draw::TerrainMeshes;
 use crate::client::running::{Clock, CurrentGame, JumpRecord, Trail};
+use crate::client::view::RenderScale;
 use crate::math::TICK;
 use crate::toys::ToyCounts;
 
@@ -18,7 +19,7 @@ const THEORY: Color32 = Color32::from_rgb(120, 190, 255);
 pub fn show(
     mut contexts: EguiContexts,
     (game, clock, trail): (Res<CurrentGame>, Res<Clock>, Res<Trail>),
-    terrain: Res<TerrainMeshes>,
+    (terrain, scale): (Res<TerrainMeshes>, Res<RenderScale>),
     time: Res<Time<Real>>,
     mut frame_time: Local<f32>,
 ) -> Result {
@@ -52,6 +53,7 @@ pub fn show(
         ),
         ("light", format!("sun {:.0}, lamp {:.0}", light.x, light.y)),
         ("frame", format!("{:.1} ms ({:.0} a second)", 1e3 * *frame_time, frame_time.recip())),
+        ("scale", format!("{}%", scale.percent())),
         ("tick", format!("{:.2} ms", 1e3 * clock.tick_time.as_secs_f32())),
         (
             "chunks",

@@ -12,7 +12,7 @@ pub const ACCENT: Color32 = Color32::from_rgb(255, 209, 84);
 pub const ERROR: Color32 = Color32::from_rgb(255, 138, 128);
 pub const PANEL: Color32 = Color32::from_rgb(24, 28, 42);
 /// The see-through fill of the panels that stay on screen during play.
-pub const SHEER_PANEL: Color32 = Color32::from_rgba_premultiplied(18, 22, 33, 222);
+pub const SHEER_PANEL: Color32 = Color32::from_rgba_premultiplied(18, 22, 33, 206);
 pub const WELL: Color32 = Color32::from_rgba_premultiplied(40, 46, 62, 190);
 /// The fill behind whatever is chosen, and along a slider.
 const CHOSEN: Color32 = Color32::from_rgb(58, 104, 178);
@@ -63,7 +63,7 @@ pub fn apply(mut contexts: EguiContexts) -> Result {
 pub fn shade(mut contexts: EguiContexts) -> Result {
     let context = contexts.ctx_mut()?;
     let painter = context.layer_painter(egui::LayerId::background());
-    painter.rect_filled(context.viewport_rect(), 0, Color32::from_black_alpha(110));
+    painter.rect_filled(context.viewport_rect(), 0, Color32::from_black_alpha(80));
     Ok(())
 }
 

@@ -9,6 +9,7 @@ mod faces;
 mod free_camera;
 mod quality;
 mod recentring;
+mod render_scale;
 mod ride;
 mod seat_camera;
 mod wand;
@@ -21,6 +22,7 @@ pub use crosshair::{Crosshair, ToolAim};
 pub use faces::{FacePlace, FacePose, Faces};
 pub use free_camera::FreeCamera;
 pub use quality::Quality;
+pub use render_scale::RenderScale;
 pub use ride::{Ride, SEATED_HIPS};
 pub use wand::{OfferedBuild, WandCatch, build_in_view};
 
@@ -30,6 +32,7 @@ pub fn plugin(app: &mut App) {
         crosshair::plugin,
         faces::plugin,
         quality::plugin,
+        render_scale::plugin,
         bursts::plugin,
         wand::plugin,
     ));

@@ -2,28 +2,26 @@
 //! adapter.
 
 use bevy::prelude::*;
-use bevy::render::renderer::RenderAdapterInfo;
 
-use crate::client::common::{ConsoleLine, FrameSet, Notice, Platform};
+use crate::client::common::{ConsoleLine, FrameSet, Graphics, Notice, Platform};
 use crate::client::running::{Scripts, Switches};
 use crate::client::settings::Settings;
 use crate::scenery::DetailDistances;
 use crate::script::QualityLevel;
 
 pub fn plugin(app: &mut App) {
-    // The graphics adapter is known only once the app has started.
     app.add_systems(PreStartup, choose)
         .add_systems(Startup, warn_of_software)
         .add_systems(Update, (drop_overrides, choose).chain().in_set(FrameSet::Follow));
 }
 
 fn warn_of_software(
-    (adapter, platform, scripts): (Res<RenderAdapterInfo>, Res<Platform>, Res<Scripts>),
+    (graphics, platform, scripts): (Res<Graphics>, Res<Platform>, Res<Scripts>),
     mut notices: ResMut<Messages<Notice>>,
     mut console: MessageWriter<ConsoleLine>,
 ) {
-    let Some(warning) = software_warning(adapter.device_type, *platform) else { return };
-    console.write(ConsoleLine::Report(format!("{warning} The driver in use is {}.", adapter.name)));
+    let Some(warning) = software_warning(graphics.info.device_type, *platform) else { return };
+    console.write(ConsoleLine::Report(format!("{warning} The driver in use is {}.", graphics.info.name)));
     // The notice would get into a script's pictures, and any other notice matters more.
     if scripts.is_empty() && notices.is_empty() {
         notices.write(Notice::News(warning));
@@ -71,13 +69,15 @@ pub struct Quality {
     pub smooth_textures: bool,
 }
 
-fn choose(
-    adapter: Res<RenderAdapterInfo>,
-    settings: Res<Settings>,
-    switches: Res<Switches>,
-    mut commands: Commands,
-) {
-    let (usual_level, usual_distance) = match adapter.device_type {
+impl Quality {
+    /// Whether there are shadows of the sun, a horizon and water that mirrors.
+    pub fn is_high(&self) -> bool {
+        self.level == QualityLevel::High
+    }
+}
+
+fn choose(graphics: Res<Graphics>, settings: Res<Settings>, switches: Res<Switches>, mut commands: Commands) {
+    let (usual_level, usual_distance) = match graphics.info.device_type {
         wgpu::DeviceType::DiscreteGpu => (QualityLevel::High, 256.0),
         wgpu::DeviceType::IntegratedGpu => (QualityLevel::High, 192.0),
         _ => (QualityLevel::Low, 128.0),

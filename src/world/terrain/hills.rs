@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use glam::{DVec2, IVec2, IVec3};
+use glam::{DVec2, IVec2, IVec3, Vec3};
 
-use super::from_origin;
 use super::octave::Octave;
+use super::{ColumnOutline, GroundPost, TreeBox, from_origin};
 use crate::math::{BlockBox, BlockPos, CHUNK_SIZE, ChunkPos, Random, smoothstep};
 use crate::world::{Block, Chunk};
 
@@ -74,6 +74,24 @@ impl Hills {
         chunk
     }
 
+    pub fn outline(&self, column: IVec2) -> ColumnOutline {
+        let inside = ChunkPos::in_column(column, 0).blocks();
+        let corner = inside.min().0;
+        let post = |local: IVec2| {
+            let at = corner + IVec3::new(local.x, 0, local.y);
+            let height = self.height(at.x, at.z);
+            let (cover, _) = self.cover(at.with_y(height));
+            GroundPost { height, cover, flank: cover }
+        };
+        let boxes = |tree: Tree| {
+            let foot = (tree.root - corner).as_vec3() + Vec3::new(0.5, 0.0, 0.5);
+            TreeBox::round_tree(foot, tree.trunk as f32, [tree.crown; 2], [Block::WOOD, Block::LEAVES])
+        };
+        let trees = self.trees_on(inside).filter(|tree| inside.contains(BlockPos(tree.root.with_y(0))));
+        let ground = ColumnOutline::posts().map(post).collect();
+        ColumnOutline { ground, trees: trees.flat_map(boxes).collect(), water: None }
+    }
+
     /// The height of the ground's surface.
     fn height(&self, x: i32, z: i32) -> i32 {
         let relief = if self.clearing {
@@ -108,10 +126,7 @@ impl Hills {
 
     /// Draws the part of each tree that lies in `inside`, whichever chunk its root is in.
     fn plant_trees(&self, inside: BlockBox, chunk: &mut Chunk) {
-        let reach = inside.grown(CROWN_RADIUS);
-        let [first, last] = [reach.min(), reach.max()].map(|end| end.0.div_euclid(IVec3::splat(TREE_PLOT)));
-        let plots = BlockBox::new(BlockPos(first.with_y(0)), BlockPos(last.with_y(0)));
-        for tree in plots.iter().filter_map(|plot| self.tree(plot.0)) {
+        for tree in self.trees_on(inside.grown(CROWN_RADIUS)) {
             for pos in tree.bounds().intersection(inside).into_iter().flat_map(BlockBox::iter) {
                 match (tree.block_at(pos), chunk.get(pos.local())) {
                     (Some(block), Block::AIR | Block::LEAVES) => chunk.set(pos.local(), block),
@@ -119,6 +134,13 @@ impl Hills {
                 }
             }
         }
+    }
+
+    /// The trees of the plots that a box stands on.
+    fn trees_on(&self, area: BlockBox) -> impl Iterator<Item = Tree> {
+        let [first, last] = [area.min(), area.max()].map(|end| end.0.div_euclid(IVec3::splat(TREE_PLOT)));
+        let plots = BlockBox::new(BlockPos(first.with_y(0)), BlockPos(last.with_y(0)));
+        plots.iter().filter_map(|plot| self.tree(plot.0))
     }
 
     fn tree(&self, plot: IVec3) -> Option<Tree> {

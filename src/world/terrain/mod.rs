@@ -5,6 +5,7 @@
 
 mod hills;
 mod octave;
+mod outline;
 mod wilds;
 
 use std::ops::Range;
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use super::{Block, Chunk, WORLD};
 use crate::math::{BlockBox, BlockPos, CHUNK_SIZE, ChunkPos};
 use hills::Hills;
+pub(crate) use outline::{ColumnOutline, GroundPost, TreeBox};
 pub(super) use wilds::WATER_LEVEL;
 use wilds::Wilds;
 

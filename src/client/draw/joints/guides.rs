@@ -3,8 +3,9 @@
 use bevy::prelude::*;
 use glam::DVec3;
 
-use crate::client::draw::frame::{DrawList, Layer};
+use crate::client::draw::frame::DrawList;
 use crate::client::draw::gpu::{Gpu, StreamBuffer};
+use crate::client::draw::layer::Layer;
 use crate::client::draw::marks::{GUIDE, HIGHLIGHT, Marks};
 use crate::client::draw::selection::edges;
 use crate::client::running::CurrentGame;

@@ -16,7 +16,7 @@ use super::solids::{Instance, InstanceMaker};
 use crate::client::art::joints::{JointLook, JointPiece, PieceDetail, PlacedPiece};
 use crate::client::art::toys::ToyTexture;
 use crate::client::running::{CurrentGame, Moment};
-use crate::client::view::{Crosshair, Quality, Ride, ToolAim, View};
+use crate::client::view::{Crosshair, Ride, ToolAim, View};
 use crate::physics::JointKind;
 use crate::toys::JointView;
 use crate::world::Reader;
@@ -35,7 +35,7 @@ const GHOST_OPACITY: f32 = 0.5;
 
 pub fn draw(
     (game, moment, ride): (Res<CurrentGame>, Res<Moment>, Option<Res<Ride>>),
-    (crosshair, aim, quality): (Res<Crosshair>, ToolAim, Res<Quality>),
+    (crosshair, aim): (Res<Crosshair>, ToolAim),
     (maker, gpu): (InstanceMaker, Res<Gpu>),
     (mut models, mut frame): (ResMut<PieceModels>, ResMut<DrawList>),
 ) {
@@ -47,7 +47,7 @@ pub fn draw(
         models: &mut models,
         pieces: Vec::new(),
     };
-    for joint in game.joints().filter(|joint| is_in_sight(joint, &maker.view, &quality)) {
+    for joint in game.joints().filter(|joint| is_in_sight(joint, &maker)) {
         painter.add(joint, PieceStyle::Solid);
         if crosshair.takes(&joint) {
             painter.add(joint, PieceStyle::Outline);
@@ -59,11 +59,9 @@ pub fn draw(
     models.flush(&gpu, &mut frame);
 }
 
-fn is_in_sight(joint: &JointView, view: &View, quality: &Quality) -> bool {
+fn is_in_sight(joint: &JointView, maker: &InstanceMaker) -> bool {
     let (centre, radius) = joint.rough_bounds();
-    let offset = view.offset_to(centre);
-    f64::from(offset.xz().length()) - radius <= quality.view_distance
-        && view.frustum.sees_sphere(offset, radius as f32)
+    maker.is_in_sight(centre, radius as f32)
 }
 
 /// Turns joints into instances of pieces, for one frame.

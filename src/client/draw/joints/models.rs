@@ -7,8 +7,9 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::client::art::joints::{JointPiece, PieceDetail};
 use crate::client::art::models::TriangleMesh;
-use crate::client::draw::frame::{Buffers, DrawList, Layer};
+use crate::client::draw::frame::{Buffers, DrawList};
 use crate::client::draw::gpu::{Gpu, StreamBuffer};
+use crate::client::draw::layer::Layer;
 use crate::client::draw::solids::Instance;
 
 /// An instance as `joints.wgsl` reads it.

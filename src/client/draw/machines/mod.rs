@@ -5,8 +5,9 @@ mod fruit_box;
 
 use bevy::prelude::*;
 
-use super::frame::{DrawList, Layer};
+use super::frame::DrawList;
 use super::gpu::{Gpu, StreamBuffer};
+use super::layer::Layer;
 use super::marks::Marks;
 use super::solids::{InstanceMaker, RigidModels};
 use crate::client::running::{CurrentGame, Moment};

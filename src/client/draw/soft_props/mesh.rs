@@ -6,8 +6,8 @@
 use bytemuck::{Pod, Zeroable};
 use glam::IVec3;
 
-use crate::client::draw::frame::Layer;
 use crate::client::draw::gpu::Gpu;
+use crate::client::draw::layer::Layer;
 use crate::client::draw::props::chunk_meshes;
 use crate::math::BlockPos;
 use crate::meshing::{

@@ -13,13 +13,14 @@ use rustc_hash::FxHashMap;
 use self::mesh::CutMesh;
 use self::pose::PosedPoint;
 pub use self::pose::SoftPose;
-use super::frame::{Buffers, DrawList, Layer};
+use super::frame::{Buffers, DrawList};
 use super::gpu::{Gpu, StreamBuffer};
+use super::layer::Layer;
 use super::props::{MESH_LIFETIME, MESHING_TIME, PropLight};
 use super::solids::InstanceMaker;
-use super::toys::is_in_sight;
+use super::toys::WITH_STEM;
 use crate::client::running::{CurrentGame, Moment, Switches};
-use crate::client::view::{Crosshair, Quality, View};
+use crate::client::view::{Crosshair, View};
 use crate::physics::Lattice;
 use crate::toys::{PropModel, ToyView};
 
@@ -57,7 +58,7 @@ struct SoftModel {
 
 pub fn draw(
     (game, moment, switches): (Res<CurrentGame>, Res<Moment>, Res<Switches>),
-    (crosshair, quality, gpu): (Res<Crosshair>, Res<Quality>, Res<Gpu>),
+    (crosshair, gpu): (Res<Crosshair>, Res<Gpu>),
     maker: InstanceMaker,
     mut frame: ResMut<DrawList>,
     mut meshes: Local<SoftMeshes>,
@@ -68,7 +69,7 @@ pub fn draw(
         let is_ready = models.contains_key(&model.digest) || start.elapsed() < MESHING_TIME;
         if !is_ready
             || points.len() > MOST_POINTS
-            || !is_in_sight(toy.position(), toy.radius(), view, &quality)
+            || !maker.is_in_sight(toy.position(), WITH_STEM * toy.radius())
         {
             continue;
         }

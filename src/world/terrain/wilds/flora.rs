@@ -22,7 +22,7 @@ const BED: i32 = 22;
 const GROVE: i32 = 56;
 
 #[derive(Clone, Copy)]
-enum Species {
+pub enum Species {
     /// A round tree that has these leaves.
     Broadleaf(Block),
     GreatOak,
@@ -31,6 +31,13 @@ enum Species {
     Bush,
     Cactus,
     Boulder,
+}
+
+/// A tree that has its place, and the random numbers that it will grow by.
+pub struct Sapling {
+    pub root: IVec3,
+    pub species: Species,
+    pub random: Random,
 }
 
 impl Wilds {
@@ -65,22 +72,32 @@ impl Wilds {
 
     /// Draws the part of each tree that lies in the column, wherever its root is.
     pub(super) fn plant_trees(&self, noise: &ColumnNoise, column: &mut ColumnBlocks) {
-        let low = column.corner - REACH;
-        let high = column.corner + CHUNK_SIZE - 1 + REACH;
+        for Sapling { root, species, random } in self.saplings(noise, column.corner, REACH) {
+            TreeBuilder { root, random, column }.grow(species);
+        }
+    }
+
+    /// The trees that are rooted in the column with a corner, or within a margin round it.
+    pub(super) fn saplings(
+        &self,
+        noise: &ColumnNoise,
+        corner: IVec2,
+        margin: i32,
+    ) -> impl Iterator<Item = Sapling> {
+        let (low, high) = (corner - margin, corner + CHUNK_SIZE - 1 + margin);
         let [first, last] = [low, high].map(|end| end.div_euclid(IVec2::splat(PLOT)));
-        for plot in (first.y..=last.y).flat_map(|z| (first.x..=last.x).map(move |x| IVec2::new(x, z))) {
+        let plots = (first.y..=last.y).flat_map(move |z| (first.x..=last.x).map(move |x| IVec2::new(x, z)));
+        plots.filter_map(move |plot| {
             let mut random = Random::at(!self.seed, plot.x, plot.y);
             let at = plot * PLOT + IVec2::from([(); 2].map(|()| random.below(PLOT as u32 - 2) as i32));
             if at.cmplt(low).any() || at.cmpgt(high).any() || self.is_kept_open(at) {
-                continue;
+                return None;
             }
             let profile = noise.profile_at(at);
-            if let (y, true) = profile.surface()
-                && let Some(species) = self.species(&profile, IVec3::new(at.x, y, at.y), &mut random)
-            {
-                TreeBuilder { root: IVec3::new(at.x, y + 1, at.y), random, column }.grow(species);
-            }
-        }
+            let (y, true) = profile.surface() else { return None };
+            let species = self.species(&profile, IVec3::new(at.x, y, at.y), &mut random)?;
+            Some(Sapling { root: IVec3::new(at.x, y + 1, at.y), species, random })
+        })
     }
 
     fn is_kept_open(&self, at: IVec2) -> bool {

@@ -6,6 +6,7 @@
 mod column_noise;
 mod flora;
 mod height_field;
+mod outline;
 mod soil;
 
 use std::ops::Range;

@@ -1,13 +1,15 @@
-//! Draws soft shadows under the toys, their wheels and balloons, and the player's figure.
+//! Draws soft shadows under the toys, their wheels and balloons, and the player's figure. They show how high a thing is
+//! even where the sun casts none.
 
 use bevy::prelude::*;
 use glam::{DVec3, IVec3};
 
-use super::frame::{DrawList, Layer};
+use super::frame::DrawList;
 use super::gpu::{Gpu, StreamBuffer};
+use super::layer::Layer;
 use super::marks::Marks;
 use crate::client::running::{CurrentGame, Moment};
-use crate::client::view::View;
+use crate::client::view::{Quality, View};
 use crate::game::Form;
 use crate::math::{Aabb, BlockBox, BlockPos, smoothstep};
 use crate::physics::JointKind;
@@ -22,7 +24,9 @@ const SHADOW_DISTANCE: f32 = 48.0;
 const SHADOW_HEIGHT: f32 = 8.0;
 /// Nothing with a larger radius casts a shadow, m.
 const LARGEST_CASTER: f32 = 12.0;
-const SHADOW_DARKNESS: f32 = 0.6;
+const SHADOW_DARKNESS: f32 = 0.36;
+/// They have this share of their darkness where the sun casts shadows too.
+const BESIDE_SUN_SHADOWS: f32 = 0.6;
 
 struct ShadowCaster {
     /// The distance from the eye, m.
@@ -33,7 +37,7 @@ struct ShadowCaster {
 
 pub fn draw(
     (game, moment): (Res<CurrentGame>, Res<Moment>),
-    (view, gpu): (Res<View>, Res<Gpu>),
+    (view, quality, gpu): (Res<View>, Res<Quality>, Res<Gpu>),
     mut frame: ResMut<DrawList>,
     mut stream: Local<StreamBuffer>,
 ) {
@@ -48,16 +52,16 @@ pub fn draw(
         .collect();
     let farthest = keep_nearest(&mut casters);
 
-    let mut marks = Marks::new(&view);
+    let (mut marks, full) = (Marks::new(&view), if quality.is_high() { BESIDE_SUN_SHADOWS } else { 1.0 });
     let mut blocks = game.world().reader();
     for ShadowCaster { distance, centre, radius } in casters {
         // Shadows fade towards the farthest that is drawn, so that none pops in or out.
-        let strength = smoothstep(farthest, 0.7 * farthest, distance);
+        let strength = full * smoothstep(farthest, 0.7 * farthest, distance);
         add_shadow(&mut marks, &mut blocks, centre, radius, strength);
     }
     if view.shows_player() && game.form() == Form::Walker && game.seat().is_none() {
         let radius = 0.75 * game.player().table().width as f32;
-        add_shadow(&mut marks, &mut blocks, moment.feet + DVec3::Y * 0.4, radius, 1.0);
+        add_shadow(&mut marks, &mut blocks, moment.feet + DVec3::Y * 0.4, radius, full);
     }
     marks.flush(Layer::Marks, &gpu, &mut stream, &mut frame);
 }

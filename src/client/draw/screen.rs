@@ -1,0 +1,151 @@
+//! The window's surface, onto which each frame is painted.
+
+use std::time::{Duration, Instant};
+
+use bevy::ecs::system::NonSendMarker;
+use bevy::prelude::*;
+use bevy::window::{PrimaryWindow, RawHandleWrapper};
+use bevy_camera::{Camera, RenderTargetInfo};
+use wgpu::CurrentSurfaceTexture;
+
+use super::TerrainMeshes;
+use super::capture::{CaptureRequest, Captured};
+use super::frame::DrawList;
+use super::gpu::{Gpu, WINDOW_FORMATS};
+use super::passes::Painter;
+use crate::client::common::{Graphics, Present};
+use crate::client::running::Moment;
+use crate::client::settings::Settings;
+use crate::client::view::RenderScale;
+
+/// A frame that is not drawn waits this long instead.
+const IDLE: Duration = Duration::from_millis(10);
+
+pub fn plugin(app: &mut App) {
+    app.add_message::<Captured>()
+        .init_resource::<CaptureRequest>()
+        .add_systems(PreStartup, open)
+        .add_systems(First, fit_camera)
+        .add_systems(Present, (present, stop_at_a_fault).chain());
+}
+
+#[derive(Resource, Default)]
+struct Screen {
+    /// There is none after the desktop has taken it away.
+    surface: Option<wgpu::Surface<'static>>,
+    /// How the surface is set up, unless that has to be done again.
+    setup: Option<wgpu::SurfaceConfiguration>,
+}
+
+#[expect(unsafe_code, reason = "Bevy has no safe way to hand its window to wgpu")]
+fn surface_of(
+    window: &RawHandleWrapper,
+    graphics: &Graphics,
+    _: &NonSendMarker,
+) -> Option<wgpu::Surface<'static>> {
+    // SAFETY: The handle must be used on the main thread, which the marker shows this to be. It keeps the window alive.
+    let handle = unsafe { window.get_handle() };
+    graphics.instance.create_surface(handle).map_err(|error| graphics.fault.set(error.to_string())).ok()
+}
+
+fn open(
+    window: Option<Single<&RawHandleWrapper, With<PrimaryWindow>>>,
+    mut graphics: ResMut<Graphics>,
+    mut commands: Commands,
+    main_thread: NonSendMarker,
+) {
+    let surface = window.and_then(|window| surface_of(&window, &graphics, &main_thread));
+    // Of two graphics cards, the faster may have no way to the monitor.
+    if let Some(surface) = surface.as_ref().filter(|surface| !graphics.adapter.is_surface_supported(surface))
+        && let Ok(other) = Graphics::open(graphics.instance.clone(), Some(surface))
+    {
+        *graphics = other;
+    }
+    commands.insert_resource(Screen { surface, setup: None });
+    commands.spawn(Camera::default());
+}
+
+/// Tells egui the size of the window. It reads that from the camera, which is also inactive while the window is hidden.
+fn fit_camera(window: Single<&Window, With<PrimaryWindow>>, mut camera: Single<&mut Camera>) {
+    camera.computed.target_info =
+        Some(RenderTargetInfo { physical_size: window.physical_size(), scale_factor: window.scale_factor() });
+}
+
+impl Screen {
+    /// Waits for the next picture of the window, unless it cannot take one now.
+    fn next_picture(
+        &mut self,
+        graphics: &Graphics,
+        size: UVec2,
+        vsync: bool,
+    ) -> Option<wgpu::SurfaceTexture> {
+        // `AutoVsync` would prefer relaxed FIFO, which tears whenever a frame is late.
+        let present_mode = if vsync { wgpu::PresentMode::Fifo } else { wgpu::PresentMode::AutoNoVsync };
+        let surface = self.surface.as_ref()?;
+        self.setup.take_if(|old| (old.width, old.height, old.present_mode) != (size.x, size.y, present_mode));
+        if self.setup.is_none() {
+            let formats = surface.get_capabilities(&graphics.adapter).formats;
+            let format = formats.into_iter().find(|format| WINDOW_FORMATS.contains(format));
+            let Some((usual, format)) =
+                surface.get_default_config(&graphics.adapter, size.x, size.y).zip(format)
+            else {
+                _ = graphics.fault.set(format!("{} cannot draw in this window", graphics.info.name));
+                return None;
+            };
+            let setup = self.setup.insert(wgpu::SurfaceConfiguration { format, present_mode, ..usual });
+            surface.configure(&graphics.device, setup);
+        }
+        match surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(picture) | CurrentSurfaceTexture::Suboptimal(picture) => {
+                return Some(picture);
+            }
+            CurrentSurfaceTexture::Outdated => self.setup = None,
+            CurrentSurfaceTexture::Lost => *self = default(),
+            _ => {}
+        }
+        None
+    }
+}
+
+fn present(
+    (window, camera): (Single<(&Window, &RawHandleWrapper), With<PrimaryWindow>>, Single<&Camera>),
+    (graphics, gpu, settings): (Res<Graphics>, Res<Gpu>, Res<Settings>),
+    (mut screen, mut frame, mut scale): (ResMut<Screen>, ResMut<DrawList>, ResMut<RenderScale>),
+    (mut request, mut captures): (ResMut<CaptureRequest>, MessageWriter<Captured>),
+    (moment, terrain): (Res<Moment>, Res<TerrainMeshes>),
+    mut painter: Local<Painter>,
+    main_thread: NonSendMarker,
+) {
+    let ((window, handle), start) = (*window, Instant::now());
+    let (size, mut frame) = (window.physical_size().max(UVec2::ONE), std::mem::take(&mut *frame));
+    if screen.surface.is_none() {
+        screen.surface = surface_of(handle, &graphics, &main_thread);
+    }
+    // While a picture waits for the land, a software driver leaves the cores to the workers that make it.
+    let gives_way =
+        moment.is_cut && !terrain.is_complete() && graphics.info.device_type == wgpu::DeviceType::Cpu;
+    let picture = (camera.is_active && !gives_way)
+        .then(|| screen.next_picture(&graphics, size, settings.vsync))
+        .flatten();
+    let window_texture = picture.as_ref().map(|picture| &picture.texture);
+    if std::mem::take(&mut request.0) {
+        captures.write(painter.capture(&gpu, &mut frame, size, window_texture));
+    } else if let Some(texture) = window_texture {
+        painter.paint(&gpu, &mut frame, texture, scale.share());
+    } else {
+        // What has been written to buffers piles up until something is submitted.
+        gpu.queue.submit([]);
+        std::thread::sleep(IDLE);
+    }
+    if let Some(picture) = picture {
+        picture.present();
+        scale.note_drawing(start.elapsed());
+    }
+}
+
+fn stop_at_a_fault(graphics: Res<Graphics>, mut exit: MessageWriter<AppExit>) {
+    if let Some(fault) = graphics.fault.get() {
+        error!("{fault}");
+        exit.write(AppExit::error());
+    }
+}
