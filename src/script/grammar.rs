@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use glam::{DVec3, IVec3};
 
-use super::arguments::{Arguments, Problem};
+use super::arguments::{Arguments, Problem, quoted};
 use super::joints::{self, JointChange, joint_id};
 use super::nouns::{
     actions, block, block_of_another_game, changes, squish, surveyable, toy_id, with_block_settings,
@@ -13,7 +13,7 @@ use super::nouns::{
 };
 use super::report::{Query, Surveyed};
 use super::source::words;
-use super::{QualityLevel, ShippedBlueprint, WindowOption};
+use super::{ClipRequest, QualityLevel, ShippedBlueprint, WindowOption};
 use crate::game::{
     Axis, Command, Day, Facing, Form, Item, MachineKind, REWIND_SECONDS, Scene, Slot, Stand, THROW_SPEED,
 };
@@ -26,6 +26,8 @@ use crate::world::{Block, Channel, Figure};
 
 /// The longest single wait, in seconds.
 const WAIT_LIMIT: f64 = 86_400.0;
+/// The longest clip, in seconds.
+const CLIP_LIMIT: f64 = 60.0;
 /// The ways that a stack can go, each with its axis and its sign.
 const WAYS: [(&str, Axis, i32); 6] = [
     ("north", Axis::Z, -1),
@@ -65,6 +67,7 @@ pub(super) enum Statement {
     /// `show region` and `show water`, which are the only reports that may take long.
     Survey(Surveyed, BlockBox),
     Screenshot(PathBuf),
+    Clip(ClipRequest),
     Window(WindowOption),
     Help,
     Quit,
@@ -366,6 +369,7 @@ const COMMANDS: &[Rule] = &[
     Rule("screenshot FILE", "saves the window's picture as a PNG", |args| {
         args.path().map(Statement::Screenshot)
     }),
+    Rule("clip FILE SECONDS [meanwhile]", "records the next seconds as an animated GIF or PNG", clip),
     Rule("xray on|off", "shows the points, springs and contacts of soft bodies", |args| {
         Ok(Statement::Window(WindowOption::XRay(args.switch()?)))
     }),
@@ -426,6 +430,20 @@ const REPORTS: &[Rule] = &[
     Rule("show race", "the race clock", |_| show(Query::Race)),
     Rule("show hash", "a digest of the whole state", |_| show(Query::Hash)),
 ];
+
+fn clip(args: &mut Arguments) -> Result<Statement, Problem> {
+    let (path, seconds) = (args.path()?, args.number("SECONDS")?);
+    let extension = path.extension().unwrap_or_default();
+    if !["gif", "png", "apng"].iter().any(|known| extension.eq_ignore_ascii_case(known)) {
+        let name = quoted(&path.to_string_lossy());
+        return Err(format!("a clip's FILE must end in .gif, .png or .apng, and {name} does not"));
+    }
+    if seconds <= 0.0 || seconds > CLIP_LIMIT {
+        return Err(format!("a clip must last more than 0 and at most {CLIP_LIMIT} seconds, not {seconds}"));
+    }
+    let is_meanwhile = args.optional(|args| args.one_of("option", ["meanwhile"], |name| name))?.is_some();
+    Ok(Statement::Clip(ClipRequest { path, ticks: ticks(seconds), is_meanwhile }))
+}
 
 /// Parses a line, and returns none for a blank one. Without `here`, a command that uses `~` is not checked against the
 /// game's limits.

@@ -71,8 +71,8 @@ impl Script {
         mut reports: impl Write,
         mut remarks: impl Write,
     ) -> Result<(), ScriptError> {
-        if let Some(line) = self.first_screenshot {
-            let problem = "a screenshot needs a window; use `squishbox play --script`";
+        if let Some((line, picture)) = self.first_picture {
+            let problem = format!("{picture} needs a window; use `squishbox play --script`");
             return Err(ScriptError::new(&self.name, Some(line), problem));
         }
         let mut playback = Playback::new(self);
@@ -84,7 +84,7 @@ impl Script {
                 return Err(playback.fail(damage));
             }
             let outcome = match cue {
-                None | Some(Cue::Screenshot(_) | Cue::Quit) => break,
+                None | Some(Cue::Screenshot(_) | Cue::Clip(_) | Cue::Quit) => break,
                 Some(Cue::Apply(Command::Scene(..))) if file.as_ref().is_some_and(|file| file.is_old) => {
                     Err("a new scene would replace the world in the --world file; name a new file".to_owned())
                 }

@@ -20,7 +20,7 @@ use grammar::Statement;
 pub(crate) use headless::ScriptWorld;
 #[cfg(feature = "client")]
 pub(crate) use job::{Job, JobResult};
-pub(crate) use playback::{Cue, Playback, QualityLevel, WindowOption};
+pub(crate) use playback::{ClipRequest, Cue, Playback, QualityLevel, WindowOption};
 pub(crate) use shipped::ShippedBlueprint;
 #[cfg(feature = "client")]
 pub(crate) use source::decode;
@@ -36,7 +36,8 @@ pub struct Script {
     name: String,
     /// Lines stay as text and are parsed again as they are played, since `~` depends on where the player is by then.
     lines: Vec<ScriptLine>,
-    first_screenshot: Option<usize>,
+    /// The first line that needs a window, and what it would make there.
+    first_picture: Option<(usize, &'static str)>,
     /// Whether any line rewinds. Without a window, a script is recorded only if one does.
     rewinds: bool,
 }
@@ -80,15 +81,17 @@ impl Script {
     /// Checks a script. `name` is what errors call it.
     pub fn parse(name: &str, text: &str) -> Result<Self, ScriptError> {
         let mut script =
-            Self { name: name.to_owned(), lines: Vec::new(), first_screenshot: None, rewinds: false };
+            Self { name: name.to_owned(), lines: Vec::new(), first_picture: None, rewinds: false };
         let mut faults = Vec::new();
         for (number, text) in (1..).zip(source::lines(text)) {
             match grammar::parse(text, None) {
                 Ok(None) => {}
                 Ok(Some(statement)) => {
-                    if matches!(statement, Statement::Screenshot(_)) {
-                        script.first_screenshot.get_or_insert(number);
-                    }
+                    script.first_picture = script.first_picture.or(match statement {
+                        Statement::Screenshot(_) => Some((number, "a screenshot")),
+                        Statement::Clip(_) => Some((number, "a clip")),
+                        _ => None,
+                    });
                     script.rewinds |= matches!(statement, Statement::Rewind { .. });
                     script.lines.push(ScriptLine { number, text: text.into() });
                 }

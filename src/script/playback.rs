@@ -27,8 +27,18 @@ pub(crate) enum Cue {
     Done(String),
     Save,
     Screenshot(PathBuf),
+    Clip(ClipRequest),
     Window(WindowOption),
     Quit,
+}
+
+/// A request to record the next ticks as an animated picture.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ClipRequest {
+    pub path: PathBuf,
+    pub ticks: u32,
+    /// Whether the lines that follow play during the clip. Otherwise they wait until it has been saved.
+    pub is_meanwhile: bool,
 }
 
 /// A request that concerns only the window. Without a window it does nothing.
@@ -84,9 +94,16 @@ impl Playback {
 
     /// A playback of a single cue, for something that the player has asked for with a key or a button.
     pub fn of(cue: Cue) -> Self {
-        let script =
-            Script { name: String::new(), lines: Vec::new(), first_screenshot: None, rewinds: false };
-        Self { pending: [cue].into(), ..Self::new(script) }
+        Self { pending: [cue].into(), ..Self::empty(String::new()) }
+    }
+
+    /// A playback with no cues, whose errors name the current line. It can wait for that line while this one goes on.
+    pub fn branch(&self) -> Self {
+        Self { line: self.line, ..Self::empty(self.name.clone()) }
+    }
+
+    fn empty(name: String) -> Self {
+        Self::new(Script { name, lines: Vec::new(), first_picture: None, rewinds: false })
     }
 
     /// Returns the next cue, or none at the end. A command that may take long comes as a job.
@@ -164,6 +181,7 @@ impl Playback {
                 Some(Statement::Save) => Cue::Save,
                 Some(Statement::Show(query)) => Cue::Print(query.answer(game)),
                 Some(Statement::Screenshot(path)) => Cue::Screenshot(path),
+                Some(Statement::Clip(request)) => Cue::Clip(request),
                 Some(Statement::Window(display)) => Cue::Window(display),
                 Some(Statement::Help) => Cue::Print(grammar::help()),
                 Some(Statement::Quit) => Cue::Quit,

@@ -9,6 +9,8 @@ pub mod folders;
 mod library;
 mod migration;
 pub mod models;
+#[cfg(feature = "client")]
+pub mod pictures;
 mod sharing;
 mod thumbnail;
 mod world_file;

@@ -69,6 +69,10 @@ fn each_mistake_is_named_with_its_line() {
         ("scene flat 1.5", "SEED must be a whole number"),
         ("screenshot \"my shot.png", "a closing \" is missing"),
         ("screenshot \"my shot.png\"", "needs a window"),
+        ("clip jelly.gif 2", "a clip needs a window"),
+        ("clip jelly.gif 61", "at most 60"),
+        ("clip jelly.gif 0", "more than 0"),
+        ("clip jelly.mp4 2", ".gif, .png or .apng"),
     ];
     for (line, message) in mistakes {
         let error = output(format!("# first\r\nshow hash\r\n{line}\r\n").as_bytes()).unwrap_err();

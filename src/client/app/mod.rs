@@ -1,5 +1,6 @@
 //! Assembles the app from the other folders' plugins, and looks after the desktop's window.
 
+mod capture;
 mod cursor;
 mod frame_times;
 mod launch;
@@ -81,5 +82,11 @@ fn plugin(app: &mut App) {
         super::sound::plugin,
         ui::plugin,
     ));
-    app.add_plugins((window::plugin, cursor::plugin, screenshot::plugin, frame_times::plugin));
+    app.add_plugins((
+        window::plugin,
+        cursor::plugin,
+        screenshot::plugin,
+        capture::plugin,
+        frame_times::plugin,
+    ));
 }

@@ -6,12 +6,11 @@ use std::path::Path;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 
+use super::capture::{SETTLING_FRAMES, take_picture};
 use crate::client::common::{ConsoleLine, FrameSet, Mode};
 use crate::client::draw::TerrainMeshes;
-use crate::client::running::Driver;
+use crate::client::running::{Driver, NO_PICTURE};
 
-/// The interface takes a few frames to lay itself out.
-const SETTLING_FRAMES: u32 = 4;
 /// A picture that has not come back after this many frames never will: the window is hidden.
 const PATIENCE_FRAMES: u32 = 240;
 
@@ -34,7 +33,7 @@ fn capture_when_complete(
     match frames.0 {
         SETTLING_FRAMES => drop(commands.spawn(Screenshot::primary_window()).observe(save)),
         PATIENCE_FRAMES => {
-            driver.screenshot_taken(Err("the window gave no picture; is it minimised?".to_owned()));
+            driver.screenshot_taken(Err(NO_PICTURE.to_owned()));
             frames.0 = 0;
         }
         _ => {}
@@ -42,13 +41,13 @@ fn capture_when_complete(
 }
 
 fn save(
-    captured: On<ScreenshotCaptured>,
+    mut captured: On<ScreenshotCaptured>,
     mode: Res<State<Mode>>,
     mut driver: Driver,
     mut frames: ResMut<SettledFrames>,
 ) {
     let Some(path) = driver.scripts().wanted_screenshot() else { return };
-    let outcome = write_png(&captured.image, path)
+    let outcome = write_png(&mut captured.image, path)
         .map_err(|error| format!("cannot save '{}': {error}", path.display()));
     if outcome.is_ok() && driver.scripts().is_screenshot_typed() {
         let whole_path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
@@ -62,21 +61,6 @@ fn save(
     frames.0 = 0;
 }
 
-fn write_png(image: &Image, path: &Path) -> Result<(), Box<dyn Error>> {
-    use wgpu::TextureFormat::{Bgra8Unorm, Rgba8Unorm};
-    let channels = match image.texture_descriptor.format.remove_srgb_suffix() {
-        Rgba8Unorm => [0, 1, 2],
-        Bgra8Unorm => [2, 1, 0],
-        other => return Err(format!("the window's pixels are {other:?}, not 8 bits a channel").into()),
-    };
-    let pixels = image.data.as_deref().unwrap_or_default().as_chunks::<4>().0;
-    let rgb: Vec<u8> = pixels.iter().flat_map(|pixel| channels.map(|channel| pixel[channel])).collect();
-
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, image.width(), image.height());
-    encoder.set_color(png::ColorType::Rgb);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(&rgb)?;
-    writer.finish()?;
-    Ok(std::fs::write(path, file)?)
+fn write_png(image: &mut Image, path: &Path) -> Result<(), Box<dyn Error>> {
+    Ok(std::fs::write(path, take_picture(image)?.to_png()?)?)
 }

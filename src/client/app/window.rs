@@ -8,7 +8,7 @@ use bevy::window::{PresentMode, PrimaryWindow, WindowMode, WindowOccluded};
 use bevy::winit::{UpdateMode, WINIT_WINDOWS, WinitSettings};
 
 use crate::client::common::{FrameSet, Mode, ModeSwitch};
-use crate::client::running::{Scripts, Switches};
+use crate::client::running::{Recorder, Scripts, Switches};
 use crate::client::settings::Settings;
 
 /// The frames a second while the window is hidden.
@@ -50,7 +50,8 @@ fn follow_settings(
 }
 
 fn limit_frame_rate(
-    (settings, scripts, mut mode): (Res<Settings>, Res<Scripts>, ModeSwitch),
+    (settings, mut mode): (Res<Settings>, ModeSwitch),
+    (scripts, recorder): (Res<Scripts>, Res<Recorder>),
     window: Single<(Entity, &Window), With<PrimaryWindow>>,
     mut camera: Single<&mut Camera>,
     (mut coverings, mut is_covered): (MessageReader<WindowOccluded>, Local<bool>),
@@ -63,9 +64,9 @@ fn limit_frame_rate(
         WINIT_WINDOWS
             .with_borrow(|all| all.get_window(entity).and_then(|window| window.is_minimized()) == Some(true))
     };
-    // A running script goes on even when nobody can see the window, unless a menu has stopped it.
-    let is_hidden =
-        !window.focused && (mode.get().is_menu() || scripts.is_empty()) && (*is_covered || is_minimised());
+    // A running script goes on even when nobody can see the window, unless a menu has stopped it. So does a replay.
+    let is_at_work = recorder.is_replaying() || !(mode.get().is_menu() || scripts.is_empty());
+    let is_hidden = !window.focused && !is_at_work && (*is_covered || is_minimised());
     if is_hidden && !mode.get().is_menu() && mode.get() != Mode::Opening {
         mode.set(Mode::Paused);
     }
@@ -81,7 +82,7 @@ fn limit_frame_rate(
         react_to_device_events: false,
         react_to_user_events: false,
     };
-    let unfocused_rate = match (is_hidden, mode.get().is_menu()) {
+    let unfocused_rate = match (is_hidden, mode.get().is_menu() && !is_at_work) {
         (true, _) => HIDDEN_RATE,
         (false, true) => UNFOCUSED_MENU_RATE,
         (false, false) => UNFOCUSED_PLAY_RATE,

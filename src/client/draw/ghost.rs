@@ -78,7 +78,7 @@ fn draw(
 ) {
     let copied = game.copied().filter(|_| matches!(*builder, Builder::Pasting { .. }));
     ghost.take_if(|ghost| Some(&ghost.blueprint) != copied);
-    let Some(blueprint) = copied else { return };
+    let Some(blueprint) = copied.filter(|_| !moment.is_clean) else { return };
     let Some(place) = builder.region(&game, moment.eye, moment.look) else { return };
     let Ghost { world, corner, to_mesh, pieces, .. } = ghost.get_or_insert_with(|| Ghost::of(blueprint));
     let start = Instant::now();

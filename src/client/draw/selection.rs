@@ -31,6 +31,9 @@ pub fn draw(
     mut frame: ResMut<DrawList>,
     mut stream: Local<StreamBuffer>,
 ) {
+    if moment.is_clean {
+        return;
+    }
     let mut marks = Marks::new(&view);
     if let Some(region) = builder.region(&game, moment.eye, moment.look) {
         cage(&mut marks, region.bounds());

@@ -33,6 +33,8 @@ impl Dispatcher<'_> {
         match control {
             Control::Menu => self.go_back(),
             Control::Hud => self.switches.bare ^= true,
+            Control::Screenshot => driver.recorder.ask_for_screenshot(),
+            Control::Clip => driver.save_recent_clip(),
             Control::Camera if driver.game().seat().is_some() => self.switches.drivers_view ^= true,
             Control::Camera => self.switches.third_person ^= true,
             Control::Figures => self.switches.figures ^= true,
@@ -84,13 +86,15 @@ impl Dispatcher<'_> {
         }
     }
 
-    /// Stops a long command, or leaves whatever the player is in, or else opens the menu.
+    /// Stops a long command or a clip, or leaves whatever the player is in, or else opens the menu.
     pub(super) fn go_back(&mut self) {
         if self.input_state.rebinding.take().is_some() {
             return;
         }
         match self.mode.get() {
             _ if self.driver.is_busy() => self.driver.stop_work(),
+            _ if self.driver.recorder.is_replaying() => self.driver.end_clip(),
+            mode if mode.is_in_world() && self.driver.recorder.rolling().is_some() => self.driver.end_clip(),
             Mode::Worlds | Mode::Settings | Mode::Timeline => self.mode.set(Mode::Paused),
             Mode::ImportingWorld => self.mode.set(Mode::Worlds),
             Mode::Importing => self.mode.set(Mode::Blueprints),

@@ -85,6 +85,7 @@ impl Dispatcher<'_> {
         }
         for control in self.controls(trigger) {
             match control {
+                _ if self.driver.recorder.is_replaying() && control != Control::Menu => {}
                 _ if self.steer_rewinding(source, control) => {}
                 Control::Hold(action) => self.hold(source, action),
                 _ => self.act(control),

@@ -195,6 +195,7 @@ impl Dispatcher<'_> {
             _ if self.input_state.rebinding.is_some() => {
                 self.press(Trigger::Pad(button), Trigger::Pad(button))
             }
+            PadButton::B if self.driver.recorder.is_replaying() => self.go_back(),
             _ if matches!(self.mode.get(), Mode::Opening | Mode::Watching) => self.mode.set(Mode::Playing),
             _ if self.mode.get().has_pad_pointer()
                 && let Some(click) = as_click(button) =>

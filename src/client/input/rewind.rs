@@ -76,6 +76,7 @@ impl Dispatcher<'_> {
             Control::Menu | Control::Hud | Control::Camera | Control::Figures | Control::FullScreen => {
                 return false;
             }
+            Control::Screenshot | Control::Clip => return false,
             _ => return in_timeline || (rewinder.is_active() && self.rewind.rewinds()),
         }
         true

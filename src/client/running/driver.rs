@@ -12,8 +12,9 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::current::CurrentGame;
+use super::recorder::Recorder;
 use super::rewinding::Rewinder;
-use super::scripts::{ScriptSource, ScriptState, Scripts};
+use super::scripts::{RunningScript, ScriptSource, ScriptState, Scripts};
 use super::shutdown::{Quit, Shutdown};
 use super::simulation::Simulation;
 use super::switches::DisplayRequest;
@@ -21,7 +22,7 @@ use super::worlds::WorldListChanged;
 use crate::client::common::{ConsoleLine, Feedback};
 use crate::game::{Command, Controls, Event, Game};
 use crate::math::Look;
-use crate::script::{Cue, Job, Playback, ScriptError};
+use crate::script::{ClipRequest, Cue, Job, Playback, ScriptError};
 use crate::task::{Stopped, TaskPhase};
 
 /// A frame waits this long for a job that it has started, so that an ordinary edit shows at once.
@@ -35,6 +36,7 @@ const LONGEST_NOTICE: usize = 80;
 #[derive(SystemParam)]
 pub struct Driver<'w> {
     pub feedback: Feedback<'w>,
+    pub recorder: ResMut<'w, Recorder>,
     pub(super) simulation: Simulation<'w>,
     pub(super) shutdown: ResMut<'w, Shutdown>,
     scripts: ResMut<'w, Scripts>,
@@ -179,12 +181,13 @@ impl Driver<'_> {
 impl Driver<'_> {
     /// Whether no tick may pass yet.
     pub(super) fn holds_time(&self) -> bool {
-        self.shutdown.pending.is_some() || self.scripts.hold_time()
+        self.shutdown.pending.is_some() || self.scripts.hold_time() || self.recorder.holds_time()
     }
 
     /// Plays a tick and then the scripts that were waiting for it. Says how long the tick itself took.
     pub(super) fn tick(&mut self) -> Duration {
         let spent = self.simulation.tick();
+        self.recorder.note_tick();
         self.scripts.note_tick();
         self.play_scripts();
         spent
@@ -201,6 +204,22 @@ impl Driver<'_> {
         if let Some((index, _)) = self.scripts.job() {
             self.note_stopped(index);
         }
+    }
+
+    /// Lets the script that wanted a clip go on, or fails it.
+    pub(super) fn clip_saved(&mut self, outcome: Result<(), String>) {
+        if let Some(index) = self.scripts.recording() {
+            self.resume(index, outcome);
+        }
+        self.scripts.note_free_recorder();
+    }
+
+    /// Ends the script whose clip has been stopped. As with a job, that is no error.
+    pub(super) fn clip_stopped(&mut self) {
+        if let Some(index) = self.scripts.recording() {
+            self.scripts.list[index].state = ScriptState::Ended;
+        }
+        self.scripts.note_free_recorder();
     }
 
     fn follow_cues(&mut self) {
@@ -246,7 +265,7 @@ impl Driver<'_> {
         }
     }
 
-    /// Tells a script how the save or the screenshot that it was waiting for went.
+    /// Tells a script how the save or the picture that it was waiting for went.
     fn resume(&mut self, index: usize, outcome: Result<(), String>) {
         match outcome {
             Ok(()) => self.scripts.list[index].state = ScriptState::Ready,
@@ -266,6 +285,15 @@ impl Driver<'_> {
         match cue {
             Cue::Tick => script.state = ScriptState::AwaitingTick,
             Cue::Screenshot(path) => script.state = ScriptState::AwaitingScreenshot(path),
+            // A file that quits must not cut its own clip short.
+            Cue::Clip(_) | Cue::Quit
+                if self.recorder.has_clip()
+                    && (script.source == ScriptSource::File || matches!(cue, Cue::Clip(_))) =>
+            {
+                script.playback.resume(Ok(vec![cue]))?;
+                script.state = ScriptState::AwaitingRecorder;
+            }
+            Cue::Clip(request) => self.start_clip(index, request),
             Cue::Work(job) => script.state = ScriptState::AwaitingJob(job.start(game)),
             Cue::Save => {
                 file.request(game);
@@ -291,6 +319,17 @@ impl Driver<'_> {
             Cue::Done(text) => self.feedback.log(ConsoleLine::Report(text)),
         }
         Ok(())
+    }
+
+    fn start_clip(&mut self, index: usize, ClipRequest { path, ticks, is_meanwhile }: ClipRequest) {
+        let script = &mut self.scripts.list[index];
+        self.recorder.record(path, ticks, script.source);
+        if is_meanwhile {
+            let (playback, source) = (script.playback.branch(), script.source);
+            self.scripts.list.push(RunningScript { playback, source, state: ScriptState::Recording });
+        } else {
+            script.state = ScriptState::Recording;
+        }
     }
 
     fn remark(&mut self, index: usize, text: String) {

@@ -1,12 +1,14 @@
-//! The running game: its ticks, its scripts and its saves.
+//! The running game: its ticks, its scripts, its saves and its recordings.
 //!
 //! Systems read the game as [`CurrentGame`], learn what happened in it from [`GameEvent`] messages, and change it
 //! through the [`Driver`].
 
 mod clock;
 mod current;
+mod darkroom;
 mod driver;
 mod moment;
+mod recorder;
 mod rewinding;
 mod save_file;
 mod scripts;
@@ -22,8 +24,10 @@ use bevy::prelude::*;
 
 pub use clock::Clock;
 pub use current::CurrentGame;
+pub use darkroom::{Exposure, NO_PICTURE};
 pub use driver::Driver;
 pub use moment::Moment;
+pub use recorder::{BANNER_SHARE, RECENT_SECONDS, Recorder};
 pub use rewinding::Rewinder;
 pub use scripts::{ScriptSource, Scripts};
 pub use shutdown::{QuitRequest, Shutdown};
@@ -40,6 +44,7 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Moment>()
         .init_resource::<PendingInput>()
         .init_resource::<simulation::PreferredMovement>()
+        .init_resource::<Recorder>()
         .init_resource::<Rewinder>()
         .init_resource::<Scripts>()
         .init_resource::<Shutdown>()
@@ -54,6 +59,7 @@ pub fn plugin(app: &mut App) {
 
     let play = (
         simulation::follow_movement_setting,
+        recorder::advance,
         rewinding::advance,
         clock::advance,
         switches::obey_scripts,

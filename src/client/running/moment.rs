@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use glam::DVec3;
 
-use super::{Clock, CurrentGame, GameEvent, PendingInput, Rewinder, Scripts, Trail};
+use super::{Clock, CurrentGame, GameEvent, PendingInput, Recorder, Rewinder, Scripts, Trail};
 use crate::game::Event;
 use crate::math::{Aabb, Look, TICK};
 
@@ -23,15 +23,21 @@ pub struct Moment {
     pub look: Look,
     /// Whether the picture jumps to how things are, with no easing. It does for a screenshot, and in a new place.
     pub is_cut: bool,
+    /// The time for which the camera eases, s. It is the length of the frame, but in a clip it is the game time that
+    /// has passed, so that the clip is the same however fast it is drawn.
+    pub elapsed: f32,
+    /// Whether the player is taking a picture, which has no HUD, outlines or previews.
+    pub is_clean: bool,
 }
 
 pub fn capture(
     (game, input, trail): (Res<CurrentGame>, Res<PendingInput>, Res<Trail>),
     (clock, rewinder, scripts): (Res<Clock>, Res<Rewinder>, Res<Scripts>),
+    (recorder, real_time): (Res<Recorder>, Res<Time<Real>>),
     mut events: MessageReader<GameEvent>,
     mut moment: ResMut<Moment>,
 ) {
-    let is_screenshot = scripts.wanted_screenshot().is_some();
+    let (is_screenshot, clip) = (scripts.wanted_screenshot().is_some(), recorder.rolling());
     // Counting reads every event, whereas `any` would leave the rest for the next frame.
     let relocations =
         events.read().filter(|event| matches!(event.0, Event::NewWorld | Event::Teleported)).count();
@@ -39,6 +45,7 @@ pub fn capture(
     let share = match rewinder.is_active() {
         _ if is_screenshot => 1.0,
         true => rewinder.share(ticks_ago),
+        false if clip.is_some() => 1.0,
         false => clock.pacer.share(),
     };
     let ticks_behind = f64::from(1.0 - share);
@@ -48,8 +55,9 @@ pub fn capture(
     let lag = if is_screenshot || game.ball().is_some() { 0.0 } else { motion.step_lag(share.into()) };
     // On the way downstairs the camera lags above the eye, where there may be a ceiling.
     let lag = DVec3::Y * game.world().reader().sweep(Aabb::around(eye, HEADROOM), 1, lag);
+    let time = game.time() - TICK * ticks_behind;
     *moment = Moment {
-        time: game.time() - TICK * ticks_behind,
+        time,
         toy_share: game.toy_clock().share(share),
         feet,
         eye: eye + lag,
@@ -57,6 +65,11 @@ pub fn capture(
             true => trail.past_look(ticks_ago, player.look(), share.into()),
             false => input.look(player),
         },
-        is_cut: is_screenshot || (relocations > 0 && !rewinder.is_active()),
+        is_cut: is_screenshot
+            || clip.is_some_and(|clip| clip.is_at_first_frame())
+            || (relocations > 0 && !rewinder.is_active()),
+        elapsed: if clip.is_some() { (time - moment.time).abs() as f32 } else { real_time.delta_secs() },
+        is_clean: clip.is_some_and(|clip| clip.is_for_player())
+            || (recorder.wants_screenshot() && !is_screenshot),
     };
 }

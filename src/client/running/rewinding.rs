@@ -9,6 +9,7 @@ use bevy::prelude::*;
 
 use super::{Driver, Simulation};
 use crate::client::common::Mode;
+use crate::game::Event;
 use crate::math::{TICK_RATE, smoothstep};
 
 /// Winding starts at the speed of play. Between these times it speeds up, s.
@@ -29,6 +30,8 @@ enum RewindKind {
     Held,
     /// The timeline is open. Closing it returns to the present, unless the player chooses to play on.
     Timeline,
+    /// The recorder is replaying the past. Afterwards the picture goes back to this place.
+    Clip { end: u64 },
 }
 
 /// Where the picture is in the past, and where the player wants it. Places are counted in ticks before the present.
@@ -51,6 +54,15 @@ impl Rewinder {
 
     pub fn is_held(&self) -> bool {
         self.kind == Some(RewindKind::Held)
+    }
+
+    pub fn is_for_clip(&self) -> bool {
+        matches!(self.kind, Some(RewindKind::Clip { .. }))
+    }
+
+    /// Whether a replay for a clip has come to a place.
+    pub(super) fn shows_for_clip(&self, place: u64) -> bool {
+        self.is_for_clip() && self.sought.is_none() && self.place == place as f64
     }
 
     /// The place that the picture is at, or is on its way to.
@@ -86,7 +98,7 @@ impl Rewinder {
 impl Simulation<'_> {
     /// Ends any rewinding, in the way that its kind ends by itself.
     pub(super) fn stop_rewinding(&mut self) {
-        if self.rewinder.kind == Some(RewindKind::Timeline) {
+        if self.rewinder.is_active() && !self.rewinder.is_held() {
             self.rewinder.seek(0.0);
         }
         self.play_on_from_here();
@@ -105,9 +117,30 @@ impl Simulation<'_> {
         }
     }
 
+    /// Gives the picture to the recorder, until [`Self::end_replay`] takes it to the place `end`.
+    pub(super) fn begin_replay(&mut self, end: u64) {
+        self.commit_look();
+        self.rewinder.kind = Some(RewindKind::Clip { end });
+    }
+
+    /// Moves the recorder's replay towards a place, for as long as a frame of some length can spare.
+    pub(super) fn replay_to(&mut self, place: u64, frame: Duration) {
+        self.rewinder.seek(place as f64);
+        self.show_place(place as f64, Some(replay_deadline(frame)));
+    }
+
+    /// Takes the picture back from the recorder. Unless the timeline is open, it then returns to the present.
+    pub(super) fn end_replay(&mut self) {
+        if let Some(RewindKind::Clip { end }) = self.rewinder.kind {
+            self.rewinder.kind = Some(RewindKind::Timeline);
+            self.rewinder.seek(end as f64);
+        }
+    }
+
     /// Replays until it can show a place, or until any deadline. On the way to one that the player has chosen, it shows
     /// how far it has come.
     fn show_place(&mut self, place: f64, deadline: Option<Instant>) {
+        let last_shown = self.current.ticks();
         let (scrubber, timeline, present) = self.current.scrub();
         let tick = present.ticks() - place as u64;
         let mut events = scrubber.show(tick, timeline, present);
@@ -125,7 +158,11 @@ impl Simulation<'_> {
             self.rewinder.place = (present.ticks() - near) as f64;
             events = scrubber.show(near, timeline, present);
         }
-        self.announce_rewind(events.unwrap_or_default());
+        // A clip runs forwards as play did, so the toys' moods go on from one of its frames to the next.
+        let is_playing = self.rewinder.is_for_clip() && self.current.ticks() > last_shown;
+        let mut events = events.unwrap_or_default();
+        events.retain(|event| !(is_playing && *event == Event::Rewound));
+        self.announce_rewind(events);
     }
 
     /// Replays up to some ticks that going on backwards from a place will need, or until a deadline.
@@ -140,9 +177,14 @@ impl Simulation<'_> {
     }
 }
 
+fn replay_deadline(frame: Duration) -> Instant {
+    Instant::now() + REPLAY_TIME.max(frame / 2)
+}
+
 /// Starts or ends rewinding, and moves the picture by a frame.
 pub fn advance(mut driver: Driver, mode: Res<State<Mode>>, time: Res<Time<Real>>) {
     let kind = match **mode {
+        _ if driver.rewinder().is_for_clip() => return,
         Mode::Timeline => RewindKind::Timeline,
         mode if mode.is_in_world() && driver.rewinder().winding < 0 => RewindKind::Held,
         _ => return driver.simulation.stop_rewinding(),
@@ -155,7 +197,7 @@ pub fn advance(mut driver: Driver, mode: Res<State<Mode>>, time: Res<Time<Real>>
     let simulation = &mut driver.simulation;
     simulation.rewinder.kind = Some(kind);
 
-    let deadline = Instant::now() + REPLAY_TIME.max(time.delta() / 2);
+    let deadline = replay_deadline(time.delta());
     let wanted = simulation.rewinder.wind(time.delta_secs().min(LONGEST_FRAME));
     let place = wanted.clamp(0.0, simulation.current.ticks_held() as f64);
     let passed =

@@ -29,6 +29,10 @@ pub(super) enum ScriptState {
     AwaitingTick,
     /// Time stands still until a picture has been saved in this file.
     AwaitingScreenshot(PathBuf),
+    /// Time passes until the clip that it has asked for has been saved.
+    Recording,
+    /// Its next cue must wait until another's clip has been saved.
+    AwaitingRecorder,
     AwaitingJob(Worker<JobResult>),
     AwaitingSave,
     Ended,
@@ -85,6 +89,11 @@ impl Scripts {
         self.list.iter().position(|script| matches!(script.state, ScriptState::AwaitingScreenshot(_)))
     }
 
+    /// The index of the script whose clip is under way.
+    pub(super) fn recording(&self) -> Option<usize> {
+        self.list.iter().position(|script| matches!(script.state, ScriptState::Recording))
+    }
+
     /// The job that is under way, with the index of its script.
     pub(super) fn job(&self) -> Option<(usize, &Worker<JobResult>)> {
         self.list.iter().enumerate().find_map(|(index, script)| match &script.state {
@@ -98,6 +107,7 @@ impl Scripts {
         self.list.iter().any(|script| match script.state {
             ScriptState::Ready | ScriptState::AwaitingScreenshot(_) | ScriptState::AwaitingJob(_) => true,
             ScriptState::AwaitingSave => script.source == ScriptSource::File,
+            ScriptState::Recording | ScriptState::AwaitingRecorder => false,
             ScriptState::AwaitingTick | ScriptState::Ended | ScriptState::Failed => false,
         })
     }
@@ -109,6 +119,14 @@ impl Scripts {
     pub(super) fn note_tick(&mut self) {
         for script in &mut self.list {
             if matches!(script.state, ScriptState::AwaitingTick) {
+                script.state = ScriptState::Ready;
+            }
+        }
+    }
+
+    pub(super) fn note_free_recorder(&mut self) {
+        for script in &mut self.list {
+            if matches!(script.state, ScriptState::AwaitingRecorder) {
                 script.state = ScriptState::Ready;
             }
         }

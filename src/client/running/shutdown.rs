@@ -52,6 +52,7 @@ pub fn note_requests(
 pub fn save_and_exit(mut driver: Driver, mut exit: MessageWriter<AppExit>) {
     let Some(quit) = driver.shutdown.pending else { return };
     driver.stop_job();
+    driver.end_clip();
     driver.commit_look();
     let (file, game) = driver.simulation.current.file_and_game();
     if file.is_catching_up(game) {

@@ -46,6 +46,8 @@ pub enum Control {
     Hud,
     Figures,
     FullScreen,
+    Screenshot,
+    Clip,
 }
 
 /// When a control acts. One that acts only in a special context may share its trigger with another control, and wins
@@ -178,6 +180,8 @@ pub const GROUPS: [(&str, &[ControlInfo]); 7] = {
             row(Console, "console", "Console", ["T", "/", ""]),
             row(Camera, "camera", "See yourself from behind", ["F5", "", "Back"]),
             row(Hud, "hud", "Hide the interface", ["F1", "", ""]),
+            yielding(row(Screenshot, "screenshot", "Take a screenshot", ["F2", "", ""])),
+            yielding(row(Clip, "clip", "Save a clip of the last 10 s", ["F6", "", ""])),
             row(Figures, "figures", "Show figures", ["F3", "", ""]),
             row(FullScreen, "toggle_full_screen", "Full screen", ["F11", "", ""]),
         ]),

@@ -8,10 +8,10 @@ use bevy_egui::egui::style::ScrollAnimation;
 use bevy_egui::egui::text::{CCursor, CCursorRange};
 use bevy_egui::egui::{self, Align, Align2, Event, Key, RichText, TextEdit};
 
-use super::hotbar;
 use super::theme::{self, ACCENT, ERROR, GAP, PANEL, TEXT};
+use super::{clip_banner, hotbar};
 use crate::client::common::{ConsoleLine, FrameSet, Mode, ModeSwitch};
-use crate::client::running::{ScriptSource, Scripts};
+use crate::client::running::{Recorder, ScriptSource, Scripts};
 use crate::client::settings::{Bindings, Control, Device, Settings, Trigger};
 use crate::script::Script;
 
@@ -56,16 +56,19 @@ fn collect_lines(mut lines: MessageReader<ConsoleLine>, mut console: ResMut<Cons
 pub fn show(
     mut contexts: EguiContexts,
     (mut scripts, mut mode): (ResMut<Scripts>, ModeSwitch),
-    settings: Res<Settings>,
+    (settings, recorder): (Res<Settings>, Res<Recorder>),
     mut console: ResMut<Console>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
     // The console stays out of a picture, and keeps what is typed meanwhile.
-    let is_hidden = scripts.wanted_screenshot().is_some();
+    let has_banner = recorder.rolling().map(|clip| clip.is_for_player());
+    let is_hidden = scripts.wanted_screenshot().is_some() || has_banner == Some(false);
     console.listening &= !is_hidden;
     let key = console.feed_typing(context, &settings.bindings);
-    if !is_hidden {
-        console.draw(context);
+    match has_banner {
+        _ if is_hidden => {}
+        Some(_) => console.draw_in_banner(context),
+        None => console.draw(context),
     }
     match key {
         Some(Key::Enter) if console.line.trim().is_empty() => {
@@ -146,17 +149,28 @@ impl Console {
                     .max_height(height)
                     .stick_to_bottom(true)
                     .show(ui, |ui| self.draw_log(ui));
-                ui.memory_mut(|memory| memory.request_focus(line_id()));
-                let line = TextEdit::singleline(&mut self.line)
-                    .id(line_id())
-                    .code_editor()
-                    .desired_width(f32::INFINITY)
-                    .margin(6);
-                self.listening =
-                    ui.add(line.hint_text("Type help for the commands. Up recalls; Esc closes.")).has_focus()
-                        && !ui.is_sizing_pass();
+                self.draw_line(ui, 6);
             });
         });
+    }
+
+    /// Shows only the line, where a clip does not see it. So the player can type what is to happen in the clip.
+    fn draw_in_banner(&mut self, context: &egui::Context) {
+        let room = clip_banner::middle(context);
+        let area = egui::Area::new("console in banner".into()).pivot(Align2::LEFT_CENTER);
+        area.fixed_pos(room.left_center()).show(context, |ui| {
+            ui.set_width(room.width());
+            self.draw_line(ui, 2);
+        });
+    }
+
+    fn draw_line(&mut self, ui: &mut egui::Ui, margin: i8) {
+        ui.memory_mut(|memory| memory.request_focus(line_id()));
+        let line = TextEdit::singleline(&mut self.line).id(line_id()).code_editor().margin(margin);
+        let line = line
+            .desired_width(f32::INFINITY)
+            .hint_text("Type help for the commands. Up recalls; Esc closes.");
+        self.listening = ui.add(line).has_focus() && !ui.is_sizing_pass();
     }
 
     fn draw_log(&mut self, ui: &mut egui::Ui) {

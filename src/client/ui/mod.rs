@@ -7,6 +7,7 @@ mod blueprints;
 mod build_panel;
 mod builder_hint;
 mod channels;
+mod clip_banner;
 mod console;
 mod folders;
 mod fonts;
@@ -39,7 +40,7 @@ use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
 
 use super::common::{InMenu, Mode};
 use super::input::InputState;
-use super::running::{CurrentGame, Rewinder, Switches};
+use super::running::{CurrentGame, Moment, Recorder, Rewinder, Switches};
 use super::view::Ride;
 
 pub fn plugin(app: &mut App) {
@@ -70,7 +71,8 @@ pub fn plugin(app: &mut App) {
             .chain()
             .run_if(shows_hud.and_then(not(in_state(Mode::Timeline)))),
         (timeline::drag_camera, timeline::show.run_if(shows_hud)).chain().run_if(in_state(Mode::Timeline)),
-        overlay::show.run_if(|switches: Res<Switches>| switches.figures),
+        overlay::show
+            .run_if(|switches: Res<Switches>, moment: Res<Moment>| switches.figures && !moment.is_clean),
         palette::show.run_if(in_state(Mode::Palette)),
         blueprints::show.run_if(in_state(Mode::Blueprints)),
         (
@@ -87,14 +89,17 @@ pub fn plugin(app: &mut App) {
         pause::show.run_if(in_state(Mode::Paused)),
         settings::show.run_if(in_state(Mode::Settings)),
         console::show.run_if(in_state(Mode::Console)),
-        notices::show,
+        notices::show.run_if(not(is_recording)),
         progress::show,
         note_typing,
     );
     // Without arrays of textures, egui's shader is several times faster on a software driver.
     app.add_plugins(EguiPlugin { bindless_mode_array_size: None })
         .init_resource::<icons::Icons>()
-        .add_systems(EguiPrimaryContextPass, panels.chain());
+        .add_systems(
+            EguiPrimaryContextPass,
+            (panels.chain().run_if(not(is_replaying)), clip_banner::show).chain(),
+        );
     app.add_plugins((
         block_panel::plugin,
         blueprints::plugin,
@@ -112,12 +117,20 @@ pub fn plugin(app: &mut App) {
     ));
 }
 
-fn shows_hud(mode: Res<State<Mode>>, switches: Res<Switches>) -> bool {
-    !switches.bare && !mode.is_menu()
+fn shows_hud(mode: Res<State<Mode>>, switches: Res<Switches>, moment: Res<Moment>) -> bool {
+    !switches.bare && !moment.is_clean && !mode.is_menu()
 }
 
 fn is_rewinding(rewinder: Res<Rewinder>) -> bool {
     rewinder.is_active()
+}
+
+fn is_replaying(recorder: Res<Recorder>) -> bool {
+    recorder.is_replaying()
+}
+
+fn is_recording(recorder: Res<Recorder>) -> bool {
+    recorder.rolling().is_some()
 }
 
 fn has_hands(game: Res<CurrentGame>) -> bool {

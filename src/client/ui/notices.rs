@@ -8,7 +8,7 @@ use super::hotbar;
 use super::pause::FLOWING_SWITCH;
 use super::theme::{self, ACCENT, ERROR, GAP, PANEL};
 use crate::client::common::{FrameSet, Mode, Notice};
-use crate::client::running::{CurrentGame, GameEvent, Scripts};
+use crate::client::running::{CurrentGame, GameEvent, Recorder, Scripts};
 use crate::game::{Event, Game};
 
 /// A notice stays for at least this long, s.
@@ -31,9 +31,13 @@ pub struct ShownNotice {
 fn collect(
     (mut notices, mut events): (MessageReader<Notice>, MessageReader<GameEvent>),
     (game, scripts, time): (Res<CurrentGame>, Res<Scripts>, Res<Time<Real>>),
+    recorder: Res<Recorder>,
     mut shown: ResMut<ShownNotice>,
 ) {
-    shown.seconds_left -= time.delta_secs().min(0.1);
+    // A notice stays out of a clip, and has its time afterwards.
+    if recorder.rolling().is_none() {
+        shown.seconds_left -= time.delta_secs().min(0.1);
+    }
     let from_game = events.read().filter_map(|event| of_event(event, &game)).last();
     if let Some(notice) = notices.read().last().cloned().or(from_game) {
         let (text, colour) = match notice {

@@ -2,16 +2,18 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
-use bevy_egui::egui::{self, Align2};
+use bevy_egui::egui::{self, Align, Align2, Layout};
 
 use super::theme::{self, PANEL};
 use super::timeline;
 use crate::client::common::{Mode, ModeSwitch};
 use crate::client::input::Labels;
-use crate::client::running::{Driver, QuitRequest};
+use crate::client::running::{Driver, QuitRequest, RECENT_SECONDS};
 use crate::game::{Command, Day, Game};
 
 const WIDTH: f32 = 680.0;
+/// The size of the buttons on either side of the heading, in points.
+const HEADING_BUTTON: egui::Vec2 = egui::vec2(130.0, 26.0);
 pub const FLOWING_SWITCH: &str = "Flowing water";
 
 pub fn show(
@@ -25,9 +27,14 @@ pub fn show(
     let resume = theme::panel(context, "pause", Align2::CENTER_CENTER, PANEL, |ui| {
         ui.set_width(WIDTH);
         let heading = ui.vertical_centered(|ui| ui.heading("Paused")).response.rect;
-        if timeline::button(ui, heading, driver.current()) {
-            mode.set(Mode::Timeline);
-        }
+        beside_heading(ui, heading, Layout::left_to_right(Align::Center), |ui| {
+            picture_buttons(ui, &mut driver)
+        });
+        beside_heading(ui, heading, Layout::right_to_left(Align::Center), |ui| {
+            if timeline::button(ui, HEADING_BUTTON, driver.current()) {
+                mode.set(Mode::Timeline);
+            }
+        });
         ui.add_space(6.0);
         let controls = labels.summary();
         ui.columns(2, |columns| {
@@ -57,6 +64,21 @@ pub fn show(
         mode.set(Mode::Playing);
     }
     Ok(())
+}
+
+/// Shows some buttons at one end of the heading's row. They take no room of their own.
+fn beside_heading(ui: &mut egui::Ui, row: egui::Rect, layout: Layout, buttons: impl FnOnce(&mut egui::Ui)) {
+    buttons(&mut ui.new_child(egui::UiBuilder::new().max_rect(row).layout(layout)));
+}
+
+fn picture_buttons(ui: &mut egui::Ui, driver: &mut Driver) {
+    let mut button = |name, tip| ui.add(egui::Button::new(name).min_size(HEADING_BUTTON)).on_hover_text(tip);
+    if button("Screenshot", "Save a picture of the world behind this menu".to_owned()).clicked() {
+        driver.recorder.ask_for_screenshot();
+    }
+    if button("Save a clip", format!("Save the last {RECENT_SECONDS} seconds as a GIF")).clicked() {
+        driver.save_recent_clip();
+    }
 }
 
 /// Shows buttons of equal widths, and says of each whether it was clicked.

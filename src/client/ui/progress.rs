@@ -37,7 +37,10 @@ pub fn show(
                 }
             })
         });
-    } else if !switches.bare && driver.scripts().wanted_screenshot().is_none() {
+    } else if !switches.bare
+        && driver.scripts().wanted_screenshot().is_none()
+        && driver.recorder.rolling().is_none()
+    {
         area("saving")
             .anchor(Align2::CENTER_TOP, [0.0, GAP])
             .interactable(false)

@@ -76,11 +76,10 @@ impl TimeBar {
     }
 }
 
-/// Shows the button that opens the timeline at the right end of a row, and says whether it was clicked.
-pub fn button(ui: &mut egui::Ui, row: egui::Rect, game: &CurrentGame) -> bool {
-    let place = egui::UiBuilder::new().max_rect(row).layout(egui::Layout::right_to_left(egui::Align::Center));
-    let button = egui::Button::new("Timeline").min_size(vec2(130.0, row.height()));
-    ui.new_child(place).add(button).on_hover_text(format!("Look at the past. {}.", reach(game))).clicked()
+/// Shows the button that opens the timeline, and says whether it was clicked.
+pub fn button(ui: &mut egui::Ui, size: egui::Vec2, game: &CurrentGame) -> bool {
+    let button = egui::Button::new("Timeline").min_size(size);
+    ui.add(button).on_hover_text(format!("Look at the past. {}.", reach(game))).clicked()
 }
 
 /// Says how much of the past there is.
@@ -140,12 +139,15 @@ fn heading(ui: &mut egui::Ui, bar: TimeBar, game: &CurrentGame) {
 
 fn hints(labels: &Labels) -> String {
     let [earlier, later] = [Control::Earlier, Control::Later].map(|control| labels.of(control));
+    let [screenshot, clip] = [Control::Screenshot, Control::Clip].map(|control| labels.of(control));
     theme::in_a_row(&[
         (&earlier, "winds back"),
         (&later, "winds on"),
         (&labels.scrolling(), "steps"),
         (&labels.walking(), "flies"),
         (if labels.has_gamepad() { "Right stick" } else { "Dragging" }, "looks round"),
+        (&screenshot, "takes a picture"),
+        (&clip, "saves a clip"),
     ])
 }
 

@@ -9,9 +9,9 @@ use glam::DVec3;
 use crate::client::art::blocks::{self, TextureFace};
 use crate::client::art::{Colour, hex, srgb};
 use crate::client::common::FrameSet;
-use crate::client::running::{CurrentGame, GameEvent, Moment};
+use crate::client::running::{CurrentGame, GameEvent, Moment, RECENT_SECONDS, Rewinder};
 use crate::game::{Blast, Event, Game, Splash};
-use crate::math::{BlockPos, Random};
+use crate::math::{BlockPos, Random, TICK};
 use crate::toys::Merge;
 use crate::world::{Block, Hull, World};
 
@@ -71,21 +71,23 @@ impl Particle {
 impl Bursts {
     /// Gives each particle as it is at a game time.
     pub fn particles(&self, now: f64) -> impl Iterator<Item = Particle> {
-        self.particles.iter().filter_map(move |&particle| {
-            let (age, rise) = ((now - particle.born).max(0.0) as f32, particle.velocity.y);
-            if particle.is_puff {
-                return particle.as_puff(age);
-            }
-            let drop = (particle.position.y - particle.floor) as f32 - particle.radius;
-            let flown = age.min((rise + (rise * rise + 2.0 * GRAVITY * drop.max(0.0)).sqrt()) / GRAVITY);
-            (age < particle.lifetime).then(|| Particle {
-                position: particle.position
-                    + (particle.velocity * flown - Vec3::Y * (GRAVITY / 2.0 * flown * flown)).as_dvec3(),
-                radius: particle.radius * (1.0 - (age / particle.lifetime).powi(3)),
-                tumble: particle.tumble.map(|rate| rate * flown),
-                ..particle
-            })
-        })
+        self.particles.iter().filter(move |particle| particle.born <= now + TICK).filter_map(
+            move |&particle| {
+                let (age, rise) = ((now - particle.born).max(0.0) as f32, particle.velocity.y);
+                if particle.is_puff {
+                    return particle.as_puff(age);
+                }
+                let drop = (particle.position.y - particle.floor) as f32 - particle.radius;
+                let flown = age.min((rise + (rise * rise + 2.0 * GRAVITY * drop.max(0.0)).sqrt()) / GRAVITY);
+                (age < particle.lifetime).then(|| Particle {
+                    position: particle.position
+                        + (particle.velocity * flown - Vec3::Y * (GRAVITY / 2.0 * flown * flown)).as_dvec3(),
+                    radius: particle.radius * (1.0 - (age / particle.lifetime).powi(3)),
+                    tumble: particle.tumble.map(|rate| rate * flown),
+                    ..particle
+                })
+            },
+        )
     }
 
     /// The place, number and opacity of each floating score.
@@ -261,14 +263,14 @@ fn soft_block_near(place: DVec3, game: &Game) -> Option<(Block, f32)> {
 
 fn note_events(
     mut events: MessageReader<GameEvent>,
-    (game, moment): (Res<CurrentGame>, Res<Moment>),
+    (game, moment, rewinder): (Res<CurrentGame>, Res<Moment>, Res<Rewinder>),
     mut bursts: ResMut<Bursts>,
 ) {
     let now = moment.time;
     for event in events.read() {
         match event.0 {
             Event::NewWorld => *bursts = Bursts::default(),
-            Event::Rewound => bursts.forget_after(now),
+            Event::Rewound if !rewinder.is_for_clip() => bursts.forget_after(now),
             Event::Merged(merge) => bursts.squirt(merge, now),
             Event::Broke(pos, block) => bursts.crumble(pos.bounds().centre(), 1.0, block, game.world(), now),
             Event::Chipped(place, block, size) => bursts.crumble(place, size, block, game.world(), now),
@@ -280,6 +282,7 @@ fn note_events(
         }
     }
     bursts.merges.truncate(MOST_POINTS);
-    bursts.particles.retain(|particle| now - particle.born < particle.lifetime.into());
+    // Spent particles are kept for as long as a clip of the last seconds would show them.
+    bursts.particles.retain(|particle| now - particle.born < f64::from(particle.lifetime) + RECENT_SECONDS);
     bursts.particles.truncate(MOST_PARTICLES);
 }

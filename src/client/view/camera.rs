@@ -236,13 +236,12 @@ fn follow_player(
     (game, moment, ride): (Res<CurrentGame>, Res<Moment>, Option<Res<Ride>>),
     (settings, switches, free): (Res<Settings>, Res<Switches>, Option<Res<FreeCamera>>),
     window: Single<&Window, With<PrimaryWindow>>,
-    time: Res<Time<Real>>,
     mut view: ResMut<View>,
     mut rig: Local<CameraRig>,
 ) {
     let widening = if settings.motion_effects { widening(&game, ride.as_deref()) } else { 0.0 };
     let used = game.machine().map(|machine| Shot::of_machine(machine, game.world()));
-    let elapsed = if moment.is_cut { AGES } else { time.delta_secs() };
+    let elapsed = if moment.is_cut { AGES } else { moment.elapsed };
     let seconds = if settings.motion_effects { elapsed } else { AGES };
     rig.widening.smooth_nudge(&widening, WIDENING_RATE, seconds);
     rig.at_machine =

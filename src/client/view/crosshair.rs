@@ -104,7 +104,7 @@ fn take_aim(
     mut crosshair: ResMut<Crosshair>,
 ) {
     let is_free = !game.has_no_hands() && game.grip().is_none() && matches!(*builder, Builder::Idle);
-    *crosshair = match is_free && !switches.bare && !rewinder.is_active() {
+    *crosshair = match is_free && !switches.bare && !moment.is_clean && !rewinder.is_active() {
         true => Crosshair::new(&game, &moment, input.is_held(Action::Sneak)),
         false => Crosshair::default(),
     };

@@ -91,7 +91,7 @@ impl Vehicle {
 }
 
 pub fn follow_seat(
-    (game, moment, time): (Res<CurrentGame>, Res<Moment>, Res<Time<Real>>),
+    (game, moment): (Res<CurrentGame>, Res<Moment>),
     last: Option<Res<Ride>>,
     mut commands: Commands,
 ) {
@@ -101,7 +101,7 @@ pub fn follow_seat(
     let last = last.filter(|last| last.joint == seat.id() && !moment.is_cut);
     let wanted = seat.steering().map_or(0.0, |steering| steering.way.x);
     let mut steer = last.as_ref().map_or(wanted, |last| last.steer);
-    steer.smooth_nudge(&wanted, STEERING_RATE, time.delta_secs());
+    steer.smooth_nudge(&wanted, STEERING_RATE, moment.elapsed);
     let known =
         last.map(|last| last.vehicle).filter(|known| (game.time() - known.surveyed).abs() < SURVEY_PERIOD);
     commands.insert_resource(Ride { steer, ..Ride::new(seat, &game, moment.toy_share, known) });

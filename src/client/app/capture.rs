@@ -1,0 +1,88 @@
+//! Copies frames from the graphics card for the recorder: the player's screenshots, and the frames of clips.
+
+use bevy::prelude::*;
+use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
+use bevy_egui::{EguiFullOutput, EguiPostUpdateSet};
+use image::RgbaImage;
+
+use crate::client::common::{FrameSet, Mode};
+use crate::client::draw::TerrainMeshes;
+use crate::client::running::{Driver, Exposure, Moment, Recorder, Scripts};
+use crate::storage::StorageFault;
+use crate::storage::pictures::WindowPicture;
+
+/// The interface takes a few frames to lay itself out.
+pub const SETTLING_FRAMES: u32 = 4;
+/// A clip's frame waits for this many more while chunks are meshed again. Flowing water is never quite up to date, so
+/// to wait until all is would take a second for each.
+const MESHING_FRAMES: u32 = 3;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, take_clip_frame.after(FrameSet::Draw)).add_systems(
+        PostUpdate,
+        take_screenshot.after(EguiPostUpdateSet::EndPass).before(EguiPostUpdateSet::ProcessOutput),
+    );
+}
+
+/// Throws away what the panels have painted, and captures the frame. They still run, so none loses a key or a drag.
+fn take_screenshot(
+    (mut recorder, scripts, moment): (ResMut<Recorder>, Res<Scripts>, Res<Moment>),
+    mut interface: Single<&mut EguiFullOutput>,
+    mut commands: Commands,
+) {
+    if recorder.wants_screenshot()
+        && moment.is_clean
+        && scripts.wanted_screenshot().is_none()
+        && let Some(exposure) = recorder.take_screenshot()
+    {
+        interface.0.iter_mut().for_each(|output| output.shapes.clear());
+        capture(&mut commands, exposure);
+    }
+}
+
+fn take_clip_frame(
+    mut driver: Driver,
+    (terrain, mode): (Res<TerrainMeshes>, Res<State<Mode>>),
+    mut frames_waited: Local<u32>,
+    mut commands: Commands,
+) {
+    let Some(clip) = driver.recorder.rolling().filter(|_| driver.is_clip_frame_due()) else {
+        return *frames_waited = 0;
+    };
+    let (scenery, is_played_live) = (&terrain.scenery, clip.is_for_player() && !clip.is_replay());
+    let is_drawn = match *frames_waited {
+        waited if clip.is_at_first_frame() && waited < SETTLING_FRAMES => false,
+        // The player is at the controls, and must not be kept waiting for distant land.
+        _ if is_played_live => true,
+        waited => scenery.is_complete() || (waited >= MESHING_FRAMES && scenery.ready_within().is_infinite()),
+    };
+    // A frame can be captured only once, and a menu would be in the picture unless this is a replay.
+    let is_free = !driver.recorder.wants_screenshot() && (clip.is_replay() || !mode.is_menu());
+    *frames_waited += 1;
+    if is_drawn
+        && is_free
+        && let Some(exposure) = driver.recorder.take_clip_frame()
+    {
+        capture(&mut commands, exposure);
+        *frames_waited = 0;
+    }
+}
+
+/// Has this frame sent on a channel, once the graphics card has drawn it.
+fn capture(commands: &mut Commands, exposure: Exposure) {
+    // Nobody listens if the clip has been stopped meanwhile.
+    let send =
+        move |mut captured: On<ScreenshotCaptured>| _ = exposure.send(take_picture(&mut captured.image));
+    commands.spawn(Screenshot::primary_window()).observe(send);
+}
+
+/// Takes the pixels out of a captured frame.
+pub fn take_picture(image: &mut Image) -> Result<WindowPicture, StorageFault> {
+    use wgpu::TextureFormat::{Bgra8Unorm, Rgba8Unorm};
+    let format = image.texture_descriptor.format.remove_srgb_suffix();
+    let data = image.data.take().filter(|_| matches!(format, Rgba8Unorm | Bgra8Unorm));
+    match data.and_then(|data| RgbaImage::from_raw(image.width(), image.height(), data)) {
+        Some(pixels) => Ok(WindowPicture { pixels, is_blue_first: format == Bgra8Unorm }),
+        None => Err(StorageFault::Other(format!("the window's pixels are {format:?}, not 8 bits a channel"))),
+    }
+}
