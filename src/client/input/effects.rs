@@ -33,6 +33,7 @@ impl Dispatcher<'_> {
         match control {
             Control::Menu => self.go_back(),
             Control::Hud => self.switches.bare ^= true,
+            Control::ThingsToTry if in_world => self.settings.things_to_try ^= true,
             Control::Screenshot => driver.recorder.ask_for_screenshot(),
             Control::Clip => driver.save_recent_clip(),
             Control::Camera if driver.game().seat().is_some() => self.switches.drivers_view ^= true,

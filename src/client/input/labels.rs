@@ -20,6 +20,11 @@ impl Labels<'_> {
         self.input_state.device == Device::Gamepad
     }
 
+    /// Whether a control has a trigger on the device in use.
+    pub fn is_at_hand(&self, control: Control) -> bool {
+        self.settings.bindings.triggers(control, self.input_state.device).count() > 0
+    }
+
     /// Names a control's first trigger on the device in use, or else on the keyboard.
     pub fn of(&self, control: impl Into<Control>) -> String {
         let (control, bindings) = (control.into(), &self.settings.bindings);
@@ -90,15 +95,25 @@ impl Labels<'_> {
     pub fn summary(&self) -> Vec<(String, &'static str)> {
         use Control::*;
         let row = |control: Control| (self.of(control), control.row().title);
-        let is_at_hand = |&control: &Control| {
-            self.settings.bindings.triggers(control, self.input_state.device).count() > 0
-        };
         let later =
             [Action::Sprint.into(), Action::Sneak.into(), Pick, Pin, Delete, Undo, Redo, Select, Paste]
                 .into_iter()
                 .chain([
-                    Blueprints, Tune, XRay, Slow, Pause, Step, Timeline, Console, Camera, Hud, Screenshot,
-                    Clip, Figures, FullScreen,
+                    Blueprints,
+                    Tune,
+                    XRay,
+                    Slow,
+                    Pause,
+                    Step,
+                    Timeline,
+                    Console,
+                    Camera,
+                    Hud,
+                    ThingsToTry,
+                    Screenshot,
+                    Clip,
+                    Figures,
+                    FullScreen,
                 ]);
         [(self.walking(), "Walk")]
             .into_iter()
@@ -112,7 +127,7 @@ impl Labels<'_> {
                 (self.rewinding(), Rewind.row().title),
             ])
             .chain([(self.of(Menu), "Menu, settings, all controls")])
-            .chain(later.filter(is_at_hand).map(row))
+            .chain(later.filter(|&control| self.is_at_hand(control)).map(row))
             .collect()
     }
 

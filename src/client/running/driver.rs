@@ -12,6 +12,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::current::CurrentGame;
+use super::deeds::Deed;
 use super::recorder::Recorder;
 use super::rewinding::Rewinder;
 use super::scripts::{RunningScript, ScriptSource, ScriptState, Scripts};
@@ -96,10 +97,16 @@ impl Driver<'_> {
 
     /// Does what [`Self::order`] does, and says whether the command was carried out or is still under way.
     pub fn attempt(&mut self, command: Command) -> bool {
-        if command.is_building() {
-            return self.perform(Cue::Apply(command));
+        let deeds = Deed::of_command(&command);
+        let is_accepted = match command.is_building() {
+            true => self.perform(Cue::Apply(command)),
+            false => self.simulation.apply(command).map_err(|problem| self.feedback.problem(problem)).is_ok(),
+        };
+        if is_accepted {
+            self.simulation.deeds.done.extend(deeds);
+            self.simulation.deeds.note_grip(&self.simulation.current);
         }
-        self.simulation.apply(command).map_err(|problem| self.feedback.problem(problem)).is_ok()
+        is_accepted
     }
 
     /// Reads a model from a file onto the clipboard. Says whether it has been read or is still being read.

@@ -6,6 +6,7 @@
 mod clock;
 mod current;
 mod darkroom;
+mod deeds;
 mod driver;
 mod moment;
 mod recorder;
@@ -25,6 +26,7 @@ use bevy::prelude::*;
 pub use clock::Clock;
 pub use current::CurrentGame;
 pub use darkroom::{Exposure, NO_PICTURE};
+pub use deeds::{Deed, Deeds};
 pub use driver::Driver;
 pub use moment::Moment;
 pub use recorder::{BANNER_SHARE, RECENT_SECONDS, Recorder};
@@ -41,6 +43,7 @@ use super::common::{FrameSet, InMenu};
 /// The app must insert [`CurrentGame`] and [`WorldLibrary`] itself, since opening a world can fail.
 pub fn plugin(app: &mut App) {
     app.init_resource::<Clock>()
+        .init_resource::<Deeds>()
         .init_resource::<Moment>()
         .init_resource::<PendingInput>()
         .init_resource::<simulation::PreferredMovement>()

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 
-use super::{Driver, Simulation};
+use super::{Deed, Driver, Simulation};
 use crate::client::common::Mode;
 use crate::game::Event;
 use crate::math::{TICK_RATE, smoothstep};
@@ -113,6 +113,7 @@ impl Simulation<'_> {
             self.current.resume_from_shown();
             if ticks > 0 {
                 self.note_rewound(ticks);
+                self.deeds.done.insert(Deed::Rewind);
             }
         }
     }

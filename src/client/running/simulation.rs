@@ -6,6 +6,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::current::CurrentGame;
+use super::deeds::Deeds;
 use super::rewinding::Rewinder;
 use super::trail::Trail;
 use super::worlds::{WorldLibrary, scene_title};
@@ -42,6 +43,7 @@ pub struct Simulation<'w> {
     movement: ResMut<'w, PreferredMovement>,
     pub(super) rewinder: ResMut<'w, Rewinder>,
     trail: ResMut<'w, Trail>,
+    pub(super) deeds: ResMut<'w, Deeds>,
     events: MessageWriter<'w, GameEvent>,
     imports: MessageWriter<'w, ModelImported>,
 }
@@ -52,10 +54,11 @@ impl Simulation<'_> {
         self.stop_rewinding();
         let start = Instant::now();
         let before = self.current.player().position();
-        let (timeline, game) = self.current.edit();
-        let events = timeline.step(game, &self.input.next_tick()).to_vec();
+        let (input, (timeline, game)) = (self.input.next_tick(), self.current.edit());
+        let events = timeline.step(game, &input).to_vec();
         let spent = start.elapsed();
         self.trail.note_tick(before, self.current.player(), &events);
+        self.deeds.note_tick(input, &events, &self.current);
         self.events.write_batch(events.into_iter().map(GameEvent));
         spent
     }
@@ -115,8 +118,7 @@ impl Simulation<'_> {
         let (file, game) = self.current.file_and_game();
         file.make_way(&self.library, name, game)?;
         let events = self.change(|timeline, game| timeline.apply(game, Command::Scene(scene, seed)))?;
-        *self.trail = Trail::default();
-        self.apply_preferred_movement();
+        self.note_new_world();
         Ok(events)
     }
 
@@ -131,8 +133,7 @@ impl Simulation<'_> {
     pub(super) fn note_opened_world(&mut self) {
         self.current.restart_timeline();
         self.events.write(GameEvent(Event::NewWorld));
-        *self.trail = Trail::default();
-        self.apply_preferred_movement();
+        self.note_new_world();
     }
 
     /// Asks for a save in the background.
@@ -140,6 +141,12 @@ impl Simulation<'_> {
         self.commit_look();
         let (file, game) = self.current.file_and_game();
         file.request(game);
+    }
+
+    fn note_new_world(&mut self) {
+        *self.trail = Trail::default();
+        self.deeds.note_new_world();
+        self.apply_preferred_movement();
     }
 
     fn apply_preferred_movement(&mut self) {

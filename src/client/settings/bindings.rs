@@ -48,6 +48,7 @@ pub enum Control {
     FullScreen,
     Screenshot,
     Clip,
+    ThingsToTry,
 }
 
 /// When a control acts. One that acts only in a special context may share its trigger with another control, and wins
@@ -180,6 +181,7 @@ pub const GROUPS: [(&str, &[ControlInfo]); 7] = {
             row(Console, "console", "Console", ["T", "/", ""]),
             row(Camera, "camera", "See yourself from behind", ["F5", "", "Back"]),
             row(Hud, "hud", "Hide the interface", ["F1", "", ""]),
+            yielding(row(ThingsToTry, "show_things_to_try", "Show or hide things to try", ["O", "", ""])),
             yielding(row(Screenshot, "screenshot", "Take a screenshot", ["F2", "", ""])),
             yielding(row(Clip, "clip", "Save a clip of the last 10 s", ["F6", "", ""])),
             row(Figures, "figures", "Show figures", ["F3", "", ""]),

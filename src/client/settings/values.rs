@@ -33,6 +33,7 @@ pub struct Settings {
     pub frame_cap: Option<u32>,
     pub motion_effects: bool,
     pub home_marker: bool,
+    pub things_to_try: bool,
     pub bindings: Bindings,
 }
 
@@ -63,6 +64,7 @@ impl Default for Settings {
             frame_cap: None,
             motion_effects: true,
             home_marker: true,
+            things_to_try: true,
             bindings: Bindings::default(),
         }
     }
@@ -168,6 +170,8 @@ impl Settings {
                     "For virtual machines, remote desktops and tablets, where the view would spin"),
                 field("home_marker", "Home marker", Switch(&mut self.home_marker),
                     "A marker points to home while you are away from it"),
+                field("things_to_try", "Things to try", Switch(&mut self.things_to_try),
+                    "A list in the corner leads you through the game, and leaves when you have tried it all"),
             ],
             vec![
                 field("field_of_view", "Field of view", Number(&mut self.field_of_view, scale(30..=110, "°")),

@@ -9,7 +9,7 @@ use super::theme::{self, FAINT, SHEER_PANEL, TEXT};
 use crate::client::common::Mode;
 use crate::client::running::Driver;
 use crate::game::{BoxKind, Command, Item, Slot};
-use crate::toys::{Prop, Toy};
+use crate::toys::Toy;
 use crate::world::{Block, BlockShape, NAMED_COLOURS};
 
 /// The side of a tile, in points.
@@ -77,10 +77,9 @@ pub fn title(item: Item) -> String {
         },
         Item::Toy(Toy::Prop(prop)) => {
             let name = if prop.ready().is_none() { "copied blocks" } else { prop.name() };
-            let is_softened = prop.is_soft() && prop.ready().is_none_or(|ready| !Prop::from(ready).is_soft());
             theme::capitalised(&format!(
                 "{}{}",
-                if is_softened { "soft " } else { "" },
+                if prop.is_softened() { "soft " } else { "" },
                 name.replace('-', " ")
             ))
         }

@@ -12,7 +12,7 @@ use crate::client::art::CUT_COLOURS;
 use crate::client::common::Mode;
 use crate::client::input::{Builder, HeldActions, Labels};
 use crate::client::running::{Clock, CurrentGame, GameEvent, Moment, Switches};
-use crate::client::settings::Control;
+use crate::client::settings::{Control, Settings};
 use crate::client::view::{Bursts, Crosshair, ToolAim, View, WandCatch};
 use crate::game::{Event, Form, Game, Item};
 use crate::player::Action;
@@ -163,13 +163,18 @@ pub fn show_clocks(
     Ok(())
 }
 
-/// Shows the ball's controls, or the walker's during the first seconds of play.
+/// Shows the ball's controls, or the walker's during the first seconds of play. The list of things to try takes the
+/// place of those.
 pub fn show_controls(
     mut contexts: EguiContexts,
     (game, mode, switches): (Res<CurrentGame>, Res<State<Mode>>, Res<Switches>),
     (builder, labels, time): (Res<Builder>, Labels, Res<Time<Real>>),
+    settings: Res<Settings>,
     mut seconds_shown: Local<f32>,
 ) -> Result {
+    if settings.things_to_try {
+        *seconds_shown = HINT_TIME;
+    }
     let context = contexts.ctx_mut()?;
     if mode.is_in_world() && game.form() == Form::Ball {
         let roll = labels.walking();

@@ -30,6 +30,7 @@ mod settings;
 mod shape_strip;
 mod squish;
 mod theme;
+mod things_to_try;
 mod timeline;
 mod toy_panel;
 mod toy_tools;
@@ -57,6 +58,7 @@ pub fn plugin(app: &mut App) {
             hud::show_clocks,
             channels::show_those_on,
             hud::show_controls.run_if(not(is_rewinding)),
+            things_to_try::show.run_if(things_to_try::is_shown.and_then(not(is_rewinding))),
             joints::dashboard::show.run_if(resource_exists::<Ride>),
         )
             .chain()
@@ -112,6 +114,7 @@ pub fn plugin(app: &mut App) {
         palette::plugin,
         #[cfg(feature = "gamepad")]
         pointer::plugin,
+        things_to_try::plugin,
         toy_panel::plugin,
         worlds::plugin,
     ));

@@ -4,11 +4,12 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align, Align2, Layout};
 
-use super::theme::{self, PANEL};
-use super::timeline;
+use super::theme::{self, GAP, PANEL};
+use super::{things_to_try, timeline};
 use crate::client::common::{Mode, ModeSwitch};
 use crate::client::input::Labels;
 use crate::client::running::{Driver, QuitRequest, RECENT_SECONDS};
+use crate::client::settings::Settings;
 use crate::game::{Command, Day, Game};
 
 const WIDTH: f32 = 680.0;
@@ -21,8 +22,9 @@ pub fn show(
     mut driver: Driver,
     mut quit_requests: MessageWriter<QuitRequest>,
     mut mode: ModeSwitch,
-    labels: Labels,
+    mut shared: ParamSet<(Labels, ResMut<Settings>)>,
 ) -> Result {
+    let controls = shared.p0().summary();
     let context = contexts.ctx_mut()?;
     let resume = theme::panel(context, "pause", Align2::CENTER_CENTER, PANEL, |ui| {
         ui.set_width(WIDTH);
@@ -34,9 +36,10 @@ pub fn show(
             if timeline::button(ui, HEADING_BUTTON, driver.current()) {
                 mode.set(Mode::Timeline);
             }
+            ui.add_space(GAP);
+            ui.checkbox(&mut shared.p1().things_to_try, things_to_try::TITLE);
         });
         ui.add_space(6.0);
-        let controls = labels.summary();
         ui.columns(2, |columns| {
             for (ui, rows) in columns.iter_mut().zip(controls.chunks(controls.len().div_ceil(2))) {
                 ui.push_id(rows[0].1, |ui| theme::controls(ui, rows));

@@ -122,7 +122,7 @@ pub fn show(
         if let Some(seconds) = bar.slider(ui) {
             driver.rewinder().seek(seconds / TICK);
         }
-        ui.add(egui::Label::new(hints(&labels)).wrap());
+        ui.add(egui::Label::new(hints(&labels, ui.available_width())).wrap());
     });
     Ok(())
 }
@@ -137,18 +137,21 @@ fn heading(ui: &mut egui::Ui, bar: TimeBar, game: &CurrentGame) {
     }
 }
 
-fn hints(labels: &Labels) -> String {
+/// The controls, in one line. Those that take pictures are left out of a narrow one.
+fn hints(labels: &Labels, width: f32) -> String {
+    const ROOM_FOR_ALL: f32 = 900.0;
     let [earlier, later] = [Control::Earlier, Control::Later].map(|control| labels.of(control));
     let [screenshot, clip] = [Control::Screenshot, Control::Clip].map(|control| labels.of(control));
-    theme::in_a_row(&[
-        (&earlier, "winds back"),
+    let all = [
+        (&*earlier, "winds back"),
         (&later, "winds on"),
         (&labels.scrolling(), "steps"),
         (&labels.walking(), "flies"),
         (if labels.has_gamepad() { "Right stick" } else { "Dragging" }, "looks round"),
         (&screenshot, "takes a picture"),
         (&clip, "saves a clip"),
-    ])
+    ];
+    theme::in_a_row(if width < ROOM_FOR_ALL { &all[..5] } else { &all })
 }
 
 /// Turns the camera while the picture behind the timeline is dragged.

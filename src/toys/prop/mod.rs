@@ -69,6 +69,11 @@ impl Prop {
         self.squish() > 0.0
     }
 
+    /// Whether it is soft only because it has been given a squish, and not as the animals are.
+    pub(crate) fn is_softened(self) -> bool {
+        self.is_soft() && self.ready().is_none_or(|ready| !Self::from(ready).is_soft())
+    }
+
     /// The one setting that can change while a prop is in the world.
     pub(crate) fn squish_setting() -> &'static Setting {
         &SETTINGS[SQUISH]
