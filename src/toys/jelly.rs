@@ -40,11 +40,20 @@ const STUFFING: Stuffing = Stuffing { play: 0.45, rate: 80.0 };
 const HALF_FLAT: f32 = 0.5;
 
 static SETTINGS: [Setting; 6] = [
-    Setting::new("radius", 0.3..=3.0, RADIUS, "outer radius at rest, m"),
-    Setting::new("damping", 0.0..=1.0, 0.2, "how soon a wobble dies away"),
-    Setting::new("stiffness", 0.0..=1.0, 0.5, "from a slack dumpling to a hard rubber ball"),
-    Setting::new("pressure", 0.0..=1.0, 0.7, "from half flat to taut"),
-    Setting { whole: true, ..Setting::new("detail", 1.0..=3.0, 2.0, "42, 162 or 642 points") },
+    Setting::new("radius", "Size", 0.3..=3.0, RADIUS, "from its middle to its skin, in metres"),
+    Setting::new("damping", "Calmness", 0.0..=1.0, 0.2, "from wobbling on and on to settling at once"),
+    Setting::new("stiffness", "Firmness", 0.0..=1.0, 0.5, "from a slack dumpling to a hard rubber ball"),
+    Setting::new("pressure", "Plumpness", 0.0..=1.0, 0.7, "from half flat to pumped right up"),
+    Setting {
+        whole: true,
+        ..Setting::new(
+            "detail",
+            "Smoothness",
+            1.0..=3.0,
+            2.0,
+            "a smoother one dents more finely, and is more work for the computer",
+        )
+    },
     COLOUR,
 ];
 

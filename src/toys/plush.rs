@@ -27,10 +27,10 @@ const RESCUE: f32 = 130.0;
 const STUFFING: Stuffing = Stuffing { play: 0.25, rate: 130.0 };
 
 static SETTINGS: [Setting; 5] = [
-    Setting::new("radius", 0.3..=1.0, RADIUS, "outer radius at rest, m"),
-    Setting::new("damping", 0.0..=1.0, 0.5, "how soon a wobble dies away"),
-    Setting::new("spokes", 1.0..=30.0, 6.0, "how firm its stuffing is: the springs from hub to bead, Hz"),
-    Setting::new("rim", 1.0..=30.0, 5.0, "how tight its cover is: the springs from bead to bead, Hz"),
+    Setting::new("radius", "Size", 0.3..=1.0, RADIUS, "from its middle to its skin, in metres"),
+    Setting::new("damping", "Calmness", 0.0..=1.0, 0.5, "from wobbling on and on to settling at once"),
+    Setting::new("spokes", "Stuffing", 1.0..=30.0, 6.0, "from loosely filled to packed hard"),
+    Setting::new("rim", "Tightness", 1.0..=30.0, 5.0, "from a baggy cover to a tight one"),
     COLOUR,
 ];
 

@@ -8,8 +8,9 @@ use serde::{Deserialize, Deserializer, Serializer, de};
 /// The last setting of every soft body.
 pub(super) const COLOUR: Setting = Setting::choice(
     "colour",
+    "Colour",
     &["any", "mint", "pink", "blue", "violet", "green", "amber"],
-    "one colour, or any in turn",
+    "one colour, or each in turn",
 );
 
 /// One adjustable number of a soft body or a prop.
@@ -18,6 +19,8 @@ pub(super) const COLOUR: Setting = Setting::choice(
 pub struct Setting {
     /// The setting's name in commands.
     pub name: &'static str,
+    /// Its name in panels, which is in a player's words.
+    pub title: &'static str,
     /// Every value in this range is stable, in every combination with the others.
     pub range: RangeInclusive<f32>,
     /// The value when none is given.
@@ -59,19 +62,25 @@ pub enum SettingError {
 impl Setting {
     pub(super) const fn new(
         name: &'static str,
+        title: &'static str,
         range: RangeInclusive<f32>,
         default: f32,
         meaning: &'static str,
     ) -> Self {
-        Self { name, range, default, whole: false, choices: &[], meaning }
+        Self { name, title, range, default, whole: false, choices: &[], meaning }
     }
 
     pub(super) const fn choice(
         name: &'static str,
+        title: &'static str,
         choices: &'static [&'static str],
         meaning: &'static str,
     ) -> Self {
-        Self { whole: true, choices, ..Self::new(name, 0.0..=(choices.len() - 1) as f32, 0.0, meaning) }
+        Self {
+            whole: true,
+            choices,
+            ..Self::new(name, title, 0.0..=(choices.len() - 1) as f32, 0.0, meaning)
+        }
     }
 }
 

@@ -153,7 +153,7 @@ pub const GROUPS: [(&str, &[ControlInfo]); 7] = {
             row(XRay, "x_ray", "X-ray of soft toys", ["X", "", ""]),
             row(Slow, "slow", "Slow the toys", ["J", "", ""]),
             row(Pause, "pause", "Pause the toys", ["K", "", ""]),
-            row(Step, "step", "Step the toys by a tick", ["L", "", ""]),
+            row(Step, "step", "Step paused toys on", ["L", "", ""]),
             row(Restart, "restart", "Restart or refill a machine", ["Enter", "", "Y"]),
         ]),
         ("Rewinding", &[
@@ -184,7 +184,7 @@ pub const GROUPS: [(&str, &[ControlInfo]); 7] = {
             yielding(row(ThingsToTry, "show_things_to_try", "Show or hide things to try", ["O", "", ""])),
             yielding(row(Screenshot, "screenshot", "Take a screenshot", ["F2", "", ""])),
             yielding(row(Clip, "clip", "Save a clip of the last 10 s", ["F6", "", ""])),
-            row(Figures, "figures", "Show figures", ["F3", "", ""]),
+            row(Figures, "figures", "Show frame rate and position", ["F3", "", ""]),
             row(FullScreen, "toggle_full_screen", "Full screen", ["F11", "", ""]),
         ]),
     ]

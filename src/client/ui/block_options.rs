@@ -88,26 +88,52 @@ pub fn setting_lists(ui: &mut egui::Ui, block: Block, is_shown: impl Fn(&Propert
     let mut changed = None;
     for (property, chosen) in block.choices().filter(|(property, _)| is_shown(property)) {
         let mut text = egui::text::LayoutJob::default();
-        // These two need no name, and without it a door's four lists fit on one line.
-        let name = if ["half", "state"].contains(&property.name) {
-            String::new()
-        } else {
-            format!("{} ", property.name)
-        };
-        for (words, colour) in [(name.as_str(), FAINT), (chosen, theme::TEXT)] {
+        for (words, colour) in [(lead_in(property), FAINT), (&choice_title(property, chosen), theme::TEXT)] {
             text.append(words, 0.0, egui::TextFormat::simple(egui::FontId::proportional(14.0), colour));
         }
         let list = egui::ComboBox::from_id_salt(property.name).width(0.0).height(300.0).selected_text(text);
         list.show_ui(ui, |ui| {
             theme::compact(ui);
             for choice in in_order(property) {
-                if ui.selectable_label(choice == chosen, choice).clicked() {
+                if ui.selectable_label(choice == chosen, choice_title(property, choice)).clicked() {
                     changed = block.with(property.name, choice);
                 }
             }
         });
     }
     changed
+}
+
+/// The word that a player reads before a property's choice, with its space. Some choices need none, and so a door's
+/// four lists fit on one line.
+pub fn lead_in(property: &Property) -> &'static str {
+    match property.name {
+        "facing" => "facing ",
+        "hinge" => "hinge ",
+        "lean" => "leaning ",
+        "toy" => "drops ",
+        "every" => "every ",
+        "speed" => "speed ",
+        "strength" => "strength ",
+        "channel" => "channel ",
+        _ => "",
+    }
+}
+
+/// A property's choice in a player's words, where those differ from the words of commands.
+pub fn choice_title(property: &Property, choice: &str) -> String {
+    match (property.name, choice) {
+        ("axis", "y") => "upright".to_owned(),
+        ("axis", "x") => "lying east to west".to_owned(),
+        ("axis", _) => "lying north to south".to_owned(),
+        ("part", "whole") => "steep".to_owned(),
+        ("part", _) => format!("gentle, {choice}"),
+        ("size", "whole") => "large".to_owned(),
+        ("every", _) => format!("{choice} s"),
+        ("speed", _) if let Some(pace) = choice.strip_prefix('-') => format!("{pace} m/s back"),
+        ("speed", _) => format!("{choice} m/s"),
+        _ => choice.to_owned(),
+    }
 }
 
 /// A property's choices, with numbers sorted by their values. The property itself lists its default first.

@@ -163,7 +163,7 @@ fn belt_controls(ui: &mut egui::Ui, belt: Block, panel: &mut BlockPanel) -> Opti
 }
 
 fn fan_controls(ui: &mut egui::Ui, fan: Block) -> Option<Block> {
-    let strength = choice_row(ui, "Strength; 1 just holds a thing up", fan, "strength");
+    let strength = choice_row(ui, "Strength: at 1, things just hover", fan, "strength");
     let facing = choice_row(ui, "It blows", fan, "facing");
     strength
         .and_then(|choice| fan.with("strength", choice))

@@ -4,10 +4,10 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Color32, vec2};
 
-use super::builder_hint;
 use super::joints::hints::{self, AdviceRow};
 use super::pause::FLOWING_SWITCH;
 use super::theme::{self, ACCENT, GAP, SHEER_PANEL, TEXT};
+use super::{builder_hint, notices};
 use crate::client::art::CUT_COLOURS;
 use crate::client::common::Mode;
 use crate::client::input::{Builder, HeldActions, Labels};
@@ -71,6 +71,8 @@ pub fn show_aiming(
         && let Some(region) = builder.region(&game, moment.eye, moment.look)
     {
         builder_hint::show(context, &builder, region, &labels);
+    } else if game.grip().is_some() {
+        show_holding(context, &game, &labels);
     } else if game.cuts_in_view().is_some() {
         let [across, upright] = CUT_COLOURS.map(|[red, green, blue]| Color32::from_rgb(red, green, blue));
         let [remove, place] = [Action::Remove, Action::Place].map(|action| labels.of(action));
@@ -96,8 +98,26 @@ pub fn show_aiming(
     Ok(())
 }
 
-/// Shows some rows of advice under the crosshair.
+/// Says what can be done with the toy in hand. The toy fills the middle of the picture, so this takes the hotbar's place.
+fn show_holding(context: &egui::Context, game: &Game, labels: &Labels) {
+    let [remove, place] = [Action::Remove, Action::Place].map(|action| labels.of(action));
+    let [pin, turn, tip] = [Control::Pin, Control::NextShape, Control::PreviousShape].map(|it| labels.of(it));
+    let all = [
+        (&*remove, "throws"),
+        (&place, "lets go"),
+        (&labels.scrolling(), "moves it"),
+        (&pin, "pins"),
+        (&turn, "turns"),
+        (&tip, "tips"),
+    ];
+    let is_prop = game.toy_at_hand().is_some_and(|toy| toy.model().is_some());
+    theme::hint(context, if is_prop { &all } else { &all[..4] });
+}
+
+/// Shows some rows of advice under the crosshair. In a low window they move up, to leave room for a notice.
 fn show_advice(context: &egui::Context, rows: &[AdviceRow]) {
+    let height = context.viewport_rect().height();
+    let first = (0.68 * height).min(height - notices::REACH - ADVICE_SPACING * rows.len() as f32);
     let frame = egui::Frame::new().fill(SHEER_PANEL).corner_radius(8).inner_margin(6);
     for (nth, pieces) in rows.iter().enumerate() {
         let row = |ui: &mut egui::Ui| {
@@ -106,7 +126,7 @@ fn show_advice(context: &egui::Context, rows: &[AdviceRow]) {
                 ui.add(egui::Label::new(egui::RichText::new(text).color(*colour)).extend());
             }
         };
-        let top = 0.68 * context.viewport_rect().height() + ADVICE_SPACING * nth as f32;
+        let top = first + ADVICE_SPACING * nth as f32;
         let area = egui::Area::new(egui::Id::new(("advice", pieces))).interactable(false);
         area.anchor(Align2::CENTER_TOP, [0.0, top])
             .show(context, |ui| frame.show(ui, |ui| ui.horizontal(row)));
@@ -197,24 +217,11 @@ pub fn show_controls(
     Ok(())
 }
 
-/// Says what can be done with the thing in hand or in view.
+/// Says what can be done with the tool in hand, or with what is in view.
 fn advice(game: &Game, catch: &WandCatch, labels: &Labels) -> Option<String> {
     let target = game.target().filter(|_| !game.has_no_hands());
     let [remove, place] = [Action::Remove, Action::Place].map(|action| labels.of(action));
-    if game.grip().is_some() {
-        let (wheel, pin) = (labels.scrolling(), labels.of(Control::Pin));
-        let [turn, tip] = [Control::NextShape, Control::PreviousShape].map(|control| labels.of(control));
-        let all = [
-            (&*remove, "throws"),
-            (&place, "lets go"),
-            (&wheel, "moves it"),
-            (&pin, "pins"),
-            (&turn, "turns"),
-            (&tip, "tips"),
-        ];
-        let is_prop = game.toy_at_hand().is_some_and(|toy| toy.model().is_some());
-        Some(theme::in_a_row(if is_prop { &all } else { &all[..4] }))
-    } else if catch.is_too_large() {
+    if catch.is_too_large() {
         Some(format!("Too large: one prop has at most {BLOCKS_IN_A_PROP} blocks"))
     } else if catch.count() > 0 {
         Some(format!(

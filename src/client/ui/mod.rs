@@ -66,6 +66,7 @@ pub fn plugin(app: &mut App) {
         hotbar::show.run_if(
             shows_hud
                 .and_then(has_hands)
+                .and_then(not(is_holding_toy))
                 .and_then(not(in_state(Mode::Timeline)))
                 .or_else(in_state(Mode::Palette)),
         ),
@@ -138,6 +139,10 @@ fn is_recording(recorder: Res<Recorder>) -> bool {
 
 fn has_hands(game: Res<CurrentGame>) -> bool {
     !game.has_no_hands()
+}
+
+fn is_holding_toy(game: Res<CurrentGame>, mode: Res<State<Mode>>) -> bool {
+    game.grip().is_some() && mode.is_in_world()
 }
 
 fn note_typing(mut contexts: EguiContexts, mut input_state: ResMut<InputState>) -> Result {

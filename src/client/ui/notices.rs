@@ -16,6 +16,9 @@ const LEAST_TIME: f32 = 2.0;
 /// It stays this much longer for each letter, s.
 const READING_TIME: f32 = 0.06;
 
+/// During play, a notice of one line reaches this far up from the bottom of the window, in points.
+pub const REACH: f32 = hotbar::HEIGHT + 38.0;
+
 pub fn plugin(app: &mut App) {
     app.init_resource::<ShownNotice>().add_systems(Update, collect.in_set(FrameSet::Draw));
 }
@@ -79,8 +82,8 @@ pub fn show(
     let context = contexts.ctx_mut()?;
     let lasting = game.file().warning(&game).map(|warning| (warning, ERROR));
     let passing = (shown.seconds_left > 0.0).then(|| (shown.text.clone(), shown.colour));
-    // These panels reach down to the hotbar, and a notice must not hide their buttons.
-    let is_tall = mode.is_menu() || matches!(**mode, Mode::Building | Mode::Blueprints);
+    // These panels reach down to the hotbar, and a notice must not hide their buttons or the console's line.
+    let is_tall = mode.is_menu() || matches!(**mode, Mode::Building | Mode::Blueprints | Mode::Console);
     let lowest = if is_tall { 4.0 } else { hotbar::HEIGHT };
     let width = context.viewport_rect().width() - 6.0 * GAP;
     let frame = egui::Frame::new().fill(PANEL).corner_radius(8).inner_margin(8);

@@ -28,7 +28,7 @@ pub fn slider(ui: &mut egui::Ui, width: f32, squish: &mut f32) {
 /// Shows the slider after its name, in a row of its own.
 pub fn named_slider(ui: &mut egui::Ui, width: f32, squish: &mut f32) {
     ui.horizontal(|ui| {
-        ui.label("Squish").on_hover_text(meaning());
+        ui.label(Prop::squish_setting().title).on_hover_text(meaning());
         slider(ui, width, squish);
     });
 }

@@ -18,7 +18,7 @@ use crate::math::BlockPos;
 use crate::toys::{BLOCKS_IN_A_PROP, Changes, Prop, Setting, Toy, ToyId};
 
 const WIDTH: f32 = 330.0;
-const SLIDER_WIDTH: f32 = 180.0;
+const SLIDER_WIDTH: f32 = 176.0;
 const SWATCH: f32 = 24.0;
 
 pub fn plugin(app: &mut App) {
@@ -170,7 +170,7 @@ pub fn show(
         }
         ui.separator();
         ui.visuals_mut().widgets.inactive.bg_stroke = Stroke::new(1.0, FAINT);
-        ui.checkbox(&mut switches.xray, "X-ray: points, springs and contacts");
+        ui.checkbox(&mut switches.xray, "X-ray: see inside soft toys");
         let hint = if panel.at_hand.is_some() {
             format!("{} closes.", labels.back())
         } else {
@@ -222,7 +222,7 @@ fn controls(ui: &mut egui::Ui, toy: Toy) -> Changes {
         for (setting, old) in toy.settings() {
             let mut value = old;
             let meaning = theme::capitalised(setting.meaning);
-            ui.label(theme::capitalised(setting.name)).on_hover_text(&meaning);
+            ui.label(setting.title).on_hover_text(&meaning);
             if setting.choices.is_empty() {
                 let slider = egui::Slider::new(&mut value, setting.range.clone()).trailing_fill(true);
                 let slider = if setting.whole { slider.integer() } else { slider.fixed_decimals(2) };

@@ -36,7 +36,7 @@ pub fn buttons(ui: &mut egui::Ui, game: &Game, labels: &Labels) -> Option<Comman
             tip(Control::Slow, "does this too"),
         ),
         ("Pause toys", clock.paused, Command::Pause(!clock.paused), tip(Control::Pause, "does this too")),
-        ("Step", false, Command::Step(1), tip(Control::Step, "also plays one tick of the toys")),
+        ("Step", false, Command::Step(1), tip(Control::Step, "also moves paused toys on by an instant")),
     ];
     let mut chosen = None;
     for (name, is_on, command, tip) in buttons {
@@ -59,7 +59,7 @@ pub fn size_slider(ui: &mut egui::Ui, prop: Prop) -> Option<Prop> {
     let slider = egui::Slider::new(&mut scale, setting.range.clone())
         .logarithmic(true)
         .max_decimals(3)
-        .text("m for each block");
+        .text("metres for each block");
     ui.add(slider).changed().then(|| prop.with(setting.name, scale).ok())?
 }
 

@@ -33,9 +33,9 @@ const MODEL: usize = 0;
 const SCALE: usize = 1;
 const SQUISH: usize = 2;
 static SETTINGS: [Setting; 3] = [
-    Setting::choice("model", ReadyProp::NAMES, "the copied blocks, or a ready-made model"),
-    Setting::new("scale", 0.03..=1.0, 1.0, "the size of one block, in metres"),
-    Setting::new("squish", 0.0..=1.0, 0.0, "rigid at 0, and then from firm rubber to slack jelly"),
+    Setting::choice("model", "Model", ReadyProp::NAMES, "the copied blocks, or a ready-made model"),
+    Setting::new("scale", "Size", 0.03..=1.0, 1.0, "the size of one block, in metres"),
+    Setting::new("squish", "Squish", 0.0..=1.0, 0.0, "rigid at 0, and then from firm rubber to slack jelly"),
 ];
 
 impl Default for Prop {

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use bevy_egui::egui::{self, Sense};
 
 use super::{SPACING, TILE};
+use crate::client::ui::block_options::{choice_title, lead_in};
 use crate::client::ui::hotbar::title;
 use crate::client::ui::icons::Icons;
 use crate::client::ui::theme::FAINT;
@@ -118,7 +119,9 @@ fn tiles(ui: &mut egui::Ui, icons: &Icons, blocks: &[(Block, u64)]) -> Option<Bl
 }
 
 fn description(block: Block, count: u64) -> String {
-    let settings = block.choices().map(|(property, choice)| format!("\n{} {choice}", property.name));
+    let settings = block
+        .choices()
+        .map(|(property, choice)| format!("\n{}{}", lead_in(property), choice_title(property, choice)));
     format!("{count} × {}{}", title(Item::Block(block)), settings.collect::<String>())
 }
 

@@ -1,12 +1,13 @@
 //! The widgets for a joint's settings: a slider for each number, a switch for its motor, and swatches for its channel.
 
+use std::f64::consts::TAU;
 use std::ops::RangeInclusive;
 
 use bevy_egui::egui;
 
 use crate::client::ui::channels;
 use crate::client::ui::theme::{self, FAINT};
-use crate::physics::{JointKind, JointSetting, JointSettings};
+use crate::physics::{GRAVITY, JointKind, JointSetting, JointSettings};
 use crate::world::Channel;
 
 const SLIDER_WIDTH: f32 = 170.0;
@@ -19,10 +20,23 @@ pub struct ForceScale {
     pub spread: f32,
 }
 
+/// A unit that a player has a feel for, and how many of it make the setting's own unit.
+#[derive(Clone, Copy)]
+struct DialUnit(&'static str, f64);
+
+const NO_UNIT: DialUnit = DialUnit("", 1.0);
+const METRES: DialUnit = DialUnit("m", 1.0);
+const METRES_A_SECOND: DialUnit = DialUnit("m/s", 1.0);
+/// A car's speed is in the unit of its speedometer.
+const KM_AN_HOUR: DialUnit = DialUnit("km/h", 3.6);
+const TURNS_A_MINUTE: DialUnit = DialUnit("rpm", 60.0 / TAU);
+/// A force is shown as the load that it would hold up.
+const KILOGRAMS: DialUnit = DialUnit("kg", 1.0 / GRAVITY as f64);
+
 /// How one number is shown.
 struct Dial {
     title: &'static str,
-    unit: &'static str,
+    unit: DialUnit,
     /// The slider covers these values. Any other that the setting allows can be typed.
     range: RangeInclusive<f32>,
     /// The slider stands here while the number is left to the game.
@@ -35,32 +49,60 @@ impl Dial {
     fn of(kind: JointKind, setting: JointSetting, ForceScale { weight, spread }: ForceScale) -> Self {
         use {JointKind::*, JointSetting::*};
         let dial = |title, unit, range, usual, auto| Self { title, unit, range, usual, auto };
-        let force = |title, unit, weights: f32, meaning| {
+        let force = |title, weights: f32, meaning| {
             let usual = weights * weight;
-            dial(title, unit, usual / spread..=usual * spread, usual, Some(("Auto", meaning)))
+            dial(title, KILOGRAMS, usual / spread..=usual * spread, usual, Some(("Auto", meaning)))
         };
         match (setting, kind) {
             (Length, Slider) => {
-                dial("Travel each way", "m", 0.1..=32.0, 2.0, Some(("Endless", "It has no stops")))
+                dial("Travel each way", METRES, 0.1..=32.0, 2.0, Some(("Endless", "It has no stops")))
             }
             (Length, _) => {
-                dial("Length", "m", 0.1..=64.0, 3.0, Some(("Fit", "As long as the gap between its ends")))
+                dial("Length", METRES, 0.1..=64.0, 3.0, Some(("Fit", "As long as the gap between its ends")))
             }
-            (Stiffness, _) => force("Stiffness", "N/m", 3.0, "It sags a little under its load"),
-            (Damping, _) => dial("Damping", "", 0.0..=1.0, 0.2, Some(("Auto", "It bounces a few times"))),
-            (Speed, Hinge) => dial("Speed", "rad/s", 0.1..=45.0, 2.0, None),
-            (Speed, Slider) => dial("Speed", "m/s", 0.1..=40.0, 1.0, None),
+            (Stiffness, _) => force(
+                "Firmness: the load that stretches it by a metre",
+                3.0,
+                "It sags a little under its load",
+            ),
+            (Damping, _) => dial(
+                "Calmness: how soon it stops bouncing",
+                NO_UNIT,
+                0.0..=1.0,
+                0.2,
+                Some(("Auto", "It bounces a few times")),
+            ),
+            (Speed, Hinge) => dial("Speed, in turns a minute", TURNS_A_MINUTE, 0.1..=45.0, 2.0, None),
+            (Speed, Slider) => dial("Speed", METRES_A_SECOND, 0.1..=40.0, 1.0, None),
             (Speed, Balloon) => {
-                dial("Fastest rise", "m/s", 0.2..=50.0, 3.0, Some(("Auto", "It rises gently")))
+                dial("Fastest rise", METRES_A_SECOND, 0.2..=50.0, 3.0, Some(("Auto", "It rises gently")))
             }
-            (Speed, _) => {
-                dial("Top speed", "m/s", 1.0..=40.0, 12.0, Some(("Auto", "12 m/s, or more with a boost")))
+            (Speed, _) => dial(
+                "Top speed",
+                KM_AN_HOUR,
+                1.0..=40.0,
+                12.0,
+                Some(("Auto", "43 km/h, or more with a boost")),
+            ),
+            (Strength, Hinge) => force(
+                "Strength: what it lifts on an arm of a metre",
+                6.0,
+                "It can lift the whole contraption",
+            ),
+            (Strength, _) => force("Strength: what it can lift", 3.0, "It can lift the whole contraption"),
+            (Force, Balloon) => {
+                force("Lift: what it can carry", 1.3, "Together, the balloons just lift their load")
             }
-            (Strength, Hinge) => force("Strength", "N m", 6.0, "It can lift the whole contraption"),
-            (Strength, _) => force("Strength", "N", 3.0, "It can lift the whole contraption"),
-            (Force, Balloon) => force("Lift", "N", 1.3, "Together, the balloons just lift their load"),
-            (Force, _) => force("Thrust", "N", 1.5, "Together, the thrusters can lift their load"),
-            (Radius, _) => dial("Radius", "m", 0.2..=4.0, 0.7, Some(("Auto", "0.7 m, which climbs a block"))),
+            (Force, _) => {
+                force("Push: what it could hold up", 1.5, "Together, the thrusters can lift their load")
+            }
+            (Radius, _) => dial(
+                "Size, from the axle to the ground",
+                METRES,
+                0.2..=4.0,
+                0.7,
+                Some(("Auto", "0.7 m, which climbs a block")),
+            ),
         }
     }
 
@@ -69,13 +111,15 @@ impl Dial {
     fn show(&self, ui: &mut egui::Ui, value: &mut Option<f32>) {
         ui.colored_label(FAINT, self.title);
         ui.horizontal(|ui| {
+            let DialUnit(unit, factor) = self.unit;
             let mut shown = value.unwrap_or(self.usual).abs();
             let slider = egui::Slider::new(&mut shown, self.range.clone())
                 .logarithmic(*self.range.start() > 0.0)
                 .clamping(egui::SliderClamping::Never)
                 .trailing_fill(value.is_some())
-                .custom_formatter(|number, _| three_figures(number))
-                .suffix(format!(" {}", self.unit))
+                .custom_formatter(|number, _| three_figures(number * factor))
+                .custom_parser(|text| Some(text.trim().parse::<f64>().ok()? / factor))
+                .suffix(format!(" {unit}"))
                 .show_value(value.is_some());
             if ui.add(slider).changed() {
                 *value = Some(shown.copysign(value.unwrap_or(1.0)));
