@@ -5,7 +5,6 @@
 
 mod clock;
 mod current;
-mod darkroom;
 mod deeds;
 mod driver;
 mod moment;
@@ -25,11 +24,10 @@ use bevy::prelude::*;
 
 pub use clock::Clock;
 pub use current::CurrentGame;
-pub use darkroom::{Exposure, NO_PICTURE};
 pub use deeds::{Deed, Deeds};
 pub use driver::Driver;
 pub use moment::Moment;
-pub use recorder::{BANNER_SHARE, RECENT_SECONDS, Recorder};
+pub use recorder::{BANNER_SHARE, Exposure, NO_PICTURE, RECENT_SECONDS, Recorder};
 pub use rewinding::Rewinder;
 pub use scripts::{ScriptSource, Scripts};
 pub use shutdown::{QuitRequest, Shutdown};

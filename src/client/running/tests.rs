@@ -45,7 +45,7 @@ fn open(folder: &TempDir, name: &str) -> CurrentGame {
     CurrentGame::open(&Library::locate(), Some(&folder.path().join(name))).unwrap().0
 }
 
-fn script(lines: &str) -> Script {
+pub fn script(lines: &str) -> Script {
     Script::parse("test", &lines.replace(';', "\n")).unwrap()
 }
 

@@ -4,12 +4,18 @@
 //! passes while a frame is due. A clip of the past is replayed, with the present left as it is. So a slow machine takes
 //! longer, and makes the same clip.
 
+mod darkroom;
+#[cfg(test)]
+mod tests;
+
 use std::path::PathBuf;
 
 use bevy::prelude::*;
 
+use darkroom::Darkroom;
+pub use darkroom::{Exposure, NO_PICTURE};
+
 use super::Driver;
-use super::darkroom::{Darkroom, Exposure};
 use super::scripts::ScriptSource;
 use crate::client::common::ConsoleLine;
 use crate::math::{TICK, TICK_RATE, ticks};
@@ -26,7 +32,7 @@ const TICKS_A_FRAME: u32 = 3;
 #[derive(Resource)]
 pub struct Recorder {
     /// The folder for the pictures that the player takes with a key.
-    pub(super) album: PathBuf,
+    album: PathBuf,
     is_screenshot_asked_for: bool,
     /// The screenshot that is being saved. The next one waits for it.
     screenshot: Option<Darkroom>,
