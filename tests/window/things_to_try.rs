@@ -6,7 +6,7 @@ use crate::desktop::{Desktop, Window, eventually};
 use crate::picture::{Picture, is_sky};
 
 /// The box in the pause menu that shows or hides the list.
-const BOX: [usize; 2] = [530, 66];
+const BOX: [usize; 2] = [546, 57];
 
 /// Whether the top left corner has a panel in it, and not the sky.
 fn has_list(picture: &Picture) -> bool {

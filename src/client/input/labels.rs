@@ -99,21 +99,8 @@ impl Labels<'_> {
             [Action::Sprint.into(), Action::Sneak.into(), Pick, Pin, Delete, Undo, Redo, Select, Paste]
                 .into_iter()
                 .chain([
-                    Blueprints,
-                    Tune,
-                    XRay,
-                    Slow,
-                    Pause,
-                    Step,
-                    Timeline,
-                    Console,
-                    Camera,
-                    Hud,
-                    ThingsToTry,
-                    Screenshot,
-                    Clip,
-                    Figures,
-                    FullScreen,
+                    Blueprints, Tune, XRay, Slow, Pause, Step, Timeline, Console, Camera, Hud, Screenshot,
+                    Clip, Figures, FullScreen,
                 ]);
         [(self.walking(), "Walk")]
             .into_iter()

@@ -12,7 +12,7 @@ use crate::client::settings::Control;
 
 const RECORDING_LIGHT: Color32 = Color32::from_rgb(240, 70, 70);
 /// The texts at its two ends each fit in this width, in points.
-const END_WIDTH: f32 = 200.0;
+const END_WIDTH: f32 = 212.0;
 
 /// The place of the banner. It stops a point short of what the clip leaves out, since its edge is feathered.
 fn strip(context: &egui::Context) -> egui::Rect {

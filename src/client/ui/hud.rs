@@ -98,7 +98,7 @@ pub fn show_aiming(
     Ok(())
 }
 
-/// Says what can be done with the toy in hand. The toy fills the middle of the picture, so this takes the hotbar's place.
+/// Says what can be done with the toy in hand. It takes the hotbar's place, which is clear of the toy.
 fn show_holding(context: &egui::Context, game: &Game, labels: &Labels) {
     let [remove, place] = [Action::Remove, Action::Place].map(|action| labels.of(action));
     let [pin, turn, tip] = [Control::Pin, Control::NextShape, Control::PreviousShape].map(|it| labels.of(it));

@@ -82,9 +82,7 @@ pub fn show(
     let context = contexts.ctx_mut()?;
     let lasting = game.file().warning(&game).map(|warning| (warning, ERROR));
     let passing = (shown.seconds_left > 0.0).then(|| (shown.text.clone(), shown.colour));
-    // These panels reach down to the hotbar, and a notice must not hide their buttons or the console's line.
-    let is_tall = mode.is_menu() || matches!(**mode, Mode::Building | Mode::Blueprints | Mode::Console);
-    let lowest = if is_tall { 4.0 } else { hotbar::HEIGHT };
+    let lowest = clearance(**mode, &game);
     let width = context.viewport_rect().width() - 6.0 * GAP;
     let frame = egui::Frame::new().fill(PANEL).corner_radius(8).inner_margin(8);
     for (index, (text, colour)) in lasting.into_iter().chain(passing).enumerate() {
@@ -96,6 +94,21 @@ pub fn show(
             .show(context, |ui| frame.show(ui, |ui| ui.colored_label(colour, &text)));
     }
     Ok(())
+}
+
+/// How far a notice is above the bottom of the window, in points.
+fn clearance(mode: Mode, game: &Game) -> f32 {
+    const EDGE: f32 = 4.0;
+    const OVER_HINT_LINE: f32 = 60.0;
+    const OVER_TIMELINE: f32 = 136.0;
+    match mode {
+        // These panels reach down to the hotbar, and a notice must not hide their buttons or the console's line.
+        Mode::Building | Mode::Blueprints | Mode::Console => EDGE,
+        _ if mode.is_menu() => EDGE,
+        Mode::Timeline => OVER_TIMELINE,
+        _ if mode.is_in_world() && game.grip().is_some() => OVER_HINT_LINE,
+        _ => hotbar::HEIGHT,
+    }
 }
 
 fn short_shower(count: usize) -> Notice {

@@ -17,6 +17,9 @@ const LARGEST: [f64; 2] = [640.0, 480.0];
 /// A GIF keeps a pixel until one of its channels has changed by more than this. With less, a drifting sky would be
 /// stored again in every frame. With more, what moves would leave a visible trail.
 const GIF_TOLERANCE: u8 = 4;
+/// A pixel whose nearest colour in the palette is off by more than this is stored again in the next frame. Otherwise
+/// a colour that was rare in one frame would stay wrong, as a stain.
+const PALETTE_TOLERANCE: u8 = 10;
 /// The index of the clear entry in a GIF frame's palette. It is the last, so this is also the number of colours.
 const CLEAR: u8 = 255;
 /// A palette is learnt from about this many pixels. With far fewer, the quantiser does not converge.
@@ -104,10 +107,8 @@ impl Canvas {
 
     /// Paints a frame, and gives it as RGBA in which the pixels that need no change are clear.
     fn paint(&mut self, frame: &[[u8; 3]]) -> Vec<[u8; 4]> {
-        let is_alike =
-            |old: [u8; 3], new: [u8; 3]| (0..3).all(|at| old[at].abs_diff(new[at]) <= self.tolerance);
         let change = |(old, &new): (&mut Option<[u8; 3]>, &[u8; 3])| {
-            if old.is_some_and(|old| is_alike(old, new)) {
+            if old.is_some_and(|old| are_alike(old, new, self.tolerance)) {
                 return [0; 4];
             }
             let [red, green, blue] = *old.insert(new);
@@ -115,6 +116,17 @@ impl Canvas {
         };
         self.pixels.iter_mut().zip(frame).map(change).collect()
     }
+
+    /// Forgets the pixels that a palette has got wrong, so that the next frame paints them again.
+    fn wipe_stains(&mut self, palette: &[[u8; 3]], indices: &[u8]) {
+        for (pixel, &index) in self.pixels.iter_mut().zip(indices).filter(|&(_, &index)| index != CLEAR) {
+            pixel.take_if(|wanted| !are_alike(*wanted, palette[usize::from(index)], PALETTE_TOLERANCE));
+        }
+    }
+}
+
+fn are_alike(a: [u8; 3], b: [u8; 3], tolerance: u8) -> bool {
+    a.into_iter().zip(b).all(|(a, b)| a.abs_diff(b) <= tolerance)
 }
 
 fn write_gif(
@@ -128,6 +140,7 @@ fn write_gif(
     let mut canvas = Canvas::new(size, GIF_TOLERANCE);
     for frame in frames {
         let (palette, indices) = quantise(&canvas.paint(&frame?));
+        canvas.wipe_stains(palette.as_chunks().0, &indices);
         let frame = gif::Frame::from_palette_pixels(width, height, indices, palette, Some(CLEAR));
         encoder.write_frame(&gif::Frame {
             delay: 100 / plan.rate,
@@ -251,6 +264,14 @@ mod tests {
             frames.map(summary).collect::<Vec<_>>(),
             [(5, 400 * 300, 200 * 200), (5, 0, 0), (5, 0, 0)]
         );
+    }
+
+    #[test]
+    fn a_colour_that_a_palette_has_missed_is_painted_again() {
+        let (mut canvas, frame) = (Canvas::new([2, 1], GIF_TOLERANCE), [RED, [0, 0, 250]]);
+        canvas.paint(&frame);
+        canvas.wipe_stains(&[[0, 0, 255]], &[0, 0]);
+        assert_eq!(canvas.paint(&frame), [[255, 0, 0, 255], [0; 4]]);
     }
 
     #[test]

@@ -9,7 +9,7 @@ use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{self, Align2, Color32, FontId, RichText, Sense, Stroke, TextFormat, vec2};
 
 use self::steps::Instruction;
-use super::theme::{self, ACCENT, FAINT, GAP, SHEER_PANEL, TEXT};
+use super::theme::{self, ACCENT, FAINT, GAP, TEXT};
 use crate::client::common::{FrameSet, Mode};
 use crate::client::input::{Builder, Labels};
 use crate::client::running::{CurrentGame, Deed, Deeds, Recorder, Scripts, Switches};
@@ -19,6 +19,8 @@ pub const TITLE: &str = "Things to try";
 /// The width of the list, and the side of the mark before each step, in points.
 const WIDTH: f32 = 232.0;
 const MARK: f32 = 16.0;
+/// The list has more to read than the rest of the HUD, so less of the world shows through it.
+const FILL: Color32 = Color32::from_rgba_premultiplied(16, 19, 29, 244);
 const DONE: Color32 = Color32::from_rgb(120, 214, 130);
 /// A list that is complete stays for this long, s.
 const FAREWELL_TIME: f32 = 8.0;
@@ -60,7 +62,7 @@ pub fn is_shown(
 pub fn show(
     mut contexts: EguiContexts,
     (game, deeds, labels): (Res<CurrentGame>, Res<Deeds>, Labels),
-    (time, mut farewell): (Res<Time<Real>>, ResMut<Farewell>),
+    (mode, time, mut farewell): (Res<State<Mode>>, Res<Time<Real>>, ResMut<Farewell>),
 ) -> Result {
     let next = steps::next(&deeds.done, &game);
     if next.is_none() {
@@ -68,7 +70,7 @@ pub fn show(
     }
     let area = egui::Area::new(egui::Id::new(TITLE)).interactable(false);
     area.anchor(Align2::LEFT_TOP, [GAP; 2]).show(contexts.ctx_mut()?, |ui| {
-        theme::frame(SHEER_PANEL).show(ui, |ui| {
+        theme::frame(FILL).show(ui, |ui| {
             ui.set_width(WIDTH);
             ui.spacing_mut().interact_size.y = MARK;
             heading(ui, deeds.done.len());
@@ -81,8 +83,10 @@ pub fn show(
                     });
                 }
             }
-            ui.separator();
+            ui.add_space(6.0);
             match next {
+                // The keys that these lines name do other things in a panel.
+                _ if !mode.is_in_world() => {}
                 Some(_) => instructions(ui, &steps::asides(deeds.done.is_empty(), &labels), FAINT),
                 None => instructions(ui, &steps::farewell(&labels), TEXT),
             }

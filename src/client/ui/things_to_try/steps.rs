@@ -53,7 +53,9 @@ pub fn how_to(deed: Deed, game: &Game, labels: &Labels) -> Vec<Instruction> {
         Deed::Rewind => {
             vec![Some(press(labels.rewinding(), "runs time backwards for as long as you hold it."))]
         }
-        Deed::Drive if game.seat().is_some() => vec![Some(press(labels.throttle(), "drive on and back."))],
+        Deed::Drive if game.seat().is_some() => {
+            vec![Some(press(labels.throttle(), "drives forwards and back."))]
+        }
         _ if game.seat().is_some() => {
             vec![Some(press(labels.of(Action::Sneak), "gets you out of the seat."))]
         }
@@ -66,15 +68,15 @@ pub fn how_to(deed: Deed, game: &Game, labels: &Labels) -> Vec<Instruction> {
         Deed::Merge => {
             vec![
                 take("a fruit", is_fruit),
-                Some(press(place, "tosses it. Toss another of its kind onto it.")),
+                Some(press(place, "tosses it. Toss two into a hole or a corner, so that they touch.")),
             ]
         }
         Deed::Loosen => vec![
             take("the wand", |item| item == Item::Wand),
-            Some(press(place, "a house, a tree or anything that you have built.")),
+            Some(press(place, "loosens a house, a tree or anything that you have built.")),
         ],
         Deed::Squish if labels.is_at_hand(Control::Tune) => vec![
-            Some(remark("Aim at a house or a tree, loose or not.")),
+            Some(remark("Aim at a house or a tree.")),
             Some(press(labels.of(Control::Tune), "opens its panel. Choose Jelly.")),
         ],
         Deed::Squish => vec![
@@ -86,12 +88,10 @@ pub fn how_to(deed: Deed, game: &Game, labels: &Labels) -> Vec<Instruction> {
             (game.hotbar().held() == Item::Wand)
                 .then(|| take("a block, in place of the wand", is_block))
                 .flatten(),
-            Some(press(place, "a car's seat to get in.")),
+            Some(press(place, "on a car's seat gets you in.")),
             Some(match labels.is_at_hand(Control::Blueprints) {
-                true => press(labels.of(Control::Blueprints), "has a car to paste, if none is near."),
-                false => {
-                    press(labels.of(Control::Palette), "and then Blueprints has a car, if none is near.")
-                }
+                true => press(labels.of(Control::Blueprints), "opens the blueprints, if no car is near."),
+                false => press(labels.of(Control::Palette), "leads to the blueprints, if no car is near."),
             }),
         ],
     };
@@ -138,4 +138,47 @@ fn is_block(item: Item) -> bool {
 
 fn is_fruit(item: Item) -> bool {
     matches!(item, Item::Toy(Toy::Fruit(_)))
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::ecs::system::RunSystemOnce;
+    use bevy::prelude::*;
+
+    use super::*;
+    use crate::client::input::{InputState, KeyboardLayout};
+    use crate::client::settings::{Device, Settings, Trigger};
+    use crate::game::Scene;
+
+    /// The advice for a step on a lawn, whose hotbar has a cherry in slot 7 and no wand.
+    fn advice(deed: Deed, device: Device, settings: Settings) -> Vec<String> {
+        let mut world = World::new();
+        world.insert_resource(settings);
+        world.insert_resource(InputState { device, ..default() });
+        world.init_resource::<KeyboardLayout>();
+        let lines =
+            world.run_system_once(move |labels: Labels| how_to(deed, &Game::new(Scene::Flat, 0), &labels));
+        lines.unwrap().into_iter().map(|line| format!("{} {}", line.keys, line.text)).collect()
+    }
+
+    #[test]
+    fn a_step_names_the_players_own_keys_and_the_palette_for_what_the_hotbar_lacks() {
+        let mut settings = Settings::default();
+        settings
+            .bindings
+            .bind(Control::Palette, Device::Keyboard, &[Some(Trigger::Key(KeyCode::KeyI))])
+            .unwrap();
+        assert_eq!(advice(Deed::Merge, Device::Keyboard, settings.clone())[0], "7 takes a fruit.");
+        assert_eq!(
+            advice(Deed::Loosen, Device::Keyboard, settings)[0],
+            "I opens the palette. Take the wand."
+        );
+    }
+
+    #[test]
+    fn every_step_can_be_done_with_a_gamepad_alone() {
+        for line in Deed::ALL.into_iter().flat_map(|deed| advice(deed, Device::Gamepad, default())) {
+            assert!(["LT ", "RT ", "Y ", "LB"].iter().any(|button| line.starts_with(button)), "{line}");
+        }
+    }
 }
