@@ -17,12 +17,12 @@ const DRIFT: i32 = 5;
 pub(crate) enum Weed {
     Eelgrass,
     Pondweed,
-    RedWeed,
+    Dulse,
     Pebbles,
 }
 
 impl Weed {
-    pub const ALL: [Self; 4] = [Self::Eelgrass, Self::Pondweed, Self::RedWeed, Self::Pebbles];
+    pub const ALL: [Self; 4] = [Self::Eelgrass, Self::Pondweed, Self::Dulse, Self::Pebbles];
 
     /// What lies on the bed at a place, under a depth of water in blocks.
     fn at(place: IVec3, depth: usize) -> Option<Self> {
@@ -32,7 +32,7 @@ impl Weed {
         match (Random::at(41, ragged.x, ragged.z).below(10), depth) {
             (0 | 1, 3..) if luck < 0.4 => Some(Self::Eelgrass),
             (0..=3, 2..) if luck < 0.25 => Some(Self::Pondweed),
-            (4, 2..) if luck < 0.16 => Some(Self::RedWeed),
+            (4, 2..) if luck < 0.16 => Some(Self::Dulse),
             _ => (luck > 0.965).then_some(Self::Pebbles),
         }
     }

@@ -1,6 +1,6 @@
 //! What high quality adds, and the render scale.
 
-use crate::desktop::Desktop;
+use crate::desktop::{Desktop, Window};
 use crate::picture::{Picture, is_grass, is_red, is_sky};
 use crate::scenery::pictures;
 
@@ -52,14 +52,14 @@ fn water_mirrors_its_shore_at_high_quality() {
 
 #[test]
 fn a_lower_render_scale_blurs_the_world_but_not_the_interface_or_a_screenshot() {
-    let desktop = Desktop::new();
     let [(full, _), (quarter, saved)] = [100, 25].map(|percent| {
-        std::fs::write(desktop.folder.path().join("settings.toml"), format!("render_scale = {percent}"))
-            .unwrap();
-        let mut game =
-            desktop.play("scene flat; view 32; look 0 -60; screenshot saved.png; frames; wait 1; frames");
-        assert_eq!(game.report()["render_scale"], percent);
-        (desktop.picture(), Picture::load(desktop.folder.path().join("saved.png")))
+        let desktop = Desktop::new();
+        let folder = desktop.folder.path().to_owned();
+        std::fs::write(folder.join("settings.toml"), format!("render_scale = {percent}")).unwrap();
+        let mut window =
+            Window::on(desktop, "scene flat; view 32; look 0 -80; screenshot saved.png", "frames");
+        window.until("frames are timed", |window| window.get("render_scale") == percent);
+        (window.capture(), Picture::load(folder.join("saved.png")))
     });
     // The steepest steps between neighbouring pixels, in some rows.
     let sharpness = |picture: &Picture, rows: std::ops::Range<usize>| {
@@ -67,7 +67,7 @@ fn a_lower_render_scale_blurs_the_world_but_not_the_interface_or_a_screenshot() 
             picture.pixels().skip(800 * rows.start).take(800 * rows.len()).map(|pixel| pixel[1]).collect();
         greens.chunks(800).flat_map(|row| row.windows(2)).map(|pair| (pair[0] - pair[1]).abs()).max().unwrap()
     };
-    let (grass, hotbar) = (|picture| sharpness(picture, 20..100), |picture| sharpness(picture, 540..580));
+    let (grass, hotbar) = (|picture| sharpness(picture, 400..460), |picture| sharpness(picture, 540..580));
     assert!(2 * grass(&quarter) < grass(&full) && grass(&saved) == grass(&full));
     assert!((hotbar(&quarter) - hotbar(&full)).abs() < 8);
 }

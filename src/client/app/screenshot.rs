@@ -2,45 +2,42 @@
 
 use std::error::Error;
 use std::path::Path;
+use std::sync::mpsc::{Receiver, sync_channel};
 
+use bevy::platform::cell::SyncCell;
 use bevy::prelude::*;
 
+use super::capture::SETTLING_FRAMES;
 use crate::client::common::{ConsoleLine, FrameSet, Mode};
-use crate::client::draw::{CaptureRequest, Captured, TerrainMeshes};
-use crate::client::running::Driver;
-
-/// The interface takes a few frames to lay itself out.
-const SETTLING_FRAMES: u32 = 4;
+use crate::client::draw::{Exposures, TerrainMeshes};
+use crate::client::running::{Driver, PictureResult};
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<SettledFrames>()
+    app.init_resource::<Development>()
         .add_systems(Update, (save, capture_when_complete).chain().after(FrameSet::Draw));
 }
 
-/// The number of frames for which the view has been complete while a screenshot is wanted.
+/// Where the last frame's picture arrives, if a script wanted it.
 #[derive(Resource, Default)]
-struct SettledFrames(u32);
+struct Development(Option<SyncCell<Receiver<PictureResult>>>);
 
 fn capture_when_complete(
-    mut request: ResMut<CaptureRequest>,
-    driver: Driver,
-    terrain: Res<TerrainMeshes>,
-    mut frames: ResMut<SettledFrames>,
+    (driver, terrain): (Driver, Res<TerrainMeshes>),
+    (mut exposures, mut development): (ResMut<Exposures>, ResMut<Development>),
+    mut complete_frames: Local<u32>,
 ) {
-    let ready = terrain.is_complete();
-    frames.0 = if driver.scripts().wanted_screenshot().is_some() && ready { frames.0 + 1 } else { 0 };
-    request.0 |= frames.0 == SETTLING_FRAMES;
+    let is_ready = driver.scripts().wanted_screenshot().is_some() && terrain.is_complete();
+    *complete_frames = if is_ready { *complete_frames + 1 } else { 0 };
+    if *complete_frames == SETTLING_FRAMES {
+        let (exposure, picture) = sync_channel(1);
+        exposures.0.push(exposure);
+        (development.0, *complete_frames) = (Some(SyncCell::new(picture)), 0);
+    }
 }
 
-fn save(
-    mut captures: MessageReader<Captured>,
-    mode: Res<State<Mode>>,
-    mut driver: Driver,
-    mut frames: ResMut<SettledFrames>,
-) {
-    let Some((picture, path)) = captures.read().last().zip(driver.scripts().wanted_screenshot()) else {
-        return;
-    };
+fn save(mut development: ResMut<Development>, mode: Res<State<Mode>>, mut driver: Driver) {
+    let picture = development.0.take().and_then(|mut picture| picture.get().try_recv().ok());
+    let Some((picture, path)) = picture.zip(driver.scripts().wanted_screenshot()) else { return };
     let outcome =
         write_png(picture, path).map_err(|error| format!("cannot save '{}': {error}", path.display()));
     if outcome.is_ok() && driver.scripts().is_screenshot_typed() {
@@ -52,15 +49,8 @@ fn save(
         driver.feedback.log(ConsoleLine::Report(news));
     }
     driver.screenshot_taken(outcome);
-    frames.0 = 0;
 }
 
-fn write_png(picture: &Captured, path: &Path) -> Result<(), Box<dyn Error>> {
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, picture.size.x, picture.size.y);
-    encoder.set_color(png::ColorType::Rgb);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(picture.pixels.as_flattened())?;
-    writer.finish()?;
-    Ok(std::fs::write(path, file)?)
+fn write_png(picture: PictureResult, path: &Path) -> Result<(), Box<dyn Error>> {
+    Ok(std::fs::write(path, picture?.to_png()?)?)
 }

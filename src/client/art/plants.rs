@@ -18,8 +18,7 @@ const REEDS: [Blade; 6] = [(3, 12, -1), (5, 8, -1), (7, 15, 0), (9, 9, 1), (11, 
 const DRY_BUSH: [Blade; 6] = [(7, 12, -1), (7, 9, -4), (6, 5, -4), (8, 10, 3), (8, 6, 5), (9, 3, 2)];
 const FERN: [Blade; 3] = [(8, 13, 0), (6, 9, -4), (9, 9, 4)];
 const STALKS: [Blade; 5] = [(5, 10, 0), (11, 7, 0), (6, 5, 2), (4, 4, -2), (12, 4, 1)];
-const RED_WEED: [Blade; 7] =
-    [(7, 11, 0), (7, 9, -4), (6, 5, -4), (8, 10, 3), (8, 7, 5), (9, 4, 4), (6, 8, -1)];
+const DULSE: [Blade; 7] = [(7, 11, 0), (7, 9, -4), (6, 5, -4), (8, 10, 3), (8, 7, 5), (9, 4, 4), (6, 8, -1)];
 /// The x of each pebble's middle, its half width and its colour.
 const PEBBLES: [(i32, i32, u32); 3] = [(11, 2, 0xf0e0d0), (5, 3, 0x8a8c92), (8, 1, 0xc88a68)];
 
@@ -77,13 +76,14 @@ impl Texel {
 
     /// Paints what lies on a bed under water, on a clear background.
     pub(super) fn weed(self, weed: Weed) -> Colour {
-        let (base, drawn): (u32, fn(Self, Colour) -> Option<Colour>) = match weed {
-            Weed::Eelgrass => (0x4c9c40, Self::ribbon),
-            Weed::Pondweed => (0x3c9458, Self::frond),
-            Weed::RedWeed => (0xd0605c, |texel, base| texel.blade(&RED_WEED).map(|spot| spot.colour(base))),
-            Weed::Pebbles => (0x98948c, |texel, _| texel.pebble()),
+        let base = hex([0x4c9c40, 0x3c9458, 0xd0605c, 0x98948c][weed as usize]);
+        let drawn = match weed {
+            Weed::Eelgrass => self.ribbon(base),
+            Weed::Pondweed => self.frond(base),
+            Weed::Dulse => self.blade(&DULSE).map(|spot| spot.colour(base)),
+            Weed::Pebbles => self.pebble(),
         };
-        drawn(self, hex(base)).unwrap_or(hex(base).with_w(0.0))
+        drawn.unwrap_or(base.with_w(0.0))
     }
 
     /// Ribbons that wave from side to side.

@@ -109,14 +109,14 @@ fn follow_the_hour(
     (game, moment): (Res<CurrentGame>, Res<Moment>),
     view: Res<View>,
     terrain: Res<TerrainMeshes>,
-    (time, quality): (Res<Time<Real>>, Res<Quality>),
+    quality: Res<Quality>,
     mut glances: Local<u64>,
     mut daylight: ResMut<Daylight>,
 ) {
     let (heavens, rise) = heavens_at(game.day().hour);
     let (under_water, mut outdoors) = (view.under_water, daylight.outdoors);
     let is_outdoors = sees_daylight(&view, game.world(), &terrain, quality.view_distance, &mut glances);
-    let elapsed = if moment.is_cut { 10.0 } else { time.delta_secs() };
+    let elapsed = if moment.is_cut { 10.0 } else { moment.elapsed };
     outdoors.smooth_nudge(&f32::from(is_outdoors), ADAPTING[usize::from(is_outdoors)], elapsed);
     let colours = if under_water { Colours::at(rise).under_water() } else { Colours::at(rise) };
     *daylight = Daylight {

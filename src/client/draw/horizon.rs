@@ -23,7 +23,7 @@ pub fn plugin(app: &mut App) {
 /// The air is clear as far as there is land to see. In a cave it is not, or the far land would show through the rock that
 /// is beyond the view distance.
 fn clear_the_air(
-    (game, moment, time): (Res<CurrentGame>, Res<Moment>, Res<Time<Real>>),
+    (game, moment): (Res<CurrentGame>, Res<Moment>),
     (quality, daylight): (Res<Quality>, Res<Daylight>),
     mut terrain: ResMut<TerrainMeshes>,
 ) {
@@ -32,7 +32,7 @@ fn clear_the_air(
     let share = ((ready - quality.view_distance) / (HORIZON - quality.view_distance)).clamp(0.0, 1.0);
     let wanted = share as f32 * daylight.outdoors;
     let rate = CLEARING[usize::from(wanted < terrain.clearness)];
-    terrain.clearness.smooth_nudge(&wanted, rate, if moment.is_cut { 10.0 } else { time.delta_secs() });
+    terrain.clearness.smooth_nudge(&wanted, rate, if moment.is_cut { 10.0 } else { moment.elapsed });
 }
 
 fn draw(

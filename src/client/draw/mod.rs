@@ -1,7 +1,6 @@
 //! Draws the picture. Each plugin adds draw calls to the frame's list, and a few render passes with our own small
 //! shaders make them. Bevy supplies the window, and wgpu the device.
 
-mod capture;
 mod contact_shadows;
 mod cuts;
 mod daylight;
@@ -20,6 +19,7 @@ mod particles;
 mod passes;
 mod pipelines;
 mod props;
+mod read_back;
 mod scene;
 mod screen;
 mod selection;
@@ -35,9 +35,9 @@ mod xray;
 
 use bevy::prelude::*;
 
-pub use capture::{CaptureRequest, Captured};
 use frame::DrawList;
 use gpu::Gpu;
+pub use read_back::Exposures;
 use skins::Skins;
 use solids::RigidModels;
 pub use terrain::TerrainMeshes;

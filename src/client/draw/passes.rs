@@ -5,7 +5,6 @@
 
 use bevy::prelude::*;
 
-use super::capture::{Captured, read_back};
 use super::frame::{Buffers, DrawCall, DrawList, InterfacePaint};
 use super::gpu::{DEPTH_FORMAT, Gpu, WINDOW_FORMATS};
 use super::layer::{Layer, Stage};
@@ -77,14 +76,14 @@ impl Painter {
         gpu.queue.submit([passes.encoder.finish()]);
     }
 
-    /// Paints a frame at full size and reads it back. It also shows it in the window, if that is on view.
+    /// Paints a frame into a new texture, at full size. It also shows it in the window, if that is on view.
     pub fn capture(
         &mut self,
         gpu: &Gpu,
         frame: &mut DrawList,
         size: UVec2,
         window: Option<&wgpu::Texture>,
-    ) -> Captured {
+    ) -> wgpu::Texture {
         let format = window.map_or(WINDOW_FORMATS[0], wgpu::Texture::format);
         let texture = gpu.target(size, format, 1);
         self.paint(gpu, frame, &texture, 1.0);
@@ -95,7 +94,7 @@ impl Painter {
             passes.draw_flat(&window.create_view(&default()), Some(&picture), &[]);
             gpu.queue.submit([passes.encoder.finish()]);
         }
-        read_back(gpu, &texture)
+        texture
     }
 }
 

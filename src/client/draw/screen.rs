@@ -9,10 +9,10 @@ use bevy_camera::{Camera, RenderTargetInfo};
 use wgpu::CurrentSurfaceTexture;
 
 use super::TerrainMeshes;
-use super::capture::{CaptureRequest, Captured};
 use super::frame::DrawList;
 use super::gpu::{Gpu, WINDOW_FORMATS};
 use super::passes::Painter;
+use super::read_back::{Exposures, read_back};
 use crate::client::common::{Graphics, Present};
 use crate::client::running::Moment;
 use crate::client::settings::Settings;
@@ -22,8 +22,7 @@ use crate::client::view::RenderScale;
 const IDLE: Duration = Duration::from_millis(10);
 
 pub fn plugin(app: &mut App) {
-    app.add_message::<Captured>()
-        .init_resource::<CaptureRequest>()
+    app.init_resource::<Exposures>()
         .add_systems(PreStartup, open)
         .add_systems(First, fit_camera)
         .add_systems(Present, (present, stop_at_a_fault).chain());
@@ -108,12 +107,11 @@ impl Screen {
 }
 
 fn present(
-    (window, camera): (Single<(&Window, &RawHandleWrapper), With<PrimaryWindow>>, Single<&Camera>),
+    window: Single<(&Window, &RawHandleWrapper), With<PrimaryWindow>>,
     (graphics, gpu, settings): (Res<Graphics>, Res<Gpu>, Res<Settings>),
     (mut screen, mut frame, mut scale): (ResMut<Screen>, ResMut<DrawList>, ResMut<RenderScale>),
-    (mut request, mut captures): (ResMut<CaptureRequest>, MessageWriter<Captured>),
-    (moment, terrain): (Res<Moment>, Res<TerrainMeshes>),
-    mut painter: Local<Painter>,
+    (camera, moment, terrain): (Single<&Camera>, Res<Moment>, Res<TerrainMeshes>),
+    (mut exposures, mut painter): (ResMut<Exposures>, Local<Painter>),
     main_thread: NonSendMarker,
 ) {
     let ((window, handle), start) = (*window, Instant::now());
@@ -128,8 +126,10 @@ fn present(
         .then(|| screen.next_picture(&graphics, size, settings.vsync))
         .flatten();
     let window_texture = picture.as_ref().map(|picture| &picture.texture);
-    if std::mem::take(&mut request.0) {
-        captures.write(painter.capture(&gpu, &mut frame, size, window_texture));
+    if !exposures.0.is_empty() {
+        let texture = painter.capture(&gpu, &mut frame, size, window_texture);
+        // Nobody listens if a clip has been stopped meanwhile.
+        exposures.0.drain(..).for_each(|exposure| _ = exposure.send(read_back(&gpu, &texture)));
     } else if let Some(texture) = window_texture {
         painter.paint(&gpu, &mut frame, texture, scale.share());
     } else {

@@ -59,10 +59,15 @@ pub struct TerrainMeshes {
 }
 
 impl TerrainMeshes {
-    /// Whether all the land that is wanted is ready and up to date.
+    /// Whether all the land that is wanted has been meshed, although edits may not show yet.
+    pub fn is_loaded(&self) -> bool {
+        let horizon = self.horizon.as_ref().map_or(f64::INFINITY, Horizon::ready_within);
+        self.scenery.ready_within().min(horizon).is_infinite()
+    }
+
+    /// Whether it is also up to date.
     pub fn is_complete(&self) -> bool {
-        self.scenery.is_complete()
-            && self.horizon.as_ref().is_none_or(|horizon| horizon.ready_within().is_infinite())
+        self.is_loaded() && self.scenery.is_complete()
     }
 }
 

@@ -7,6 +7,7 @@ mod blueprints;
 mod build_panel;
 mod builder_hint;
 mod channels;
+mod clip_banner;
 mod console;
 mod folders;
 mod fonts;
@@ -29,6 +30,7 @@ mod settings;
 mod shape_strip;
 mod squish;
 mod theme;
+mod things_to_try;
 mod timeline;
 mod toy_panel;
 mod toy_tools;
@@ -39,7 +41,7 @@ use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
 
 use super::common::{InMenu, Mode};
 use super::input::InputState;
-use super::running::{CurrentGame, Rewinder, Switches};
+use super::running::{CurrentGame, Moment, Recorder, Rewinder, Switches};
 use super::view::Ride;
 
 pub fn plugin(app: &mut App) {
@@ -56,6 +58,7 @@ pub fn plugin(app: &mut App) {
             hud::show_clocks,
             channels::show_those_on,
             hud::show_controls.run_if(not(is_rewinding)),
+            things_to_try::show.run_if(things_to_try::is_shown.and_then(not(is_rewinding))),
             joints::dashboard::show.run_if(resource_exists::<Ride>),
         )
             .chain()
@@ -63,6 +66,7 @@ pub fn plugin(app: &mut App) {
         hotbar::show.run_if(
             shows_hud
                 .and_then(has_hands)
+                .and_then(not(is_holding_toy))
                 .and_then(not(in_state(Mode::Timeline)))
                 .or_else(in_state(Mode::Palette)),
         ),
@@ -70,7 +74,8 @@ pub fn plugin(app: &mut App) {
             .chain()
             .run_if(shows_hud.and_then(not(in_state(Mode::Timeline)))),
         (timeline::drag_camera, timeline::show.run_if(shows_hud)).chain().run_if(in_state(Mode::Timeline)),
-        overlay::show.run_if(|switches: Res<Switches>| switches.figures),
+        overlay::show
+            .run_if(|switches: Res<Switches>, moment: Res<Moment>| switches.figures && !moment.is_clean),
         palette::show.run_if(in_state(Mode::Palette)),
         blueprints::show.run_if(in_state(Mode::Blueprints)),
         (
@@ -87,13 +92,14 @@ pub fn plugin(app: &mut App) {
         pause::show.run_if(in_state(Mode::Paused)),
         settings::show.run_if(in_state(Mode::Settings)),
         console::show.run_if(in_state(Mode::Console)),
-        notices::show,
+        notices::show.run_if(not(is_recording)),
         progress::show,
         note_typing,
     );
-    app.add_plugins(EguiPlugin::default())
-        .init_resource::<icons::Icons>()
-        .add_systems(EguiPrimaryContextPass, panels.chain());
+    app.add_plugins(EguiPlugin::default()).init_resource::<icons::Icons>().add_systems(
+        EguiPrimaryContextPass,
+        (panels.chain().run_if(not(is_replaying)), clip_banner::show).chain(),
+    );
     app.add_plugins((
         block_panel::plugin,
         blueprints::plugin,
@@ -106,21 +112,34 @@ pub fn plugin(app: &mut App) {
         palette::plugin,
         #[cfg(feature = "gamepad")]
         pointer::plugin,
+        things_to_try::plugin,
         toy_panel::plugin,
         worlds::plugin,
     ));
 }
 
-fn shows_hud(mode: Res<State<Mode>>, switches: Res<Switches>) -> bool {
-    !switches.bare && !mode.is_menu()
+fn shows_hud(mode: Res<State<Mode>>, switches: Res<Switches>, moment: Res<Moment>) -> bool {
+    !switches.bare && !moment.is_clean && !mode.is_menu()
 }
 
 fn is_rewinding(rewinder: Res<Rewinder>) -> bool {
     rewinder.is_active()
 }
 
+fn is_replaying(recorder: Res<Recorder>) -> bool {
+    recorder.is_replaying()
+}
+
+fn is_recording(recorder: Res<Recorder>) -> bool {
+    recorder.rolling().is_some()
+}
+
 fn has_hands(game: Res<CurrentGame>) -> bool {
     !game.has_no_hands()
+}
+
+fn is_holding_toy(game: Res<CurrentGame>, mode: Res<State<Mode>>) -> bool {
+    game.grip().is_some() && mode.is_in_world()
 }
 
 fn note_typing(mut contexts: EguiContexts, mut input_state: ResMut<InputState>) -> Result {

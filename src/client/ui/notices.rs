@@ -8,13 +8,16 @@ use super::hotbar;
 use super::pause::FLOWING_SWITCH;
 use super::theme::{self, ACCENT, ERROR, GAP, PANEL};
 use crate::client::common::{FrameSet, Mode, Notice};
-use crate::client::running::{CurrentGame, GameEvent, Scripts};
+use crate::client::running::{CurrentGame, GameEvent, Recorder, Scripts};
 use crate::game::{Event, Game};
 
 /// A notice stays for at least this long, s.
 const LEAST_TIME: f32 = 2.0;
 /// It stays this much longer for each letter, s.
 const READING_TIME: f32 = 0.06;
+
+/// During play, a notice of one line reaches this far up from the bottom of the window, in points.
+pub const REACH: f32 = hotbar::HEIGHT + 38.0;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<ShownNotice>().add_systems(Update, collect.in_set(FrameSet::Draw));
@@ -31,9 +34,13 @@ pub struct ShownNotice {
 fn collect(
     (mut notices, mut events): (MessageReader<Notice>, MessageReader<GameEvent>),
     (game, scripts, time): (Res<CurrentGame>, Res<Scripts>, Res<Time<Real>>),
+    recorder: Res<Recorder>,
     mut shown: ResMut<ShownNotice>,
 ) {
-    shown.seconds_left -= time.delta_secs().min(0.1);
+    // A notice stays out of a clip, and has its time afterwards.
+    if recorder.rolling().is_none() {
+        shown.seconds_left -= time.delta_secs().min(0.1);
+    }
     let from_game = events.read().filter_map(|event| of_event(event, &game)).last();
     if let Some(notice) = notices.read().last().cloned().or(from_game) {
         let (text, colour) = match notice {
@@ -75,9 +82,7 @@ pub fn show(
     let context = contexts.ctx_mut()?;
     let lasting = game.file().warning(&game).map(|warning| (warning, ERROR));
     let passing = (shown.seconds_left > 0.0).then(|| (shown.text.clone(), shown.colour));
-    // These panels reach down to the hotbar, and a notice must not hide their buttons.
-    let is_tall = mode.is_menu() || matches!(**mode, Mode::Building | Mode::Blueprints);
-    let lowest = if is_tall { 4.0 } else { hotbar::HEIGHT };
+    let lowest = clearance(**mode, &game);
     let width = context.viewport_rect().width() - 6.0 * GAP;
     let frame = egui::Frame::new().fill(PANEL).corner_radius(8).inner_margin(8);
     for (index, (text, colour)) in lasting.into_iter().chain(passing).enumerate() {
@@ -89,6 +94,21 @@ pub fn show(
             .show(context, |ui| frame.show(ui, |ui| ui.colored_label(colour, &text)));
     }
     Ok(())
+}
+
+/// How far a notice is above the bottom of the window, in points.
+fn clearance(mode: Mode, game: &Game) -> f32 {
+    const EDGE: f32 = 4.0;
+    const OVER_HINT_LINE: f32 = 60.0;
+    const OVER_TIMELINE: f32 = 136.0;
+    match mode {
+        // These panels reach down to the hotbar, and a notice must not hide their buttons or the console's line.
+        Mode::Building | Mode::Blueprints | Mode::Console => EDGE,
+        _ if mode.is_menu() => EDGE,
+        Mode::Timeline => OVER_TIMELINE,
+        _ if mode.is_in_world() && game.grip().is_some() => OVER_HINT_LINE,
+        _ => hotbar::HEIGHT,
+    }
 }
 
 fn short_shower(count: usize) -> Notice {

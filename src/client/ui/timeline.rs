@@ -76,11 +76,10 @@ impl TimeBar {
     }
 }
 
-/// Shows the button that opens the timeline at the right end of a row, and says whether it was clicked.
-pub fn button(ui: &mut egui::Ui, row: egui::Rect, game: &CurrentGame) -> bool {
-    let place = egui::UiBuilder::new().max_rect(row).layout(egui::Layout::right_to_left(egui::Align::Center));
-    let button = egui::Button::new("Timeline").min_size(vec2(130.0, row.height()));
-    ui.new_child(place).add(button).on_hover_text(format!("Look at the past. {}.", reach(game))).clicked()
+/// Shows the button that opens the timeline, and says whether it was clicked.
+pub fn button(ui: &mut egui::Ui, size: egui::Vec2, game: &CurrentGame) -> bool {
+    let button = egui::Button::new("Timeline").min_size(size);
+    ui.add(button).on_hover_text(format!("Look at the past. {}.", reach(game))).clicked()
 }
 
 /// Says how much of the past there is.
@@ -123,7 +122,7 @@ pub fn show(
         if let Some(seconds) = bar.slider(ui) {
             driver.rewinder().seek(seconds / TICK);
         }
-        ui.add(egui::Label::new(hints(&labels)).wrap());
+        ui.add(egui::Label::new(hints(&labels, ui.available_width())).wrap());
     });
     Ok(())
 }
@@ -138,15 +137,21 @@ fn heading(ui: &mut egui::Ui, bar: TimeBar, game: &CurrentGame) {
     }
 }
 
-fn hints(labels: &Labels) -> String {
+/// The controls, in one line. Those that take pictures are left out of a narrow one.
+fn hints(labels: &Labels, width: f32) -> String {
+    const ROOM_FOR_ALL: f32 = 900.0;
     let [earlier, later] = [Control::Earlier, Control::Later].map(|control| labels.of(control));
-    theme::in_a_row(&[
-        (&earlier, "winds back"),
+    let [screenshot, clip] = [Control::Screenshot, Control::Clip].map(|control| labels.of(control));
+    let all = [
+        (&*earlier, "winds back"),
         (&later, "winds on"),
         (&labels.scrolling(), "steps"),
         (&labels.walking(), "flies"),
         (if labels.has_gamepad() { "Right stick" } else { "Dragging" }, "looks round"),
-    ])
+        (&screenshot, "takes a picture"),
+        (&clip, "saves a clip"),
+    ];
+    theme::in_a_row(if width < ROOM_FOR_ALL { &all[..5] } else { &all })
 }
 
 /// Turns the camera while the picture behind the timeline is dragged.

@@ -33,9 +33,9 @@ const MODEL: usize = 0;
 const SCALE: usize = 1;
 const SQUISH: usize = 2;
 static SETTINGS: [Setting; 3] = [
-    Setting::choice("model", ReadyProp::NAMES, "the copied blocks, or a ready-made model"),
-    Setting::new("scale", 0.03..=1.0, 1.0, "the size of one block, in metres"),
-    Setting::new("squish", 0.0..=1.0, 0.0, "rigid at 0, and then from firm rubber to slack jelly"),
+    Setting::choice("model", "Model", ReadyProp::NAMES, "the copied blocks, or a ready-made model"),
+    Setting::new("scale", "Size", 0.03..=1.0, 1.0, "the size of one block, in metres"),
+    Setting::new("squish", "Squish", 0.0..=1.0, 0.0, "rigid at 0, and then from firm rubber to slack jelly"),
 ];
 
 impl Default for Prop {
@@ -67,6 +67,11 @@ impl Prop {
 
     pub(crate) fn is_soft(self) -> bool {
         self.squish() > 0.0
+    }
+
+    /// Whether it is soft only because it has been given a squish, and not as the animals are.
+    pub(crate) fn is_softened(self) -> bool {
+        self.is_soft() && self.ready().is_none_or(|ready| !Self::from(ready).is_soft())
     }
 
     /// The one setting that can change while a prop is in the world.

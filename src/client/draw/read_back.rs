@@ -1,23 +1,19 @@
 //! Reads a frame back from the graphics card.
 
 use bevy::prelude::*;
+use image::RgbaImage;
 
 use super::gpu::Gpu;
+use crate::client::running::{Exposure, PictureResult};
+use crate::storage::StorageFault;
+use crate::storage::pictures::WindowPicture;
 
-/// Set this before a frame is presented, and a [`Captured`] message follows it.
+/// The channels on which this frame is sent once it has been drawn, at the full size of the window.
 #[derive(Resource, Default)]
-pub struct CaptureRequest(pub bool);
-
-/// A frame, at the full size of the window.
-#[derive(Message, Clone)]
-pub struct Captured {
-    pub size: UVec2,
-    /// Its pixels in sRGB, in rows from the top.
-    pub pixels: Vec<[u8; 3]>,
-}
+pub struct Exposures(pub Vec<Exposure>);
 
 /// Waits for the drawing to finish, and copies a texture that has four bytes to a pixel.
-pub fn read_back(gpu: &Gpu, texture: &wgpu::Texture) -> Captured {
+pub fn read_back(gpu: &Gpu, texture: &wgpu::Texture) -> PictureResult {
     let size = UVec2::new(texture.width(), texture.height());
     let row = (4 * size.x).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
     let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
@@ -37,14 +33,13 @@ pub fn read_back(gpu: &Gpu, texture: &wgpu::Texture) -> Captured {
     let (done, outcome) = std::sync::mpsc::channel();
     buffer.map_async(wgpu::MapMode::Read, .., move |outcome| _ = done.send(outcome));
     _ = gpu.device.poll(wgpu::PollType::wait_indefinitely());
-    // This fails only if the device is lost, and that ends the program.
-    let Ok(Ok(())) = outcome.try_recv() else { return Captured { size: UVec2::ZERO, pixels: Vec::new() } };
+    let failure = || StorageFault::Other("the graphics card gave no picture".to_owned());
+    outcome.try_recv().ok().and_then(Result::ok).ok_or_else(failure)?;
 
-    let is_bgr = texture.format() == wgpu::TextureFormat::Bgra8Unorm;
     let bytes = buffer.get_mapped_range(..);
-    let pixels = bytes.chunks(row as usize).flat_map(|row| &row.as_chunks().0[..size.x as usize]);
-    let rgb = |&[first, green, third, _]: &[u8; 4]| {
-        if is_bgr { [third, green, first] } else { [first, green, third] }
-    };
-    Captured { size, pixels: pixels.map(rgb).collect() }
+    let rows: Vec<&[u8]> = bytes.chunks(row as usize).map(|row| &row[..4 * size.x as usize]).collect();
+    Ok(WindowPicture {
+        pixels: RgbaImage::from_raw(size.x, size.y, rows.concat()).ok_or_else(failure)?,
+        is_blue_first: texture.format() == wgpu::TextureFormat::Bgra8Unorm,
+    })
 }
