@@ -61,11 +61,11 @@ fn linear(colour: vec3<f32>) -> vec3<f32> {
     return colour * (colour * (colour * 0.305 + 0.682) + 0.013);
 }
 
-// Converts linear light to sRGB, to within a percent. Every shader ends with this, since a software driver would do it
+// Converts linear light to sRGB, to within half a percent. Every shader ends with this, since a software driver would do it
 // for each pixel and at far greater cost. So blending is done in sRGB.
 fn encoded(light: vec3<f32>) -> vec3<f32> {
-    let positive = max(light, vec3(0.0));
-    return 1.2412 * sqrt(positive + 0.00044) - 0.2244 * min(positive, vec3(2.0)) - 0.026;
+    let within = clamp(light, vec3(0.0), vec3(2.0));
+    return sqrt(within + 0.0011665) * (1.4282 + 0.2578 * within) - 0.6382 * within - 0.04878;
 }
 
 fn sky_colour(way: vec3<f32>) -> vec3<f32> {

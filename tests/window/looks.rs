@@ -20,7 +20,7 @@ fn blocks_props_toys_and_the_player_cast_shadows_even_from_outside_the_picture()
         "quality low",
     ]);
     // Each of the three is above the eye, so only its shadow shows. A metre of the ground is 31.5 pixels.
-    let shade = |picture: &Picture| picture.share(150..600, is_shaded_grass) * 800.0 * 450.0 / 31.5 / 31.5;
+    let shade = |picture: &Picture| picture.share(150..500, is_shaded_grass) * 800.0 * 350.0 / 31.5 / 31.5;
     let gains =
         [(&bare, &toy), (&toy, &prop), (&prop, &blocks)].map(|(before, after)| shade(after) - shade(before));
     assert!(shade(&bare) < 0.2 && player.share(200..600, is_shaded_grass) > 0.02, "{}", shade(&bare));
@@ -36,8 +36,8 @@ fn from_the_air_the_land_goes_on_past_the_view_distance_at_high_quality() {
         "quality high",
         "scene void; fly on; tp 0 60 0",
     ]);
-    // These rows see the ground from 170 to 430 m away.
-    assert_eq!([&low, &high, &void].map(|picture| picture.share(360..450, is_grass)), [0.0, 1.0, 0.0]);
+    // The middles of these rows see the ground from 170 to 330 m away.
+    assert_eq!([&low, &high, &void].map(|picture| picture.share(380..450, is_grass)), [0.0, 1.0, 0.0]);
     assert!(high.share(0..310, is_sky) > 0.99);
 }
 

@@ -84,10 +84,10 @@ fn draw(
             colour: vertex.color.to_array(),
         }));
         let [min, max] = [job.clip_rect.min, job.clip_rect.max]
-            .map(|at| (Vec2::new(at.x, at.y) * scale).round().as_uvec2().min(window.physical_size()));
+            .map(|at| (Vec2::new(at.x, at.y) * scale).round().as_uvec2());
         pieces.push((
             first..indices.len() as u32,
-            InterfacePaint { picture: picture.clone(), within: URect { min, max: max.max(min) } },
+            InterfacePaint { picture: picture.clone(), within: URect { min, max } },
         ));
     }
     let buffers = Buffers {

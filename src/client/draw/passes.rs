@@ -61,6 +61,10 @@ impl Painter {
             targets.reduced = Some((picture.clone(), gpu.bind_picture(&picture)));
         }
         frame.draws.sort_by_key(|draw| draw.layer.place());
+        // The window may have shrunk since the interface was laid out.
+        for paint in frame.draws.iter_mut().filter_map(|draw| draw.paint.as_mut()) {
+            paint.within = paint.within.intersect(URect::from_corners(UVec2::ZERO, full_size));
+        }
 
         let (window, reduced) =
             (texture.create_view(&default()), targets.reduced.as_ref().filter(|_| size != full_size));
