@@ -134,8 +134,8 @@ fn sealed(corner: Corner) -> vec4<f32> {
     return scene.to_clip * vec4(corner.at + corner.outwards * (0.04 * scene.pixel * length(corner.at)), 1.0);
 }
 
-const DARK_TEXEL = 0.25;
-const PALE_TEXEL = 0.75;
+const DARK_TEXEL = 0.3;
+const PALE_TEXEL = 0.62;
 
 fn lit_corner(corner: Corner, levels: vec2<f32>, tint: vec3<f32>, is_glowing: bool, opacity: f32) -> BlockPixel {
     let faint = glimmer(corner.at) * (0.75 + 0.25 * corner.normal.y + 0.1 * abs(corner.normal.z));
