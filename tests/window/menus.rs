@@ -139,7 +139,7 @@ fn names_in_the_list_show_in_a_system_font_and_a_world_is_made_there() {
 #[test]
 fn a_french_keyboard_walks_on_the_same_keys_under_other_labels() {
     let mut window = Window::open("scene flat; view 32", "show day");
-    let first_row = |picture: Picture| picture.rgb[3 * 800 * 118..3 * 800 * 138].to_vec();
+    let first_row = |picture: Picture| picture.rgb[3 * 800 * 77..3 * 800 * 97].to_vec();
     let american = first_row(window.pause());
     window.desktop.run("setxkbmap", &["fr"]);
     window.unfocus();

@@ -100,5 +100,10 @@ fn the_clip_key_saves_what_has_just_happened_and_esc_stops_it() {
     let frames = play_gif(&album.join("clip-0001.gif"));
     let (last, _) = frames.last().unwrap();
     assert!(frames.len() > 60 && last.share(0..40, is_sky) > 0.99, "{} frames", frames.len());
+    assert_eq!(
+        last.share(0..last.size[1], is_accent),
+        0.0,
+        "the notice of the first try waits until the end"
+    );
     assert!(last.share(240..300, is_red) > 0.9 && last.share(420..last.size[1], is_grass) > 0.99);
 }

@@ -18,10 +18,9 @@ pub const SETTLING_FRAMES: u32 = 4;
 const MESHING_FRAMES: u32 = 3;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, take_clip_frame.after(FrameSet::Draw)).add_systems(
-        PostUpdate,
-        take_screenshot.after(EguiPostUpdateSet::EndPass).before(EguiPostUpdateSet::ProcessOutput),
-    );
+    // These follow the panels, which would otherwise come back in time for the last frame of a clip.
+    let captures = (take_clip_frame, take_screenshot).chain().after(EguiPostUpdateSet::EndPass);
+    app.add_systems(PostUpdate, captures.before(EguiPostUpdateSet::ProcessOutput).before(FrameSet::Requests));
 }
 
 /// Throws away what the panels have painted, and captures the frame. They still run, so none loses a key or a drag.

@@ -16,7 +16,8 @@ use crate::client::settings::Settings;
 use crate::storage::StorageError;
 
 /// This log filter silences Wayland's title bar, which logs an error on a desktop that has no colour scheme.
-const QUIET: &str = "sctk_adwaita=off";
+/// It also silences Bevy's screenshots, which log one if the game quits during a clip.
+const QUIET: &str = "sctk_adwaita=off,bevy_render::view::window::screenshot=off";
 
 #[derive(Debug, thiserror::Error)]
 pub enum PlayError {

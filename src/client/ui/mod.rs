@@ -47,8 +47,6 @@ use super::view::Ride;
 pub fn plugin(app: &mut App) {
     // The order is fixed, since panels that share a layer are painted in it.
     let panels = (
-        (theme::apply, icons::load).run_if(run_once),
-        scale::fit,
         (
             timeline::show_sign.run_if(|rewinder: Res<Rewinder>| rewinder.is_held()),
             home_marker::show,
@@ -96,13 +94,16 @@ pub fn plugin(app: &mut App) {
         progress::show,
         note_typing,
     );
+    let interface = (
+        (theme::apply, icons::load).run_if(run_once),
+        scale::fit,
+        panels.chain().run_if(not(is_replaying)),
+        clip_banner::show,
+    );
     // Without arrays of textures, egui's shader is several times faster on a software driver.
     app.add_plugins(EguiPlugin { bindless_mode_array_size: None })
         .init_resource::<icons::Icons>()
-        .add_systems(
-            EguiPrimaryContextPass,
-            (panels.chain().run_if(not(is_replaying)), clip_banner::show).chain(),
-        );
+        .add_systems(EguiPrimaryContextPass, interface.chain());
     app.add_plugins((
         block_panel::plugin,
         blueprints::plugin,
