@@ -58,6 +58,8 @@ fn a_first_window_fits_a_monitor_that_is_scaled_up_and_warns_of_the_software_dri
 #[test]
 fn the_picture_and_every_panel_fit_a_window_of_any_size() {
     let mut window = Window::open("scene flat; view 32", "show day");
+    // The things to try would cover some of the sky.
+    window.send("key o");
     for [width, height] in [[1, 1], [1700, 1200], [500, 700], [800, 600]] {
         window.send(&format!("windowsize {} {width} {height}", window.id));
         window.let_time_pass();

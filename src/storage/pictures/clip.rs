@@ -95,12 +95,12 @@ impl Framing {
 }
 
 /// The picture that the frames so far add up to.
-struct Canvas {
+struct ClipCanvas {
     pixels: Vec<Option<[u8; 3]>>,
     tolerance: u8,
 }
 
-impl Canvas {
+impl ClipCanvas {
     fn new([width, height]: [u16; 2], tolerance: u8) -> Self {
         Self { pixels: vec![None; usize::from(width) * usize::from(height)], tolerance }
     }
@@ -137,7 +137,7 @@ fn write_gif(
 ) -> Result<(), StorageFault> {
     let mut encoder = gif::Encoder::new(file, width, height, &[])?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
-    let mut canvas = Canvas::new(size, GIF_TOLERANCE);
+    let mut canvas = ClipCanvas::new(size, GIF_TOLERANCE);
     for frame in frames {
         let (palette, indices) = quantise(&canvas.paint(&frame?));
         canvas.wipe_stains(palette.as_chunks().0, &indices);
@@ -179,7 +179,7 @@ fn write_apng(
     encoder.set_animated(plan.frames, 0)?;
     encoder.set_frame_delay(1, plan.rate)?;
     encoder.set_blend_op(png::BlendOp::Over)?;
-    let (mut writer, mut canvas) = (encoder.write_header()?, Canvas::new(size, 0));
+    let (mut writer, mut canvas) = (encoder.write_header()?, ClipCanvas::new(size, 0));
     for frame in frames {
         writer.write_image_data(canvas.paint(&frame?).as_flattened())?;
     }
@@ -268,7 +268,7 @@ mod tests {
 
     #[test]
     fn a_colour_that_a_palette_has_missed_is_painted_again() {
-        let (mut canvas, frame) = (Canvas::new([2, 1], GIF_TOLERANCE), [RED, [0, 0, 250]]);
+        let (mut canvas, frame) = (ClipCanvas::new([2, 1], GIF_TOLERANCE), [RED, [0, 0, 250]]);
         canvas.paint(&frame);
         canvas.wipe_stains(&[[0, 0, 255]], &[0, 0]);
         assert_eq!(canvas.paint(&frame), [[255, 0, 0, 255], [0; 4]]);
