@@ -3,7 +3,7 @@ use crate::picture::{Picture, is_grass};
 use crate::scenery::pictures;
 
 /// The box for flowing water in the pause menu.
-const FLOWING: [usize; 2] = [462, 445];
+const FLOWING: [usize; 2] = [462, 455];
 
 fn is_foam(colour: [i32; 3]) -> bool {
     colour.into_iter().all(|channel| channel > 190)
