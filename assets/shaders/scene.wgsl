@@ -64,8 +64,8 @@ fn linear(colour: vec3<f32>) -> vec3<f32> {
 // Converts linear light to sRGB, to within half a percent. Every shader ends with this, since a software driver would do it
 // for each pixel and at far greater cost. So blending is done in sRGB.
 fn encoded(light: vec3<f32>) -> vec3<f32> {
-    let within = clamp(light, vec3(0.0), vec3(2.0));
-    return sqrt(within + 0.0011665) * (1.4282 + 0.2578 * within) - 0.6382 * within - 0.04878;
+    let within = saturate(light);
+    return sqrt(within + 0.0018516) * (1.6738 + 1.4690 * within) - within * (1.5249 + 0.5488 * within) - 0.07202;
 }
 
 fn sky_colour(way: vec3<f32>) -> vec3<f32> {
