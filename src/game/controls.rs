@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use glam::DVec2;
+
 use crate::math::Look;
 use crate::player::{Action, Actions, Input, Player, Stick};
 
@@ -14,6 +16,8 @@ pub struct Controls {
     presses: VecDeque<Actions>,
     /// Where the view has turned to, until the game is told.
     look: Option<Look>,
+    /// How far the view has gone round the machine in use to the right, in degrees.
+    orbit: f64,
 }
 
 impl Controls {
@@ -78,6 +82,31 @@ impl Controls {
     /// Takes the input for the next tick.
     pub fn next_tick(&mut self) -> Input {
         let pressed = self.presses.pop_front().unwrap_or_default();
-        Input { held: self.held, pressed, stick: self.stick, look: self.take_look() }
+        let input = Input { held: self.held, pressed, stick: self.stick, look: self.take_look() };
+        if self.orbit % 360.0 == 0.0 {
+            return input;
+        }
+        // Keys steer only along a machine's own axes, so the game gets their push as that of the stick.
+        let keys: Actions =
+            [Action::Forward, Action::Back, Action::Left, Action::Right].into_iter().collect();
+        let stick = Stick::new(self.relative_to_view(input.way()));
+        Input { held: input.held - keys, pressed: pressed - keys, stick, ..input }
+    }
+}
+
+/// The view can go round a machine. The game never learns of that, since steering is turned before it gets there.
+impl Controls {
+    /// How far the view has gone round to the right, in degrees.
+    pub(crate) fn orbit(&self) -> f64 {
+        self.orbit
+    }
+
+    pub(crate) fn set_orbit(&mut self, degrees: f64) {
+        self.orbit = degrees;
+    }
+
+    /// Turns a push to the right and away, as the player sees those, into one to the machine's right and back.
+    pub(crate) fn relative_to_view(&self, push: DVec2) -> DVec2 {
+        DVec2::from_angle(self.orbit.to_radians()).rotate(push)
     }
 }

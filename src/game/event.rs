@@ -76,6 +76,10 @@ pub enum Event {
     Refused(CommandError),
     /// The level or the current of the water in a box may have changed, without an edit.
     WaterMoved(BlockBox),
+    /// The player's ball has reached the checkpoint of a course that has this number, counted from 1.
+    Checkpoint(usize),
+    /// The player's ball has fallen off a course, and has been put back on its last checkpoint.
+    Fell,
 }
 
 /// An explosion.

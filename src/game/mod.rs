@@ -27,7 +27,7 @@ pub use editing::Blueprint;
 pub(crate) use editing::BuildResult;
 pub use event::{Blast, Event, Splash};
 #[cfg(feature = "client")]
-pub(crate) use machines::crane::{CABINET, FINGER, FINGER_RADIUS, HUB_RADIUS};
+pub(crate) use machines::crane::{CABINET, FINGER, FINGER_RADIUS, HUB_RADIUS, OUTLET};
 pub use machines::crane::{Crane, CranePhase};
 pub use machines::fruit_box::{BoxKind, BoxLayout, Ending, FruitBox};
 pub use machines::{Facing, Stand};
@@ -40,6 +40,7 @@ pub(crate) use player_state::{FLIPPED, LONGEST_REACH, SEAT_REACH};
 pub use player_state::{Form, Grip, Hotbar, Item, Race, Slot};
 pub(crate) use rewind::{REWIND_SECONDS, Scrubber, Timeline};
 use sandbox::Sandbox;
+pub(crate) use sandbox::{Course, Stage};
 pub use sandbox::{Day, ToyClock};
 pub use scene::Scene;
 pub(crate) use snapshot::Snapshot;

@@ -4,7 +4,8 @@ use glam::DVec3;
 
 use super::player_state::Sightline;
 use super::{
-    Aim, Blueprint, Day, Form, Game, Grip, Hotbar, Item, JointPreview, Machine, PropTarget, Race, ToyClock,
+    Aim, Blueprint, Course, Day, Form, Game, Grip, Hotbar, Item, JointPreview, Machine, PropTarget, Race,
+    ToyClock,
 };
 use crate::math::{BlockBox, BlockPos, Look, TICK_RATE};
 use crate::physics::{ContactCensus, JointId};
@@ -82,6 +83,11 @@ impl Game {
     /// The points from merges outside machines, except for the merges that the playground makes by itself.
     pub fn score(&self) -> u64 {
         self.sandbox.score
+    }
+
+    /// The course that came with the world's scene.
+    pub(crate) fn course(&self) -> Option<&Course> {
+        self.sandbox.course.as_ref()
     }
 
     /// The toys and the joints of a box.

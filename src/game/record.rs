@@ -13,7 +13,7 @@ use super::player_state::{
     BallJump, FairRace, JointMark, PlayerState, Repeater, ScriptedInput, Sitting, WedgeTimer,
 };
 use super::sandbox::{Dispensers, Exhibit, Sandbox, Switchboard};
-use super::{Day, Game, Grip, Hotbar, Race, ToyClock};
+use super::{Course, Day, Game, Grip, Hotbar, Race, ToyClock};
 use crate::player::{Actions, Player};
 use crate::toys::Toys;
 use crate::world::World;
@@ -71,6 +71,8 @@ struct PlayRecord {
     joints: JointPlayRecord,
     #[serde(default, skip_serializing_if = "Switchboard::is_unused")]
     switchboard: Switchboard,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    course: Option<Course>,
 }
 
 /// What the player is doing with joints.
@@ -97,6 +99,7 @@ impl ProgressRecord {
             ref dispensers,
             ref switchboard,
             ref exhibit,
+            ref course,
             score,
             // These two have records of their own.
             world: _,
@@ -140,6 +143,7 @@ impl ProgressRecord {
             exhibit: exhibit.clone(),
             joints: JointPlayRecord { seat, mark },
             switchboard: switchboard.clone(),
+            course: course.clone(),
         };
         Self {
             ticks,
@@ -201,6 +205,7 @@ impl ProgressRecord {
             dispensers: self.play.dispensers,
             switchboard: self.play.switchboard,
             exhibit: self.play.exhibit,
+            course: self.play.course,
             score: self.score,
             events: Vec::new(),
             earlier_chunks: None,

@@ -360,7 +360,9 @@ const COMMANDS: &[Rule] = &[
     Rule("drop X [Z]", "waits until the machine is ready, aims and drops", |args| {
         Ok(Statement::Drop { x: args.number("X")?, z: args.optional(|args| args.number("Z"))? })
     }),
-    Rule("restart", "starts a new game in the machine", |_| command(Command::Restart)),
+    Rule("restart", "starts a new game in the machine, or a new run of the course", |_| {
+        command(Command::Restart)
+    }),
     Rule("leave", "gets out of the seat, or walks away from the machine", |_| command(Command::Leave)),
     Rule("show REPORT", "prints one of the reports below", |args| parse_by_rule(REPORTS, 1, "report", args)),
     Rule("screenshot FILE", "saves the window's picture as a PNG", |args| {

@@ -102,6 +102,8 @@ enum Report {
         running: Option<f64>,
         last: Option<f64>,
         best: Option<f64>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        checkpoints: Option<usize>,
     },
     Hash {
         hash: String,
@@ -256,6 +258,7 @@ impl Query {
                 running: game.race().running(),
                 last: game.race().last(),
                 best: game.race().best(),
+                checkpoints: game.course().map(|_| game.race().checkpoints()),
             },
             Self::Hash => Report::Hash { hash: format!("{:016x}", game.state_hash()) },
         };

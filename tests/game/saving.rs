@@ -111,7 +111,7 @@ fn a_reopened_world_goes_on_exactly_as_one_never_closed() {
                 "scene playground 5; {} jelly 22 9 22 detail=3; plush 21 11 22; select paint colour=f80; hold forward jump; wait 0.9",
                 shower(150)
             ),
-            "wait 0.6; tap place; tune 195 radius=1",
+            "wait 0.6; tap place; tune 186 radius=1",
             "wait 0.3; release forward jump; fill 18 -2 18 22 -1 22 air; wait 6",
             "tp 900 40 0; wait 1",
             "tp 5 1 20; sleeping off; wait 1",

@@ -28,7 +28,7 @@ const SCENES: [(Scene, &str); 11] = [
     (Scene::FruitBox(BoxKind::Flat), "drop fruits and merge them"),
     (Scene::FruitBox(BoxKind::Deep), "the same, in depth"),
     (Scene::Crane, "fish for plushes"),
-    (Scene::BallCourse, "roll against the clock"),
+    (Scene::SkyCourse, "roll, jump and squeeze against the clock"),
     (Scene::Garage, "a car, a track and the tools to build more"),
     (Scene::Dam, "a reservoir to let loose on a valley of fruit"),
     (Scene::Factory, "belts and ramps that make melons"),

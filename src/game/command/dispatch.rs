@@ -123,7 +123,8 @@ impl PlayerState {
             }
             Command::Aim(x, z) => self.aim_machine(x, z, sandbox)?,
             Command::Drop => self.drop_in_machine(sandbox)?,
-            Command::Restart => self.restart_machine(sandbox)?,
+            Command::Restart if self.machine.is_some() => self.restart_machine(sandbox)?,
+            Command::Restart => self.restart_course(sandbox)?,
         }
         Ok(())
     }

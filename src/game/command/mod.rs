@@ -103,7 +103,8 @@ pub enum Command {
     Aim(f64, Option<f64>),
     /// Lets the held fruit go, or sends the claw down. It does nothing until the machine is ready.
     Drop,
-    /// Empties the fruit box and starts a new game in it, or fills the crane afresh.
+    /// Empties the fruit box and starts a new game in it, or fills the crane afresh. Away from a machine, it puts
+    /// the player on the start of the world's course as a ball.
     Restart,
     /// Takes hold of a toy, or else of the one in view, at the point that is looked at.
     Grab(Option<ToyId>),

@@ -36,6 +36,11 @@ impl Facing {
         Self::CLOCKWISE[((look.yaw / 90.0).round() as usize + 2) % 4]
     }
 
+    /// The yaw of someone who looks this way, in degrees.
+    pub(crate) fn yaw(self) -> f64 {
+        90.0 * f64::from(self as u8)
+    }
+
     /// The offset of the next block in this direction.
     pub(crate) fn step(self) -> IVec3 {
         [IVec3::NEG_Z, IVec3::X, IVec3::Z, IVec3::NEG_X][self as usize]

@@ -4,6 +4,7 @@
 //! to a player, so any number of players could take turns on one.
 
 mod ball;
+mod course_run;
 mod deck;
 mod grip;
 mod hands;

@@ -10,16 +10,22 @@ use crate::world::{Block, RaceLine, World};
 
 /// A player crosses a line when they pass up to this far above it, in metres.
 const GATE_HEIGHT: f64 = 6.0;
-/// A run that takes longer than this has been given up, in seconds.
+/// A run between two lines that takes longer than this has been given up, in seconds.
 const LONGEST_RUN: f64 = 600.0;
 
 /// The player's times from a start line to a finish line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Race {
-    // All three are counted in ticks.
+    // The three times are counted in ticks.
     running: Option<u32>,
     last: Option<u32>,
     best: Option<u32>,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    checkpoints: usize,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 impl Race {
@@ -38,8 +44,21 @@ impl Race {
         self.best.map(seconds)
     }
 
+    /// How many checkpoints of a course the run that is under way has passed.
+    pub fn checkpoints(&self) -> usize {
+        self.checkpoints
+    }
+
     pub(super) fn call_off(&mut self) {
-        self.running = None;
+        (self.running, self.checkpoints) = (None, 0);
+    }
+
+    pub(super) fn count_tick(&mut self) {
+        self.running = self.running.map(|ticks| ticks.saturating_add(1));
+    }
+
+    pub(super) fn pass_checkpoint(&mut self) {
+        self.checkpoints += 1;
     }
 }
 
@@ -74,26 +93,40 @@ fn seconds(ticks: u32) -> f64 {
 }
 
 impl PlayerState {
-    /// Starts, runs or stops the race clock for a tick. Flying calls a run off.
+    /// Starts, runs or stops the race clock for a tick.
     pub(in crate::game) fn time_race(&mut self, sandbox: &mut Sandbox) {
+        if sandbox.course.is_some() { self.run_course(sandbox) } else { self.run_between_lines(sandbox) }
+    }
+
+    /// Holds the clock at zero, for a player who is on the start.
+    pub(super) fn reset_race_clock(&mut self) {
+        (self.race.running, self.race.checkpoints) = (Some(0), 0);
+        self.fair_race.is_rewound = false;
+    }
+
+    /// Stops the clock if it is running, and notes the time.
+    pub(super) fn finish_race(&mut self, sandbox: &mut Sandbox) {
         let (race, fair) = (&mut self.race, &mut self.fair_race);
-        race.running = match (line_under(self.body.position(), &sandbox.world), race.running) {
-            _ if self.body.is_flying() => None,
-            (Some(RaceLine::Start), _) => {
-                fair.is_rewound = false;
-                Some(0)
+        let Some(ticks) = race.running else { return };
+        let improved = |best: Option<u32>| Some(best.map_or(ticks, |best| best.min(ticks)));
+        *race = Race { last: Some(ticks), best: improved(race.best), ..Race::default() };
+        if !fair.is_rewound {
+            fair.best = improved(fair.best);
+        }
+        sandbox.events.push(Event::Finished);
+    }
+
+    /// Times a run from any start line to any finish line. Flying calls it off.
+    fn run_between_lines(&mut self, sandbox: &mut Sandbox) {
+        match line_under(self.body.position(), &sandbox.world) {
+            _ if self.body.is_flying() => self.race.call_off(),
+            Some(RaceLine::Start) => self.reset_race_clock(),
+            Some(RaceLine::Finish) => self.finish_race(sandbox),
+            None => {
+                self.race.count_tick();
+                self.race.running.take_if(|ticks| seconds(*ticks) >= LONGEST_RUN);
             }
-            (Some(RaceLine::Finish), Some(ticks)) => {
-                let improved = |best: Option<u32>| Some(best.map_or(ticks, |best| best.min(ticks)));
-                (race.last, race.best) = (Some(ticks), improved(race.best));
-                if !fair.is_rewound {
-                    fair.best = improved(fair.best);
-                }
-                sandbox.events.push(Event::Finished);
-                None
-            }
-            (_, running) => running.map(|ticks| ticks + 1).filter(|&ticks| seconds(ticks) < LONGEST_RUN),
-        };
+        }
     }
 }
 

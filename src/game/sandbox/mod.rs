@@ -1,5 +1,6 @@
 //! The part of a game that belongs to no player: the blocks, the toys, the machines and the clocks.
 
+mod course;
 mod day;
 mod dispensers;
 mod exhibit;
@@ -12,6 +13,7 @@ use std::collections::BTreeSet;
 
 use glam::{DVec3, Vec3};
 
+pub(crate) use course::{Course, Stage};
 pub use day::Day;
 pub(super) use dispensers::Dispensers;
 pub(super) use exhibit::Exhibit;
@@ -47,6 +49,8 @@ pub(super) struct Sandbox {
     pub dispensers: Dispensers,
     pub switchboard: Switchboard,
     pub exhibit: Exhibit,
+    /// In a world that has a course, the race clock times that and no start or finish lines.
+    pub course: Option<Course>,
     /// The points from merges outside machines.
     pub score: u64,
     /// What has happened so far in this tick or command.
@@ -69,6 +73,7 @@ impl Sandbox {
             dispensers: Dispensers::default(),
             switchboard: Switchboard::default(),
             exhibit: scene.exhibit(),
+            course: scene.course(),
             score: 0,
             events: Vec::new(),
             earlier_chunks: None,

@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
-use super::{fill, ready_prop};
-use crate::game::{Command, Item, Slot};
+use super::{fill, hotbar, ready_prop};
+use crate::game::{Command, Item};
 use crate::math::{BlockBox, BlockPos, Look};
 use crate::toys::{ReadyProp, Toy};
 use crate::world::{Block, Figure};
@@ -13,13 +13,12 @@ pub fn furnishings() -> Vec<Command> {
         [ReadyProp::Bomb, ReadyProp::HeavyBall, ReadyProp::Domino, ReadyProp::Crate, ReadyProp::Barrel];
     let items =
         toys.map(|ready| Item::Toy(Toy::Prop(ready.into()))).into_iter().chain([Item::Wand, Item::Hand]);
-    let hotbar = Slot::all().zip(items).map(|(slot, item)| Command::Stock(slot, item));
     let start = [Command::Collapse(true), Command::Look(Look { yaw: 0.0, pitch: 4.0 })];
     castle()
         .chain(dominoes())
         .chain(bowling_lane())
         .chain(crates([-11.5, 0.0, -4.5], 4))
-        .chain(hotbar)
+        .chain(hotbar(items))
         .chain(start)
         .collect()
 }

@@ -1,9 +1,9 @@
 //! A car at the start of a track, with the player in it. The track runs north, and comes back round to the east of the start.
 
-use glam::DVec3;
+use glam::{DVec3, IVec3};
 
-use super::{fill, ready_prop, slope};
-use crate::game::{Command, Facing, Item, Slot};
+use super::{fill, hotbar, ready_prop, slope};
+use crate::game::{Command, Facing, Item};
 use crate::math::{BlockBox, BlockPos};
 use crate::physics::JointKind;
 use crate::toys::{Joining, ReadyProp, ToyId};
@@ -21,25 +21,37 @@ pub fn furnishings() -> Vec<Command> {
         [Wheel, Seat, Thruster, Balloon, Hinge, Rope].map(|kind| Item::Joint(kind.into()))
     };
     let items = [Item::Block(Block::PLANKS), Item::Wand].into_iter().chain(tools).chain([Item::Hand]);
-    let hotbar = Slot::all().zip(items).map(|(slot, item)| Command::Stock(slot, item));
-    car().chain(road()).chain(obstacles()).chain(hotbar).chain([Command::Sit(None)]).collect()
+    let spoiler = Block::paint([0x33, 0x33, 0x44]).preferring("shape", "slab");
+    car(IVec3::ZERO, spoiler)
+        .chain(road())
+        .chain(obstacles())
+        .chain(hotbar(items))
+        .chain([Command::Sit(None)])
+        .collect()
 }
 
-/// The car is the world's first toy. It is built at the height at which its wheels bear it.
-fn car() -> impl Iterator<Item = Command> {
+/// A car that faces north, with its seat over a block. It must be the world's first toy. It is built at the height at
+/// which its wheels bear it. `tail` is the row of blocks behind the seat.
+pub fn car(at: IVec3, tail: Block) -> impl Iterator<Item = Command> {
+    let part = |a: [i32; 3], b: [i32; 3]| {
+        BlockBox::new(BlockPos(at).offset(a.into()), BlockPos(at).offset(b.into()))
+    };
     let (body, car) = (Block::paint([0xdd, 0x33, 0x33]), ToyId::new(1).expect("that is the first id"));
     let shaped = |block: Block, shape: &str| block.preferring("shape", shape);
     let blocks = [
-        fill([-1, 0, -1], [1, 0, 2], shaped(body, "slab").with_top(true)),
-        fill([-1, 0, -2], [1, 0, -2], shaped(Block::paint([0xff, 0xff, 0xee]), "slab").with_top(true)),
-        fill([-1, 1, -1], [1, 1, -1], shaped(body, "slope").preferring("part", "low")),
-        fill([-1, 1, 2], [1, 1, 2], shaped(Block::paint([0x33, 0x33, 0x44]), "slab")),
-        Command::Loosen(BlockBox::new(BlockPos::new(-1, 0, -2), BlockPos::new(1, 1, 2))),
+        Command::Fill(part([-1, 0, -1], [1, 0, 2]), shaped(body, "slab").with_top(true)),
+        Command::Fill(
+            part([-1, 0, -2], [1, 0, -2]),
+            shaped(Block::paint([0xff, 0xff, 0xee]), "slab").with_top(true),
+        ),
+        Command::Fill(part([-1, 1, -1], [1, 1, -1]), shaped(body, "slope").preferring("part", "low")),
+        Command::Fill(part([-1, 1, 2], [1, 1, 2]), tail),
+        Command::Loosen(part([-1, 0, -2], [1, 1, 2])),
     ];
+    let mount = |kind, [x, z]: [f64; 2]| Joining::on(kind, car, at.as_dvec3() + DVec3::new(x, 1.0, z));
     let corners = [[-1.0, -1.4], [2.0, -1.4], [-1.0, 2.3], [2.0, 2.3]];
-    let wheels =
-        corners.map(|[x, z]| Joining::on(JointKind::Wheel, car, DVec3::new(x, 1.0, z)).along(DVec3::X));
-    let seat = Joining::on(JointKind::Seat, car, DVec3::new(0.5, 1.0, 0.9));
+    let wheels = corners.map(|corner| mount(JointKind::Wheel, corner).along(DVec3::X));
+    let seat = mount(JointKind::Seat, [0.5, 0.9]);
     blocks.into_iter().chain(wheels.into_iter().chain([seat]).map(Command::Join))
 }
 

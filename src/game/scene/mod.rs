@@ -1,18 +1,19 @@
 //! The worlds a game can start in. Each is a landform and a list of commands.
 
+mod ball_course;
 mod cottage;
-mod course;
 mod dam;
 mod demolition;
 mod factory;
 mod garage;
 mod playground;
+mod sky_course;
 
 use glam::{DVec3, IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::sandbox::Exhibit;
-use super::{BoxKind, BoxLayout, Command, Facing, Stand};
+use super::{BoxKind, BoxLayout, Command, Course, Facing, Item, Slot, Stand};
 use crate::math::{BlockBox, BlockPos};
 use crate::toys::{Prop, ReadyProp, Toy};
 use crate::world::{Block, Landform};
@@ -45,6 +46,8 @@ pub enum Scene {
     Garage,
     /// A reservoir with floodgates, above a valley of fruit. Its water flows.
     Dam,
+    /// A course with checkpoints, high over a lake in the hills, with the player on its start as a ball.
+    SkyCourse,
 }
 
 impl Scene {
@@ -57,6 +60,7 @@ impl Scene {
             .into_iter()
             .chain(BoxKind::all().map(Self::FruitBox))
             .chain([Self::Crane, Self::BallCourse, Self::Factory, Self::Demolition, Self::Garage, Self::Dam])
+            .chain([Self::SkyCourse])
     }
 
     /// Its name in commands.
@@ -74,6 +78,7 @@ impl Scene {
             Self::Demolition => "demolition",
             Self::Garage => "garage",
             Self::Dam => "dam",
+            Self::SkyCourse => "sky-course",
         }
     }
 
@@ -90,14 +95,16 @@ impl Scene {
             | Self::Dam => Landform::Flat,
             Self::Void => Landform::Void,
             Self::Hills => Landform::Wilds,
-            Self::Playground => Landform::WildsWithClearing,
+            Self::Playground | Self::SkyCourse => Landform::WildsWithClearing,
         }
     }
 
     /// The player starts on the highest floor of this column, or here if it has none.
     pub(super) fn spawn(self) -> DVec3 {
         match self {
-            Self::Flat | Self::Void | Self::Hills | Self::BallCourse | Self::Dam => DVec3::new(0.5, 0.0, 0.5),
+            Self::Flat | Self::Void | Self::Hills | Self::BallCourse | Self::Dam | Self::SkyCourse => {
+                DVec3::new(0.5, 0.0, 0.5)
+            }
             Self::Garage => DVec3::new(-3.5, 0.0, 3.5),
             Self::Crane => DVec3::new(3.0, 0.0, 11.5),
             Self::Factory => DVec3::new(0.5, 0.0, 13.5),
@@ -113,6 +120,10 @@ impl Scene {
         if self == Self::Playground { Exhibit::at(playground::DISPENSER) } else { Exhibit::default() }
     }
 
+    pub(super) fn course(self) -> Option<Course> {
+        (self == Self::SkyCourse).then(sky_course::course)
+    }
+
     /// The commands that build the scene on its landform.
     pub(super) fn furnishings(self) -> Vec<Command> {
         match self {
@@ -122,11 +133,12 @@ impl Scene {
             Self::Crane => {
                 vec![Command::BuildCrane(Stand::new(BlockPos::new(0, 2, 0), Facing::South)), Command::Use]
             }
-            Self::BallCourse => course::furnishings(),
+            Self::BallCourse => ball_course::furnishings(),
             Self::Factory => factory::furnishings(),
             Self::Demolition => demolition::furnishings(),
             Self::Garage => garage::furnishings(),
             Self::Dam => dam::furnishings(),
+            Self::SkyCourse => sky_course::furnishings(),
             Self::FruitBox(kind) => {
                 vec![
                     Command::BuildFruitBox(BoxLayout::new(kind, BlockPos::new(0, 0, 0), Facing::South)),
@@ -143,6 +155,11 @@ fn fill(a: impl Into<IVec3>, b: impl Into<IVec3>, block: Block) -> Command {
 
 fn faced(block: Block, facing: Facing) -> Block {
     block.faced(facing.step())
+}
+
+/// The commands that put items in the hotbar, from the left.
+fn hotbar(items: impl IntoIterator<Item = Item>) -> impl Iterator<Item = Command> {
+    Slot::all().zip(items).map(|(slot, item)| Command::Stock(slot, item))
 }
 
 fn dispenser(toy: &str, every: &str) -> Block {

@@ -1,49 +1,70 @@
-//! The playground has something of everything, round a player who stands south of the stairs and looks north.
+//! The playground has something of everything, round a player who looks north along a road.
+//!
+//! Only a few things stand in that first view, and none hides another: the jelly house, the car, the crane, the fruit box
+//! and the cottage. The rest lies to either side and behind.
 
-use glam::DVec3;
+use glam::{DVec3, IVec3};
 
-use super::{cottage, demolition, dispenser, faced, fill, ready_prop, slope, stairs, toy};
-use crate::game::{BoxKind, BoxLayout, Command, Facing, Stand};
+use super::{cottage, demolition, dispenser, faced, fill, garage, hotbar, ready_prop, slope, toy};
+use crate::game::{BoxKind, BoxLayout, Command, Facing, Item, Stand};
 use crate::math::{BlockBox, BlockPos};
 use crate::toys::{Jelly, Plush, ReadyProp, Tier, Toy};
 use crate::world::Block;
 
 /// Where the dispenser of the marble run is.
 pub const DISPENSER: [i32; 3] = [-16, 5, 11];
+/// The x of the middle of the road.
+const ROAD: i32 = -4;
 
 pub fn furnishings() -> impl Iterator<Item = Command> {
     // The ground is mown first.
-    [fill([-18, 0, -8], [20, 0, 26], Block::AIR)]
+    [fill([-22, 0, -23], [25, 0, 26], Block::AIR)]
         .into_iter()
-        .chain(stairs())
-        .chain(lamp_posts())
+        .chain(garage::car(IVec3::new(ROAD, 0, 5), Block::AIR))
+        .chain(road())
         .chain(machines())
         .chain(marble_run())
         .chain(pond())
         .chain(sprint())
-        .chain(cottage::furnishings())
+        .chain(cottage::furnishings(IVec3::new(14, 0, -5)))
         .chain(toys())
-        .chain(demolition::crates([-10.9, 0.0, 6.5], 3))
         .chain(jelly_house())
         .chain(animals())
+        .chain(hotbar(items()))
 }
 
-fn lamp_posts() -> impl Iterator<Item = Command> {
-    [(-5, -5), (-5, 5), (5, -5), (5, 5)]
-        .into_iter()
-        .flat_map(|(x, z)| [fill([x, 0, z], [x, 1, z], Block::WOOD), fill([x, 2, z], [x, 2, z], Block::LAMP)])
+/// Three blocks to build with, three toys, and three ways to take things apart.
+fn items() -> impl Iterator<Item = Item> {
+    let blocks = [Block::PLANKS, Block::BRICK, Block::GLASS].map(Item::Block);
+    let toys = [Toy::Fruit(first_fruit()), Toy::Jelly(Jelly::default()), Toy::Prop(ReadyProp::Pig.into())];
+    let tools = [Item::Wand, Item::Knife, Item::Toy(Toy::Prop(ReadyProp::Bomb.into()))];
+    blocks.into_iter().chain(toys.map(Item::Toy)).chain(tools)
+}
+
+/// The fruit in the hotbar, which is large enough to hit with a toss.
+fn first_fruit() -> Tier {
+    Tier::new(5).expect("that is the persimmon")
+}
+
+/// The road runs north to a stack of crates in an open field, and a path leaves it for the cottage's gate.
+fn road() -> impl Iterator<Item = Command> {
+    let paving = [
+        fill([ROAD - 2, -1, -22], [ROAD + 2, -1, 8], Block::GRAVEL),
+        fill([ROAD, -1, -5], [10, -1, -5], Block::GRAVEL),
+    ];
+    paving.into_iter().chain(demolition::crates([f64::from(ROAD) - 0.6, 0.0, -21.0], 3))
 }
 
 fn machines() -> [Command; 3] {
     [
-        Command::BuildFruitBox(BoxLayout::new(BoxKind::Flat, BlockPos::new(10, 1, 0), Facing::South)),
-        Command::BuildFruitBox(BoxLayout::new(BoxKind::Deep, BlockPos::new(17, 1, 0), Facing::South)),
+        Command::BuildFruitBox(BoxLayout::new(BoxKind::Flat, BlockPos::new(10, 1, -21), Facing::South)),
+        Command::BuildFruitBox(BoxLayout::new(BoxKind::Deep, BlockPos::new(21, 1, 12), Facing::West)),
         Command::BuildCrane(crane_stand()),
     ]
 }
 
 fn crane_stand() -> Stand {
-    Stand::new(BlockPos::new(-15, 2, -4), Facing::South)
+    Stand::new(BlockPos::new(1, 2, -21), Facing::South)
 }
 
 /// One of each lands among the crane's plushes, and two more stand by the jelly house.
@@ -52,23 +73,23 @@ fn animals() -> impl Iterator<Item = Command> {
     let prizes = [(Pig, [1.6, 1.6]), (Duck, [3.0, 1.6]), (Frog, [4.3, 1.6]), (Bunny, [3.6, 3.0])];
     let prizes =
         prizes.map(|(animal, [x, z])| (animal, crane_stand().to_world(DVec3::new(x, 1.1, z)).into()));
-    let pets = [(Pig, [-10.4, 0.0, 19.3]), (Duck, [-8.8, 0.0, 19.6])];
+    let pets = [(Pig, [-12.4, 0.0, 1.5]), (Duck, [-11.4, 0.0, -1.5])];
     prizes.into_iter().chain(pets).map(|(animal, foot)| ready_prop(animal, foot))
 }
 
-/// It stands west of the player, and its doorway faces them.
+/// It stands across the road from the cottage, and its doorway faces the player.
 fn jelly_house() -> [Command; 9] {
     let [pink, cream, mint] = [[0xff, 0x88, 0xaa], [0xff, 0xee, 0xcc], [0x77, 0xdd, 0xbb]].map(Block::paint);
     [
-        fill([-18, 0, 19], [-12, 2, 25], pink),
-        fill([-17, 1, 19], [-13, 1, 25], cream),
-        fill([-17, 0, 20], [-13, 2, 24], Block::AIR),
-        fill([-15, 1, 19], [-15, 1, 25], Block::AIR),
-        fill([-12, 0, 21], [-12, 1, 22], Block::AIR),
-        fill([-18, 3, 19], [-12, 3, 25], mint),
-        fill([-17, 4, 20], [-13, 4, 24], mint),
-        fill([-16, 5, 21], [-14, 5, 23], cream),
-        Command::LoosenSoft(BlockBox::new(BlockPos::new(-18, 0, 19), BlockPos::new(-12, 5, 25)), 0.6),
+        fill([-20, 0, -8], [-14, 2, -2], pink),
+        fill([-20, 1, -7], [-14, 1, -3], cream),
+        fill([-19, 0, -7], [-15, 2, -3], Block::AIR),
+        fill([-20, 1, -5], [-14, 1, -5], Block::AIR),
+        fill([-17, 0, -2], [-16, 1, -2], Block::AIR),
+        fill([-20, 3, -8], [-14, 3, -2], mint),
+        fill([-19, 4, -7], [-15, 4, -3], mint),
+        fill([-18, 5, -6], [-16, 5, -4], cream),
+        Command::LoosenSoft(BlockBox::new(BlockPos::new(-20, 0, -8), BlockPos::new(-14, 5, -2)), 0.6),
     ]
 }
 
@@ -94,9 +115,9 @@ fn pond() -> [Command; 7] {
         fill([8, -2, 15], [12, -1, 19], Block::WATER),
         toy(Toy::Fruit(Tier::CHERRY), [9.0, -0.2, 16.0]),
         toy(Toy::Jelly(Jelly::default()), [11.0, -0.6, 17.0]),
-        fill([4, -1, 15], [5, -1, 16], Block::BOUNCE_PAD),
-        fill([8, -1, 10], [8, -1, 10], Block::FAN),
-        toy(Toy::Jelly(Jelly::default()), [8.5, 3.4, 10.5]),
+        fill([4, -1, 17], [5, -1, 18], Block::BOUNCE_PAD),
+        fill([15, -1, 21], [15, -1, 21], Block::FAN),
+        toy(Toy::Jelly(Jelly::default()), [15.5, 3.4, 21.5]),
     ]
 }
 
@@ -117,18 +138,13 @@ fn sprint() -> impl Iterator<Item = Command> {
     .chain(bar)
 }
 
+/// Some fruits wait in a row on the right, of which the first merges with the one in the hotbar. A plush and a jelly sit on
+/// the left.
 fn toys() -> impl Iterator<Item = Command> {
-    // There is one of every fruit, in a row that leads away to the left.
-    let fruits = Tier::all().scan(0.0, move |along: &mut f64, tier| {
-        let room = f64::from(tier.radius()) + 0.08;
-        *along += 2.0 * room;
-        Some(toy(Toy::Fruit(tier), [1.0 - 0.74 * (*along - room), 0.0, 14.4 - 0.68 * (*along - room)]))
-    });
-    let (jelly, plush) = (Toy::Jelly(Jelly::default()), Toy::Plush(Plush::default()));
-    fruits.chain([
-        toy(plush, [2.0, 0.0, 13.2]),
-        toy(plush, [4.9, 0.0, 12.6]),
-        toy(jelly, [3.6, 0.0, 10.6]),
-        toy(jelly, [0.5, 6.0, 1.5]),
+    let places = [2.0, 3.4, 5.1].map(|x| [x, 0.0, 12.3]);
+    let fruits = std::iter::successors(Some(first_fruit()), |tier| tier.next()).zip(places);
+    fruits.map(|(tier, place)| toy(Toy::Fruit(tier), place)).chain([
+        toy(Toy::Plush(Plush::default()), [-2.7, 0.0, 12.9]),
+        toy(Toy::Jelly(Jelly::default()), [-4.8, 0.0, 12.3]),
     ])
 }

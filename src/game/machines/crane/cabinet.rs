@@ -15,6 +15,8 @@ pub(crate) const CRANE_LIMIT: usize = 16;
 pub(crate) const CABINET: IVec3 = IVec3::new(6, 4, 6);
 /// The middle of the chute, which is two blocks square and in the front left corner, and has a guard round it.
 pub const CHUTE: DVec2 = DVec2::new(1.0, 5.0);
+/// The middle of the lower edge of the opening that prizes roll out of.
+pub(crate) const OUTLET: DVec3 = DVec3::new(CHUTE.x, -BASE as f64, CABINET.z as f64 + 1.0);
 /// The base is this many blocks deep.
 const BASE: i32 = 2;
 /// The colour of the floor.

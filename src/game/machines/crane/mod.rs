@@ -9,6 +9,8 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 pub(super) use cabinet::CraneDesign;
+#[cfg(feature = "client")]
+pub(crate) use cabinet::OUTLET;
 pub(crate) use cabinet::{CABINET, CRANE_LIMIT};
 use claw::{ClawLoads, ClawPose, WIDE_OPEN};
 #[cfg(feature = "client")]
@@ -137,6 +139,11 @@ impl Crane {
         self.phase == CranePhase::Ready && !self.dropping
     }
 
+    /// Whether the claw is going down, or will once it has reached its aim.
+    pub fn is_dropping(&self) -> bool {
+        self.dropping || self.phase == CranePhase::Lowering
+    }
+
     /// Whether the claw is still on its way to its aim.
     pub fn is_travelling(&self) -> bool {
         self.phase == CranePhase::Ready && self.claw().xz() != self.aim
@@ -172,6 +179,13 @@ impl Game {
     /// The crane that the player is using. While there is one, their controls steer its claw.
     pub fn crane(&self) -> Option<&Crane> {
         self.machine().and_then(as_crane)
+    }
+
+    /// The crane that a prize has just come out of, which is the one whose outlet is nearest to it.
+    pub(crate) fn crane_that_gave(&self, prize: ToyId) -> Option<&Crane> {
+        let place = self.sandbox.toys.get(prize)?.position();
+        let distance = |crane: &Crane| crane.stand.to_world(OUTLET).distance(place);
+        self.cranes().min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 }
 

@@ -105,6 +105,11 @@ impl FruitBox {
         self.is_rewound
     }
 
+    /// Whether this game can no longer set a best score, so that a restart by a stray key would cost nothing.
+    pub(crate) fn has_nothing_to_lose(&self) -> bool {
+        self.ending.is_some() || self.is_rewound
+    }
+
     /// How near the game is to ending at the line: 0 when no fruit is over it, and 1 at the end.
     pub fn danger(&self) -> f32 {
         self.fruits.values().max().map_or(0.0, |&ticks| ticks.min(PATIENCE) as f32 / PATIENCE as f32)
