@@ -1,5 +1,6 @@
 use crate::desktop::{SIZE, Window, eventually};
-use crate::picture::is_accent;
+use crate::picture::{is_accent, is_red};
+use crate::scenery::pictures;
 
 #[test]
 fn a_toy_is_grabbed_moved_pinned_thrown_and_deleted_by_keys_and_mouse() {
@@ -92,4 +93,39 @@ fn a_shower_that_is_cut_short_says_so() {
     assert!(!has_notice(&window));
     window.console("shower jelly");
     eventually("the notice shows", || has_notice(&window));
+}
+
+#[test]
+fn one_key_starts_the_sky_course_again_for_a_ball_and_for_a_walker() {
+    let mut window = Window::open("scene sky-course; view 32", "show race");
+    let is_at_start = |window: &Window| window.get("form") == "ball" && window.position(2) > 18.0;
+    window.send("keydown w");
+    window.until("the clock runs", |window| window.get("running").as_f64() > Some(0.0));
+    window.send("keyup w key Return");
+    window.until("the ball is back", |window| is_at_start(window) && window.get("running") == 0.0);
+    window.send("key g");
+    window.until("the run is called off", |window| window.get("running").is_null());
+    window.send("key Return");
+    window.until("the walker is a ball again", is_at_start);
+}
+
+#[test]
+fn a_prize_is_announced_by_a_banner_for_some_seconds() {
+    let [before, during, after] =
+        pictures(["scene crane 1; hud on; drop 3.75 2.3; wait 7", "wait 4.2", "wait 4"])
+            .map(|picture| picture.share(30..160, is_accent));
+    assert!(during > before + 0.02 && after < before + 0.005, "{before} {during} {after}");
+}
+
+#[test]
+fn the_frame_of_the_flat_fruit_box_touches_a_fruit_that_lies_against_the_wall() {
+    let [picture] = pictures(["scene fruit-box; fruit apple 0.39 0.4 1.5; wait 1"]);
+    let is_frame = |[red, green, blue]: [i32; 3]| red > 180 && green > 140 && red > blue + 60;
+    let pixels: Vec<[i32; 3]> = picture.pixels().collect();
+    let gaps = pixels.chunks(SIZE[0]).skip(SIZE[1] / 2).filter_map(|row| {
+        let fruit = row.iter().position(|&colour| is_red(colour) && colour[1] < 90)?;
+        row[..fruit].iter().rev().position(|&colour| is_frame(colour))
+    });
+    let narrowest = gaps.min();
+    assert!(narrowest.is_some_and(|gap| gap <= 2), "{narrowest:?}");
 }

@@ -1,6 +1,7 @@
 //! Draws the picture. Each plugin adds draw calls to the frame's list, and one render pass with our own small shaders
 //! makes them. Bevy supplies the window and the device, but no materials or entities.
 
+mod course;
 mod cuts;
 mod daylight;
 mod figure;
@@ -46,6 +47,7 @@ pub fn plugin(app: &mut App) {
         soft_props::draw,
         joints::draw,
         machines::add_parts,
+        course::add_hoops,
         particles::add,
         figure::add,
         flush_bodies,

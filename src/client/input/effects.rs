@@ -3,7 +3,7 @@
 use super::{Builder, Dispatcher};
 use crate::client::common::Mode;
 use crate::client::settings::{Control, Trigger};
-use crate::game::{Command, Form, Game, Hotbar, Item, Slot};
+use crate::game::{Command, Form, FruitBox, Game, Hotbar, Item, Slot};
 use crate::player::Action;
 
 /// Each notch of the wheel multiplies the distance to the toy in hand by this.
@@ -130,9 +130,7 @@ fn command(control: Control, game: &Game) -> Option<Command> {
         Control::Pause => Command::Pause(!clock.paused),
         Control::Step => Command::Step(1),
         Control::Home => Command::Home,
-        Control::Restart if game.fruit_box().is_none_or(|fruit_box| fruit_box.ending().is_some()) => {
-            Command::Restart
-        }
+        Control::Restart if game.fruit_box().is_none_or(FruitBox::has_nothing_to_lose) => Command::Restart,
         _ if game.is_at_machine() => return None,
         Control::Become => Command::Become(game.form().other()),
         _ if game.form() == Form::Ball => return None,

@@ -236,7 +236,10 @@ impl Dispatcher<'_> {
         }
         let by = counts * f64::from(self.settings.sensitivity) / 100.0;
         match self.driver.game().machine().map(|machine| machine.aim()) {
-            Some(aim) => self.driver.order(Command::Aim(aim.x + by.x * STEER, Some(aim.y + by.y * STEER))),
+            Some(aim) => {
+                let push = self.driver.input().relative_to_view(DVec2::new(by.x, -by.y) * STEER);
+                self.driver.order(Command::Aim(aim.x + push.x, Some(aim.y - push.y)))
+            }
             None => self.turn(by * TURN),
         }
     }

@@ -6,6 +6,7 @@ mod held;
 mod keyboard;
 mod labels;
 mod layout;
+mod orbit;
 #[cfg(feature = "gamepad")]
 mod pad;
 mod rewind;
@@ -85,7 +86,7 @@ impl Dispatcher<'_> {
         }
         for control in self.controls(trigger) {
             match control {
-                _ if self.steer_rewinding(source, control) => {}
+                _ if self.steer_rewinding(source, control) || self.orbit(control) => {}
                 Control::Hold(action) => self.hold(source, action),
                 _ => self.act(control),
             }
@@ -114,8 +115,15 @@ impl Dispatcher<'_> {
             _ if self.driver.game().is_at_machine() => InputContext::AtMachine,
             _ if self.builder.is_parked() => InputContext::Parked,
             Builder::Pasting { .. } => InputContext::Pasting,
+            _ if self.can_restart_course() => InputContext::AtMachine,
             _ => InputContext::Always,
         }
+    }
+
+    /// A walker with a gamepad cannot, since the same button opens their palette.
+    fn can_restart_course(&self) -> bool {
+        let game = self.driver.game();
+        game.course().is_some() && (game.ball().is_some() || self.input_state.device == Device::Keyboard)
     }
 
     /// Turns the view to the right and down, in degrees.
@@ -142,6 +150,7 @@ impl Dispatcher<'_> {
 
 fn finish(mut dispatcher: Dispatcher) {
     dispatcher.pass_winding();
+    dispatcher.end_stale_orbit();
     dispatcher.held.obey(&dispatcher.settings);
     if dispatcher.mode.get().is_in_world() {
         dispatcher.held.pass_to(dispatcher.driver.input());

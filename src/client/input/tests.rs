@@ -133,6 +133,34 @@ fn the_hotbar_moves_one_slot_a_notch_or_a_fixed_distance_on_a_trackpad() {
 }
 
 #[test]
+fn keys_and_mouse_steer_the_dropper_as_it_is_seen_when_the_deep_box_has_been_turned() {
+    let aim = |rig: &InputRig| rig.game().machine().unwrap().aim();
+    // Two presses take the view round to the right side, from where away is the box's left, and right is its back.
+    let mut rig = InputRig::new("scene fruit-box-3d");
+    (0..2).for_each(|_| rig.chord(&[KeyCode::KeyR], "r"));
+    rig.key(KeyCode::KeyW, "w", ButtonState::Pressed);
+    rig.wait(0.15);
+    rig.key(KeyCode::KeyW, "w", ButtonState::Released);
+    assert!(aim(&rig).distance(DVec2::new(1.0, 1.5)) < 0.06, "{}", aim(&rig));
+    rig.send(WindowEvent::from(MouseMotion { delta: Vec2::new(100.0, 0.0) }));
+    assert!(aim(&rig).distance(DVec2::new(1.0, 0.8)) < 0.06, "{}", aim(&rig));
+
+    rig.chord(&[KeyCode::Escape], "");
+    rig.key(KeyCode::KeyS, "s", ButtonState::Pressed);
+    rig.wait(0.5);
+    assert!(rig.game().player().velocity().normalize().z > 0.999, "walking is not turned");
+}
+
+#[test]
+fn the_restart_key_spares_a_game_in_a_fruit_box_unless_it_has_been_rewound() {
+    for (more, fruits) in [("", 1), ("rewind 0.5", 0)] {
+        let mut rig = InputRig::new(&format!("scene fruit-box; drop 1; wait 2; {more}"));
+        rig.chord(&[KeyCode::Enter], "");
+        assert_eq!(rig.game().toy_counts().fruits, fruits, "{more}");
+    }
+}
+
+#[test]
 fn an_action_lasts_until_both_its_keys_are_up() {
     let mut rig = InputRig::new("");
     rig.key(KeyCode::KeyW, "w", ButtonState::Pressed);

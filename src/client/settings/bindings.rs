@@ -151,7 +151,7 @@ pub const GROUPS: [(&str, &[ControlInfo]); 7] = {
             row(Slow, "slow", "Slow the toys", ["J", "", ""]),
             row(Pause, "pause", "Pause the toys", ["K", "", ""]),
             row(Step, "step", "Step the toys by a tick", ["L", "", ""]),
-            row(Restart, "restart", "Restart or refill a machine", ["Enter", "", "Y"]),
+            row(Restart, "restart", "Restart a machine or a course", ["Enter", "", "Y"]),
         ]),
         ("Rewinding", &[
             yielding(row(Rewind, "rewind", "Rewind, while held", ["H", "", ""])),

@@ -167,7 +167,9 @@ fn of_event(event: &Event, game: &Game) -> Option<SoundCue> {
         }
         Event::Wanded(..) => SoundCue::own(Sound::Shimmer, 0.3),
         Event::Tossed => SoundCue::own(Sound::Toss, 0.2),
-        Event::Won(_) | Event::Finished => SoundCue::own(Sound::Chime, 0.5),
+        Event::Checkpoint(_) => SoundCue::own(Sound::Chime, 0.4),
+        Event::Fell => SoundCue::own(Sound::Twang, 0.4),
+        Event::Won(_) | Event::Finished => SoundCue::own(Sound::Fanfare, 0.6),
         _ => return None,
     })
 }

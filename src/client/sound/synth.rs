@@ -41,8 +41,10 @@ pub enum Sound {
     /// Two fruits merge.
     Pop,
     Toss,
-    /// The player wins a prize or finishes a race.
+    /// The player reaches a checkpoint.
     Chime,
+    /// The player wins a prize or finishes a race.
+    Fanfare,
     GameOver,
 }
 
@@ -145,7 +147,7 @@ impl Sound {
         });
         of_blocks.chain([Ratchet, Inflate, Burst, Creak, Twang]).chain([
             Splash, Squish, Thump, Knock, Squelch, Slice, Rip, Blast, Shimmer, Pop, Toss, Chime, GameOver,
-            Click,
+            Click, Fanfare,
         ])
     }
 
@@ -281,6 +283,19 @@ impl Sound {
             ],
             Self::Toss => vec![SoundPart { attack: 0.06, ..noise(0.0, 0.3, 1.0, [500.0, 1800.0], 1.8) }],
             Self::Chime => tune(&[523.3, 659.3, 784.0, 1046.5], 0.09, 0.8),
+            // A party popper goes off. A run climbs to a dominant chord, which resolves and rings on under a sparkle.
+            Self::Fanfare => {
+                let from = |start: f32, parts: Vec<SoundPart>| {
+                    parts.into_iter().map(move |part| SoundPart { at: start + part.at, ..part })
+                };
+                let sparkle = from(0.95, tune(&[2093.0, 2637.0, 3136.0, 4186.0], 0.07, 0.4));
+                from(0.0, Self::Burst.parts(random))
+                    .chain(from(0.08, tune(&[392.0, 523.3, 659.3, 784.0], 0.1, 0.3)))
+                    .chain([0.52, 0.66].into_iter().flat_map(|at| from(at, tune(&[587.3, 987.8], 0.0, 0.2))))
+                    .chain(from(0.82, tune(&[261.6, 659.3, 784.0, 1046.5], 0.0, 1.4)))
+                    .chain(sparkle.map(|part| SoundPart { gain: 0.3 * part.gain, ..part }))
+                    .collect()
+            }
             Self::GameOver => tune(&[392.0, 349.2, 311.1, 261.6], 0.17, 0.7),
         }
     }

@@ -53,6 +53,12 @@ fn every_sound_starts_and_ends_in_silence_and_has_no_offset() {
 }
 
 #[test]
+fn a_prize_gets_one_fanfare() {
+    let sounds = sounds_after("scene crane 1; drop 3.75 2.3", 12);
+    assert_eq!(sounds.iter().filter(|&&sound| sound == Sound::Fanfare).count(), 1);
+}
+
+#[test]
 fn steps_follow_the_pace_and_the_floor() {
     let walk = sounds_after("fill -3 -1 -30 3 -1 -7 planks; hold forward", 4);
     assert_eq!(

@@ -11,10 +11,10 @@ use super::theme::{self, ACCENT, GAP, SHEER_PANEL, TEXT};
 use crate::client::art::CUT_COLOURS;
 use crate::client::common::Mode;
 use crate::client::input::{Builder, HeldActions, Labels};
-use crate::client::running::{Clock, CurrentGame, GameEvent, Moment, Switches};
+use crate::client::running::{CurrentGame, Moment, Switches};
 use crate::client::settings::Control;
 use crate::client::view::{Bursts, Crosshair, ToolAim, View, WandCatch};
-use crate::game::{Event, Form, Game, Item};
+use crate::game::{Form, Game, Item};
 use crate::player::Action;
 use crate::toys::{BLOCKS_IN_A_PROP, FRUIT_LIMIT, JOINT_LIMIT, PROP_LIMIT, SOFT_LIMIT, ToyCounts, ToyView};
 use crate::world::{Block, Channel};
@@ -26,11 +26,6 @@ const HINT_TIME: f32 = 40.0;
 
 /// Rows of advice are this far apart, in points.
 const ADVICE_SPACING: f32 = 33.0;
-
-/// A race's result shows for this long, s.
-const RESULT_TIME: f32 = 8.0;
-/// The player is told when game time runs at less than this share of real time.
-const SLOW: f64 = 0.9;
 
 /// The window's rectangle, and a painter that draws behind all panels.
 fn backdrop(context: &egui::Context) -> (egui::Rect, egui::Painter) {
@@ -123,42 +118,6 @@ pub fn show_status(
     if !builder.has_mouse() {
         let (screen, painter) = backdrop(contexts.ctx_mut()?);
         corner(&painter, screen, status(&game, &labels, &held));
-    }
-    Ok(())
-}
-
-/// Shows a race's time, and a warning if game time is running slow.
-pub fn show_clocks(
-    mut contexts: EguiContexts,
-    mut events: MessageReader<GameEvent>,
-    (game, clock, time): (Res<CurrentGame>, Res<Clock>, Res<Time<Real>>),
-    mut result_time_left: Local<f32>,
-) -> Result {
-    *result_time_left -= time.delta_secs();
-    for event in events.read() {
-        match event.0 {
-            Event::Finished => *result_time_left = RESULT_TIME,
-            Event::Rewound => *result_time_left = 0.0,
-            _ => {}
-        }
-    }
-    let race = game.race();
-    let timing = match (race.running(), race.last()) {
-        (Some(time), _) => Some(format!("{time:.1}")),
-        (None, Some(time)) if *result_time_left > 0.0 => Some(format!("Finished in {time:.2} s")),
-        (None, _) => None,
-    };
-    let best = race.best().filter(|_| timing.is_some()).map(|best| format!("Best {best:.2} s"));
-    let rewound = (timing.is_some() && game.is_race_rewound()).then(|| "Rewound: no best time".to_owned());
-    let speed = clock.pacer.speed();
-    let busy = (speed < SLOW).then(|| format!("Busy: time runs at {:.0}%", 100.0 * speed));
-
-    let (screen, painter) = backdrop(contexts.ctx_mut()?);
-    let mut at = screen.center_top() + vec2(0.0, GAP);
-    for (text, size) in [(timing, 36.0), (best, 18.0), (rewound, 18.0), (busy, 18.0)] {
-        let Some(text) = text else { continue };
-        theme::caption(&painter, at, Align2::CENTER_TOP, &text, size, ACCENT);
-        at.y += 1.2 * size;
     }
     Ok(())
 }

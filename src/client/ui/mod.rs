@@ -1,5 +1,6 @@
 //! The panels, the menus and the HUD, which are made with egui.
 
+mod banner;
 mod bindings;
 mod block_options;
 mod block_panel;
@@ -24,6 +25,7 @@ mod pause;
 #[cfg(feature = "gamepad")]
 mod pointer;
 mod progress;
+mod race;
 mod scale;
 mod settings;
 mod shape_strip;
@@ -49,11 +51,11 @@ pub fn plugin(app: &mut App) {
         scale::fit,
         (
             timeline::show_sign.run_if(|rewinder: Res<Rewinder>| rewinder.is_held()),
-            home_marker::show,
+            home_marker::show.run_if(not(race::is_on_course)),
             hud::show_points,
             hud::show_aiming.run_if(not(is_rewinding)),
             hud::show_status,
-            hud::show_clocks,
+            race::show_clocks,
             channels::show_those_on,
             hud::show_controls.run_if(not(is_rewinding)),
             joints::dashboard::show.run_if(resource_exists::<Ride>),

@@ -60,7 +60,6 @@ fn of_event(event: &Event, game: &Game) -> Option<Notice> {
                 block.name()
             )))
         }
-        Event::Won(_) => Some(Notice::News("A prize!".to_owned())),
         &Event::ShowerCutShort(count) => Some(short_shower(count)),
         _ => None,
     }

@@ -1,5 +1,5 @@
 //! Short effects that are only for show: the juice and the points of a merge, the crumbs of a broken block, the drops
-//! of a splash or of a cut, and the flash and smoke of a blast.
+//! of a splash or of a cut, the flash and smoke of a blast, and confetti.
 
 use std::collections::VecDeque;
 
@@ -10,7 +10,8 @@ use crate::client::art::blocks::{self, TextureFace};
 use crate::client::art::{Colour, hex, srgb};
 use crate::client::common::FrameSet;
 use crate::client::running::{CurrentGame, GameEvent, Moment};
-use crate::game::{Blast, Event, Game, Splash};
+use crate::client::settings::Settings;
+use crate::game::{Blast, Crane, Event, Game, OUTLET, Splash};
 use crate::math::{BlockPos, Random};
 use crate::toys::Merge;
 use crate::world::{Block, Hull, World};
@@ -21,6 +22,10 @@ const POINTS_TIME: f32 = 1.1;
 const GRAVITY: f32 = 14.0;
 /// Smoke rises at this speed, m/s.
 const SMOKE_RISE: f32 = 1.6;
+/// Confetti loses its speed at this rate, 1/s, and then sinks at this speed, m/s.
+const CONFETTI_DRAG: f32 = 2.6;
+const CONFETTI_SINK: f32 = 1.3;
+const CONFETTI_COLOURS: [u32; 6] = [0xff4f6e, 0xff9a2e, 0xffe03d, 0x4fe07a, 0x3db8ff, 0xb678ff];
 /// In an avalanche only this many of the latest particles and scores are shown.
 const MOST_PARTICLES: usize = 768;
 const MOST_POINTS: usize = 48;
@@ -36,7 +41,7 @@ pub struct Bursts {
     particles: VecDeque<Particle>,
 }
 
-/// A drop or a crumb on its parabola.
+/// A drop, a crumb, a puff or a piece of confetti.
 #[derive(Clone, Copy)]
 pub struct Particle {
     pub position: DVec3,
@@ -47,8 +52,7 @@ pub struct Particle {
     pub tumble: Option<Vec3>,
     /// Whether it is lit as brightly in the dark.
     pub glows: bool,
-    /// Smoke and flame swell, slow down and do not fall.
-    is_puff: bool,
+    flight: ParticleFlight,
     velocity: Vec3,
     /// The particle comes to rest at this height.
     floor: f64,
@@ -56,7 +60,39 @@ pub struct Particle {
     lifetime: f32,
 }
 
+#[derive(Clone, Copy)]
+enum ParticleFlight {
+    /// A drop or a crumb flies on a parabola.
+    Thrown,
+    /// Smoke and flame swell, slow down and do not fall.
+    Puff,
+    /// Confetti soon loses its speed, and then sways down.
+    Flutter,
+}
+
 impl Particle {
+    fn as_thrown(self, age: f32) -> Option<Self> {
+        let (rise, drop) = (self.velocity.y, (self.position.y - self.floor) as f32 - self.radius);
+        let flown = age.min((rise + (rise * rise + 2.0 * GRAVITY * drop.max(0.0)).sqrt()) / GRAVITY);
+        self.after(age, flown, self.velocity * flown - Vec3::Y * (GRAVITY / 2.0 * flown * flown))
+    }
+
+    fn as_confetti(self, age: f32) -> Option<Self> {
+        let coasted = (1.0 - (-CONFETTI_DRAG * age).exp()) / CONFETTI_DRAG;
+        let sway = self.tumble.map_or(Vec3::ZERO, |rate| (rate * age / 2.0).map(f32::sin).with_y(0.0) * 0.12);
+        self.after(age, age, self.velocity * coasted + sway - Vec3::Y * (CONFETTI_SINK * (age - coasted)))
+    }
+
+    /// The particle at an age, by which it has tumbled for some seconds and moved by an offset.
+    fn after(self, age: f32, tumbled: f32, moved: Vec3) -> Option<Self> {
+        (age < self.lifetime).then(|| Self {
+            position: self.position + moved.as_dvec3(),
+            radius: self.radius * (1.0 - (age / self.lifetime).powi(3)),
+            tumble: self.tumble.map(|rate| rate * tumbled),
+            ..self
+        })
+    }
+
     fn as_puff(self, age: f32) -> Option<Self> {
         let share = Some(age / self.lifetime).filter(|&share| share < 1.0)?;
         let spread = 1.0 - (1.0 - share).powi(5);
@@ -72,19 +108,12 @@ impl Bursts {
     /// Gives each particle as it is at a game time.
     pub fn particles(&self, now: f64) -> impl Iterator<Item = Particle> {
         self.particles.iter().filter_map(move |&particle| {
-            let (age, rise) = ((now - particle.born).max(0.0) as f32, particle.velocity.y);
-            if particle.is_puff {
-                return particle.as_puff(age);
+            let age = (now - particle.born).max(0.0) as f32;
+            match particle.flight {
+                ParticleFlight::Thrown => particle.as_thrown(age),
+                ParticleFlight::Puff => particle.as_puff(age),
+                ParticleFlight::Flutter => particle.as_confetti(age),
             }
-            let drop = (particle.position.y - particle.floor) as f32 - particle.radius;
-            let flown = age.min((rise + (rise * rise + 2.0 * GRAVITY * drop.max(0.0)).sqrt()) / GRAVITY);
-            (age < particle.lifetime).then(|| Particle {
-                position: particle.position
-                    + (particle.velocity * flown - Vec3::Y * (GRAVITY / 2.0 * flown * flown)).as_dvec3(),
-                radius: particle.radius * (1.0 - (age / particle.lifetime).powi(3)),
-                tumble: particle.tumble.map(|rate| rate * flown),
-                ..particle
-            })
         })
     }
 
@@ -118,7 +147,7 @@ impl Bursts {
             colour: Colour::ONE,
             tumble: None,
             glows: false,
-            is_puff: false,
+            flight: ParticleFlight::Thrown,
             velocity: Vec3::ZERO,
             floor: f64::NEG_INFINITY,
             born,
@@ -149,7 +178,7 @@ impl Bursts {
             radius: radius * random.between(0.12, 0.26),
             colour: hex(0x4a4648).lerp(hex(0xc8c4c0), random.between(0.0, 1.0)),
             lifetime: random.between(1.2, 2.6),
-            is_puff: true,
+            flight: ParticleFlight::Puff,
             ..particle
         });
         self.scatter(44, centre, now, |particle, way, random| Particle {
@@ -157,7 +186,7 @@ impl Bursts {
             radius: radius * random.between(0.12, 0.32),
             colour: hex(0xff3c08).lerp(hex(0xffd850), random.between(0.0, 1.0)) * 1.15,
             lifetime: random.between(0.25, 0.5),
-            is_puff: true,
+            flight: ParticleFlight::Puff,
             glows: true,
             ..particle
         });
@@ -169,10 +198,49 @@ impl Bursts {
             velocity: way * random.between(0.4, 1.2),
             radius: random.between(0.03, 0.07),
             colour: hex(0xc070ff).lerp(Colour::ONE, random.between(0.0, 0.8)) * 1.5,
-            is_puff: true,
+            flight: ParticleFlight::Puff,
             glows: true,
             ..particle
         });
+    }
+
+    /// Fires confetti from a point. Most of it comes to a stop about `throw` from there, in metres.
+    fn confetti(&mut self, count: u32, place: DVec3, throw: Vec3, now: f64) {
+        self.scatter(count, place, now, |particle, way, random| Particle {
+            velocity: (throw * random.between(0.5, 1.3) + way * throw.length() * 0.55) * CONFETTI_DRAG,
+            radius: random.between(0.02, 0.04),
+            colour: hex(CONFETTI_COLOURS[random.below(CONFETTI_COLOURS.len() as u32) as usize]),
+            tumble: Some(way.yzx() * random.between(6.0, 14.0)),
+            lifetime: random.between(2.2, 3.6),
+            glows: true,
+            flight: ParticleFlight::Flutter,
+            ..particle
+        });
+    }
+
+    /// Fires confetti for an event that deserves it.
+    fn celebrate(&mut self, event: &Event, game: &Game, now: f64) {
+        let (player, course) = (game.player(), game.course());
+        match *event {
+            // It comes from both sides of the opening that the prize rolls out of.
+            Event::Won(prize) => {
+                let Some(stand) = game.crane_that_gave(prize).map(Crane::stand) else { return };
+                for side in [-1.0, 1.0] {
+                    let throw = stand.turned(DVec3::new(0.7 * side, 3.2, 0.6)).as_vec3();
+                    self.confetti(130, stand.to_world(OUTLET + DVec3::X * side * 1.2), throw, now);
+                }
+            }
+            Event::Checkpoint(number) => {
+                let Some(stage) = course.map(|course| course.stage_after(number)) else { return };
+                // It stays under the camera, which is about to pass over it.
+                self.confetti(70, stage.middle, Vec3::Y * 1.5, now);
+            }
+            Event::Finished => {
+                let ahead = player.position() + player.velocity().with_y(0.0) * 0.4;
+                self.confetti(260, course.map_or(ahead, |course| course.finish.middle), Vec3::Y * 4.0, now);
+            }
+            _ => {}
+        }
     }
 
     /// Scatters the crumbs of a block of some size.
@@ -261,7 +329,7 @@ fn soft_block_near(place: DVec3, game: &Game) -> Option<(Block, f32)> {
 
 fn note_events(
     mut events: MessageReader<GameEvent>,
-    (game, moment): (Res<CurrentGame>, Res<Moment>),
+    (game, moment, settings): (Res<CurrentGame>, Res<Moment>, Res<Settings>),
     mut bursts: ResMut<Bursts>,
 ) {
     let now = moment.time;
@@ -276,6 +344,7 @@ fn note_events(
             Event::Wanded(place, _) => bursts.sparkle(place, now),
             Event::Cut(place) | Event::Torn(place) => bursts.spatter(place, &game, now),
             Event::Splashed(splash) => bursts.splash(splash, now),
+            _ if settings.motion_effects => bursts.celebrate(&event.0, &game, now),
             _ => {}
         }
     }

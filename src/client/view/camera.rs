@@ -6,17 +6,19 @@ use glam::DVec3;
 
 use super::chase::{BOOM, BOOM_RATE, BOOM_STEP, CLEARANCE, Chase};
 use super::free_camera::{self, FreeCamera};
+use super::prize::{self, Prize};
 use super::recentring::recentre;
 use super::ride::{self, Ride};
 use super::seat_camera::{SeatCamera, SeatShot};
+use super::shot::Shot;
 use crate::client::common::{FrameSet, Mode};
-use crate::client::running::{CurrentGame, Moment, Rewinder, Switches};
+use crate::client::running::{CurrentGame, Moment, PendingInput, Rewinder, Switches};
 use crate::client::settings::Settings;
-use crate::game::{BoxKind, CABINET, Game, Machine, Stand};
+use crate::game::Game;
 use crate::math::{Aabb, BlockPos, Frustum, Look, smoothstep};
 use crate::meshing::water_surface_at;
 use crate::player::FLY;
-use crate::world::{Block, Hull, World};
+use crate::world::{Hull, World};
 
 /// The field of view widens by this much at a sprint, degrees.
 const SPRINT_WIDENING: f32 = 7.0;
@@ -24,10 +26,12 @@ const SPRINT_WIDENING: f32 = 7.0;
 const RUSHING: [f32; 2] = [5.0, 24.0];
 /// It settles at this rate, 1/s.
 const WIDENING_RATE: f32 = 10.0;
-/// The field of view at a machine, degrees. A long lens keeps a pile of fruit from looking skewed.
-const MACHINE_FIELD_OF_VIEW: f64 = 46.0;
 /// The camera takes this long to go to a machine or to come back, s.
 const GLIDE_TIME: f32 = 0.45;
+/// It takes this long to go on from a crane to a prize, s.
+const PRIZE_GLIDE_TIME: f32 = 0.7;
+/// It goes round the 3D fruit box at this rate, 1/s.
+const ORBIT_RATE: f32 = 10.0;
 /// All easing is over in this time, s, so the camera cuts by pretending that it has passed.
 const AGES: f32 = 10.0;
 /// Water is drawn this far below the top of its cell, m. It must equal `WATER_DIP` in `blocks.wgsl`.
@@ -41,7 +45,9 @@ pub fn plugin(app: &mut App) {
         recentre.run_if(resource_exists::<Ride>.and_then(in_state(Mode::Playing)).and_then(is_live));
     app.init_resource::<View>().add_systems(
         Update,
-        (ride::follow_seat, free_camera::fly, follow_player, recentre).chain().in_set(FrameSet::Follow),
+        (ride::follow_seat, free_camera::fly, prize::note_wins, follow_player, recentre)
+            .chain()
+            .in_set(FrameSet::Follow),
     );
 }
 
@@ -88,58 +94,54 @@ impl View {
     }
 }
 
-/// Where a picture is taken from.
-#[derive(Clone, Copy, Default)]
-struct Shot {
-    eye: DVec3,
-    turn: Quat,
-    /// The vertical field of view, radians.
-    field: f32,
+/// The shot from a point along a look. `field` is in degrees.
+fn shot_along(look: Look, eye: DVec3, field: f32, world: &World) -> Shot {
+    let [yaw, pitch] = [look.yaw, look.pitch].map(|degrees| degrees.to_radians() as f32);
+    let turn = Quat::from_euler(EulerRot::YXZ, -yaw, pitch, 0.0);
+    Shot { eye: clear_of_the_surface(world, eye), turn, field: field.to_radians() }
 }
 
-impl Shot {
-    fn along(look: Look, eye: DVec3, field: f32, world: &World) -> Self {
-        let [yaw, pitch] = [look.yaw, look.pitch].map(|degrees| degrees.to_radians() as f32);
-        let turn = Quat::from_euler(EulerRot::YXZ, -yaw, pitch, 0.0);
-        Self { eye: clear_of_the_surface(world, eye), turn, field: field.to_radians() }
-    }
+/// The camera of the machine in use, or of the one that was used last.
+#[derive(Default)]
+struct MachineCamera {
+    shot: Shot,
+    /// How far the picture has glided to that shot, from 0 to 1.
+    share: f32,
+    /// How far the camera has gone round the machine, degrees. It lags behind what the player has asked for.
+    orbit: f32,
+    /// The shot of the last prize, and how far the camera has glided to it.
+    prize_shot: Shot,
+    prize_share: f32,
+}
 
-    fn of_machine(machine: &Machine, world: &World) -> Self {
-        let (middle, tilt, half_height) = match machine {
-            Machine::FruitBox(fruit_box) => {
-                let layout = fruit_box.layout();
-                let top = layout.line() + 1.7;
-                let middle = (layout.size() / 2.0).with_y(top / 2.0 - 0.45);
-                match layout.kind() {
-                    BoxKind::Flat => (middle, 0.06, top / 2.0 + 0.75),
-                    BoxKind::Deep => (middle, 0.5, top / 2.0 + 1.3),
-                }
-            }
-            Machine::Crane(_) => ((CABINET.as_dvec3() / 2.0).with_y(0.55), 0.4, 5.3),
+impl MachineCamera {
+    /// Eases for some seconds towards the machine in use, or away from the last one. `prize` is the place of a prize to
+    /// follow.
+    fn follow(&mut self, game: &Game, orbit: f64, prize: Option<DVec3>, seconds: f32) {
+        let machine = game.machine();
+        self.share = glided(self.share, machine.is_some(), seconds / GLIDE_TIME);
+        let Some(machine) = machine else {
+            (self.orbit, self.prize_share) = (0.0, 0.0);
+            return;
         };
-        Self::from_front(machine.stand(), middle, tilt, half_height, world)
-    }
+        self.orbit.smooth_nudge(&(orbit as f32), ORBIT_RATE, seconds);
 
-    /// Frames a machine from the front, rising by `tilt` for each metre back. The picture takes in `half_height`
-    /// above and below `middle`. If blocks are in the way, the shot is from nearer, with a wider lens.
-    fn from_front(stand: Stand, middle: DVec3, tilt: f64, half_height: f64, world: &World) -> Self {
-        let (target, back) = (stand.to_world(middle), DVec3::new(0.0, tilt, 1.0).normalize());
-        let way = stand.turned(back);
-        let clear = (middle.z + 1.1) / back.z;
-        let wanted = half_height / (MACHINE_FIELD_OF_VIEW / 2.0).to_radians().tan();
-        let wall = world.reader().cast_ray(target + way * clear, way, wanted - clear, Block::is_solid);
-        let distance = wall.map_or(wanted, |wall| clear + (wall.distance - 0.3).max(0.0));
-        let turn = Quat::look_to_rh(-way.as_vec3(), Vec3::Y).inverse();
-        Self { eye: target + way * distance, turn, field: 2.0 * (half_height / distance).atan() as f32 }
+        let close_up =
+            game.crane().zip(prize).and_then(|(crane, at)| Shot::of_prize(crane.stand(), at, game.world()));
+        self.prize_shot = close_up.unwrap_or(self.prize_shot);
+        self.prize_share = glided(self.prize_share, close_up.is_some(), seconds / PRIZE_GLIDE_TIME);
+        let whole = Shot::of_machine(machine, self.orbit.into(), game.world());
+        self.shot = blended(whole, self.prize_shot, self.prize_share);
     }
+}
 
-    fn toward(self, other: Self, share: f32) -> Self {
-        Self {
-            eye: self.eye.lerp(other.eye, share.into()),
-            turn: self.turn.slerp(other.turn, share),
-            field: self.field.lerp(other.field, share),
-        }
-    }
+/// Moves a share by a step towards 1, or else towards 0.
+fn glided(share: f32, is_wanted: bool, step: f32) -> f32 {
+    (share + if is_wanted { step } else { -step }).clamp(0.0, 1.0)
+}
+
+fn blended(from: Shot, to: Shot, share: f32) -> Shot {
+    if share > 0.0 { from.toward(to, smoothstep(0.0, 1.0, share)) } else { from }
 }
 
 /// What the camera remembers between frames.
@@ -147,10 +149,7 @@ impl Shot {
 struct CameraRig {
     /// How much a sprint has widened the field of view, degrees.
     widening: f32,
-    /// The shot of the machine that was used last.
-    machine_shot: Shot,
-    /// How far the camera has glided to that shot, from 0 to 1.
-    at_machine: f32,
+    machine: MachineCamera,
     boom: f64,
     /// The chase camera, while the player is a ball.
     chase: Option<Chase>,
@@ -235,26 +234,24 @@ fn widening(game: &Game, ride: Option<&Ride>) -> f32 {
 fn follow_player(
     (game, moment, ride): (Res<CurrentGame>, Res<Moment>, Option<Res<Ride>>),
     (settings, switches, free): (Res<Settings>, Res<Switches>, Option<Res<FreeCamera>>),
+    (input, prize): (Res<PendingInput>, Option<Res<Prize>>),
     window: Single<&Window, With<PrimaryWindow>>,
     time: Res<Time<Real>>,
     mut view: ResMut<View>,
     mut rig: Local<CameraRig>,
 ) {
     let widening = if settings.motion_effects { widening(&game, ride.as_deref()) } else { 0.0 };
-    let used = game.machine().map(|machine| Shot::of_machine(machine, game.world()));
     let elapsed = if moment.is_cut { AGES } else { time.delta_secs() };
     let seconds = if settings.motion_effects { elapsed } else { AGES };
     rig.widening.smooth_nudge(&widening, WIDENING_RATE, seconds);
-    rig.at_machine =
-        (rig.at_machine + seconds / if used.is_some() { GLIDE_TIME } else { -GLIDE_TIME }).clamp(0.0, 1.0);
-    rig.machine_shot = used.unwrap_or(rig.machine_shot);
+    let prize = prize.filter(|_| settings.motion_effects).and_then(|prize| prize.toy(&game));
+    rig.machine.follow(&game, input.orbit(), prize.map(|toy| toy.position_at(moment.toy_share)), seconds);
 
     let (eye, look) = rig.follow(&game, &moment, (ride.as_deref(), &switches), elapsed, seconds);
-    let own = Shot::along(look, eye, settings.field_of_view as f32 + rig.widening, game.world());
+    let own = shot_along(look, eye, settings.field_of_view as f32 + rig.widening, game.world());
     let Shot { eye, turn, field } = match &free {
-        Some(free) => Shot::along(free.look, free.eye, free.field, game.world()),
-        None if rig.at_machine > 0.0 => own.toward(rig.machine_shot, smoothstep(0.0, 1.0, rig.at_machine)),
-        None => own,
+        Some(free) => shot_along(free.look, free.eye, free.field, game.world()),
+        None => blended(own, rig.machine.shot, rig.machine.share),
     };
 
     let size = window.physical_size().max(UVec2::ONE).as_vec2();

@@ -6,7 +6,7 @@ use glam::DVec3;
 use crate::client::art::hex;
 use crate::client::art::toys::ToyTexture;
 use crate::client::draw::marks::{HIGHLIGHT, Marks};
-use crate::client::draw::solids::{CHROME, Instance, InstanceMaker, ROD_LENGTH, RigidModel, RigidModels};
+use crate::client::draw::solids::{CHROME, Instance, InstanceMaker, RigidModel, RigidModels};
 use crate::game::{CABINET, Crane, CranePhase, HUB_RADIUS};
 use crate::world::{Hull, Reader};
 
@@ -27,14 +27,9 @@ pub fn add_claw(crane: &Crane, share: f32, maker: &InstanceMaker, models: &mut R
         models.add(RigidModel::Finger, metal(hinge, 1.0, turn, CHROME));
     }
 
-    // A long rod is made of short ones laid end to end, and the last overlaps its neighbour.
     let mut rod = |from: DVec3, to: DVec3, radius: f32, colour: u32| {
-        let piece = f64::from(ROD_LENGTH * radius);
-        let turn = Quat::from_rotation_arc(Vec3::Y, (to - from).normalize().as_vec3());
-        for index in 0..(from.distance(to) / piece).ceil() as u32 {
-            let along = (piece * f64::from(index)).min(from.distance(to) - piece).max(0.0);
-            models.add(RigidModel::Rod, metal(from.move_towards(to, along), radius, turn, colour));
-        }
+        let look = metal(from.midpoint(to), radius, Quat::IDENTITY, colour);
+        super::add_rod([from, to].map(|end| stand.to_world(end)), look, maker, models);
     };
     rod(pose.hub, carriage, 0.028, 0x30323c);
     rod(carriage.with_x(0.0), carriage.with_x(size.x), 0.05, CHROME);

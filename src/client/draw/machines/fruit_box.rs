@@ -44,7 +44,7 @@ pub fn limit_line(marks: &mut Marks, fruit_box: &FruitBox) {
     let corner =
         |(x, z): (f64, f64)| layout.to_world((layout.size() * DVec3::new(x, 0.0, z)).with_y(layout.line()));
     let path: &[(f64, f64)] = match layout.kind() {
-        BoxKind::Flat => &[(-0.1, 0.5), (1.1, 0.5)],
+        BoxKind::Flat => &[(0.0, 0.5), (1.0, 0.5)],
         BoxKind::Deep => &[(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0), (0.0, 0.0)],
     };
     for ends in path.windows(2) {

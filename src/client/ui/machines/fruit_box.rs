@@ -70,15 +70,31 @@ fn tier_chart(ui: &mut egui::Ui, icons: &Icons) {
 
 /// Shows the controls, and a warning while a fruit is over the line.
 fn hints(context: &egui::Context, fruit_box: &FruitBox, labels: &Labels) {
-    let steering = labels.steering(fruit_box.layout().kind() != BoxKind::Flat);
-    theme::hint(
-        context,
-        &[(&steering, "aims"), (&labels.dropping(), "drops"), (labels.back(), "walks away")],
-    );
+    let is_deep = fruit_box.layout().kind() == BoxKind::Deep;
+    let (steering, dropping, turning) = (labels.steering(is_deep), labels.dropping(), turning(labels));
+    let restart = labels.of(Control::Restart);
+    let steps = [
+        Some((&*steering, "aims")),
+        Some((&dropping, "drops")),
+        is_deep.then_some((&turning, "turns the box")),
+        fruit_box.has_been_rewound().then_some((&restart, "starts again")),
+        Some((labels.back(), "walks away")),
+    ];
+    theme::hint(context, &Vec::from_iter(steps.into_iter().flatten()));
     if fruit_box.danger() > WORTH_WARNING {
         let painter = context.layer_painter(egui::LayerId::background());
         let at = context.viewport_rect().center_top() + vec2(0.0, 3.0 * GAP);
         theme::caption(&painter, at, Align2::CENTER_TOP, "Over the line!", 28.0, ERROR);
+    }
+}
+
+/// Names the controls that turn the 3D box.
+fn turning(labels: &Labels) -> String {
+    let [left, right] = [Control::PreviousShape, Control::NextShape].map(|control| labels.of(control));
+    if labels.has_gamepad() {
+        labels.scrolling()
+    } else {
+        format!("{} or {left} {right}", labels.scrolling())
     }
 }
 
