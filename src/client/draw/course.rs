@@ -13,6 +13,8 @@ const HOOP_RADIUS: f64 = 2.3;
 const BEADS: u32 = 24;
 /// The beads of the next hoop go round at this rate, radians a second.
 const SPIN: f64 = 0.6;
+/// A bead that is nearer to the camera than this would hide the track, and is left out, m.
+const NEAREST: f64 = 3.5;
 const GOLD: u32 = 0xffc81e;
 
 /// The next hoop is large, gold and turning. Those beyond it are pale and still. There is none where the player is.
@@ -32,7 +34,7 @@ pub fn add_hoops(
             let (sine, cosine) = (turned + TAU * f64::from(bead) / f64::from(BEADS)).sin_cos();
             let place = to.middle + HOOP_RADIUS * (across * cosine + DVec3::Y * (sine + 0.8));
             // The lowest beads pass under the floor.
-            if place.y + f64::from(radius) > to.middle.y {
+            if place.y + f64::from(radius) > to.middle.y && place.distance(maker.view.eye) > NEAREST {
                 let bead =
                     Instance { gloss: 0.8, levels: Vec2::splat(15.0), ..maker.plain(place, radius, colour) };
                 models.add_round(&maker.view, None, bead);
