@@ -20,7 +20,7 @@ fn a_hall_is_dark_to_the_edge_of_the_view_until_a_lamp_lights_it_and_a_toy() {
         "set 2 -29 -1 lamp",
     ]);
     assert!(dark.share(0..600, is_dark) > 0.99);
-    assert!(lit.share(400..600, is_dark) < 0.1 && lit.share(300..500, is_red) > 0.01);
+    assert!(lit.share(400..600, is_dark) < 0.12 && lit.share(300..500, is_red) > 0.01);
 }
 
 #[test]

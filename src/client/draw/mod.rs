@@ -2,6 +2,7 @@
 //! shaders make them. Bevy supplies the window, and wgpu the device.
 
 mod contact_shadows;
+mod course;
 mod cuts;
 mod daylight;
 mod figure;
@@ -53,6 +54,7 @@ pub fn plugin(app: &mut App) {
         soft_props::draw,
         joints::draw,
         machines::add_parts,
+        course::add_hoops,
         particles::add,
         figure::add,
         flush_bodies,

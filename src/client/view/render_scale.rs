@@ -5,7 +5,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 
 use crate::client::common::FrameSet;
-use crate::client::running::{Moment, Scripts};
+use crate::client::running::{Moment, Recorder, Scripts};
 use crate::client::settings::Settings;
 
 /// The percentages of the window's width and height that the automatic scale chooses between.
@@ -49,17 +49,20 @@ impl RenderScale {
     }
 }
 
-/// A script takes pictures and times frames, so the automatic scale is full while one runs. A capture is always full.
+/// A script may be timing frames, so the automatic scale is full while one runs. A picture that is saved is always full.
 fn choose(
-    (settings, scripts): (Res<Settings>, Res<Scripts>),
+    (settings, scripts, recorder): (Res<Settings>, Res<Scripts>, Res<Recorder>),
     (time, moment): (Res<Time<Real>>, Res<Moment>),
     mut scale: ResMut<RenderScale>,
 ) {
     let is_automatic = settings.render_scale.is_none() && scripts.is_empty();
-    if let Some(drawing) = scale.drawing.take().filter(|_| is_automatic && !moment.is_cut) {
+    if let Some(drawing) = scale.drawing.take().filter(|_| is_automatic && !moment.is_cut && !moment.is_clean)
+    {
         scale.governor.note(time.delta_secs(), drawing.as_secs_f32());
     }
-    scale.reduced = if is_automatic { Some(STEPS[scale.governor.step]) } else { settings.render_scale };
+    let wanted = if is_automatic { Some(STEPS[scale.governor.step]) } else { settings.render_scale };
+    let is_saved = moment.is_clean || recorder.rolling().is_some() || scripts.wanted_screenshot().is_some();
+    scale.reduced = wanted.filter(|_| !is_saved);
 }
 
 /// Steps down while drawing makes the frames slow, and now and then tries a step up. It has to try, since vsync hides how
