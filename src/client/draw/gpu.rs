@@ -1,13 +1,13 @@
-//! The textures and the shared bindings that stay on the graphics card.
+//! The buffers, targets and bindings that stay on the graphics card.
 
 use bevy::prelude::*;
 use bytemuck::Pod;
 use wgpu::util::DeviceExt;
 use wgpu::{BindingResource, BindingType};
 
+use super::art_textures::ArtTextures;
 use super::scene::SceneUniform;
 use super::sun_shadows;
-use crate::client::art::{self, toys::ToyTexture};
 use crate::client::common::Graphics;
 use crate::client::view::Quality;
 use crate::meshing::MOST_QUADS;
@@ -208,88 +208,6 @@ fn buffer<T: Pod>(device: &wgpu::Device, usage: wgpu::BufferUsages, data: &[T]) 
     })
 }
 
-/// The textures that the game's art is painted in, and their samplers.
-struct ArtTextures {
-    blocks: wgpu::TextureView,
-    toys: wgpu::TextureView,
-    ripples: wgpu::TextureView,
-    crisp: wgpu::Sampler,
-    clamped: wgpu::Sampler,
-    smooth: wgpu::Sampler,
-}
-
-impl ArtTextures {
-    fn new(device: &wgpu::Device, queue: &wgpu::Queue, quality: &Quality) -> Self {
-        use wgpu::{AddressMode, FilterMode, MipmapFilterMode, TextureViewDimension};
-        let texture = |size: usize, layers: usize, dimension: TextureViewDimension, bytes: &[u8]| {
-            let extent = wgpu::Extent3d {
-                width: size as u32,
-                height: size as u32,
-                depth_or_array_layers: layers as u32,
-            };
-            let (descriptor, order) =
-                (texture_descriptor(extent, size.ilog2() + 1), wgpu::util::TextureDataOrder::LayerMajor);
-            let texture = device.create_texture_with_data(queue, &descriptor, order, bytes);
-            texture.create_view(&wgpu::TextureViewDescriptor { dimension: Some(dimension), ..default() })
-        };
-        let (from_afar, mipmap_filter) = match quality.smooth_textures {
-            true => (FilterMode::Linear, MipmapFilterMode::Linear),
-            false => (FilterMode::Nearest, MipmapFilterMode::Nearest),
-        };
-        let sampler = |mag_filter: FilterMode, min_filter: FilterMode, address_mode: AddressMode| {
-            device.create_sampler(&wgpu::SamplerDescriptor {
-                address_mode_u: address_mode,
-                address_mode_v: address_mode,
-                mag_filter,
-                min_filter,
-                mipmap_filter,
-                ..default()
-            })
-        };
-        let layers: Vec<Vec<u8>> = art::blocks::layers().map(|layer| layer.mipmaps(true)).collect();
-        let toy_sides = 6 * ToyTexture::all().count();
-        Self {
-            blocks: texture(art::blocks::SIZE, layers.len(), TextureViewDimension::D2Array, &layers.concat()),
-            toys: texture(
-                art::toys::SIZE,
-                toy_sides,
-                TextureViewDimension::CubeArray,
-                &art::toys::cube_maps(),
-            ),
-            ripples: texture(art::ripples::SIZE, 1, TextureViewDimension::D2, &art::ripples::texture()),
-            crisp: sampler(FilterMode::Nearest, from_afar, AddressMode::Repeat),
-            clamped: sampler(FilterMode::Nearest, from_afar, AddressMode::ClampToEdge),
-            smooth: sampler(FilterMode::Linear, FilterMode::Linear, AddressMode::Repeat),
-        }
-    }
-
-    /// Makes the bindings that `scene.wgsl` lists.
-    fn bind(
-        &self,
-        device: &wgpu::Device,
-        layout: &wgpu::BindGroupLayout,
-        scene: &wgpu::Buffer,
-        shadow_maps: &wgpu::Texture,
-    ) -> wgpu::BindGroup {
-        use BindingResource::{Sampler, TextureView};
-        let compare = Some(wgpu::CompareFunction::GreaterEqual);
-        let comparing = device.create_sampler(&wgpu::SamplerDescriptor { compare, ..smooth_sampler() });
-        let shadow_maps = shadow_maps.create_view(&default());
-        let resources = [
-            scene.as_entire_binding(),
-            TextureView(&self.blocks),
-            Sampler(&self.crisp),
-            TextureView(&self.toys),
-            Sampler(&self.smooth),
-            Sampler(&self.clamped),
-            TextureView(&self.ripples),
-            TextureView(&shadow_maps),
-            Sampler(&comparing),
-        ];
-        group(device, layout, resources)
-    }
-}
-
 fn shadow_maps(device: &wgpu::Device, side: u32) -> wgpu::Texture {
     let size = wgpu::Extent3d { width: side, height: side, depth_or_array_layers: sun_shadows::MAPS as u32 };
     device.create_texture(&wgpu::TextureDescriptor {
@@ -299,7 +217,7 @@ fn shadow_maps(device: &wgpu::Device, side: u32) -> wgpu::Texture {
     })
 }
 
-fn smooth_sampler() -> wgpu::SamplerDescriptor<'static> {
+pub fn smooth_sampler() -> wgpu::SamplerDescriptor<'static> {
     wgpu::SamplerDescriptor {
         mag_filter: wgpu::FilterMode::Linear,
         min_filter: wgpu::FilterMode::Linear,
@@ -307,7 +225,7 @@ fn smooth_sampler() -> wgpu::SamplerDescriptor<'static> {
     }
 }
 
-fn texture_descriptor(size: wgpu::Extent3d, mip_level_count: u32) -> wgpu::TextureDescriptor<'static> {
+pub fn texture_descriptor(size: wgpu::Extent3d, mip_level_count: u32) -> wgpu::TextureDescriptor<'static> {
     wgpu::TextureDescriptor {
         label: None,
         size,
@@ -329,7 +247,7 @@ fn layout<const N: usize>(device: &wgpu::Device, slots: [BindingType; N]) -> wgp
     })
 }
 
-fn group<const N: usize>(
+pub fn group<const N: usize>(
     device: &wgpu::Device,
     layout: &wgpu::BindGroupLayout,
     resources: [BindingResource; N],

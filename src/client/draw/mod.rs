@@ -1,6 +1,7 @@
 //! Draws the picture. Each plugin adds draw calls to the frame's list, and a few render passes with our own small
 //! shaders make them. Bevy supplies the window, and wgpu the device.
 
+mod art_textures;
 mod contact_shadows;
 mod course;
 mod cuts;

@@ -9,7 +9,6 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 pub(super) use cabinet::CraneDesign;
-#[cfg(feature = "client")]
 pub(crate) use cabinet::OUTLET;
 pub(crate) use cabinet::{CABINET, CRANE_LIMIT};
 use claw::{ClawLoads, ClawPose, WIDE_OPEN};
