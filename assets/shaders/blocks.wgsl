@@ -134,13 +134,15 @@ fn sealed(corner: Corner) -> vec4<f32> {
     return scene.to_clip * vec4(corner.at + corner.outwards * (0.04 * scene.pixel * length(corner.at)), 1.0);
 }
 
+// The light on a block that glows.
+const GLOWING = 1.1;
 const DARK_TEXEL = 0.3;
 const PALE_TEXEL = 0.62;
 
 fn lit_corner(corner: Corner, levels: vec2<f32>, tint: vec3<f32>, is_glowing: bool, opacity: f32) -> BlockPixel {
     let faint = glimmer(corner.at) * (0.75 + 0.25 * corner.normal.y + 0.1 * abs(corner.normal.z));
     let lighting = shade_and_sun(corner.at, corner.normal, levels);
-    let light = select((lighting.shade + faint) * corner.shade, vec3(1.1), is_glowing);
+    let light = select((lighting.shade + faint) * corner.shade, vec3(GLOWING), is_glowing);
     let fogged = fog(corner.at);
     var gain = tint * light * (1.0 - fogged);
     var mist = fog_colour(corner.at) * fogged;
@@ -286,7 +288,7 @@ fn distant_face(in: BlockVertex) -> Tinted {
     var corner = of_face(in);
     // The foot of a side is darkened, in place of shaded corners.
     corner.shade -= 0.34 * f32(corner.outwards.y < 0.0);
-    let pixel = lit(in, corner);
     let texel = textureLoad(block_textures, vec2(0, i32(corner.outwards.y < 0.0)), corner.layer, 3);
-    return Tinted(pixel.clip, shaded(pixel, texel).rgb);
+    let light = select(light_on(corner.normal, levels_of(in)) * corner.shade, vec3(GLOWING), glows(in));
+    return Tinted(sealed(corner), encoded(mix(linear(texel.rgb) * tint_of(in) * light, fog_colour(corner.at), fog(corner.at))));
 }

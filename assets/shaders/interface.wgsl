@@ -20,6 +20,11 @@ fn fragment(in: InterfacePixel) -> @location(0) vec4<f32> {
     return in.colour * textureSample(picture, picture_sampler, in.uv);
 }
 
+@fragment
+fn fill(in: InterfacePixel) -> @location(0) vec4<f32> {
+    return in.colour;
+}
+
 struct StretchedPixel {
     @builtin(position) clip: vec4<f32>,
     @location(0) @interpolate(linear) uv: vec2<f32>,
@@ -32,7 +37,11 @@ fn cover(@builtin(vertex_index) index: u32) -> StretchedPixel {
     return StretchedPixel(vec4(vec2(2.0, -2.0) * (uv - 0.5), 0.0, 1.0), uv);
 }
 
+// Low quality leaves the pixels square, since smoothing them would cost a software driver most of what it has saved.
 @fragment
 fn stretched(in: StretchedPixel) -> @location(0) vec4<f32> {
+    if !IS_HIGH {
+        return vec4(textureLoad(picture, vec2<i32>(in.uv * vec2<f32>(textureDimensions(picture))), 0).rgb, 1.0);
+    }
     return vec4(textureSampleLevel(picture, picture_sampler, in.uv, 0.0).rgb, 1.0);
 }

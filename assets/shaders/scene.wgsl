@@ -75,7 +75,9 @@ fn sky_colour(way: vec3<f32>) -> vec3<f32> {
     let band = low * low * low;
     let sunward = 0.5 + 0.5 * dot(way, scene.glow_way);
     let near = sunward * sunward * sunward;
-    return mix(scene.zenith, scene.horizon, band) + scene.glow * (near * near * band * low);
+    // The glow dies away under the horizon, and leaves the one colour that the picture is cleared to.
+    let glow = near * near * band * low * saturate((way.y + 0.2) / 0.15);
+    return mix(scene.zenith, scene.horizon, band) + scene.glow * glow;
 }
 
 // Without a shadow map, only the very highest levels of sunlight get the sun's direct beam.

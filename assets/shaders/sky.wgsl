@@ -1,9 +1,9 @@
-// Draws the sky as a globe behind everything. The sky is smooth enough to be coloured only at the globe's vertices.
+// Draws the sky as a dome behind everything. The sky is smooth enough to be coloured only at the dome's vertices.
 
 // `Layer::Sky` is drawn with six vertices for each sector of each band.
 const SECTORS = 32u;
 // The heights at which the bands meet. They are closest where the colour changes fastest.
-const BANDS = array(-1.0, -0.4, -0.05, 0.0, 0.06, 0.14, 0.24, 0.36, 0.5, 0.68, 0.88, 1.0);
+const BANDS = array(-0.2, -0.05, 0.0, 0.06, 0.14, 0.24, 0.36, 0.5, 0.68, 0.88, 1.0);
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Tinted {

@@ -51,7 +51,7 @@ fn water_mirrors_its_shore_at_high_quality() {
 }
 
 #[test]
-fn a_lower_render_scale_blurs_the_world_but_not_the_interface_or_a_screenshot() {
+fn a_lower_render_scale_coarsens_the_world_but_not_the_interface_or_a_screenshot() {
     let [(full, _), (quarter, saved)] = [100, 25].map(|percent| {
         let desktop = Desktop::new();
         let folder = desktop.folder.path().to_owned();
@@ -61,13 +61,18 @@ fn a_lower_render_scale_blurs_the_world_but_not_the_interface_or_a_screenshot() 
         window.until("frames are timed", |window| window.get("render_scale") == percent);
         (window.capture(), Picture::load(folder.join("saved.png")))
     });
-    // The steepest steps between neighbouring pixels, in some rows.
-    let sharpness = |picture: &Picture, rows: std::ops::Range<usize>| {
-        let greens: Vec<i32> =
-            picture.pixels().skip(800 * rows.start).take(800 * rows.len()).map(|pixel| pixel[1]).collect();
-        greens.chunks(800).flat_map(|row| row.windows(2)).map(|pair| (pair[0] - pair[1]).abs()).max().unwrap()
+    // The share of the changes of colour along some rows that fall within a square of 4 × 4 pixels.
+    let fineness = |picture: &Picture, rows: std::ops::Range<usize>| {
+        let pixels: Vec<[i32; 3]> = picture.pixels().collect();
+        let changes: Vec<usize> =
+            (800 * rows.start..800 * rows.end).filter(|&at| pixels[at] != pixels[at - 1]).collect();
+        changes.iter().filter(|&at| at % 4 != 0).count() as f64 / changes.len() as f64
     };
-    let (grass, hotbar) = (|picture| sharpness(picture, 400..460), |picture| sharpness(picture, 540..580));
-    assert!(2 * grass(&quarter) < grass(&full) && grass(&saved) == grass(&full));
-    assert!((hotbar(&quarter) - hotbar(&full)).abs() < 8);
+    let (grass, hotbar) = (400..460, 540..580);
+    assert_eq!(fineness(&quarter, grass.clone()), 0.0);
+    assert!(
+        fineness(&full, grass.clone()) > 0.6
+            && fineness(&saved, grass) > 0.6
+            && fineness(&quarter, hotbar) > 0.6
+    );
 }

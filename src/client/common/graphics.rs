@@ -18,6 +18,11 @@ pub struct Graphics {
 }
 
 impl Graphics {
+    /// Whether the processor does the drawing, for want of a graphics card.
+    pub fn is_software(&self) -> bool {
+        self.info.device_type == wgpu::DeviceType::Cpu
+    }
+
     /// Opens the fastest adapter, or the fastest that can draw on a surface.
     pub fn open(instance: wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self, Box<dyn Error>> {
         let adapter = block_on(instance.request_adapter(&wgpu::RequestAdapterOptions {

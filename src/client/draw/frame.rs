@@ -34,6 +34,8 @@ pub struct DrawCall {
 #[derive(Resource, Default)]
 pub struct DrawList {
     pub draws: Vec<DrawCall>,
+    /// The colour of the picture wherever nothing is drawn.
+    pub background: Srgba,
     /// The points of the soft props in view, if there are any.
     pub lattices: Option<wgpu::BindGroup>,
     /// The shadow maps to draw, each with the terrain that casts into it. Toys and props cast from the list above.
@@ -47,9 +49,15 @@ impl DrawList {
         &self.draws[start..self.draws.partition_point(|draw| draw.layer.stage() <= *stages.end())]
     }
 
-    pub fn add_interface(&mut self, buffers: &Buffers, indices: Range<u32>, paint: InterfacePaint) {
+    pub fn add_interface(
+        &mut self,
+        layer: Layer,
+        buffers: &Buffers,
+        indices: Range<u32>,
+        paint: InterfacePaint,
+    ) {
         self.draws.push(DrawCall {
-            layer: Layer::Interface,
+            layer,
             buffers: Some(buffers.clone()),
             indices,
             instances: 0..1,

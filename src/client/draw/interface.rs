@@ -4,13 +4,14 @@ use std::collections::HashMap;
 
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
-use bevy_egui::egui::epaint::{ImageDelta, Primitive};
+use bevy_egui::egui::epaint::{ImageDelta, Primitive, WHITE_UV};
 use bevy_egui::egui::{ImageData, TextureId};
 use bevy_egui::{EguiContext, EguiPostUpdateSet, EguiRenderOutput};
 use bytemuck::{Pod, Zeroable};
 
 use super::frame::{Buffers, DrawList, InterfacePaint};
 use super::gpu::{Gpu, StreamBuffer};
+use super::layer::Layer;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(
@@ -76,7 +77,7 @@ fn draw(
     for job in output.paint_jobs.drain(..) {
         let Primitive::Mesh(mesh) = job.primitive else { continue };
         let Some((_, picture)) = pictures.0.get(&mesh.texture_id) else { continue };
-        let first = indices.len() as u32;
+        let mut first = indices.len() as u32;
         indices.extend(mesh.indices.iter().map(|index| vertices.len() as u32 + index));
         vertices.extend(mesh.vertices.iter().map(|vertex| InterfaceVertex {
             clip: Vec2::new(vertex.pos.x, vertex.pos.y) * to_clip + Vec2::new(-1.0, 1.0),
@@ -85,16 +86,27 @@ fn draw(
         }));
         let [min, max] = [job.clip_rect.min, job.clip_rect.max]
             .map(|at| (Vec2::new(at.x, at.y) * scale).round().as_uvec2());
-        pieces.push((
-            first..indices.len() as u32,
-            InterfacePaint { picture: picture.clone(), within: URect { min, max } },
-        ));
+        // egui fills a shape from one white texel of its fonts, which there is no need to fetch.
+        let is_fill = |triangle: &[u32; 3]| {
+            mesh.texture_id == TextureId::default()
+                && triangle.iter().all(|&corner| mesh.vertices[corner as usize].uv == WHITE_UV)
+        };
+        for run in mesh.indices.as_chunks().0.chunk_by(|a, b| is_fill(a) == is_fill(b)) {
+            let layer = if is_fill(&run[0]) { Layer::InterfaceFill } else { Layer::Interface };
+            let (paint, end) = (
+                InterfacePaint { picture: picture.clone(), within: URect { min, max } },
+                first + 3 * run.len() as u32,
+            );
+            pieces.push((layer, std::mem::replace(&mut first, end)..end, paint));
+        }
     }
     let buffers = Buffers {
         vertices: streams[0].write(&gpu, &vertices),
         instances: None,
         indices: streams[1].write(&gpu, &indices),
     };
-    pieces.into_iter().for_each(|(indices, paint)| frame.add_interface(&buffers, indices, paint));
+    pieces
+        .into_iter()
+        .for_each(|(layer, indices, paint)| frame.add_interface(layer, &buffers, indices, paint));
     output.textures_delta.free.drain().for_each(|id| drop(pictures.0.remove(&id)));
 }

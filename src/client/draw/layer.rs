@@ -56,6 +56,8 @@ pub enum Layer {
     PreviewShapes,
     PreviewPlants,
     Interface,
+    /// The parts of the interface that have no texture. They are most of its pixels.
+    InterfaceFill,
 }
 
 /// A run of layers that may have a render pass to itself.
@@ -69,14 +71,14 @@ pub enum Stage {
 
 impl Layer {
     #[rustfmt::skip]
-    pub const ALL: [Self; 42] = {
+    pub const ALL: [Self; 43] = {
         use Layer::*;
         [
             Unseen, Toys, Joints, Props, PropShapes, PropLeaves, PropPlants, SoftProps, SoftLeaves,
             SoftPlants, Shapes, Blocks, Leaves, LeafyShapes, Plants, Weeds, Distance, FarLand, Clouds, Sky,
             Heavens, XRay, SoftXRay, Marks, Jellies, Outline, JointOutline, JointGhost, FarWater, Water,
             FlowedWater, Falls, Spray, Glass, GlassShapes, PropGlass, PropGlassShapes, SoftGlass, Preview,
-            PreviewShapes, PreviewPlants, Interface,
+            PreviewShapes, PreviewPlants, Interface, InterfaceFill,
         ]
     };
 
@@ -86,6 +88,7 @@ impl Layer {
         match self {
             Self::GlassShapes => Self::Glass,
             Self::PreviewShapes | Self::PreviewPlants => Self::Preview,
+            Self::InterfaceFill => Self::Interface,
             _ => self,
         }
     }
@@ -100,7 +103,7 @@ impl Layer {
 
     pub fn stage(self) -> Stage {
         match self {
-            Self::Interface => Stage::Interface,
+            Self::Interface | Self::InterfaceFill => Stage::Interface,
             _ if self < Self::FarWater => Stage::BehindWater,
             _ if self <= Self::FlowedWater => Stage::Water,
             _ => Stage::OverWater,

@@ -142,6 +142,7 @@ impl Passes<'_> {
             ][..],
             None => &[(Stage::BehindWater..=Stage::OverWater, Some(picture))],
         };
+        let [r, g, b] = frame.background.to_f32_array_no_alpha().map(f64::from);
         for (stages, resolved) in splits {
             let (is_first, is_last) =
                 (stages.contains(&Stage::BehindWater), stages.contains(&Stage::OverWater));
@@ -152,7 +153,11 @@ impl Passes<'_> {
                 color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                     view: targets.multisampled.as_ref().unwrap_or(picture),
                     resolve_target: resolved.filter(|_| targets.multisampled.is_some()),
-                    ops: operations(wgpu::Color::BLACK, is_first, !is_last || targets.multisampled.is_none()),
+                    ops: operations(
+                        wgpu::Color { r, g, b, a: 1.0 },
+                        is_first,
+                        !is_last || targets.multisampled.is_none(),
+                    ),
                     depth_slice: None,
                 })],
                 depth_stencil_attachment: depth_attachment(&targets.depth, depth),

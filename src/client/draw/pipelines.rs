@@ -133,6 +133,7 @@ fn recipe(layer: Layer, is_high: bool) -> Recipe {
         Layer::Preview => (BLOCKS, ["face", "clear"], Blending::AlphaWithDepth, one_side),
         Layer::PreviewShapes => (SHAPES, ["shape", "clear"], Blending::AlphaWithDepth, one_side),
         Layer::PreviewPlants => (BLOCKS, ["sprig", "clear_cutout"], Blending::AlphaWithDepth, both_sides),
+        Layer::InterfaceFill => (INTERFACE, ["vertex", "fill"], Blending::Premultiplied, both_sides),
         Layer::Interface => (INTERFACE, usual, Blending::Premultiplied, both_sides),
     }
 }
@@ -194,7 +195,7 @@ impl PipelineMaker<'_> {
         let canvas = match layer {
             Layer::Unseen => return None,
             Layer::FarLand | Layer::FarWater if !self.gpu.is_high() => return None,
-            Layer::Interface => Canvas::Flat,
+            Layer::Interface | Layer::InterfaceFill => Canvas::Flat,
             _ => Canvas::World,
         };
         Some(self.make(layer, recipe(layer, self.gpu.is_high()), canvas))

@@ -1,5 +1,6 @@
 //! The window's surface, onto which each frame is painted.
 
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use bevy::ecs::system::NonSendMarker;
@@ -34,6 +35,14 @@ struct Screen {
     surface: Option<wgpu::Surface<'static>>,
     /// How the surface is set up, unless that has to be done again.
     setup: Option<wgpu::SurfaceConfiguration>,
+    /// The thread that is copying the last picture to the desktop, if there is one.
+    copying: Option<JoinHandle<()>>,
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        self.finish_copying();
+    }
 }
 
 #[expect(unsafe_code, reason = "Bevy has no safe way to hand its window to wgpu")]
@@ -60,7 +69,7 @@ fn open(
     {
         *graphics = other;
     }
-    commands.insert_resource(Screen { surface, setup: None });
+    commands.insert_resource(Screen { surface, setup: None, copying: None });
     commands.spawn(Camera::default());
 }
 
@@ -71,6 +80,21 @@ fn fit_camera(window: Single<&Window, With<PrimaryWindow>>, mut camera: Single<&
 }
 
 impl Screen {
+    /// A software driver shows a picture by copying it to the desktop. The next frame starts during that, but not before the
+    /// picture is drawn, so input is shown no later for it.
+    fn show(&mut self, graphics: &Graphics, picture: wgpu::SurfaceTexture) {
+        if graphics.is_software() {
+            _ = graphics.device.poll(wgpu::PollType::wait_indefinitely());
+            self.copying = Some(std::thread::spawn(|| picture.present()));
+        } else {
+            picture.present();
+        }
+    }
+
+    fn finish_copying(&mut self) {
+        _ = self.copying.take().map(JoinHandle::join);
+    }
+
     /// Waits for the next picture of the window, unless it cannot take one now.
     fn next_picture(
         &mut self,
@@ -116,12 +140,12 @@ fn present(
 ) {
     let ((window, handle), start) = (*window, Instant::now());
     let (size, mut frame) = (window.physical_size().max(UVec2::ONE), std::mem::take(&mut *frame));
+    screen.finish_copying();
     if screen.surface.is_none() {
         screen.surface = surface_of(handle, &graphics, &main_thread);
     }
     // While a picture waits for the land, a software driver leaves the cores to the workers that make it.
-    let gives_way =
-        moment.is_cut && !terrain.is_complete() && graphics.info.device_type == wgpu::DeviceType::Cpu;
+    let gives_way = moment.is_cut && !terrain.is_complete() && graphics.is_software();
     let picture = (camera.is_active && !gives_way)
         .then(|| screen.next_picture(&graphics, size, settings.vsync))
         .flatten();
@@ -138,7 +162,7 @@ fn present(
         std::thread::sleep(IDLE);
     }
     if let Some(picture) = picture {
-        picture.present();
+        screen.show(&graphics, picture);
         scale.note_drawing(start.elapsed());
     }
 }

@@ -261,8 +261,9 @@ fn status(game: &Game, labels: &Labels, held: &HeldActions) -> impl Iterator<Ite
         held.is_toggled(action).then(|| note(format!("{name}: {} ends it", labels.of(action))))
     };
     let (clock, ToyCounts { fruits, soft_bodies: softs, props }) = (game.toy_clock(), game.toy_counts());
+    // A count matters only once its limit is in sight.
     let count = |name: &str, count: usize, limit: usize| {
-        (count > 0 && on_foot).then(|| {
+        (10 * count >= limit && on_foot).then(|| {
             (format!("{name} {count} / {limit}"), 17.0, if count < limit { TEXT } else { theme::ERROR })
         })
     };

@@ -112,6 +112,9 @@ impl ScaleGovernor {
         } else if frame > WORTHWHILE * self.full_time {
             self.step = 0;
             self.wait(true);
+        } else if self.waiting == 0 {
+            // The full scale may have been slow for a passing reason, such as land that was loading.
+            (self.step, self.has_risen) = (0, true);
         }
     }
 
@@ -157,6 +160,14 @@ mod tests {
         assert_eq!(scales(&mut default(), [2.0, 2.0, 10.0]), [100; 600]);
         assert_eq!(scales(&mut default(), [60.0, 2.0, 10.0]), [100; 600]);
         assert!(share_at(&scales(&mut default(), [2.0, 45.0, 3.0]), 100) > 0.95);
+    }
+
+    #[test]
+    fn a_slow_start_does_not_leave_the_picture_coarse_for_nothing() {
+        let mut governor = ScaleGovernor::default();
+        (0..11).for_each(|_| governor.note(0.1, 0.09));
+        assert!(share_at(&scales(&mut governor, [2.0, 30.0, 3.0]), 100) > 0.9);
+        assert!(share_at(&scales(&mut default(), [2.0, 20.0, 60.0]), 50) > 0.9);
     }
 
     #[test]
