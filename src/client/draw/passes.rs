@@ -1,7 +1,7 @@
 //! The render passes, which make a frame's draw calls.
 //!
-//! At low quality one pass draws the world, and another the interface. At high quality the shadow maps come first. Water
-//! reads the picture of what is behind it, so there the world's pass is split in three round it.
+//! At low quality and full scale, one pass draws everything. Otherwise the interface has a pass of its own. At high quality
+//! the shadow maps come first, and the world's pass is split in three round the water, which reads what is behind it.
 
 use bevy::prelude::*;
 
@@ -71,12 +71,13 @@ impl Painter {
         let mut passes =
             Passes { encoder: gpu.device.create_command_encoder(&default()), gpu, pipelines, frame };
         passes.draw_shadow_maps();
-        passes.draw_world(targets, reduced.map_or(&window, |(picture, _)| picture));
-        passes.draw_flat(
-            &window,
-            reduced.map(|(_, picture)| picture),
-            frame.stages(Stage::Interface..=Stage::Interface),
-        );
+        if reduced.is_none() && !gpu.is_high() {
+            passes.draw_world(targets, &window, Stage::Interface);
+        } else {
+            passes.draw_world(targets, reduced.map_or(&window, |(picture, _)| picture), Stage::OverWater);
+            let interface = frame.stages(Stage::Interface..=Stage::Interface);
+            passes.draw_flat(&window, reduced.map(|(_, picture)| picture), interface);
+        }
         gpu.queue.submit([passes.encoder.finish()]);
     }
 
@@ -130,7 +131,7 @@ impl Passes<'_> {
         }
     }
 
-    fn draw_world(&mut self, targets: &WorldTargets, picture: &wgpu::TextureView) {
+    fn draw_world(&mut self, targets: &WorldTargets, picture: &wgpu::TextureView, last: Stage) {
         let Self { gpu, pipelines, frame, .. } = *self;
         let backdrop =
             targets.backdrop.as_ref().filter(|_| !frame.stages(Stage::Water..=Stage::Water).is_empty());
@@ -138,9 +139,9 @@ impl Passes<'_> {
             Some((backdrop, _)) => &[
                 (Stage::BehindWater..=Stage::BehindWater, Some(backdrop)),
                 (Stage::Water..=Stage::Water, None),
-                (Stage::OverWater..=Stage::OverWater, Some(picture)),
+                (Stage::OverWater..=last, Some(picture)),
             ][..],
-            None => &[(Stage::BehindWater..=Stage::OverWater, Some(picture))],
+            None => &[(Stage::BehindWater..=last, Some(picture))],
         };
         let [r, g, b] = frame.background.to_f32_array_no_alpha().map(f64::from);
         for (stages, resolved) in splits {
@@ -194,7 +195,7 @@ impl Passes<'_> {
             pass.set_bind_group(1, picture, &[]);
             pass.draw(0..3, 0..1);
         }
-        make_calls(&mut pass, draws, self.frame, |layer| self.pipelines.of(layer));
+        make_calls(&mut pass, draws, self.frame, |layer| self.pipelines.of_flat(layer));
     }
 }
 

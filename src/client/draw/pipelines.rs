@@ -151,6 +151,7 @@ enum Canvas {
 pub struct Pipelines {
     made_for: (wgpu::BindGroupLayout, wgpu::TextureFormat),
     layers: [Option<wgpu::RenderPipeline>; Layer::ALL.len()],
+    flat: [Option<wgpu::RenderPipeline>; Layer::ALL.len()],
     shadows: [Option<wgpu::RenderPipeline>; Layer::ALL.len()],
     /// It stretches a picture over the window.
     pub stretch: wgpu::RenderPipeline,
@@ -163,6 +164,10 @@ impl Pipelines {
         Self {
             made_for: (gpu.layouts.shared.clone(), format),
             layers: Layer::ALL.map(|layer| maker.of_layer(layer)),
+            flat: Layer::ALL.map(|layer| {
+                (layer.stage() == Stage::Interface)
+                    .then(|| maker.make(layer, recipe(layer, false), Canvas::Flat))
+            }),
             shadows: Layer::ALL.map(|layer| maker.of_shadow(layer)),
             stretch: maker.make(Layer::Interface, stretch, Canvas::Flat),
         }
@@ -175,6 +180,11 @@ impl Pipelines {
     /// The pipeline that draws a layer in the picture, if it shows there.
     pub fn of(&self, layer: Layer) -> Option<&wgpu::RenderPipeline> {
         self.layers[layer as usize].as_ref()
+    }
+
+    /// The pipeline that draws a layer of the interface in a pass of its own.
+    pub fn of_flat(&self, layer: Layer) -> Option<&wgpu::RenderPipeline> {
+        self.flat[layer as usize].as_ref()
     }
 
     /// The pipeline that draws a layer in a shadow map, if it casts a shadow.
@@ -192,13 +202,13 @@ struct PipelineMaker<'a> {
 
 impl PipelineMaker<'_> {
     fn of_layer(&mut self, layer: Layer) -> Option<wgpu::RenderPipeline> {
-        let canvas = match layer {
-            Layer::Unseen => return None,
-            Layer::FarLand | Layer::FarWater if !self.gpu.is_high() => return None,
-            Layer::Interface | Layer::InterfaceFill => Canvas::Flat,
-            _ => Canvas::World,
+        let is_drawn = match layer {
+            Layer::Unseen => false,
+            Layer::FarLand | Layer::FarWater => self.gpu.is_high(),
+            Layer::Interface | Layer::InterfaceFill => !self.gpu.is_high(),
+            _ => true,
         };
-        Some(self.make(layer, recipe(layer, self.gpu.is_high()), canvas))
+        is_drawn.then(|| self.make(layer, recipe(layer, self.gpu.is_high()), Canvas::World))
     }
 
     fn of_shadow(&mut self, layer: Layer) -> Option<wgpu::RenderPipeline> {

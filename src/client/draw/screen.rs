@@ -1,9 +1,10 @@
 //! The window's surface, onto which each frame is painted.
 
-use std::thread::JoinHandle;
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
 use bevy::ecs::system::NonSendMarker;
+use bevy::platform::cell::SyncCell;
 use bevy::prelude::*;
 use bevy::window::{PrimaryWindow, RawHandleWrapper};
 use bevy_camera::{Camera, RenderTargetInfo};
@@ -35,8 +36,28 @@ struct Screen {
     surface: Option<wgpu::Surface<'static>>,
     /// How the surface is set up, unless that has to be done again.
     setup: Option<wgpu::SurfaceConfiguration>,
-    /// The thread that is copying the last picture to the desktop, if there is one.
-    copying: Option<JoinHandle<()>>,
+    /// There is none until a software driver has drawn a picture.
+    copier: Option<Copier>,
+}
+
+/// A thread that shows pictures. It is kept, since a new one would wait for its parent's core.
+struct Copier {
+    pictures: Sender<wgpu::SurfaceTexture>,
+    shown: SyncCell<Receiver<()>>,
+    is_busy: bool,
+}
+
+impl Copier {
+    fn start() -> Self {
+        let ((pictures, queue), (done, shown)) = (channel::<wgpu::SurfaceTexture>(), channel());
+        std::thread::spawn(move || {
+            for picture in queue {
+                picture.present();
+                _ = done.send(());
+            }
+        });
+        Self { pictures, shown: SyncCell::new(shown), is_busy: false }
+    }
 }
 
 impl Drop for Screen {
@@ -69,7 +90,7 @@ fn open(
     {
         *graphics = other;
     }
-    commands.insert_resource(Screen { surface, setup: None, copying: None });
+    commands.insert_resource(Screen { surface, setup: None, copier: None });
     commands.spawn(Camera::default());
 }
 
@@ -85,14 +106,18 @@ impl Screen {
     fn show(&mut self, graphics: &Graphics, picture: wgpu::SurfaceTexture) {
         if graphics.is_software() {
             _ = graphics.device.poll(wgpu::PollType::wait_indefinitely());
-            self.copying = Some(std::thread::spawn(|| picture.present()));
+            let copier = self.copier.get_or_insert_with(Copier::start);
+            copier.is_busy = copier.pictures.send(picture).is_ok();
         } else {
             picture.present();
         }
     }
 
     fn finish_copying(&mut self) {
-        _ = self.copying.take().map(JoinHandle::join);
+        if let Some(copier) = self.copier.as_mut().filter(|copier| copier.is_busy) {
+            _ = copier.shown.get().recv();
+            copier.is_busy = false;
+        }
     }
 
     /// Waits for the next picture of the window, unless it cannot take one now.
