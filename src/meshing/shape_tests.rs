@@ -245,7 +245,7 @@ fn textures_lie_on_shapes_as_on_cubes_and_belts_run_at_their_speed() {
     }
     let log = |normal: IVec3| TextureLayout::of(block("wood axis=z"), normal).face;
     assert_eq!(IVec3::AXES.map(log), [TextureFace::Side, TextureFace::Side, TextureFace::Top]);
-    assert!(TextureLayer::all().map(TextureLayer::index).eq(0..32 + 3 * (Block::KINDS as u32 + 6 * 8)));
+    assert!(TextureLayer::all().map(TextureLayer::index).eq(0..32 + 3 * (Block::KINDS as u32 + 6 * 8) + 4));
     for marked in ["lamp channel=red", "conveyor channel=blue", "dispenser channel=black"].map(block) {
         let layer = TextureLayer::of(marked, TextureFace::Side);
         assert!(

@@ -66,7 +66,7 @@ pub(crate) struct VisibleChunk<'s, M> {
     has_flowed: bool,
     /// The corners of its bounding box, relative to the eye.
     pub span: [Vec3; 2],
-    sieve: Option<QuadSieve>,
+    pub(super) sieve: Option<QuadSieve>,
 }
 
 impl<M: Send + 'static> Scenery<M> {

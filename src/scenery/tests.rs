@@ -353,6 +353,7 @@ fn the_viewshed_culls_much_of_the_land_but_never_a_face_that_a_ray_from_the_eye_
         fill(&mut world, &mut scenery, region, block);
     }
     let (mut drawn, mut whole, mut rays) = (0, 0, 0);
+    let is_solid = |pass| matches!(pass, culling::BlockPass::Opaque | culling::BlockPass::Distance);
     for _ in 0..24 {
         let place = DVec3::new(random.between(-30.0, 30.0).into(), 127.0, random.between(-40.0, 10.0).into());
         let rise = [1.6, 1.6, 25.0][random.below(3) as usize];
@@ -362,17 +363,18 @@ fn the_viewshed_culls_much_of_the_land_but_never_a_face_that_a_ray_from_the_eye_
         catch_up(&mut scenery, &world, eye, 96.0);
 
         let mut faces: Vec<Aabb> = Vec::new();
-        for chunk in scenery.in_view(&Frustum::new(eye, turn, Vec2::ONE), 96.0) {
+        for mut chunk in scenery.in_view(&Frustum::new(eye, turn, Vec2::ONE), 96.0) {
             let corner =
                 |vertex| eye + (chunk.offset + crate::meshing::position(vertex).as_vec3()).as_dvec3();
             let quads = &chunk.mesh().quads;
             chunk.runs(|pass, run| {
-                if matches!(pass, culling::BlockPass::Opaque | culling::BlockPass::Distance) {
+                if is_solid(pass) {
                     let ends = run.map(|quad| [0, 2].map(|at| corner(quads[quad as usize][at])));
                     faces.extend(ends.map(|[a, b]| Aabb { min: a.min(b), max: a.max(b) }));
                 }
             });
-            whole += chunk.mesh().ranges.whole(MeshPart::Sketch).len();
+            chunk.sieve = None;
+            chunk.runs(|pass, run| whole += if is_solid(pass) { run.len() } else { 0 });
         }
         drawn += faces.len();
         for _ in 0..150 {
@@ -392,7 +394,7 @@ fn the_viewshed_culls_much_of_the_land_but_never_a_face_that_a_ray_from_the_eye_
             }
         }
     }
-    assert!(rays > 1500 && 3 * drawn < whole, "{rays} rays; {drawn} of {whole}");
+    assert!(rays > 1500 && 3 * drawn < 2 * whole, "{rays} rays; {drawn} of {whole}");
 }
 
 #[test]

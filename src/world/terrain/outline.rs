@@ -116,7 +116,10 @@ mod tests {
                 }
                 for crown in outline.trees.iter().filter(|part| !part.is_detail) {
                     let inside = (crown.foot + Vec3::new(0.3 * crown.width, crown.height / 2.0, 0.0)).floor();
-                    crowns.push(block(inside.as_ivec3()) == crown.block);
+                    // A pine has boughs in every other layer.
+                    crowns.push(
+                        [0, 1].iter().any(|&down| block(inside.as_ivec3() - IVec3::Y * down) == crown.block),
+                    );
                 }
             }
             // Trunks, the mouths of caves and the frayed borders of soils make up the rest.
