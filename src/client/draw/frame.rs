@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bytemuck::Pod;
 
 use super::gpu::{Gpu, StreamBuffer};
-use super::layer::{Layer, Stage};
+use super::layer::{Layer, LayerStage};
 
 /// The buffers of a draw call.
 #[derive(Clone, PartialEq)]
@@ -44,7 +44,7 @@ pub struct DrawList {
 
 impl DrawList {
     /// The draw calls of some stages. They must have been sorted.
-    pub fn stages(&self, stages: RangeInclusive<Stage>) -> &[DrawCall] {
+    pub fn stages(&self, stages: RangeInclusive<LayerStage>) -> &[DrawCall] {
         let start = self.draws.partition_point(|draw| draw.layer.stage() < *stages.start());
         &self.draws[start..self.draws.partition_point(|draw| draw.layer.stage() <= *stages.end())]
     }

@@ -62,7 +62,7 @@ pub enum Layer {
 
 /// A run of layers that may have a render pass to itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stage {
+pub enum LayerStage {
     BehindWater,
     Water,
     OverWater,
@@ -101,12 +101,12 @@ impl Layer {
         )
     }
 
-    pub fn stage(self) -> Stage {
+    pub fn stage(self) -> LayerStage {
         match self {
-            Self::Interface | Self::InterfaceFill => Stage::Interface,
-            _ if self < Self::FarWater => Stage::BehindWater,
-            _ if self <= Self::FlowedWater => Stage::Water,
-            _ => Stage::OverWater,
+            Self::Interface | Self::InterfaceFill => LayerStage::Interface,
+            _ if self < Self::FarWater => LayerStage::BehindWater,
+            _ if self <= Self::FlowedWater => LayerStage::Water,
+            _ => LayerStage::OverWater,
         }
     }
 

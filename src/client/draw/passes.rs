@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use super::frame::{Buffers, DrawCall, DrawList, InterfacePaint};
 use super::gpu::{DEPTH_FORMAT, Gpu, WINDOW_FORMATS};
-use super::layer::{Layer, Stage};
+use super::layer::{Layer, LayerStage};
 use super::pipelines::Pipelines;
 use super::sun_shadows::FAR_MAP;
 
@@ -72,10 +72,14 @@ impl Painter {
             Passes { encoder: gpu.device.create_command_encoder(&default()), gpu, pipelines, frame };
         passes.draw_shadow_maps();
         if reduced.is_none() && !gpu.is_high() {
-            passes.draw_world(targets, &window, Stage::Interface);
+            passes.draw_world(targets, &window, LayerStage::Interface);
         } else {
-            passes.draw_world(targets, reduced.map_or(&window, |(picture, _)| picture), Stage::OverWater);
-            let interface = frame.stages(Stage::Interface..=Stage::Interface);
+            passes.draw_world(
+                targets,
+                reduced.map_or(&window, |(picture, _)| picture),
+                LayerStage::OverWater,
+            );
+            let interface = frame.stages(LayerStage::Interface..=LayerStage::Interface);
             passes.draw_flat(&window, reduced.map(|(_, picture)| picture), interface);
         }
         gpu.queue.submit([passes.encoder.finish()]);
@@ -131,22 +135,24 @@ impl Passes<'_> {
         }
     }
 
-    fn draw_world(&mut self, targets: &WorldTargets, picture: &wgpu::TextureView, last: Stage) {
+    fn draw_world(&mut self, targets: &WorldTargets, picture: &wgpu::TextureView, last: LayerStage) {
         let Self { gpu, pipelines, frame, .. } = *self;
-        let backdrop =
-            targets.backdrop.as_ref().filter(|_| !frame.stages(Stage::Water..=Stage::Water).is_empty());
+        let backdrop = targets
+            .backdrop
+            .as_ref()
+            .filter(|_| !frame.stages(LayerStage::Water..=LayerStage::Water).is_empty());
         let splits = match backdrop {
             Some((backdrop, _)) => &[
-                (Stage::BehindWater..=Stage::BehindWater, Some(backdrop)),
-                (Stage::Water..=Stage::Water, None),
-                (Stage::OverWater..=last, Some(picture)),
+                (LayerStage::BehindWater..=LayerStage::BehindWater, Some(backdrop)),
+                (LayerStage::Water..=LayerStage::Water, None),
+                (LayerStage::OverWater..=last, Some(picture)),
             ][..],
-            None => &[(Stage::BehindWater..=last, Some(picture))],
+            None => &[(LayerStage::BehindWater..=last, Some(picture))],
         };
         let [r, g, b] = frame.background.to_f32_array_no_alpha().map(f64::from);
         for (stages, resolved) in splits {
             let (is_first, is_last) =
-                (stages.contains(&Stage::BehindWater), stages.contains(&Stage::OverWater));
+                (stages.contains(&LayerStage::BehindWater), stages.contains(&LayerStage::OverWater));
             // The water's pass may only read the depth, since its shaders do too.
             let depth = (is_first || is_last).then(|| operations(0.0, is_first, !is_last));
             let mut pass = self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {

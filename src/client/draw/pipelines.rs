@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use wgpu::vertex_attr_array as attributes;
 
 use super::gpu::{DEPTH_FORMAT, Gpu};
-use super::layer::{Layer, Stage};
+use super::layer::{Layer, LayerStage};
 
 /// This stands for the entry point of a fragment shader where there is none.
 const DEPTH_ONLY: &str = "";
@@ -140,7 +140,7 @@ fn recipe(layer: Layer, is_high: bool) -> Recipe {
 
 /// What a pipeline draws into.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Canvas {
+enum PassKind {
     World,
     /// The window, with no depth and one sample for each pixel.
     Flat,
@@ -165,11 +165,11 @@ impl Pipelines {
             made_for: (gpu.layouts.shared.clone(), format),
             layers: Layer::ALL.map(|layer| maker.of_layer(layer)),
             flat: Layer::ALL.map(|layer| {
-                (layer.stage() == Stage::Interface)
-                    .then(|| maker.make(layer, recipe(layer, false), Canvas::Flat))
+                (layer.stage() == LayerStage::Interface)
+                    .then(|| maker.make(layer, recipe(layer, false), PassKind::Flat))
             }),
             shadows: Layer::ALL.map(|layer| maker.of_shadow(layer)),
-            stretch: maker.make(Layer::Interface, stretch, Canvas::Flat),
+            stretch: maker.make(Layer::Interface, stretch, PassKind::Flat),
         }
     }
 
@@ -208,7 +208,7 @@ impl PipelineMaker<'_> {
             Layer::Interface | Layer::InterfaceFill => !self.gpu.is_high(),
             _ => true,
         };
-        is_drawn.then(|| self.make(layer, recipe(layer, self.gpu.is_high()), Canvas::World))
+        is_drawn.then(|| self.make(layer, recipe(layer, self.gpu.is_high()), PassKind::World))
     }
 
     fn of_shadow(&mut self, layer: Layer) -> Option<wgpu::RenderPipeline> {
@@ -222,10 +222,10 @@ impl PipelineMaker<'_> {
             _ if layer.is_prop() || layer.is_small_body() => DEPTH_ONLY,
             _ => return None,
         };
-        Some(self.make(layer, (shader, [vertex, fragment], Blending::Opaque, cull_mode), Canvas::ShadowMap))
+        Some(self.make(layer, (shader, [vertex, fragment], Blending::Opaque, cull_mode), PassKind::ShadowMap))
     }
 
-    fn make(&mut self, layer: Layer, recipe: Recipe, canvas: Canvas) -> wgpu::RenderPipeline {
+    fn make(&mut self, layer: Layer, recipe: Recipe, pass: PassKind) -> wgpu::RenderPipeline {
         let (Shader(source, inputs), [vertex, fragment], blending, cull_mode) = recipe;
         let (Gpu { device, layouts, samples, .. }, is_high) = (self.gpu, self.gpu.is_high());
         let module = &*self.modules.entry(source).or_insert_with(|| {
@@ -249,8 +249,8 @@ impl PipelineMaker<'_> {
             Blending::Premultiplied => Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
         };
         let own_bindings = match layer.stage() {
-            Stage::Interface => Some(&layouts.picture),
-            Stage::Water if is_high => Some(&layouts.backdrop),
+            LayerStage::Interface => Some(&layouts.picture),
+            LayerStage::Water if is_high => Some(&layouts.backdrop),
             _ => layer.is_skinned().then_some(&layouts.lattices),
         };
         let groups: Vec<_> = [&layouts.shared].into_iter().chain(own_bindings).map(Some).collect();
@@ -271,28 +271,28 @@ impl PipelineMaker<'_> {
             },
             primitive: wgpu::PrimitiveState { cull_mode, ..default() },
             // Depth is reversed: 1 at the near plane and 0 at infinity.
-            depth_stencil: (canvas != Canvas::Flat).then(|| wgpu::DepthStencilState {
+            depth_stencil: (pass != PassKind::Flat).then(|| wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
                 depth_write_enabled: Some(
                     matches!(blending, Blending::Opaque | Blending::AlphaWithDepth) && layer != Layer::Sky,
                 ),
                 depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
                 stencil: default(),
-                bias: if layer.stage() == Stage::Water || canvas == Canvas::ShadowMap {
+                bias: if layer.stage() == LayerStage::Water || pass == PassKind::ShadowMap {
                     BEHIND
                 } else {
                     default()
                 },
             }),
             multisample: wgpu::MultisampleState {
-                count: if canvas == Canvas::World { *samples } else { 1 },
+                count: if pass == PassKind::World { *samples } else { 1 },
                 ..default()
             },
             fragment: (fragment != DEPTH_ONLY).then(|| wgpu::FragmentState {
                 module,
                 entry_point: Some(fragment),
                 compilation_options: default(),
-                targets: if canvas == Canvas::ShadowMap { &[] } else { &target },
+                targets: if pass == PassKind::ShadowMap { &[] } else { &target },
             }),
             multiview_mask: None,
             cache: None,

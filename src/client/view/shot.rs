@@ -28,7 +28,7 @@ pub struct Shot {
 }
 
 /// What a shot of a machine takes in, in the machine's own coordinates.
-struct Framing {
+struct MachineFraming {
     middle: DVec3,
     /// The picture takes in this much above and below the middle, m.
     half_height: f64,
@@ -48,20 +48,20 @@ impl Shot {
                 let middle = (layout.size() / 2.0).with_y(top / 2.0 - 0.45);
                 match layout.kind() {
                     BoxKind::Flat => {
-                        Framing { middle, half_height: top / 2.0 + 0.75, tilt: 0.06, orbit: 0.0 }
+                        MachineFraming { middle, half_height: top / 2.0 + 0.75, tilt: 0.06, orbit: 0.0 }
                     }
                     BoxKind::Deep => {
                         let orbit = orbit.to_radians();
                         let behind = smoothstep(0.0, 0.8, -orbit.cos() as f32);
                         let tilt =
                             DEEP_BOX_TILTS[0].atan().lerp(DEEP_BOX_TILTS[1].atan(), behind.into()).tan();
-                        Framing { middle, half_height: top / 2.0 + 1.3, tilt, orbit }
+                        MachineFraming { middle, half_height: top / 2.0 + 1.3, tilt, orbit }
                     }
                 }
             }
             Machine::Crane(_) => {
                 let middle = (CABINET.as_dvec3() / 2.0).with_y(0.55);
-                Framing { middle, half_height: 5.3, tilt: 0.4, orbit: 0.0 }
+                MachineFraming { middle, half_height: 5.3, tilt: 0.4, orbit: 0.0 }
             }
         };
         Self::framing(machine.stand(), framing, world)
@@ -87,7 +87,11 @@ impl Shot {
     }
 
     /// If blocks are in the way, the shot is from nearer, with a wider lens.
-    fn framing(stand: Stand, Framing { middle, half_height, tilt, orbit }: Framing, world: &World) -> Self {
+    fn framing(
+        stand: Stand,
+        MachineFraming { middle, half_height, tilt, orbit }: MachineFraming,
+        world: &World,
+    ) -> Self {
         let back = DVec3::new(orbit.sin(), tilt, orbit.cos()).normalize();
         let (target, way) = (stand.to_world(middle), stand.turned(back));
         let wanted = half_height / (MACHINE_FIELD_OF_VIEW / 2.0).to_radians().tan();
