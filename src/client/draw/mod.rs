@@ -2,6 +2,7 @@
 //! shaders make them. Bevy supplies the window, and wgpu the device.
 
 mod art_textures;
+mod blitter;
 mod contact_shadows;
 mod course;
 mod cuts;
@@ -30,6 +31,7 @@ mod sky;
 mod soft_props;
 mod solids;
 mod sun_shadows;
+mod swapchain;
 mod terrain;
 mod toys;
 mod water;
