@@ -110,14 +110,7 @@ impl Physics {
 
     /// Whether any body reaches into a box by more than a resting contact does.
     pub fn overlaps(&self, space: Aabb) -> bool {
-        self.bodies().any(|(body, _)| body.overlaps(Obstacle::Box(space)))
-    }
-}
-
-impl BodyRef<'_> {
-    /// Whether the body reaches into a box by more than a resting contact does.
-    pub fn reaches_into(self, space: Aabb) -> bool {
-        self.overlaps(Obstacle::Box(space))
+        self.bodies().any(|(body, _)| body.reaches_into(space))
     }
 }
 

@@ -11,7 +11,7 @@ use super::body::shell::shape::ShellShape;
 use super::body::sphere::SphereOverrides;
 use super::body::{AnyBody, BodyId, BodyKind, BodyRef};
 use super::directory::{BodyLocation, SetId};
-use super::solver::tether::{Tether, Tethers};
+use super::tether::{Tether, Tethers};
 use crate::world::World;
 
 /// Whether a body takes part in ticks.

@@ -13,11 +13,12 @@ use super::body::character::CharacterProxy;
 use super::body::lattice::Lattice;
 use super::body::set::{BodyIndex, BodySet};
 use super::body::{Body, BodyId, BodyKind};
-use super::broad_phase::box_tree::{BoxTree, LocalBox};
+use super::broad_phase::box_tree::BoxTree;
 use super::broad_phase::grid::{BoundingSphere, TwoLevelGrid};
 use super::broad_phase::neighbours::{Nearness, NeighbourSearch};
 use super::broad_phase::{BroadPhase, Pair, grid_origin, uncached_pairs};
 use super::directory::{Directory, SetId};
+use super::local_box::LocalBox;
 use super::tuning::{CALM_TICKS, PARK_DISTANCE, RESUME_DISTANCE, SLEEP_CHECK_PERIOD};
 use crate::math::{Aabb, BlockBox, CopyOnWrite, DisjointSets, vec_bytes};
 

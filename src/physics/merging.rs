@@ -10,7 +10,7 @@ use super::broad_phase::Pair;
 use super::joint::Joint;
 use super::narrow_phase::geometry::ContactPlane;
 use super::solver::node::Node;
-use super::solver::tether::is_pinned;
+use super::tether::is_pinned;
 use crate::physics::narrow_phase::sphere_sphere;
 
 /// The pairs of spheres of one family that may touch in this tick, each with the plane between the two.

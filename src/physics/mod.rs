@@ -7,6 +7,7 @@
 //! | [`narrow_phase`] | turns those pairs, and the blocks round each body, into contacts |
 //! | [`solver`] | solves the contacts in substeps, and moves the bodies |
 //! | [`joint`] | ties bodies to each other and to the world |
+//! | [`tether`] | holds a body in the hand or on a pin |
 //! | [`island`] | puts still bodies to sleep, and parks distant ones |
 //!
 //! Positions are `f64`. Within a tick everything is an `f32` offset from where it began, so toys behave the same
@@ -19,10 +20,12 @@ mod edits;
 mod handling;
 mod island;
 mod joint;
+mod local_box;
 mod merging;
 mod narrow_phase;
 mod simd;
 mod solver;
+mod tether;
 mod tuning;
 mod validate;
 
@@ -51,7 +54,7 @@ pub(crate) use narrow_phase::clearance::push_out_of_blocks;
 pub(crate) use narrow_phase::rigid::decking::Decking;
 pub use simd::InstructionSet;
 pub(crate) use solver::blows::Blow;
-pub(crate) use solver::tether::{Tether, Tethers};
+pub(crate) use tether::{Tether, Tethers};
 pub(crate) use tuning::{DT, GRAVITY, TOP_SPEED, TOP_SPIN};
 
 use body::set::BodySet;
@@ -65,9 +68,8 @@ use narrow_phase::rigid::stuck;
 use simd::LANES;
 use solver::joints::road::Roads;
 use solver::layout::NodeLayout;
-use solver::shell_regions;
-use solver::tether::is_in_hand;
-use solver::{Holds, Solver};
+use solver::{Holds, Solver, shell_regions};
+use tether::is_in_hand;
 use tuning::{REGION, RIGID_REGION};
 
 use crate::math::tree_bytes;
@@ -92,7 +94,8 @@ pub(crate) struct Physics {
     scratch: Scratch,
 }
 
-/// The buffers that a tick works in. They are kept only for their capacity, so a clone starts with empty ones.
+/// The buffers that a tick works in. What they keep between ticks is a cache or a report of the last tick, so a
+/// clone starts with empty ones.
 #[derive(Default)]
 struct Scratch {
     exemptions: Exemptions,

@@ -16,6 +16,7 @@ pub mod character;
 pub mod external_force;
 pub mod kinematic;
 pub mod lattice;
+pub mod moments;
 pub mod rigid;
 pub mod set;
 pub mod shell;
@@ -229,6 +230,11 @@ impl<'a> BodyRef<'a> {
             Self::Rigid(rigid) => rigid.overlaps(obstacle),
             Self::Lattice(lattice) => lattice.overlaps(obstacle),
         }
+    }
+
+    /// Whether the body reaches into a box by more than a resting contact does.
+    pub fn reaches_into(self, space: Aabb) -> bool {
+        self.overlaps(Obstacle::Box(space))
     }
 
     /// The sphere round all that the body may touch in this tick. A contact is due when two of these overlap.

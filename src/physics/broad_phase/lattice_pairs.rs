@@ -4,11 +4,12 @@ use std::ops::ControlFlow;
 
 use glam::DVec3;
 
-use super::box_tree::{BoxTree, LocalBox};
+use super::box_tree::BoxTree;
 use super::{Pair, ordered};
 use crate::math::scramble;
 use crate::physics::body::set::{BodyIndex, BodySet};
 use crate::physics::body::{BodyKind, BodyRef};
+use crate::physics::local_box::LocalBox;
 use crate::physics::tuning::LATTICE_NEIGHBOURS;
 
 #[derive(Default)]

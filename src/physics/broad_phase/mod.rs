@@ -21,7 +21,7 @@ use super::body::character::CharacterProxy;
 use super::body::set::{BodyIndex, BodySet};
 use super::body::sphere::Sphere;
 use super::tuning::{NEIGHBOURS, ORIGIN_STEP};
-use box_tree::LocalBox;
+use crate::physics::local_box::LocalBox;
 use grid::{BoundingSphere, Grid, TwoLevelGrid};
 use lattice_pairs::LatticePairs;
 use neighbours::{Nearness, NeighbourSearch, thin_out};

@@ -4,10 +4,11 @@ use std::ops::ControlFlow;
 
 use glam::Vec3A;
 
-use super::box_tree::{BoxTree, LocalBox};
+use super::box_tree::BoxTree;
 use crate::math::{scramble, squared};
 use crate::physics::body::BodyId;
 use crate::physics::body::rigid::Rigid;
+use crate::physics::local_box::LocalBox;
 use crate::physics::tuning::{BURIED, BURIED_RIGID_WEIGHT, LIKE_SIZE, RIGID_NEIGHBOURS};
 
 /// Bodies of several pieces can lie within each other, as tables do, so they count as only this share of their thickness.

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use glam::DVec3;
 
-use super::box_tree::{BoxTree, LocalBox};
+use super::box_tree::BoxTree;
 use super::rigid_neighbours::RigidNeighbours;
 use super::{Pair, ordered};
 use crate::math::{Aabb, scramble};
@@ -13,6 +13,7 @@ use crate::physics::body::BodyKind;
 use crate::physics::body::character::CharacterProxy;
 use crate::physics::body::kinematic::KinematicSphere;
 use crate::physics::body::set::{BodyIndex, BodySet};
+use crate::physics::local_box::LocalBox;
 use crate::physics::solver::impulse_cache::ContactKey;
 use crate::physics::tuning::{BURIED, BURIED_RIGID_WEIGHT, RIGID_NEIGHBOURS, UNTESTED_RIGID_NEIGHBOURS};
 

@@ -9,8 +9,8 @@ use super::settings::JointKind;
 use super::{JointEnd, JointPose};
 use crate::math::unit_quat;
 use crate::physics::body::BodyRef;
-use crate::physics::body::lattice::measures::{best_fit, trace};
-use crate::physics::body::lattice::shape::{LatticeCell, LatticeShape, outer};
+use crate::physics::body::lattice::shape::{LatticeCell, LatticeShape};
+use crate::physics::body::moments::{best_fit, nearest_of, outer, trace};
 use crate::physics::body::shell::Shell;
 
 /// The smallest patch of a skin reaches as far from its spot as the angle that has this cosine.
@@ -156,9 +156,4 @@ fn lattice_patch(shape: &LatticeShape, kind: JointKind, spot: Vec3A) -> Vec<u16>
     let is_held =
         |nth: &u16| cell.corners.contains(nth) || shape.rest[usize::from(*nth)].distance(spot) <= reach;
     (0..shape.rest.len() as u16).filter(is_held).collect()
-}
-
-fn nearest_of(points: &[Vec3A], to: Vec3A) -> usize {
-    let distance = |&nth: &usize| points[nth].distance_squared(to);
-    (0..points.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0)
 }

@@ -5,7 +5,7 @@ use glam::{DVec3, IVec3, Vec3A};
 use super::geometry::{ContactPlane, advance_to_contact};
 use crate::math::{Aabb, BlockBox, BlockPos, scramble, unit};
 use crate::physics::body::rigid::convex::Convex;
-use crate::physics::broad_phase::box_tree::LocalBox;
+use crate::physics::local_box::LocalBox;
 use crate::physics::tuning::{FLUSH_DISTANCE, TINY};
 use crate::world::{Block, Hull, Part, PlacedPart, Reader};
 

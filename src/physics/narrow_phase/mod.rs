@@ -50,7 +50,7 @@ use super::simd::LANES;
 use super::solver::contact::Contacts;
 use super::solver::layout::NodeLayout;
 use super::solver::node::Node;
-use super::solver::tether::Tethers;
+use super::tether::Tethers;
 use super::tuning::SKIN_MARGIN;
 use block_cache::BlockCache;
 use census::ContactCensus;

@@ -12,9 +12,16 @@ use super::layout::NodeLayout;
 use super::node::Node;
 use super::stepping::Stepping;
 use crate::physics::body::rigid::Rigid;
-use crate::physics::tuning::{
-    BALLAST_GROWTH, BALLAST_MEMORY, BALLAST_SPEED, BEARABLE_LOAD, DT, GRAVITY, TOUCH_DISTANCE,
-};
+use crate::physics::tuning::{DT, GRAVITY, TOUCH_DISTANCE};
+
+/// A rigid body that lies still under more than this many times its weight is given ballast.
+const BEARABLE_LOAD: f32 = 1.0;
+/// A body has no ballast while any of it is faster than this, or while it is about to be hit as fast, in m/s.
+const BALLAST_SPEED: f32 = 0.5;
+/// Ballast grows by at most this factor in a tick, so that one knock adds little.
+const BALLAST_GROWTH: f32 = 3.0;
+/// A still body keeps at least this share of its ballast in a tick. If ballast followed each sway, it would feed it.
+const BALLAST_MEMORY: f32 = 0.9;
 
 /// What the manifolds of one body do to it.
 #[derive(Clone, Copy, Default)]

@@ -11,11 +11,11 @@ use super::SolverPass;
 use super::cell_batch::CellMaterial;
 use super::node::Node;
 use super::shell_regions::runs_of;
-use super::tether::Tethers;
 use crate::physics::body::external_force::ExternalForce;
 use crate::physics::body::lattice::Lattice;
 use crate::physics::body::lattice::shape::LatticeShape;
 use crate::physics::simd::widest;
+use crate::physics::tether::Tethers;
 use crate::physics::tuning::SUBSTEP;
 use crate::world::World;
 

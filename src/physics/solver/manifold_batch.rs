@@ -15,7 +15,12 @@ use super::manifold::{Manifold, POINTS};
 use super::node::Node;
 use super::stepping::Stepping;
 use crate::physics::simd::{FloatLanes, LANES, VectorLanes, WideVec3};
-use crate::physics::tuning::{MANIFOLD_SLOP, MANIFOLD_WARM_START_LIMIT, OVERLAP_SHARE, PARTING_SPEED};
+use crate::physics::tuning::{MANIFOLD_SLOP, PARTING_SPEED};
+
+/// The most that a manifold's warm start may change its speed by in a substep, in m/s. A hard landing is not repeated.
+const MANIFOLD_WARM_START_LIMIT: f32 = 2.0;
+/// A manifold undoes this share of its overlap beyond the slop in each substep.
+const OVERLAP_SHARE: f32 = 0.2;
 
 /// How many times the points of a manifold are solved in each pass.
 const SWEEPS: usize = 2;

@@ -40,6 +40,7 @@ use super::broad_phase::pair_cache::PairCache;
 use super::joint::list::Joints;
 use super::narrow_phase::rigid::tiles::BlockTiles;
 use super::simd::widest;
+use super::tether::Tethers;
 use super::tuning::REGION;
 use crate::world::{Reader, World};
 use anchors::Anchors;
@@ -55,7 +56,7 @@ use rigids::{RigidSolver, press_on_kinematics};
 use shell_batch::ShellSolver;
 use shell_regions::in_two_waves;
 use stepping::Stepping;
-use tether::{TetherConstraint, Tethers};
+use tether::TetherConstraint;
 
 /// What one pass over the constraints does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,7 +67,7 @@ pub enum SolverPass {
     Solve,
 }
 
-/// Nothing here outlives the tick, except spare capacity.
+/// The next tick reuses only spare capacity and the joints' plan.
 #[derive(Default)]
 pub struct Solver {
     stepping: Stepping,

@@ -12,9 +12,9 @@ use super::layout::{NodeLayout, ShellGroup};
 use super::node::Node;
 use super::shell_forces::{PointLanes, ShellForces};
 use super::shell_regions::{ShellRegion, runs_of};
-use super::tether::Tethers;
 use crate::physics::body::shell::Shell;
 use crate::physics::simd::{LANES, VectorLanes, WideVec3, widest};
+use crate::physics::tether::Tethers;
 use crate::physics::tuning::SUBSTEP;
 use crate::world::World;
 

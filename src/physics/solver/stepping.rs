@@ -37,9 +37,9 @@ pub struct Stepping {
 }
 
 impl Stepping {
-    /// Rigid contacts use this while only spheres are awake.
+    /// Rigid contacts use this while only spheres with no joints are awake.
     pub const SPHERES_ALONE: Self = Self::new(COARSE_SUBSTEPS, RIGID_CONTACT);
-    /// Rigid contacts use this while any other body is awake.
+    /// Rigid contacts use this while a joint or any other body is awake.
     pub const RIGID: Self = Self::new(FINE_SUBSTEPS, RIGID_CONTACT);
     /// The contacts of skins always use this.
     pub const SKINS: Self = Self::new(FINE_SUBSTEPS, SKIN_CONTACT);

@@ -12,11 +12,11 @@ use crate::math::{TICK, ticks};
 
 /// The length of a tick, in seconds.
 pub const DT: f32 = TICK as f32;
-/// A tick has this many substeps while any shell or rigid body is awake, because springs and stacks need short ones.
+/// A tick has this many substeps while a joint or any body but a sphere is awake, because springs and stacks need short ones.
 pub const FINE_SUBSTEPS: u32 = 4;
 /// The length of one of those substeps, in seconds.
 pub const SUBSTEP: f32 = DT / FINE_SUBSTEPS as f32;
-/// A tick has this many substeps while only spheres are awake.
+/// A tick has this many substeps while only spheres with no joints are awake.
 pub const COARSE_SUBSTEPS: u32 = 3;
 
 /// Gravity on toys, in m/s².
@@ -58,10 +58,6 @@ pub const SKIN_CONTACT: ContactSpring = ContactSpring {
 };
 /// Overlap that is too deep for the spring is undone by moving the two apart at this speed, in m/s.
 pub const PARTING_SPEED: f32 = 2.0;
-/// The most that a manifold's warm start may change its speed by in a substep, in m/s. A hard landing is not repeated.
-pub const MANIFOLD_WARM_START_LIMIT: f32 = 2.0;
-/// A manifold undoes this share of its overlap beyond the slop in each substep.
-pub const OVERLAP_SHARE: f32 = 0.2;
 /// Large spheres that are deep in each other part by this share of their overlap in a second, if that is faster.
 pub const PARTING_RATE: f32 = 5.0;
 /// Of two spheres in a pile, the upper moves this much more than its share, and the lower this much less. With equal
@@ -77,14 +73,6 @@ pub const SQUEEZED_RADIUS: f32 = 0.45;
 /// A skin that a block holds out by this many times its radius is snagged, and is let slip.
 pub const SNAG_STRETCH: f32 = 1.3;
 
-/// A rigid body that lies still under more than this many times its weight is given [ballast](super::solver::ballast).
-pub const BEARABLE_LOAD: f32 = 1.0;
-/// A body has no ballast while any of it is faster than this, or while it is about to be hit as fast, in m/s.
-pub const BALLAST_SPEED: f32 = 0.5;
-/// Ballast grows by at most this factor in a tick, so that one knock adds little.
-pub const BALLAST_GROWTH: f32 = 3.0;
-/// A still body keeps at least this share of its ballast in a tick. If ballast followed each sway, it would feed it.
-pub const BALLAST_MEMORY: f32 = 0.9;
 /// The drag on a body that has ballast and on its spin, in 1/s. It is what ends the sway of a tall stack.
 pub const BALLAST_DRAG: [f32; 2] = [3.0, 8.0];
 
@@ -105,20 +93,8 @@ pub const BELT_DRAG: f32 = 14.0;
 
 /// The player can shove a rigid body of up to this mass, in kg.
 pub const SHOVABLE_MASS: f32 = 400.0;
-/// A hand pulls with at most this many times a toy's weight.
-pub const HOLD_STRENGTH: f32 = 5.0;
 /// A pin pulls with at most this many times a toy's weight.
 pub const PIN_STRENGTH: f32 = 40.0;
-/// A soft body is held in at most this many places at once.
-pub const PINS_IN_A_BODY: usize = 8;
-/// A tether closes the gap to its target at this rate, in 1/s.
-pub const HOLD_RATE: f32 = 16.0;
-/// A tether draws a body no faster than this deceleration can stop it at the target, in m/s².
-pub const HOLD_BRAKING: f32 = 26.0;
-/// A tether stops a toy's swing at this rate, in 1/s.
-pub const HOLD_DRAG: f32 = 2.0;
-/// A tether stops a toy's spin at this rate, in 1/s.
-pub const HOLD_SPIN_DRAG: f32 = 5.0;
 /// A pinned sphere or rigid body has at least this mass, in kg.
 pub const PINNED_MASS: f32 = 20_000.0;
 
@@ -128,7 +104,7 @@ pub const SWELL_TIME: f32 = 0.45;
 /// A sphere that is slower than this is calm, in m/s. If it is higher, slow rollers stop dead. If it is lower, the last
 /// tremor of a pile keeps it awake.
 pub const CALM_SPEED: f32 = 0.04;
-/// A shell or a rigid body is not calm while its points are faster than this, in m/s. It is high because a crushed one
+/// A soft or a rigid body is not calm while its points are faster than this, in m/s. It is high because a crushed one
 /// trembles in place, and [`CALM_DRIFT`] is what tells that from moving.
 pub const CALM_TREMBLE: f32 = 0.4;
 /// An island falls asleep when all its bodies have been calm for this many ticks.
@@ -141,3 +117,9 @@ pub const PARK_DISTANCE: f64 = 160.0;
 pub const RESUME_DISTANCE: f64 = PARK_DISTANCE - 16.0;
 /// The origin of the broad phase follows the player in steps of this many metres. Each step rebuilds the pair cache.
 pub const ORIGIN_STEP: f64 = 64.0;
+
+/// The friction between two surfaces that each have their own. On a plain surface, a thing keeps its own.
+#[inline(always)]
+pub fn friction_between(a: f32, b: f32) -> f32 {
+    a * b / FRICTION
+}

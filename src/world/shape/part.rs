@@ -84,4 +84,9 @@ impl Part {
             self.slope.map(|plane| SlopePlane { normal: map(plane.normal), middle: image(plane.middle) });
         Self { min: a.min(b), max: a.max(b), slope, ..self }
     }
+
+    /// The block that a part is of, if it is measured from the origin.
+    pub fn block(self) -> BlockPos {
+        BlockPos((self.min + self.max).div_euclid(IVec3::splat(2 * Self::UNIT)))
+    }
 }

@@ -1,11 +1,9 @@
 //! The measures of a lattice as a whole, worked out from its points.
 
-use glam::{Mat3A, Quat, Vec3A};
+use glam::{Mat3A, Vec3A};
 
 use super::Lattice;
-use super::shape::outer;
-use crate::math::squared;
-use crate::physics::body::rotated;
+use crate::physics::body::moments::{best_fit, inertia_of, outer, trace};
 
 impl Lattice {
     /// The mean of a value at each point, weighted by mass.
@@ -48,33 +46,4 @@ impl Lattice {
         self.orientation = best_fit(self.orientation, covariance, self.shape.spread * size.max(1.0));
         (speeds + self.body.velocity.length_squared()).sqrt()
     }
-}
-
-pub fn trace(matrix: Mat3A) -> f32 {
-    matrix.x_axis.x + matrix.y_axis.y + matrix.z_axis.z
-}
-
-/// The inertia of masses that have these second moments. The small extra keeps it invertible if they are on a line.
-pub fn inertia_of(spread: Mat3A) -> Mat3A {
-    Mat3A::IDENTITY * (trace(spread) * 1.000_01 + 1e-9) - spread
-}
-
-/// Turns an orientation to the one at which the rest pose exerts no torque on the points (Müller et al., "A Robust Method
-/// to Extract the Rotational Part of Deformations"). Each step divides that torque by the inertia at rest, so a long beam
-/// finds its twist as quickly as a cube does.
-pub fn best_fit(mut orientation: Quat, covariance: Mat3A, spread: Mat3A) -> Quat {
-    const STEPS: usize = 12;
-    /// A step of fewer radians than this is only rounding.
-    const NEGLIGIBLE: f32 = 1e-6;
-    let response = inertia_of(spread).inverse();
-    for _ in 0..STEPS {
-        let axes = Mat3A::from_quat(orientation);
-        let torque: Vec3A = (0..3).map(|axis| axes.col(axis).cross(covariance.col(axis))).sum();
-        let step = axes * (response * axes.mul_transpose_vec3a(torque));
-        if step.length_squared() < squared(NEGLIGIBLE) {
-            break;
-        }
-        orientation = rotated(orientation, step.clamp_length_max(1.0));
-    }
-    orientation
 }

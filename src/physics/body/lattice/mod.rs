@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 use super::calm::CalmPlace;
 use super::{Body, BodyId};
 use crate::math::Aabb;
-use crate::physics::broad_phase::box_tree::LocalBox;
+use crate::physics::local_box::LocalBox;
 use crate::physics::solver::node::Node;
 use crate::physics::solver::stepping::Stepping;
 use crate::physics::tuning::{DT, SKIN_MARGIN};

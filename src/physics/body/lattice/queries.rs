@@ -7,7 +7,7 @@ use super::cell_frame::{CellFrame, InvertedFrame};
 use super::shape::LatticeCell;
 use crate::math::Aabb;
 use crate::physics::body::rigid::convex::Convex;
-use crate::physics::broad_phase::box_tree::LocalBox;
+use crate::physics::local_box::LocalBox;
 use crate::physics::narrow_phase::blocks::Obstacle;
 use crate::physics::narrow_phase::rigid::separating_axis::separation;
 use crate::physics::tuning::{GRAZE_DEPTH, SKIN_SLOP};

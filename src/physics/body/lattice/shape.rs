@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use glam::{IVec3, Mat3A, Vec3A};
+use glam::{Mat3A, Vec3A};
 
 use super::cell_frame::corner_weights;
 use super::partition::{BlockDirectory, Partition};
 use super::skin::{CellSolid, SkinProbe, SkinTracer};
 use crate::math::{BlockBox, BlockPos};
+use crate::physics::body::moments::outer;
 use crate::physics::body::rigid::convex::Convex;
 use crate::physics::body::rigid::pieces::{merged, parts_of};
 use crate::physics::body::rigid::shape::RigidShape;
@@ -199,17 +200,4 @@ fn shared_out(mut masses: Vec<f32>, cells: &[LatticeCell], rest: &[Vec3A]) -> (V
     let least_tilt = |cell: &LatticeCell| cell.corners.map(tilt_at).into_iter().fold(f32::MAX, f32::min);
     let cell_shares = cells.iter().zip(masses).map(|(cell, mass)| mass * least_tilt(cell)).collect();
     (shares, cell_shares)
-}
-
-/// The outer product `a bᵀ`.
-#[inline(always)]
-pub fn outer(a: Vec3A, b: Vec3A) -> Mat3A {
-    Mat3A::from_cols(a * b.x, a * b.y, a * b.z)
-}
-
-impl Part {
-    /// The block that a part is of, if it is measured from the origin.
-    pub(super) fn block(self) -> BlockPos {
-        BlockPos((self.min + self.max).div_euclid(IVec3::splat(2 * Self::UNIT)))
-    }
 }

@@ -3,7 +3,7 @@
 use glam::{BVec3A, Mat3A, Vec3A};
 
 use crate::math::{squared, unit};
-use crate::physics::broad_phase::box_tree::LocalBox;
+use crate::physics::local_box::LocalBox;
 use crate::physics::tuning::TINY;
 use crate::world::{Block, Part};
 

@@ -5,8 +5,7 @@ use glam::{DVec3, Mat3A, UVec3, Vec3A};
 
 use super::Rigid;
 use crate::physics::body::external_force::{ExternalForce, MeanCurrent, water_drag, wet_share};
-use crate::physics::broad_phase::box_tree::LocalBox;
-use crate::physics::solver::impulse_cache::ContactKey;
+use crate::physics::local_box::LocalBox;
 use crate::physics::tuning::{DT, FLOATING_SHARE, GRAVITY, TOUCH_DISTANCE, WIND_DRAG};
 use crate::world::{Block, Reader, WIND_REACH};
 
@@ -109,8 +108,7 @@ impl Rigid {
 
     /// The acceleration with which a bounce pad throws the body in this tick.
     fn launch(&self) -> f32 {
-        let touched =
-            self.contacts.with(ContactKey::blocks(0)).iter().filter(|on| on.plane().gap < TOUCH_DISTANCE);
+        let touched = self.contacts.with_blocks().iter().filter(|on| on.plane().gap < TOUCH_DISTANCE);
         let height = touched.map(|manifold| manifold.launch).fold(0.0, f32::max);
         if height > 0.0 {
             ((2.0 * GRAVITY * height).sqrt() - self.body.velocity.y).max(0.0) / DT

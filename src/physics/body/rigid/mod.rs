@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Body, BodyId, rotated};
 use crate::math::{Aabb, squared};
-use crate::physics::broad_phase::box_tree::LocalBox;
+use crate::physics::local_box::LocalBox;
 use crate::physics::narrow_phase::blocks::Obstacle;
 use crate::physics::narrow_phase::rigid::manifold_cache::ManifoldCache;
 use crate::physics::solver::node::Node;

@@ -6,7 +6,8 @@ use super::convex::{Convex, corner_signs};
 use super::floats::{Float, FloatGrid};
 use super::inertia::{Inertia, MassSums};
 use super::pieces::{merged, parts_of};
-use crate::physics::broad_phase::box_tree::{BoxTree, LocalBox};
+use crate::physics::broad_phase::box_tree::BoxTree;
+use crate::physics::local_box::LocalBox;
 use crate::physics::narrow_phase::rigid::separating_axis::separation;
 use crate::world::Model;
 
@@ -92,7 +93,7 @@ impl RigidShape {
         LocalBox { min, max }
     }
 
-    /// The middle of each piece.
+    /// The middle of each piece that is not a wedge.
     pub fn cores(&self) -> impl Iterator<Item = Vec3A> {
         self.pieces.iter().filter(|piece| piece.slope.is_none()).map(|piece| piece.centre)
     }

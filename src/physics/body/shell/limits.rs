@@ -50,12 +50,6 @@ impl Shell {
         }
     }
 
-    /// Adds the same velocity to every point.
-    pub fn add_velocity(&mut self, change: Vec3A) {
-        self.velocities.iter_mut().for_each(|velocity| *velocity += change);
-        self.body.velocity += change;
-    }
-
     /// Corrects the points, which have just moved from `last_points`, and says whether any rule acted.
     pub(super) fn apply_limits(&mut self, measures: &ShellMeasures, blocks: &mut Reader) -> bool {
         let acted = self.keep_in_bounds(measures, self.bounds(), blocks);

@@ -233,6 +233,12 @@ impl Shell {
             ExternalForce::on(centre, (bounds.max.y - centre.y) as f32, self.body.velocity.into(), blocks);
     }
 
+    /// Adds the same velocity to every point.
+    pub fn add_velocity(&mut self, change: Vec3A) {
+        self.velocities.iter_mut().for_each(|velocity| *velocity += change);
+        self.body.velocity += change;
+    }
+
     /// Adds to the velocity of each point. `change` is given the point's offset from the centre.
     pub fn kick(&mut self, change: impl Fn(Vec3A) -> Vec3A) {
         self.velocities

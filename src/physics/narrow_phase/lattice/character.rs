@@ -10,7 +10,7 @@ use super::surface::LatticeSurface;
 use crate::physics::body::character::CharacterProxy;
 use crate::physics::body::lattice::Lattice;
 use crate::physics::body::rigid::convex::Convex;
-use crate::physics::broad_phase::box_tree::LocalBox;
+use crate::physics::local_box::LocalBox;
 use crate::physics::narrow_phase::blocks::Obstacle;
 use crate::physics::narrow_phase::geometry::ContactPlane;
 use crate::physics::solver::impulse_cache::ContactKey;

@@ -9,7 +9,7 @@ use crate::physics::body::lattice::Lattice;
 use crate::physics::body::lattice::cell_frame::corner_weights;
 use crate::physics::body::lattice::shape::LatticeCell;
 use crate::physics::body::lattice::skin::{SkinProbe, snapped};
-use crate::physics::broad_phase::box_tree::LocalBox;
+use crate::physics::local_box::LocalBox;
 use crate::physics::simd::widest;
 use crate::physics::solver::contact::NodeBlend;
 use crate::physics::solver::layout::NodeIndex;

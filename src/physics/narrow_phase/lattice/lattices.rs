@@ -5,7 +5,7 @@ use super::findings::Meeting;
 use super::probe::{LATTICE_RIM, PointProbe};
 use crate::physics::body::lattice::shape::LatticeCell;
 use crate::physics::solver::contact::ContactSide;
-use crate::physics::tuning::{CELLS_FOR_EACH_BURIED, FRICTION};
+use crate::physics::tuning::{CELLS_FOR_EACH_BURIED, friction_between};
 
 /// Makes the contacts of one lattice's probes with the `host`'s solids. If the two are one, cells that share a corner
 /// do not meet.
@@ -24,7 +24,7 @@ pub fn collide(meeting: &mut Meeting, guest: LatticeCollider, host: LatticeColli
                 host.meet(&PointProbe { at: probe.at + offset, rim: LATTICE_RIM, ..probe }, 0.0, is_wanted);
             is_deep |= is_inside;
             for spot in faces {
-                let friction = spot.friction * own.surface.material().friction / FRICTION;
+                let friction = friction_between(spot.friction, own.surface.material().friction);
                 let (ours, theirs) = (guest.nodes_of_probe(cell, own), host.nodes_of_spot(&spot));
                 meeting.add(
                     number << 3 | spot.feature,

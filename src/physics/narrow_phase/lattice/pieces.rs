@@ -12,13 +12,13 @@ use super::probe::{FaceMet, FaceSet, PointProbe, RIM, inset_in};
 use crate::math::scramble;
 use crate::physics::body::lattice::shape::LatticeCell;
 use crate::physics::body::rigid::convex::{Convex, EDGES, corner_signs};
-use crate::physics::broad_phase::box_tree::LocalBox;
+use crate::physics::local_box::LocalBox;
 use crate::physics::narrow_phase::blocks::BlockContact;
 use crate::physics::narrow_phase::geometry::ContactPlane;
 use crate::physics::narrow_phase::shell_collider::ON_TRIANGLE;
 use crate::physics::solver::contact::{ContactSide, NodeBlend, StandIn};
 use crate::physics::solver::layout::NodeIndex;
-use crate::physics::tuning::{CELL_PIECE_PAIRS, DT, FRICTION, TOUCH_DISTANCE};
+use crate::physics::tuning::{CELL_PIECE_PAIRS, DT, TOUCH_DISTANCE, friction_between};
 
 /// What some pieces are part of.
 #[derive(Clone, Copy)]
@@ -54,9 +54,7 @@ impl PieceOwner {
                 ContactSide::StandIn(StandIn::Belt(on_block.belt_velocity()))
             }
             Self::Blocks => ContactSide::Blocks,
-            Self::Rigid { nth, centre, .. } => {
-                ContactSide::StandIn(StandIn::Anchor { rigid: nth, arm: spot - centre })
-            }
+            Self::Rigid { nth, centre, .. } => ContactSide::anchor(nth, spot - centre),
             Self::Character { node, .. } => ContactSide::node(node),
         }
     }
@@ -217,6 +215,6 @@ impl CellAmongPieces<'_> {
             meeting.out.launch = meeting.out.launch.max(material.launch);
         }
         let theirs = self.owner.side_at(piece, spot, plane);
-        meeting.add(part, nodes, theirs, plane, friction * material.friction / FRICTION);
+        meeting.add(part, nodes, theirs, plane, friction_between(friction, material.friction));
     }
 }

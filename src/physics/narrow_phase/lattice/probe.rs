@@ -151,7 +151,7 @@ impl PointProbe {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::physics::broad_phase::box_tree::LocalBox;
+    use crate::physics::local_box::LocalBox;
 
     fn normal_met(at: [f32; 3], outward: [f32; 3], motion: [f32; 3]) -> Option<[f32; 3]> {
         let (outward, motion) = (Vec3A::from(outward) * 0.25, motion.into());

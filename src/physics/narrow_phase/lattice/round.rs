@@ -7,7 +7,7 @@ use super::findings::Meeting;
 use super::probe::{PointProbe, RIM, face_number};
 use super::surface::LatticeSpot;
 use crate::physics::body::lattice::skin::CellSolid;
-use crate::physics::broad_phase::box_tree::LocalBox;
+use crate::physics::local_box::LocalBox;
 use crate::physics::narrow_phase::geometry::{ContactPlane, advance_to_contact};
 use crate::physics::narrow_phase::rigid::sphere::PassingSphere;
 use crate::physics::narrow_phase::shell_collider::{ON_TRIANGLE, ShellCollider};

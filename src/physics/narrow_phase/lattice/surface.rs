@@ -8,7 +8,8 @@ use crate::physics::body::lattice::Lattice;
 use crate::physics::body::lattice::cell_frame::{CellFrame, InvertedFrame};
 use crate::physics::body::lattice::shape::LatticeCell;
 use crate::physics::body::lattice::skin::{CellSolid, SkinProbe};
-use crate::physics::broad_phase::box_tree::{BoxTree, LocalBox};
+use crate::physics::broad_phase::box_tree::BoxTree;
+use crate::physics::local_box::LocalBox;
 use crate::physics::narrow_phase::geometry::ContactPlane;
 use crate::physics::tuning::DT;
 

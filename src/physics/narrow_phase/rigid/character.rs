@@ -11,7 +11,7 @@ use crate::physics::body::character::CharacterProxy;
 use crate::physics::body::rigid::Rigid;
 use crate::physics::body::rigid::convex::Convex;
 use crate::physics::body::set::BodyIndex;
-use crate::physics::broad_phase::box_tree::LocalBox;
+use crate::physics::local_box::LocalBox;
 use crate::physics::narrow_phase::ContactSink;
 use crate::physics::narrow_phase::character::CharacterContact;
 use crate::physics::narrow_phase::geometry::ContactPlane;

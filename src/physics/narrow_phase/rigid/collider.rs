@@ -10,7 +10,7 @@ use crate::physics::body::BodyId;
 use crate::physics::body::rigid::Rigid;
 use crate::physics::body::rigid::convex::Convex;
 use crate::physics::body::rigid::shape::RigidShape;
-use crate::physics::broad_phase::box_tree::LocalBox;
+use crate::physics::local_box::LocalBox;
 use crate::physics::solver::manifold::Manifold;
 use crate::physics::tuning::{BURIED, GRAZE_DEPTH, RIGID_MARGIN};
 

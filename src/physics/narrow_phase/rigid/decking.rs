@@ -9,8 +9,8 @@ use crate::physics::Physics;
 use crate::physics::body::character::CharacterProxy;
 use crate::physics::body::rigid::convex::Convex;
 use crate::physics::body::{Body, BodyId, BodyRef};
-use crate::physics::broad_phase::box_tree::LocalBox;
-use crate::physics::solver::tether::is_in_hand;
+use crate::physics::local_box::LocalBox;
+use crate::physics::tether::is_in_hand;
 use crate::physics::tuning::{FLUSH_DISTANCE, GRAZE_DEPTH, SHOVABLE_MASS};
 
 /// The pieces of such bodies in some space. A ball is left out, since it cannot be walked on.

@@ -99,7 +99,7 @@ mod tests {
 
     use super::*;
     use crate::math::Random;
-    use crate::physics::broad_phase::box_tree::LocalBox;
+    use crate::physics::local_box::LocalBox;
 
     #[test]
     fn the_quick_test_for_boxes_agrees_with_the_one_for_any_piece() {

@@ -10,7 +10,7 @@ use crate::math::scramble;
 use crate::physics::body::rigid::Rigid;
 use crate::physics::body::rigid::convex::{Convex, EDGES};
 use crate::physics::body::shell::Shell;
-use crate::physics::broad_phase::box_tree::LocalBox;
+use crate::physics::local_box::LocalBox;
 use crate::physics::narrow_phase::ContactSink;
 use crate::physics::narrow_phase::shell_collider::{ON_TRIANGLE, ShellCollider};
 use crate::physics::solver::contact::Contact;

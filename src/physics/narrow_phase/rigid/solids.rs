@@ -13,7 +13,7 @@ use crate::physics::body::rigid::convex::Convex;
 use crate::physics::narrow_phase::blocks::BlockContact;
 use crate::physics::narrow_phase::geometry::{ContactPlane, advance_to_contact};
 use crate::physics::solver::manifold::Manifold;
-use crate::physics::tuning::{FRICTION, LINEAR_SLOP, MANIFOLDS_IN_A_PAIR, PIECE_PAIRS, RIGID_MARGIN};
+use crate::physics::tuning::{LINEAR_SLOP, MANIFOLDS_IN_A_PAIR, PIECE_PAIRS, RIGID_MARGIN, friction_between};
 use crate::world::Block;
 
 /// Two normals are the same if the cosine between them is over this.
@@ -130,7 +130,7 @@ impl ContactPatch {
         let mut manifold = Manifold::new(
             &self.frame,
             &best_points(points, encounter.reach()),
-            friction_between(ours, theirs),
+            friction_between(ours.material().friction, theirs.material().friction),
         );
         let centre = manifold.arms[0];
         manifold.arms = [centre - self.advance, encounter.other.map_or(Vec3A::ZERO, |other| centre - other)];
@@ -145,9 +145,4 @@ impl ContactPatch {
         }
         manifold
     }
-}
-
-/// On a plain surface, each block has its own friction.
-fn friction_between(a: Block, b: Block) -> f32 {
-    a.material().friction * b.material().friction / FRICTION
 }

@@ -6,7 +6,7 @@ use super::clipping::ContactPoint;
 use super::collider::RigidCollider;
 use crate::physics::body::Body;
 use crate::physics::body::rigid::convex::Convex;
-use crate::physics::broad_phase::box_tree::LocalBox;
+use crate::physics::local_box::LocalBox;
 use crate::physics::narrow_phase::geometry::{ContactPlane, advance_to_contact};
 use crate::physics::solver::manifold::Manifold;
 use crate::physics::tuning::{DT, FLUSH_DISTANCE, MANIFOLDS_IN_A_PAIR};

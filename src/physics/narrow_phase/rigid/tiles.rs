@@ -1,4 +1,5 @@
-//! The blocks of the world as convex pieces. They are merged in tiles, which are made when a rigid body comes near.
+//! The blocks of the world as convex pieces. They are merged in tiles, which are made when a rigid body, a lattice
+//! or a wheel comes near.
 //!
 //! A tile depends only on the blocks, so the cache never changes a result.
 
@@ -8,7 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::math::{BlockBox, BlockPos};
 use crate::physics::body::rigid::convex::Convex;
 use crate::physics::body::rigid::pieces::{merged, parts_of};
-use crate::physics::broad_phase::box_tree::LocalBox;
+use crate::physics::local_box::LocalBox;
 use crate::world::World;
 
 /// A tile is 2 to this power blocks wide.

@@ -4,7 +4,7 @@ use glam::{DVec3, Mat3A, Vec3A};
 
 use super::plan::JointPlan;
 use super::spatial::Spatial;
-use crate::physics::body::lattice::shape::outer;
+use crate::physics::body::moments::{outer, trace};
 use crate::physics::body::set::{BodyIndex, BodySet};
 use crate::physics::body::{BodyKind, BodyRef};
 use crate::physics::joint::Joint;
@@ -65,7 +65,7 @@ impl Contraption {
             // The inertia is inverted for a mass of 1, since the determinant of a ship's would overflow.
             let (per_mass, momentum) =
                 (whole.inertia * whole.mass.recip(), whole.motion * whole.mass.recip());
-            whole.radius = ((per_mass.x_axis.x + per_mass.y_axis.y + per_mass.z_axis.z) / 2.0).sqrt();
+            whole.radius = (trace(per_mass) / 2.0).sqrt();
             let scale = (whole.radius * whole.radius).recip();
             whole.motion.linear = momentum.linear;
             whole.motion.angular = (per_mass * scale).inverse() * momentum.angular * scale;

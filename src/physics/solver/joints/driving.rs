@@ -11,7 +11,7 @@ use super::rows::{MOST_WEIGHTS, Motor};
 use super::spatial::Spatial;
 use crate::math::smoothstep;
 use crate::physics::body::BodyRef;
-use crate::physics::body::lattice::measures::trace;
+use crate::physics::body::moments::trace;
 use crate::physics::body::set::BodySet;
 use crate::physics::joint::list::Joints;
 use crate::physics::joint::settings::{JointKind, JointSetting};

@@ -26,7 +26,7 @@ use glam::Vec3A;
 use super::SolverPass;
 use super::node::Node;
 use crate::physics::body::BodyKind;
-use crate::physics::body::lattice::measures::trace;
+use crate::physics::body::moments::trace;
 use crate::physics::body::set::{BodyIndex, BodySet};
 use crate::physics::directory::Directory;
 use crate::physics::joint::list::Joints;

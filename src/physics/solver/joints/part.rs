@@ -5,8 +5,7 @@ use glam::{Mat3A, Quat, Vec3A};
 
 use super::spatial::Spatial;
 use crate::physics::body::BodyRef;
-use crate::physics::body::lattice::measures::inertia_of;
-use crate::physics::body::lattice::shape::outer;
+use crate::physics::body::moments::{inertia_of, outer};
 use crate::physics::body::rigid::inertia::turned_steadily;
 use crate::physics::body::set::{BodyIndex, BodySet};
 use crate::physics::joint::mount::Mount;

@@ -7,8 +7,8 @@ use glam::{DVec3, Mat3A, Vec3A};
 use crate::physics::body::BodyKind;
 use crate::physics::body::rigid::convex::Convex;
 use crate::physics::body::set::{BodyIndex, BodySet};
-use crate::physics::broad_phase::box_tree::LocalBox;
 use crate::physics::broad_phase::rigid_pairs::RigidPairs;
+use crate::physics::local_box::LocalBox;
 use crate::physics::narrow_phase::rigid::tiles::BlockTiles;
 use crate::world::{Block, World};
 

@@ -1,6 +1,6 @@
 //! Six numbers that describe how a rigid thing moves, or what pushes it.
 
-use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
+use std::ops::{Add, AddAssign, Mul, Sub, SubAssign};
 
 use glam::{Mat3A, Vec3A};
 
@@ -91,15 +91,6 @@ impl Sub for Spatial {
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
         Self { linear: self.linear - other.linear, angular: self.angular - other.angular }
-    }
-}
-
-impl Neg for Spatial {
-    type Output = Self;
-
-    #[inline(always)]
-    fn neg(self) -> Self {
-        Self { linear: -self.linear, angular: -self.angular }
     }
 }
 

@@ -12,10 +12,10 @@ use super::rows::SpringRow;
 use super::spatial::Spatial;
 use crate::math::squared;
 use crate::physics::joint::settings::JointSetting;
-use crate::physics::joint::{Joint, JointPose};
+use crate::physics::joint::{Joint, JointPose, MOST_ROWS};
 use crate::physics::solver::SolverPass;
 use crate::physics::solver::node::Node;
-use crate::physics::tuning::{DT, FRICTION, GRAVITY, PARTING_SPEED, SUBSTEP};
+use crate::physics::tuning::{DT, GRAVITY, PARTING_SPEED, SUBSTEP, friction_between};
 
 /// Under its share of the weight, a hub hangs this many radii below its mount, and its spring is squeezed by this many.
 pub const RIDE_DROP: f32 = 0.6;
@@ -159,7 +159,7 @@ impl JointSolver {
             rows: [row(normal, Vec3A::ZERO), row(along, lift), row(along.cross(normal), lift)],
             squeeze: 0.0,
             spring: None,
-            friction: GRIP * surface.material().friction / FRICTION,
+            friction: friction_between(GRIP, surface.material().friction),
         }
     }
 }
@@ -202,7 +202,14 @@ fn drive(joint: &Joint, drivetrain: &Drivetrain, speed: f32) -> (f32, f32) {
 
 impl WheelContact {
     /// Makes it the spring and the tyre of one of some wheels, which each bear a mass.
-    fn bear(&mut self, load: f32, radius: f32, wheels: f32, [speed, pull]: [f32; 2], impulses: [f32; 7]) {
+    fn bear(
+        &mut self,
+        load: f32,
+        radius: f32,
+        wheels: f32,
+        [speed, pull]: [f32; 2],
+        impulses: [f32; MOST_ROWS],
+    ) {
         let (stiffness, weight) = (load * GRAVITY / (SAG * radius), load * GRAVITY * SUBSTEP);
         let damping = 2.0 * DAMPING_RATIO * (stiffness * load).sqrt();
         self.spring = Some(SpringRow::new(stiffness, damping, self.rows[0].give * wheels));
