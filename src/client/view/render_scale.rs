@@ -13,6 +13,9 @@ const STEPS: [u32; 4] = [100, 80, 65, 50];
 /// A frame is too slow above the first time, and has room to spare below the second, s.
 const SLOW: f32 = 1.0 / 36.0;
 const BRISK: f32 = 1.0 / 54.0;
+/// If the full scale missed by no more than this, it is tried again even with no room to spare. Stretching the picture
+/// has a cost of its own, so the steps between may be no quicker, s.
+const CLOSE: f32 = 1.0 / 24.0;
 /// The frames of this long are judged together, s.
 const TRIAL: f32 = 1.0;
 /// The smallest step is kept only if its frames take at most this share of the time that full ones do.
@@ -27,7 +30,7 @@ pub fn plugin(app: &mut App) {
 
 #[derive(Resource, Default)]
 pub struct RenderScale {
-    /// The percentage for this frame, unless that is all of it.
+    /// The percentage for this frame. With none, it is 100.
     reduced: Option<u32>,
     /// How long the last frame waited for its drawing, if it was drawn.
     drawing: Option<Duration>,
@@ -101,8 +104,9 @@ impl ScaleGovernor {
         }
         if !is_slow {
             // Frames may be slow for another reason, such as a cap, and then fewer pixels do not help either.
-            if self.step > 0 && self.waiting == 0 && (frame < BRISK || drawing < BRISK / 2.0) {
-                (self.step, self.has_risen) = (self.step - 1, true);
+            let (has_room, was_close) = (frame < BRISK || drawing < BRISK / 2.0, self.full_time < CLOSE);
+            if self.step > 0 && self.waiting == 0 && (has_room || was_close) {
+                (self.step, self.has_risen) = (if was_close { 0 } else { self.step - 1 }, true);
             }
         } else if self.step + 1 < STEPS.len() {
             if self.step > 0 || self.waiting == 0 {
@@ -168,6 +172,14 @@ mod tests {
         (0..11).for_each(|_| governor.note(0.1, 0.09));
         assert!(share_at(&scales(&mut governor, [2.0, 30.0, 3.0]), 100) > 0.9);
         assert!(share_at(&scales(&mut default(), [2.0, 20.0, 60.0]), 50) > 0.9);
+    }
+
+    #[test]
+    fn a_busy_moment_does_not_leave_the_picture_coarse_where_the_full_scale_is_smooth_enough() {
+        let mut governor = ScaleGovernor::default();
+        assert!(share_at(&scales(&mut governor, [2.0, 22.0, 9.0]), 50) > 0.9);
+        // Frames now take 25 ms at full scale and 19 at the least, which leaves no room to spare.
+        assert_eq!(scales(&mut governor, [2.0, 15.0, 8.0])[260..], [100; 340]);
     }
 
     #[test]
