@@ -34,9 +34,6 @@ struct Corner {
     shade: f32,
 }
 
-// The surface of water is this far below the top of its cell, m.
-const WATER_DIP = 0.1;
-
 fn cell_of(in: BlockVertex) -> vec3<f32> {
     return vec3<f32>((vec3(in.packed.x) >> vec3(0u, 6u, 12u)) & vec3(63u));
 }
@@ -55,9 +52,8 @@ fn open_cells(in: BlockVertex) -> f32 {
 }
 
 // The texture has 16 layers for clear glass in its frames and 16 for stained glass, and then three for each kind of
-// block: sides, top and bottom. It ends with the weeds.
+// block: sides, top and bottom. Three follow for each marked kind on each channel. It ends with the weeds.
 const GLASS_LAYERS = 32u;
-const WEEDS = 4u;
 
 fn first_layer(in: BlockVertex) -> u32 {
     let number = (in.packed.x >> 24u) & 127u;

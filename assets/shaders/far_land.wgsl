@@ -1,8 +1,5 @@
 // Draws the simplified land beyond the view distance. It follows `mirror.wgsl`, and `src/meshing/far_land.rs` makes its vertices.
 
-// The units of a vertex's place in a metre.
-const FAR_UNITS = 16.0;
-
 struct FarVertex {
     @location(0) place: vec4<i32>,
     @location(1) normal: vec4<f32>,

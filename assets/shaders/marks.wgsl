@@ -1,4 +1,4 @@
-// Flat marks on the world: shadows under toys, and the outline of the block in view.
+// Flat marks on the world and in the sky, such as shadows, outlines, guides and stars.
 
 struct MarkPixel {
     @builtin(position) clip: vec4<f32>,

@@ -1,6 +1,6 @@
 // What every shader shares: the view, the textures, the light, the sky's colour and the fog.
 // Positions are relative to the eye, so the picture is steady anywhere in the world.
-// The constant `IS_HIGH`, which is put before every shader, says whether the quality is high.
+// `src/client/draw/pipelines.rs` puts some constants before every shader. `IS_HIGH` says whether the quality is high.
 
 struct Scene {
     to_clip: mat4x4<f32>,

@@ -4,9 +4,7 @@
 // Every pattern is the sum of two layers of one noise, which lie at different scales and move in different ways. They are
 // fixed to the world and not to a block or a chunk, and they line up again only after `WORLD_PERIOD`.
 
-// `scene.eye` wraps round after this many metres.
-const WORLD_PERIOD = 4096.0;
-// Each layer repeats a whole number of times in that, and drifts by whole repeats before the time wraps round.
+// Each layer repeats a whole number of times in that distance, and drifts by whole repeats before the time wraps round.
 const LAYER_SCALES = vec2<f32>(256.0, 181.0) / WORLD_PERIOD;
 const DRIFT = 1.0 / 64.0;
 // A layer is carried along by the current for this long, s, and then starts again while the other one hides it.

@@ -55,8 +55,9 @@ fn time_to_open(edit: Option<Command>) -> Result<f64, Box<dyn std::error::Error>
     Autosave::new(&path, "world").save(&mut game)?;
     let mut outcome: Result<(), StorageError> = Ok(());
     let time = median(|| {
-        milliseconds(|| {
-            outcome = Autosave::open(&path).map(|(_autosave, mut game)| _ = game.step(&Input::default()))
+        milliseconds(|| match Autosave::open(&path) {
+            Ok((_autosave, mut game)) => _ = game.step(&Input::default()),
+            Err(error) => outcome = Err(error),
         })
     });
     Ok(outcome.map(|()| time)?)

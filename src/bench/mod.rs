@@ -58,23 +58,24 @@ const BENCHMARKS: [Benchmark; 10] = [
     ("mixed", |name| soft_bodies(name, &Pit::mixed(), 1)),
 ];
 
+/// The benchmarks that give a time for each simulated second, and those that give a plain time.
+const SIMULATED: [&[Benchmark]; 8] = [
+    &BENCHMARKS,
+    &crowds::BENCHMARKS,
+    &props::BENCHMARKS,
+    &soft_props::BENCHMARKS,
+    &chains::BENCHMARKS,
+    &water::BENCHMARKS,
+    &water_meshing::BENCHMARKS,
+    &rewind::BENCHMARKS,
+];
+const IN_PLAIN_TIME: [&[Benchmark]; 2] = [&building::BENCHMARKS, &flight::BENCHMARKS];
 /// Each of these names all the benchmarks that start with it.
 const FAMILIES: [&str; 9] = ["fruit", "heap", "swarm", "deep", "props", "soft", "chains", "water", "rewind"];
 
 /// The name of each family and of each benchmark.
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
-    FAMILIES
-        .into_iter()
-        .chain(BENCHMARKS.map(|(name, _)| name))
-        .chain(crowds::BENCHMARKS.map(|(name, _)| name))
-        .chain(props::BENCHMARKS.map(|(name, _)| name))
-        .chain(soft_props::BENCHMARKS.map(|(name, _)| name))
-        .chain(chains::BENCHMARKS.map(|(name, _)| name))
-        .chain(water::BENCHMARKS.map(|(name, _)| name))
-        .chain(water_meshing::BENCHMARKS.map(|(name, _)| name))
-        .chain(rewind::BENCHMARKS.map(|(name, _)| name))
-        .chain(building::BENCHMARKS.map(|(name, _)| name))
-        .chain(flight::BENCHMARKS.map(|(name, _)| name))
+    FAMILIES.into_iter().chain(SIMULATED.into_iter().chain(IN_PLAIN_TIME).flatten().map(|&(name, _)| name))
 }
 
 /// Runs the benchmarks that go by a name, or all of them, and prints a table.
@@ -82,19 +83,9 @@ pub(crate) fn run(chosen: Option<&str>, mut table: impl Write) -> io::Result<()>
     let is_chosen = |name: &str| {
         chosen.is_none_or(|chosen| chosen == name || (FAMILIES.contains(&chosen) && name.starts_with(chosen)))
     };
-    let simulated = [
-        &BENCHMARKS[..],
-        &crowds::BENCHMARKS,
-        &props::BENCHMARKS,
-        &soft_props::BENCHMARKS,
-        &chains::BENCHMARKS,
-        &water::BENCHMARKS,
-        &water_meshing::BENCHMARKS,
-        &rewind::BENCHMARKS,
-    ]
-    .concat();
-    let in_plain_time = [&building::BENCHMARKS[..], &flight::BENCHMARKS].concat();
-    for (unit, benchmarks) in [("ms per simulated second", &simulated), ("ms", &in_plain_time)] {
+    for (unit, benchmarks) in
+        [("ms per simulated second", SIMULATED.concat()), ("ms", IN_PLAIN_TIME.concat())]
+    {
         for (row, (name, benchmark)) in benchmarks.iter().filter(|(name, _)| is_chosen(name)).enumerate() {
             if row == 0 {
                 writeln!(table, "{:<19}{unit:>24}  findings", "benchmark")?;

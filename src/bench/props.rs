@@ -3,12 +3,11 @@
 use std::convert::Infallible;
 use std::num::NonZeroU32;
 use std::sync::Arc;
-use std::time::Instant;
 
 use glam::{DVec3, Quat, Vec3, Vec3A};
 
 use super::tick_times::TickTimes;
-use super::{Benchmark, Pit, SECONDS, on_threads, time, time_game};
+use super::{Benchmark, Pit, SECONDS, milliseconds, on_threads, time, time_game};
 use crate::game::{Command, Game, Scene};
 use crate::math::{Aabb, BlockBox, BlockPos, Random, unit_quat};
 use crate::physics::{Activity, AnyBody, BodyDef, BodyId, CharacterProxy, Physics, RigidShape, StepInput};
@@ -275,7 +274,5 @@ fn blasts(name: &str) -> (f64, String) {
 
 /// The ms that a command takes.
 fn time_command(game: &mut Game, command: Command) -> f64 {
-    let start = Instant::now();
-    game.apply(command).expect("the command is within the limits");
-    start.elapsed().as_secs_f64() * 1e3
+    milliseconds(|| _ = game.apply(command).expect("the command is within the limits"))
 }

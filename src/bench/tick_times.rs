@@ -1,8 +1,6 @@
 //! Times each tick of a scene, for the benchmarks that are about the worst one.
 
-use std::time::Instant;
-
-use super::{on_threads, progress_bar};
+use super::{milliseconds, on_threads, progress_bar};
 use crate::math::TICK_RATE;
 
 /// The time that each tick took on one thread, in ms.
@@ -24,9 +22,7 @@ impl TickTimes {
             let mut scene = start();
             on_threads(1, || {
                 for time in bar.wrap_iter(times.iter_mut()) {
-                    let before = Instant::now();
-                    step(&mut scene);
-                    *time = time.min(before.elapsed().as_secs_f64() * 1e3);
+                    *time = time.min(milliseconds(|| step(&mut scene)));
                     watch(&scene);
                 }
             });

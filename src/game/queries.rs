@@ -20,6 +20,11 @@ impl Game {
         self.sandbox.ticks as f64 / f64::from(TICK_RATE)
     }
 
+    /// The ticks since the world began.
+    pub(crate) fn ticks(&self) -> u64 {
+        self.sandbox.ticks
+    }
+
     /// The time of day.
     pub fn day(&self) -> Day {
         self.sandbox.day
@@ -43,6 +48,16 @@ impl Game {
     /// Every toy, in no set order.
     pub fn toys(&self) -> impl Iterator<Item = ToyView<'_>> {
         self.sandbox.playthings()
+    }
+
+    /// The toy that has an id. The player's ball is not one.
+    pub(crate) fn toy(&self, id: ToyId) -> Option<ToyView<'_>> {
+        self.sandbox.plaything(id).ok()
+    }
+
+    /// A toy, with every other that joints lead to from it.
+    pub(crate) fn contraption_of(&self, toy: ToyId) -> impl Iterator<Item = ToyView<'_>> {
+        self.sandbox.toys.contraptions_of([toy]).into_iter().filter_map(|toy| self.sandbox.toys.get(toy))
     }
 
     /// Every joint and attachment, from the oldest.
@@ -219,6 +234,16 @@ impl Game {
         self.player.has_no_hands()
     }
 
+    /// Whether the player has hands, and holds no toy in them.
+    pub(crate) fn has_free_hands(&self) -> bool {
+        self.player.has_free_hands()
+    }
+
+    /// Whether a joint's tool has its first point, and waits for the second.
+    pub(crate) fn is_joint_begun(&self) -> bool {
+        self.player.mark.is_some()
+    }
+
     /// The toy in hand, which may hang well below the line of sight, or else the one in view.
     pub(crate) fn toy_at_hand(&self) -> Option<ToyView<'_>> {
         self.player.toy_at_hand(&self.sandbox)
@@ -249,8 +274,7 @@ impl Game {
 
     /// The block of a prop that a click would build on or remove.
     pub(crate) fn prop_target(&self) -> Option<PropTarget> {
-        let builds =
-            matches!(self.hotbar().held(), Item::Block(_)) && !self.has_no_hands() && self.grip().is_none();
+        let builds = matches!(self.hotbar().held(), Item::Block(_)) && self.has_free_hands();
         builds.then(|| self.player.prop_target(&self.sandbox))?
     }
 

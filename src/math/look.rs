@@ -12,6 +12,12 @@ pub struct Look {
     pub pitch: f64,
 }
 
+/// Wraps an angle into the range from −180 to 180.
+#[cfg(feature = "client")]
+pub(crate) fn wrapped_degrees(angle: f64) -> f64 {
+    (angle + 180.0).rem_euclid(360.0) - 180.0
+}
+
 impl Look {
     /// The unit vector along the line of sight.
     pub fn direction(self) -> DVec3 {

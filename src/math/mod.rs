@@ -24,9 +24,11 @@ pub use grid::{BlockBox, BlockPos};
 pub(crate) use grid::{CHUNK_SIZE, ChunkPos, SIDEWAYS};
 pub(crate) use icosphere::{Icosphere, vertex_normals};
 pub use look::Look;
+#[cfg(feature = "client")]
+pub(crate) use look::wrapped_degrees;
 pub(crate) use portable::{cubed, squared, unit, unit_quat};
 pub(crate) use random::{Random, scramble};
-pub(crate) use rotations::{nearest_axes, turn_between};
+pub(crate) use rotations::{mirror_along, nearest_axes, quarter_turns, turn_between};
 pub(crate) use timings::Timings;
 
 /// The number of ticks in one second of game time.

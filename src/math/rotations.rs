@@ -1,6 +1,6 @@
-//! Rotations that the game snaps to.
+//! The turns and mirrors of the grid, and the least turn between two directions.
 
-use glam::{DMat3, DVec3, Quat, Vec3A};
+use glam::{DMat3, DVec3, IVec3, Quat, Vec3A};
 
 use super::unit_quat;
 
@@ -21,4 +21,14 @@ pub(crate) fn turn_between(from: Vec3A, to: Vec3A) -> Quat {
         return Quat::from_vec4(Vec3A::Y.reject_from_normalized(from).normalize_or(Vec3A::X).extend(0.0));
     }
     unit_quat(Quat::from_vec4(from.cross(to).extend(1.0 + cosine)))
+}
+
+/// Takes each direction to its image after some quarter turns, clockwise as seen from above.
+pub(crate) fn quarter_turns(quarters: u8) -> impl Fn(IVec3) -> IVec3 {
+    move |at| (0..quarters % 4).fold(at, |at, _| IVec3::new(-at.z, at.y, at.x))
+}
+
+/// Takes each direction to its image in a mirror that is square to an axis.
+pub(crate) fn mirror_along(axis: usize) -> impl Fn(IVec3) -> IVec3 {
+    move |at| at - IVec3::AXES[axis] * at * 2
 }

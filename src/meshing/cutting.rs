@@ -3,6 +3,7 @@
 
 use glam::{IVec2, IVec3};
 
+use super::shading::occlusion;
 use super::shapes::{ShapeQuad, ShapeVertex, shape_position};
 use super::textures::first_layer;
 use super::{Quad, Side, position};
@@ -49,7 +50,7 @@ pub(crate) fn as_facet(quad: &Quad) -> ShapeQuad {
         let uv = ((if is_glass { span.signum() } else { span } + 1) * Part::UNIT).as_uvec2();
         let open = bits(light, 12, 3);
         let [sun, lamps] = [0, 6].map(|lowest| (16 * bits(light, lowest, 6) + open / 2) / open.max(1));
-        let occlusion = if glows == 1 { 1.0 } else { 0.16 + 0.21 * open as f32 };
+        let occlusion = if glows == 1 { 1.0 } else { occlusion(open as f32) };
         [
             pack((at + 1) * Part::UNIT, 10) | glows << 30,
             pack(side.normal() + 2, 3) | pack((4 * at - middle).signum() + 1, 2) << 9 | layer << 16,
@@ -120,13 +121,12 @@ mod tests {
     use super::*;
     use crate::math::BlockPos;
     use crate::meshing::{ChunkMesh, MeshPart, TextureFace, TextureLayer};
-    use crate::world::{Block, ChunkLight, Model, Neighbourhood};
+    use crate::world::{Block, Model};
 
     fn faces_of(cells: &[(BlockPos, Block)]) -> Vec<ShapeQuad> {
         let model = Model::build(|model| cells.iter().try_for_each(|&(pos, block)| model.put(pos, block)));
         let world = model.unwrap().staged();
-        let neighbourhood = Neighbourhood::new(&world, IVec2::ZERO);
-        let mesh = ChunkMesh::new(&neighbourhood, 0, &ChunkLight::new(&neighbourhood, 0));
+        let mesh = ChunkMesh::alone(&world, BlockPos::new(0, 0, 0).chunk());
         mesh.quads[..mesh.ranges.whole(MeshPart::Unlit).end as usize].iter().map(as_facet).collect()
     }
 

@@ -12,8 +12,8 @@ use crate::world::{Block, ColumnOutline, GroundPost, TreeBox};
 
 /// A skirt hangs this far below the edge of its column, in metres.
 const SKIRT: f32 = 24.0;
-/// The units of a vertex's place in a metre. It must equal `FAR_UNITS` in `far_land.wgsl`.
-const UNITS: f32 = 16.0;
+/// The units of a vertex's place in a metre.
+pub(crate) const FAR_UNITS: f32 = 16.0;
 
 /// A vertex as `far_land.wgsl` reads it.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -80,7 +80,7 @@ impl FarMesh {
 
     /// The heights of its lowest and its highest vertex, in metres.
     pub fn heights(&self) -> [f32; 2] {
-        let heights = self.quads.as_flattened().iter().map(|vertex| f32::from(vertex.place[1]) / UNITS);
+        let heights = self.quads.as_flattened().iter().map(|vertex| f32::from(vertex.place[1]) / FAR_UNITS);
         heights.fold([0.0; 2], |[low, high], height| [low.min(height), high.max(height)])
     }
 }
@@ -156,7 +156,7 @@ impl OutlineMesher<'_> {
         let layers = [(cover, TextureFace::Top), (flank, TextureFace::Side)]
             .map(|(block, face)| TextureLayer::of(block, face).index() as u16);
         self.quads.push(corners.map(|at| FarVertex {
-            place: ((self.corner + at) * UNITS).extend(0.0).as_i16vec4().to_array(),
+            place: ((self.corner + at) * FAR_UNITS).extend(0.0).as_i16vec4().to_array(),
             normal: (normal * 127.0).extend(0.0).as_i8vec4().to_array(),
             layers,
         }));

@@ -26,6 +26,8 @@ pub(crate) use cutting::{CutPlanes, as_facet, block_behind, cut_facet};
 use faces::{CellMask, FaceMask, MergeKey, Rectangle, cells_in};
 #[cfg(feature = "client")]
 pub(crate) use facets::Facet;
+#[cfg(feature = "client")]
+pub(crate) use far_land::FAR_UNITS;
 pub(crate) use far_land::{FarMesh, FarPart, FarRanges};
 use nearby::{NearbyShapes, hides};
 use probing::Prober;
@@ -38,7 +40,7 @@ pub(crate) use textures::{TextureFace, TextureLayer};
 use vertex::FaceStyle;
 pub(crate) use vertex::{Quad, position};
 #[cfg(feature = "client")]
-pub(crate) use water::water_surface_at;
+pub(crate) use water::{WATER_DIP, water_surface_at};
 pub(crate) use water::{WaterMesh, WaterPart};
 #[cfg(feature = "client")]
 pub(crate) use weeds::Weed;
@@ -185,6 +187,13 @@ impl ChunkMesh {
             mesh.shapes = ShapeMesh::new(prober, &source.opaque);
         }
         mesh
+    }
+
+    /// Lights and meshes one chunk by itself.
+    #[cfg(any(test, feature = "client"))]
+    pub fn alone(world: &crate::world::World, pos: ChunkPos) -> Self {
+        let neighbourhood = Neighbourhood::new(world, glam::IVec2::new(pos.0.x, pos.0.z));
+        Self::new(&neighbourhood, pos.0.y, &ChunkLight::new(&neighbourhood, pos.0.y))
     }
 
     pub fn is_empty(&self) -> bool {

@@ -121,9 +121,9 @@ impl<'n> NearbyShapes<'n> {
     /// full of water, since otherwise each would stand in a square hole.
     pub fn awash(&self) -> impl Iterator<Item = IVec3> {
         let is_awash = |&cell: &IVec3| {
-            let holds_water_back =
-                |shape: &&FittedShape| matches!(shape.block.shape(), BlockShape::Pane | BlockShape::Door);
-            let Some(shape) = self.at(cell).filter(|shape| !holds_water_back(shape)) else { return false };
+            let Some(shape) = self.at(cell).filter(|shape| !holds_water_back(shape.block)) else {
+                return false;
+            };
             let open_sides = Side::all().into_iter().filter(|side| !shape.sides[side.index()].is_full());
             let mut beyond = open_sides.map(|side| (side.normal().y, self.block(cell + side.normal())));
             let can_enter = |(rise, block): (i32, Block)| rise >= 0 && block == Block::WATER;
@@ -143,6 +143,11 @@ impl<'n> NearbyShapes<'n> {
     fn block(&self, cell: IVec3) -> Block {
         self.neighbourhood.block(self.y, cell)
     }
+}
+
+/// Whether a shape is drawn dry even with water beside it.
+pub fn holds_water_back(block: Block) -> bool {
+    matches!(block.shape(), BlockShape::Pane | BlockShape::Door)
 }
 
 /// Whether the material in front of a face hides it. Leaves hide leaves, and glass hides glass unless that is stained

@@ -10,6 +10,11 @@ use crate::world::ChunkLight;
 /// levels (6 bits) and the number of cells (3 bits).
 pub type CornerLight = u16;
 
+/// The share of the light that reaches a corner with this many open cells. `blocks.wgsl` gives a cube the same.
+pub fn occlusion(open: f32) -> f32 {
+    0.16 + 0.21 * open
+}
+
 /// What a cell adds to a corner, for each byte that a [`ChunkLight`] can hold.
 static SHARES: [CornerLight; 256] = {
     let (mut shares, mut cell) = ([0; 256], 0);

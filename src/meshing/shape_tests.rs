@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3Swizzles};
 
 use super::facets::Facet;
 use super::shapes::ShapeVertex;
-use super::tests::{fill, mesh_chunk, quads};
+use super::tests::{fill, quads};
 use super::textures::{TextureFace, TextureLayer, TextureLayout};
 use super::*;
 use crate::math::{BlockPos, Random};
@@ -34,7 +34,7 @@ struct DrawnQuad {
 fn opaque_quads(world: &World, region: BlockBox) -> Vec<DrawnQuad> {
     let mut drawn = Vec::new();
     for (pos, _) in region.by_chunk() {
-        let (mesh, origin) = (mesh_chunk(world, pos), pos.origin());
+        let (mesh, origin) = (ChunkMesh::alone(world, pos), pos.origin());
         drawn.extend([MeshPart::Lit, MeshPart::Unlit].iter().flat_map(|&part| quads(&mesh, part)).map(
             |quad| DrawnQuad {
                 corners: quad.map(|vertex| (origin.0 + position(vertex)).as_dvec3()),
@@ -128,7 +128,7 @@ fn from_anywhere_among_shapes_where_eight_chunks_meet_each_surface_is_drawn_exac
 #[test]
 fn faces_between_shapes_and_against_cubes_are_left_out() {
     let count = |fills: &[([i32; 3], [i32; 3], &str)]| {
-        let mesh = mesh_chunk(&built(fills), ORIGIN);
+        let mesh = ChunkMesh::alone(&built(fills), ORIGIN);
         [mesh.quads.len(), mesh.shapes.quads.len()]
     };
     let (at, east, above) = ([4, 4, 4], [5, 4, 4], [4, 5, 4]);
@@ -149,7 +149,7 @@ fn faces_between_shapes_and_against_cubes_are_left_out() {
 #[test]
 fn shapes_in_a_lake_leave_no_hole_in_the_water_unless_they_hold_it_back() {
     let water = |extra: ([i32; 3], [i32; 3], &str)| {
-        let mesh = mesh_chunk(&built(&[([2, 2, 2], [8, 4, 8], "water"), extra]), ORIGIN);
+        let mesh = ChunkMesh::alone(&built(&[([2, 2, 2], [8, 4, 8], "water"), extra]), ORIGIN);
         quads(&mesh, MeshPart::Water).iter().map(|quad| quad.map(position)).collect::<Vec<_>>()
     };
     let surface = |quads: Vec<[IVec3; 4]>| -> i32 {
@@ -208,8 +208,10 @@ fn probing_shades_cubes_as_the_fast_path_does() {
 #[test]
 fn a_slab_shades_the_floor_beside_it_as_a_cube_does_and_a_carpet_does_not() {
     let shaded = |text: &str| {
-        let mesh =
-            mesh_chunk(&built(&[([2, 2, 2], [8, 2, 8], "stone"), ([5, 3, 5], [5, 3, 5], text)]), ORIGIN);
+        let mesh = ChunkMesh::alone(
+            &built(&[([2, 2, 2], [8, 2, 8], "stone"), ([5, 3, 5], [5, 3, 5], text)]),
+            ORIGIN,
+        );
         let tops = mesh.ranges.side(MeshPart::Lit, Side::facing(IVec3::Y));
         let corners = mesh.quads[tops.start as usize..tops.end as usize].as_flattened();
         corners.iter().filter(|vertex| vertex[1] >> 12 & 7 < 4).count()
@@ -219,7 +221,7 @@ fn a_slab_shades_the_floor_beside_it_as_a_cube_does_and_a_carpet_does_not() {
 
 #[test]
 fn a_solid_fill_of_fences_draws_only_its_outside() {
-    let mesh = mesh_chunk(&built(&[([0; 3], [31; 3], "planks shape=fence")]), ORIGIN);
+    let mesh = ChunkMesh::alone(&built(&[([0; 3], [31; 3], "planks shape=fence")]), ORIGIN);
     assert!((5_000..MOST_QUADS).contains(&mesh.shapes.quads.len()), "{}", mesh.shapes.quads.len());
 }
 
@@ -257,7 +259,7 @@ fn textures_lie_on_shapes_as_on_cubes_and_belts_run_at_their_speed() {
 
 #[test]
 fn a_window_of_panes_is_framed_only_round_its_outside() {
-    let mesh = mesh_chunk(
+    let mesh = ChunkMesh::alone(
         &built(&[([1, 1, 1], [5, 2, 1], "stone"), ([2, 1, 1], [4, 2, 1], "glass shape=pane")]),
         ORIGIN,
     );

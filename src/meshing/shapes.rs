@@ -7,6 +7,7 @@ use glam::{IVec3, Vec2};
 use super::faces::CellMask;
 use super::facets::Facet;
 use super::probing::{CornerShade, Prober};
+use super::shading::occlusion;
 use super::textures::TextureLayer;
 use super::{MOST_QUADS, Side};
 use crate::world::{Appearance, DIRECTIONS, Part};
@@ -130,8 +131,7 @@ fn quad(cell: IVec3, facet: &Facet, [near, along, across, far]: &[CornerShade; 4
     });
     let vertex = |index: usize| {
         let (corner, shade, uv) = (face.corners[index], shades[index], (uvs[index] + Part::UNIT).as_uvec2());
-        // This is the same ramp of occlusion that `blocks.wgsl` gives a cube.
-        let occlusion = if is_glass || facet.glows { 1.0 } else { 0.16 + 0.21 * shade.z };
+        let occlusion = if is_glass || facet.glows { 1.0 } else { occlusion(shade.z) };
         let levels = (shade * 16.0 + 0.5).as_uvec3();
         [
             pack((cell + 1) * Part::UNIT + corner, 10) | u32::from(facet.glows) << 30,

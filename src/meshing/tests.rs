@@ -1,18 +1,11 @@
 use std::collections::HashSet;
 
-use glam::Vec3Swizzles;
-
 use super::vertex::BlockVertex;
 use super::*;
 use crate::math::{BlockPos, Random};
 use crate::world::{Appearance, Landform, World};
 
 const ORIGIN: ChunkPos = ChunkPos(IVec3::ZERO);
-
-pub fn mesh_chunk(world: &World, pos: ChunkPos) -> ChunkMesh {
-    let neighbourhood = Neighbourhood::new(world, pos.0.xz());
-    ChunkMesh::new(&neighbourhood, pos.0.y, &ChunkLight::new(&neighbourhood, pos.0.y))
-}
 
 fn side(quad: &Quad) -> Side {
     Side((quad[0][0] >> 18 & 7) as u8)
@@ -38,9 +31,9 @@ fn scatter_blocks(world: &mut World, random: &mut Random, span: std::ops::Range<
 #[test]
 fn level_ground_is_merged_into_the_longest_rectangles() {
     let world = World::new(Landform::Flat, 0);
-    assert_eq!(mesh_chunk(&world, ChunkPos(IVec3::NEG_Y)).quads.len(), 4 * 4);
-    assert_eq!(mesh_chunk(&world, ORIGIN).quads.len(), 0);
-    assert_eq!(mesh_chunk(&world, ChunkPos(IVec3::NEG_Y * 2)).quads.len(), 0);
+    assert_eq!(ChunkMesh::alone(&world, ChunkPos(IVec3::NEG_Y)).quads.len(), 4 * 4);
+    assert_eq!(ChunkMesh::alone(&world, ORIGIN).quads.len(), 0);
+    assert_eq!(ChunkMesh::alone(&world, ChunkPos(IVec3::NEG_Y * 2)).quads.len(), 0);
 }
 
 #[test]
@@ -61,7 +54,7 @@ fn the_rectangles_cover_each_visible_face_once_and_face_outwards() {
         }
     }
 
-    let mesh = mesh_chunk(&world, ORIGIN);
+    let mesh = ChunkMesh::alone(&world, ORIGIN);
     for quad in [MeshPart::Lit, MeshPart::Unlit, MeshPart::Leaves, MeshPart::Glass, MeshPart::Water]
         .into_iter()
         .flat_map(|part| quads(&mesh, part))
@@ -85,7 +78,7 @@ fn the_rectangles_cover_each_visible_face_once_and_face_outwards() {
 fn a_block_across_the_border_shades_the_corners_it_stands_on() {
     let mut world = World::new(Landform::Flat, 0);
     fill(&mut world, BlockPos::new(32, 0, 5).into(), Block::STONE);
-    let ground = mesh_chunk(&world, ChunkPos(IVec3::NEG_Y));
+    let ground = ChunkMesh::alone(&world, ChunkPos(IVec3::NEG_Y));
     let corners = ground.quads.as_flattened().iter().map(|&vertex| (position(vertex), light(vertex)[2]));
     let shaded: HashSet<(IVec3, u32)> = corners.filter(|&(_, open)| open < 4).collect();
     assert_eq!(shaded, HashSet::from([(IVec3::new(32, 32, 5), 3), (IVec3::new(32, 32, 6), 3)]));
@@ -96,7 +89,7 @@ fn faces_that_share_a_corner_agree_on_its_light() {
     let mut world = World::new(Landform::Flat, 0);
     fill(&mut world, BlockPos::new(9, 3, 9).into(), Block::LAMP);
     let mut corners = std::collections::HashMap::new();
-    for &vertex in mesh_chunk(&world, ChunkPos(IVec3::NEG_Y)).quads.as_flattened() {
+    for &vertex in ChunkMesh::alone(&world, ChunkPos(IVec3::NEG_Y)).quads.as_flattened() {
         assert_eq!(*corners.entry(position(vertex)).or_insert(light(vertex)), light(vertex));
     }
     // One of the four cells is under the lamp, three steps from it, and the others are one, one and two steps more.
@@ -108,7 +101,7 @@ fn a_curtain_hangs_where_the_light_ends_in_a_tunnel_and_where_that_leaves_the_ch
     let mut world = World::new(Landform::Flat, 0);
     fill(&mut world, BlockBox::new(BlockPos::new(2, -9, 5), BlockPos::new(2, -1, 5)), Block::AIR);
     fill(&mut world, BlockBox::new(BlockPos::new(2, -9, 5), BlockPos::new(50, -9, 5)), Block::AIR);
-    let mesh = mesh_chunk(&world, ChunkPos(IVec3::NEG_Y));
+    let mesh = ChunkMesh::alone(&world, ChunkPos(IVec3::NEG_Y));
     assert_eq!(
         quads(&mesh, MeshPart::Curtain).iter().map(|quad| position(quad[0]).x).collect::<Vec<i32>>(),
         [32, 17]
@@ -120,7 +113,7 @@ fn a_curtain_hangs_where_the_light_ends_in_a_tunnel_and_where_that_leaves_the_ch
 fn a_sheet_of_glass_is_framed_only_round_its_outside() {
     let mut world = World::new(Landform::Void, 0);
     fill(&mut world, BlockBox::new(BlockPos::new(1, 1, 1), BlockPos::new(9, 6, 1)), Block::GLASS);
-    let mesh = mesh_chunk(&world, ORIGIN);
+    let mesh = ChunkMesh::alone(&world, ORIGIN);
     let south = mesh.quads.iter().filter(|quad| side(quad) == Side(4));
     // In rows from the bottom, and from the left: 1 is the left edge, 2 the right, 4 the top, 8 the bottom.
     assert_eq!(south.map(|quad| quad[0][1] >> 28).collect::<Vec<u32>>(), [9, 8, 10, 1, 0, 2, 5, 4, 6]);

@@ -164,7 +164,7 @@ impl Player {
         self.position[axis] += blocks.sweep(self.bounds(), axis, distance);
     }
 
-    /// Puts the box where the player's ball is.
+    /// Puts the box where the player's ball or seat is, or where they get out of a seat.
     pub(crate) fn ride(&mut self, foot: DVec3, velocity: DVec3, on_ground: bool) {
         *self = Self {
             position: foot,

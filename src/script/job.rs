@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::Cue;
 use super::report::Surveyed;
+use super::wording::counted;
 use crate::game::{Blueprint, Command, Game};
 use crate::math::{BlockBox, BlockPos};
 use crate::storage::models;
@@ -64,10 +65,10 @@ impl Job {
                 path.extension().is_some_and(|it| it.eq_ignore_ascii_case("squish")),
             ) {
                 (0, _) => String::new(),
-                (toys, true) => format!(" and {toys} toys"),
+                (toys, true) => format!(" and {}", counted(toys, "toy")),
                 (_, false) => ", but not the toys, which only a .squish holds,".to_owned(),
             };
-            Ok(vec![Cue::Done(format!("Exported {count} blocks{toys} to {}", path.display()))])
+            Ok(vec![Cue::Done(format!("Exported {}{toys} to {}", counted(count, "block"), path.display()))])
         };
         Self { run: Box::new(run), is_brief: false }
     }

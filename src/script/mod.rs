@@ -10,9 +10,12 @@ mod playback;
 mod report;
 mod shipped;
 mod source;
+mod wording;
 
 use std::fmt;
 use std::io::Read;
+#[cfg(feature = "client")]
+pub(crate) use wording::counted;
 
 #[cfg(feature = "client")]
 pub(crate) use arguments::{choose, quoted};

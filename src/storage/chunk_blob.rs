@@ -1,13 +1,12 @@
 //! Encodes a chunk as a world file holds it: a palette of the file's own block numbers, and an index into it for each
 //! block.
 
-use std::io::{Read, Write};
 use std::sync::Mutex;
 
-use flate2::{Compression, read::ZlibDecoder, write::ZlibEncoder};
 use rustc_hash::FxHashMap;
 
 use super::StorageFault;
+use super::zlib::{deflated, inflated};
 use crate::task::locked;
 use crate::world::{Block, Chunk};
 
@@ -110,16 +109,6 @@ impl BlockNumbers {
 
 fn without_colour(block: Block) -> Block {
     block.made_of(block.kind()).expect("a kind takes the same shapes in any colour")
-}
-
-pub fn deflated(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::fast());
-    encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("memory can be written to")
-}
-
-pub fn inflated(blob: &[u8], limit: u64) -> Option<Vec<u8>> {
-    let mut bytes = Vec::new();
-    ZlibDecoder::new(blob).take(limit).read_to_end(&mut bytes).ok().map(|_| bytes)
 }
 
 #[cfg(test)]

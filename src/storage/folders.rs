@@ -13,6 +13,12 @@ pub fn crash_log() -> PathBuf {
     home().join("crash.log")
 }
 
+/// The record of which things the player has tried.
+#[cfg(feature = "client")]
+pub fn things_tried() -> PathBuf {
+    home().join("things-tried")
+}
+
 pub fn settings_file() -> PathBuf {
     chosen_or(ProjectDirs::config_dir).join("settings.toml")
 }

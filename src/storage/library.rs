@@ -13,7 +13,7 @@ use super::{Autosave, StorageError, StorageFault, with_suffix};
 use crate::game::Game;
 use crate::task::Task;
 
-pub(super) const EXTENSION: &str = "squishbox";
+pub const EXTENSION: &str = "squishbox";
 /// The suffixes of a world's backups, newest first.
 const BACKUPS: [&str; 2] = [".backup", ".older-backup"];
 

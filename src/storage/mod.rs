@@ -14,6 +14,7 @@ pub mod pictures;
 mod sharing;
 mod thumbnail;
 mod world_file;
+mod zlib;
 
 use std::fs::File;
 use std::io;
@@ -21,7 +22,7 @@ use std::path::{Path, PathBuf};
 
 pub use autosave::Autosave;
 #[cfg(feature = "client")]
-pub use library::{Library, WorldEntry};
+pub use library::{EXTENSION as WORLD_EXTENSION, Library, WorldEntry};
 #[cfg(feature = "client")]
 pub use sharing::{BlueprintFile, is_world_file};
 use tempfile::NamedTempFile;

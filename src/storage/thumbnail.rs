@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::chunk_blob::{deflated, inflated};
+use super::zlib::{deflated, inflated};
 use crate::math::cubed;
 use crate::player::Player;
 use crate::world::{Appearance, World};

@@ -9,9 +9,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tempfile::TempPath;
 
-use super::chunk_blob::{deflated, inflated};
 use super::connection::FORMAT;
 use super::database::{Database, WriteBatch};
+use super::zlib::{deflated, inflated};
 use super::{StorageFault, draft_beside, folder_of, thumbnail, with_suffix};
 use crate::game::{Game, Snapshot};
 use crate::task::Task;

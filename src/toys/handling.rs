@@ -2,21 +2,9 @@
 
 use glam::{DVec3, Quat, Vec3A};
 
-use super::{FRUIT_LIMIT, Mould, SOFT_LIMIT, Toy, ToyId, ToyLimit, ToyView, Toys};
+use super::{ToyId, ToyView, Toys};
 use crate::math::{Aabb, unit_quat};
-use crate::physics::{BodyKind, Decking, Tether};
-
-/// How many toys a world has, without the player's ball.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ToyCounts {
-    /// The number of fruits, of all tiers together.
-    pub fruits: usize,
-    /// The number of jellies, plushes and soft props.
-    pub soft_bodies: usize,
-    /// The number of props, with soft ones, bombs and debris.
-    pub props: usize,
-}
+use crate::physics::{Decking, Tether};
 
 /// A copy of the tether on the toy in hand, which outlasts the toy's being taken out and put back.
 pub(crate) struct SavedHold {
@@ -27,29 +15,6 @@ pub(crate) struct SavedHold {
 }
 
 impl Toys {
-    pub fn counts(&self) -> ToyCounts {
-        let avatars = self.avatars.iter().filter(|avatar| self.settings.contains_key(&avatar.0)).count();
-        ToyCounts {
-            fruits: self.physics.count(BodyKind::Sphere),
-            soft_bodies: self.physics.count(BodyKind::Shell) - avatars
-                + self.physics.count(BodyKind::Lattice),
-            props: self.physics.count(BodyKind::Rigid) + self.physics.count(BodyKind::Lattice),
-        }
-    }
-
-    /// Whether the world can take so many more of a toy.
-    pub fn check_room(&self, toy: impl Into<Mould>, count: usize) -> Result<(), ToyLimit> {
-        let (mould, ToyCounts { fruits, soft_bodies, .. }) = (toy.into(), self.counts());
-        match mould.toy {
-            Toy::Fruit(_) if fruits + count > FRUIT_LIMIT => Err(ToyLimit::Fruits),
-            Toy::Jelly(_) | Toy::Plush(_) if soft_bodies + count > SOFT_LIMIT => Err(ToyLimit::SoftBodies),
-            Toy::Prop(prop) if prop.is_soft() && soft_bodies + count > SOFT_LIMIT => {
-                Err(ToyLimit::SoftBodies)
-            }
-            _ => mould.model().map_or(Ok(()), |model| self.props.room().take(model, count)),
-        }
-    }
-
     /// Tethers a toy by the part that is nearest to a point, and gives where that part is. A soft body keeps the pins
     /// in its other parts.
     pub fn tie(&mut self, id: ToyId, at: DVec3, pinned: bool) -> Option<DVec3> {

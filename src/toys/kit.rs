@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::prop::{PropModelRecord, ReadyProp};
 use super::{
-    FRUIT_LIMIT, Fate, JOINT_LIMIT, Mould, PROP_LIMIT, Prop, PropModel, SOFT_LIMIT, StoredToy, StoredToys,
-    Toy, ToyId, ToyLimit, ToyView, Toys,
+    FRUIT_LIMIT, Fate, JOINT_LIMIT, Mould, PROP_LIMIT, PropModel, SOFT_LIMIT, StoredToy, StoredToys, Toy,
+    ToyId, ToyLimit, ToyView, Toys,
 };
 use crate::math::{Aabb, BlockPos, unit_quat};
 use crate::physics::{
@@ -79,10 +79,7 @@ impl Toys {
             |is_counted: fn(Toy) -> bool| kit.toys.iter().filter(|it| is_counted(it.mould.toy)).count();
         if self.counts().fruits + count(Toy::is_fruit) > FRUIT_LIMIT {
             return Err(ToyLimit::Fruits);
-        } else if self.counts().soft_bodies
-            + count(|toy| toy.is_soft() || toy.as_prop().is_some_and(Prop::is_soft))
-            > SOFT_LIMIT
-        {
+        } else if self.counts().soft_bodies + count(Toy::counts_as_soft) > SOFT_LIMIT {
             return Err(ToyLimit::SoftBodies);
         }
         let mut room = self.props.room();
@@ -138,7 +135,8 @@ impl Kit {
 
     /// The memory that it holds, in bytes.
     pub fn bytes(&self) -> usize {
-        let models = self.toys.iter().filter_map(|toy| Some(&*toy.mould.prop.as_ref()?.model));
+        let models =
+            self.toys.iter().filter_map(|toy| Some((toy.mould.model()?, toy.mould.toy.counts_as_soft())));
         size_of_val(&*self.toys) + size_of_val(&*self.joints) + PropModel::bytes_of_distinct(models, [])
     }
 

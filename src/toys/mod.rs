@@ -7,6 +7,7 @@ mod jelly;
 mod joint;
 mod kind;
 mod kit;
+mod limits;
 mod merge;
 mod mould;
 mod plush;
@@ -23,7 +24,6 @@ use glam::{DVec3, Quat, Vec3A};
 use serde::{Deserialize, Serialize};
 
 pub use fruit::Tier;
-pub use handling::ToyCounts;
 pub use jelly::Jelly;
 pub(crate) use joint::JOINT_LIMIT;
 #[cfg(feature = "client")]
@@ -33,14 +33,16 @@ pub use kind::Toy;
 pub(crate) use kit::Kit;
 #[cfg(feature = "client")]
 pub(crate) use kit::KitToy;
+pub(crate) use limits::{FRUIT_LIMIT, SOFT_LIMIT};
+pub use limits::{ToyCounts, ToyLimit};
 pub use merge::Merge;
 pub(crate) use mould::Mould;
 pub use plush::Plush;
 pub use prop::Prop;
+use prop::Roster;
 pub(crate) use prop::{
     BLOCKS_IN_A_PROP, Cut, Fate, LoosePiece, PROP_LIMIT, PropFrame, PropModel, PropRoom, ReadyProp, Wreckage,
 };
-use prop::{PROP_BLOCK_LIMIT, PROP_WIDTH, Roster};
 pub(crate) use record::{StoredToy, StoredToys};
 pub use settings::{Changes, Setting, SettingError};
 #[cfg(feature = "client")]
@@ -53,11 +55,6 @@ use crate::physics::{
     Physics, SphereOverrides, StepInput,
 };
 use crate::world::World;
-
-/// A world holds at most this many fruits.
-pub(crate) const FRUIT_LIMIT: usize = 20_000;
-/// A world holds at most this many soft bodies.
-pub(crate) const SOFT_LIMIT: usize = 500;
 
 /// Names one toy. Later toys have higher numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -73,36 +70,6 @@ impl ToyId {
     pub fn number(self) -> u64 {
         self.0.0.get().into()
     }
-}
-
-/// The limit that a new toy would be beyond.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ToyLimit {
-    /// There are too many fruits.
-    #[error("a world holds at most {FRUIT_LIMIT} fruits; `clear` removes all toys")]
-    Fruits,
-    /// There are too many jellies, plushes and soft props.
-    #[error("a world holds at most {SOFT_LIMIT} soft bodies; `clear` removes all toys")]
-    SoftBodies,
-    /// There are too many props.
-    #[error("a world holds at most {PROP_LIMIT} props; `clear` removes all toys")]
-    Props,
-    /// The props have too many blocks between them.
-    #[error("a world's props have at most {PROP_BLOCK_LIMIT} blocks between them")]
-    PropBlocks,
-    /// One prop would have too many blocks.
-    #[error("one prop has at most {BLOCKS_IN_A_PROP} blocks")]
-    BlocksInAProp,
-    /// One prop would be too wide, high or deep.
-    #[error("one prop is at most {PROP_WIDTH} blocks wide, high and deep")]
-    PropWidth,
-    /// A prop would have no solid block.
-    #[error("a prop needs at least one solid block")]
-    NothingSolid,
-    /// There are too many joints and attachments.
-    #[error("a world holds at most {JOINT_LIMIT} joints; `unjoin` removes one")]
-    Joints,
 }
 
 /// All the toys in a world.
@@ -256,6 +223,17 @@ impl Toys {
         self.physics.bodies().map(|(body, activity)| self.view(body, activity))
     }
 
+    /// Every toy that is neither asleep nor parked.
+    pub fn awake(&self) -> impl Iterator<Item = ToyView<'_>> {
+        let rigids = self.physics.awake(BodyKind::Rigid).map(|body| self.view(body, Activity::Awake));
+        self.awake_fruits().chain(self.awake_soft_bodies()).chain(rigids)
+    }
+
+    /// Whether a toy is asleep or parked, and so stays where it is.
+    pub fn is_stopped(&self, id: ToyId) -> bool {
+        self.physics.get(id.0).is_some_and(|(_, activity)| activity != Activity::Awake)
+    }
+
     pub fn awake_fruits(&self) -> impl Iterator<Item = ToyView<'_>> {
         self.physics.awake(BodyKind::Sphere).map(|body| self.view(body, Activity::Awake))
     }
@@ -293,8 +271,15 @@ impl Toys {
 
     /// The memory that a fresh clone holds and does not share with other toys, in bytes.
     pub fn bytes_beyond(&self, other: &Self) -> usize {
-        let lists = tree_bytes(&self.settings) + self.props.bytes_beyond(&other.props);
-        lists + self.physics.bytes_beyond(&other.physics)
+        let models = PropModel::bytes_of_distinct(self.models(), other.models());
+        tree_bytes(&self.settings) + self.props.bytes() + models + self.physics.bytes_beyond(&other.physics)
+    }
+
+    /// The model of each prop, with whether the prop is soft.
+    fn models(&self) -> impl Iterator<Item = (&PropModel, bool)> {
+        self.settings
+            .iter()
+            .filter_map(|(&id, toy)| Some((&*self.props.get(id)?.model, toy.counts_as_soft())))
     }
 
     /// The toy that was made last, whether or not it is still there.

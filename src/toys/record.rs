@@ -83,8 +83,9 @@ impl StoredToy {
         Self { record, model: prop.map(|prop| prop.model.clone()), pin: None, joints: Vec::new() }
     }
 
-    pub fn model(&self) -> Option<&PropModel> {
-        self.model.as_deref()
+    /// A prop's model, with whether the prop is soft.
+    pub fn model(&self) -> Option<(&PropModel, bool)> {
+        Some((self.model.as_deref()?, self.record.toy.counts_as_soft()))
     }
 
     pub(super) fn held_by(self, pin: Option<Tether>, joints: Vec<Joint>) -> Self {

@@ -158,8 +158,18 @@ impl<'g> ToyView<'g> {
         self.body.as_sphere().is_some_and(|sphere| sphere.overrides.is_some())
     }
 
+    /// Whether it is a prop whose blocks are the size of the world's, and so could become part of it.
+    pub(crate) fn can_settle(&self) -> bool {
+        self.model().is_some_and(|model| model.scale == 1.0)
+    }
+
     pub(crate) fn is_fruit(&self) -> bool {
         self.toy.is_fruit()
+    }
+
+    /// Whether the toy reaches into a box by more than a resting contact does.
+    pub(crate) fn reaches_into(&self, space: Aabb) -> bool {
+        self.body.reaches_into(space)
     }
 
     /// A box that holds the toy closely.

@@ -4,7 +4,7 @@
 use arrayvec::ArrayVec;
 use glam::IVec3;
 
-use super::{Block, BlockShape, Hull, Part, World};
+use super::{Block, BlockShape, DIRECTIONS, Hull, Part, World};
 use crate::math::BlockPos;
 
 /// A part supports a neighbour if it comes within this many sixteenths of the side between them. That is enough for
@@ -47,7 +47,7 @@ impl World {
 
     /// The places of the blocks that hang on the one at a place, or stand on it.
     pub(crate) fn attached_to(&self, pos: BlockPos) -> impl Iterator<Item = BlockPos> {
-        let ways = IVec3::AXES.into_iter().flat_map(|way| [way, -way]);
+        let ways = DIRECTIONS.into_iter();
         ways.filter(move |&way| self.block(pos.offset(way)).support_side() == Some(-way))
             .map(move |way| pos.offset(way))
     }

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::wind::WIND_REACH;
 use super::{Block, BlockShape, Hull, Reader};
-use crate::math::{Aabb, BlockBox, BlockPos, ChunkPos};
+use crate::math::{BlockBox, BlockPos, ChunkPos};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Material {
@@ -76,14 +76,6 @@ impl Reader<'_> {
     /// goes by whole chunks, so false proves nothing.
     pub fn is_dull_round(&mut self, cell: BlockPos) -> bool {
         !self.has_lively_chunk(BlockBox::from(cell).grown(WIND_REACH))
-    }
-
-    /// A quick test that is true only if a box holds nothing but air. It goes by whole chunks, so false proves nothing.
-    #[inline]
-    pub fn is_open_sky(&mut self, bounds: Aabb) -> bool {
-        let [low, high] = [bounds.min, bounds.max].map(|end| BlockPos(BlockPos::containing(end).chunk().0));
-        let mut is_air = |BlockPos(pos)| self.chunk(ChunkPos(pos)).uniform() == Some(Block::AIR);
-        is_air(low) && (low == high || BlockBox::new(low, high).iter().all(is_air))
     }
 
     /// Whether any chunk that a region reaches has water or a block that acts.

@@ -63,7 +63,7 @@ pub use light::Light;
 pub(crate) use light::{ChunkLight, chunks_lit_by};
 pub(crate) use masks::{BitRows, ChunkMasks, MaskKind};
 pub(crate) use material::{PLAIN, RaceLine};
-pub(crate) use model::{EDIT_LIMIT, SPREAD_LIMIT, mirror_along, quarter_turns};
+pub(crate) use model::{EDIT_LIMIT, SPREAD_LIMIT};
 pub use model::{Model, ModelLimit};
 pub(crate) use neighbourhood::{Neighbourhood, column_blocks};
 pub(crate) use placed_part::PlacedPart;
@@ -104,7 +104,8 @@ pub(crate) const ABYSS: f64 = WORLD.min().0.y as f64 - 32.0;
 
 /// Generated and saved chunks are dropped from memory beyond this horizontal distance from the player, in metres.
 const KEEP_DISTANCE: f64 = 384.0;
-/// A cache is emptied when it has this many chunks. Play needs far fewer, but a very long ray could read any number.
+/// The caches of generated and of decompressed chunks are each emptied at this many. Play needs far fewer, but a very long
+/// ray could read any number.
 const MOST_KEPT: usize = 16_384;
 
 /// All the blocks. Any of them can be read at any time: a chunk that is not in memory is read from the world's file, if

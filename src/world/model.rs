@@ -7,7 +7,7 @@ use glam::{IVec2, IVec3};
 use rustc_hash::FxHashMap;
 
 use super::{Block, Cell, Chunk, ChunkStore, Draft, Landform, SavedChunks, Signals, Survey, Wetting, World};
-use crate::math::{BlockBox, BlockPos, ChunkPos};
+use crate::math::{BlockBox, BlockPos, ChunkPos, mirror_along, quarter_turns};
 use crate::task::{Stopped, Task};
 
 /// The most blocks in one fill, paste or import.
@@ -241,16 +241,6 @@ impl Model {
         let parts = region.intersection(self.extent).into_iter().flat_map(BlockBox::by_chunk);
         parts.filter_map(|(pos, part)| Some(self.chunks.get(&pos)?.blocks_in(part))).flatten()
     }
-}
-
-/// Takes each direction to its image after some quarter turns, clockwise as seen from above.
-pub(crate) fn quarter_turns(quarters: u8) -> impl Fn(IVec3) -> IVec3 {
-    move |at| (0..quarters % 4).fold(at, |at, _| IVec3::new(-at.z, at.y, at.x))
-}
-
-/// Takes each direction to its image in a mirror that is square to an axis.
-pub(crate) fn mirror_along(axis: usize) -> impl Fn(IVec3) -> IVec3 {
-    move |at| at - IVec3::AXES[axis] * at * 2
 }
 
 /// A copy of a chunk with air everywhere outside a box that lies within it.

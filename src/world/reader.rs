@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Block, Chunk, World};
-use crate::math::{BlockBox, BlockPos, ChunkPos};
+use crate::math::{Aabb, BlockBox, BlockPos, ChunkPos};
 
 /// Reads blocks through a cache of eight chunks. Each slot is for one parity of x, y and z, so any 2 × 2 × 2 chunks fit
 /// together.
@@ -68,5 +68,13 @@ impl<'w> Reader<'w> {
         let slot = &mut self.recent[(parity.x | parity.y << 1 | parity.z << 2) as usize];
         slot.take_if(|(held, _)| *held != pos);
         &slot.get_or_insert_with(|| (pos, self.world.chunk(pos))).1
+    }
+
+    /// A quick test that is true only if a box holds nothing but air. It goes by whole chunks, so false proves nothing.
+    #[inline]
+    pub fn is_open_sky(&mut self, bounds: Aabb) -> bool {
+        let [low, high] = [bounds.min, bounds.max].map(|end| BlockPos(BlockPos::containing(end).chunk().0));
+        let mut is_air = |BlockPos(pos)| self.chunk(ChunkPos(pos)).uniform() == Some(Block::AIR);
+        is_air(low) && (low == high || BlockBox::new(low, high).iter().all(is_air))
     }
 }

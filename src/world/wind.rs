@@ -2,7 +2,7 @@
 
 use glam::{DVec3, IVec3};
 
-use super::{Hull, Part, Reader};
+use super::{DIRECTIONS, Hull, Part, Reader};
 use crate::math::BlockPos;
 
 /// A fan blows this many blocks far.
@@ -17,7 +17,7 @@ impl Reader<'_> {
     /// distance.
     pub fn wind(&mut self, point: DVec3) -> DVec3 {
         let mut wind = DVec3::ZERO;
-        for way in IVec3::AXES.into_iter().flat_map(|way| [way, -way]) {
+        for way in DIRECTIONS {
             if let Some((fan, strength)) = self.fan_blowing_at(point, way) {
                 let (offset, way) = (point - fan.bounds().centre(), way.as_dvec3());
                 let left = 1.0 - (offset.dot(way) - 0.5) / f64::from(WIND_REACH);

@@ -33,6 +33,8 @@ impl Drop for Process {
 pub struct Desktop {
     display: String,
     pub folder: TempDir,
+    /// Whether the game shows its pictures as it does on a graphics card, and not through shared memory.
+    pub uses_swapchain: bool,
     connection: RustConnection,
     /// The server, and any window manager.
     programs: Vec<Process>,
@@ -63,6 +65,7 @@ impl Desktop {
             display: format!(":{number}"),
             folder: tempfile::tempdir().unwrap(),
             connection: x11rb::connect(Some(&format!(":{number}"))).unwrap().0,
+            uses_swapchain: false,
             programs: vec![server],
             _turn: turn,
         }
@@ -116,6 +119,7 @@ impl Desktop {
             .env_remove("WAYLAND_DISPLAY")
             .env("WGPU_ADAPTER_NAME", "llvmpipe");
         command.env("XDG_RUNTIME_DIR", self.folder.path()).env("SQUISHBOX_HOME", self.folder.path());
+        command.envs(self.uses_swapchain.then_some(("SQUISHBOX_SWAPCHAIN", "1")));
         // The only programs that the game can start are those that a test puts in its folder.
         command.env("PATH", self.folder.path());
         // The game gets no sound device, whatever the machine has.

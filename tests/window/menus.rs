@@ -10,6 +10,7 @@ use crate::picture::{Picture, is_accent, is_red};
 const SETTINGS: [usize; 2] = [170, 527];
 pub const WORLDS: [usize; 2] = [400, 527];
 const QUIT: [usize; 2] = [630, 527];
+const PICTURE: [usize; 2] = [325, 60];
 const CONTROLS: [usize; 2] = [450, 60];
 
 impl Window {
@@ -71,6 +72,19 @@ fn settings_and_bindings_changed_in_the_menu_apply_at_once_and_are_kept() {
         window.settings().contains("invert_y = true")
             && window.settings().contains("forward = [\"I\", \"Up\"]")
     );
+}
+
+#[test]
+fn a_number_that_is_taken_off_auto_keeps_the_value_that_it_had() {
+    let window = Window::open("scene flat; view 48", "show day");
+    window.pause();
+    let [view_distance, render_scale] = [[263, 150], [263, 253]];
+    for place in [SETTINGS, PICTURE, view_distance, render_scale] {
+        window.choose(place);
+    }
+    eventually("both are saved", || {
+        ["view_distance = 48 ", "render_scale = 100 "].iter().all(|line| window.settings().contains(line))
+    });
 }
 
 #[test]

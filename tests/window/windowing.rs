@@ -1,7 +1,7 @@
 //! What a desktop does to a window: taking the keyboard, resizing, minimising and closing it.
 
 use crate::desktop::{Desktop, Process, Window, eventually};
-use crate::picture::{is_accent, is_grass, is_sky};
+use crate::picture::{Picture, is_accent, is_grass, is_sky};
 
 #[test]
 fn losing_the_keyboard_frees_the_cursor_and_the_keys_and_the_click_back_breaks_nothing() {
@@ -56,6 +56,26 @@ fn a_first_window_fits_a_monitor_that_is_scaled_up_and_warns_of_the_software_dri
 }
 
 #[test]
+fn the_picture_fills_a_window_of_any_size_by_way_of_a_swapchain_too() {
+    let mut desktop = Desktop::new();
+    desktop.uses_swapchain = true;
+    let mut window = Window::on(desktop, "scene flat; view 32", "show day");
+    window.send("key F1");
+    for [width, height] in [[1, 1], [1003, 701], [500, 700]] {
+        window.send(&format!("windowsize {} {width} {height}", window.id));
+        window.let_time_pass();
+        eventually("the land fills the window", || width == 1 || shows_land(&window.capture()));
+    }
+    assert!(shows_land(&window.screenshot()));
+}
+
+/// Whether a picture is a level view of flat land from edge to edge.
+fn shows_land(picture: &Picture) -> bool {
+    let rows = |from: usize, to: usize| from * picture.size[1] / 100..to * picture.size[1] / 100;
+    picture.share(rows(40, 45), is_sky) > 0.9 && picture.share(rows(65, 70), is_grass) > 0.9
+}
+
+#[test]
 fn the_picture_and_every_panel_fit_a_window_of_any_size() {
     let mut window = Window::open("scene flat; view 32", "show day");
     // The things to try would cover some of the sky.
@@ -66,10 +86,7 @@ fn the_picture_and_every_panel_fit_a_window_of_any_size() {
         for key in ["e", "c", "t", "Escape"].into_iter().filter(|_| width > 1) {
             eventually("the land fills the window", || {
                 let picture = window.capture();
-                let rows = |from: usize, to: usize| from * height / 100..to * height / 100;
-                picture.panel().is_none()
-                    && picture.share(rows(40, 45), is_sky) > 0.9
-                    && picture.share(rows(65, 70), is_grass) > 0.9
+                picture.panel().is_none() && shows_land(&picture)
             });
             window.send(&format!("key {key}"));
             eventually(&format!("the panel on {key} is whole at {width}"), || {
@@ -85,6 +102,7 @@ fn the_picture_and_every_panel_fit_a_window_of_any_size() {
 fn a_window_goes_full_screen_idles_while_minimised_and_saves_when_closed_in_mid_play() {
     let mut desktop = Desktop::new();
     desktop.start_window_manager();
+    desktop.uses_swapchain = true;
     let mut window = Window::on(desktop, "scene flat; view 32; look 0 -60", "show block 0 0 -1");
     for size in [Desktop::SCREEN, [800, 600]] {
         window.send("key F11");

@@ -4,7 +4,7 @@ use glam::{IVec3, Quat, Vec2, Vec3, Vec3Swizzles};
 
 use super::block_model::painted_faces;
 use super::blocks::{self, TextureFace};
-use super::models::{EAR_RADIUS, EARS, TriangleMesh};
+use super::models::{CHROME, CLAW_HUB, EAR_RADIUS, EARS, TriangleMesh};
 use super::toys::{ToyPainter, ToyTexture};
 use super::{Bitmap, Colour, hex, joints, shaded, srgb};
 use crate::game::{BoxKind, Item};
@@ -227,11 +227,11 @@ impl Canvas {
         self.model(&TriangleMesh::sphere(3), ToyTexture::Plush, ToyTexture::Plush.tint(1), |at| {
             at * 0.5 - Vec3::Y * 0.3
         });
-        self.model(&TriangleMesh::sphere(2), ToyTexture::Plain, hex(0xf5cc3e), |at| {
+        self.model(&TriangleMesh::sphere(2), ToyTexture::Plain, hex(CLAW_HUB), |at| {
             at * 0.22 + Vec3::Y * 0.68
         });
         for side in [-1.0, 1.0] {
-            self.model(&TriangleMesh::finger(), ToyTexture::Plain, hex(0xd0d6e0), |at| {
+            self.model(&TriangleMesh::finger(), ToyTexture::Plain, hex(CHROME), |at| {
                 at * Vec3::new(1.5 * side, 1.5, 1.5) + Vec3::new(0.1 * side, 0.62, 0.0)
             });
         }

@@ -6,7 +6,7 @@ use glam::DVec3;
 use crate::game::Blueprint;
 use crate::math::{Aabb, BlockBox, BlockPos};
 use crate::physics::JointKind;
-use crate::toys::{KitToy, Toy};
+use crate::toys::{BALLOON_RADIUS, KitToy, Toy, WHEEL_WIDTH};
 use crate::world::{Block, Hull, Model};
 
 /// With more cells than this, the toys are left out.
@@ -34,12 +34,19 @@ pub fn likeness(Blueprint { model, kit }: &Blueprint, detail: i32) -> Option<Mod
             JointKind::Rope | JointKind::Spring => tracing.add_line([a.place, b.place]),
             JointKind::Wheel => {
                 let hub = a.place - up * (0.6 * radius);
-                let is_in_tyre = |at: DVec3| (at - hub).dot(a.axis().as_dvec3()).abs() < 0.4 * radius;
+                let is_in_tyre = |at: DVec3| {
+                    (at - hub).dot(a.axis().as_dvec3()).abs() < f64::from(WHEEL_WIDTH) / 2.0 * radius
+                };
                 tracing.add_ball(hub, radius, dark, is_in_tyre);
             }
             JointKind::Balloon => {
                 tracing.add_line([a.place, a.place + DVec3::Y * 2.0]);
-                tracing.add_ball(a.place + DVec3::Y * 2.0, 0.6, Block::paint([0xee, 0x44, 0x55]), |_| true);
+                tracing.add_ball(
+                    a.place + DVec3::Y * 2.0,
+                    BALLOON_RADIUS,
+                    Block::paint([0xee, 0x44, 0x55]),
+                    |_| true,
+                );
             }
             JointKind::Seat | JointKind::Thruster => {
                 tracing.add_ball(a.place + up * 0.2, 0.45, dark, |_| true)

@@ -13,6 +13,11 @@ use crate::game::{FINGER, FINGER_RADIUS};
 use crate::math::{Icosphere, smoothstep, vertex_normals};
 use crate::toys::Tier;
 
+/// The colour of bare metal parts.
+pub const CHROME: u32 = 0xd0d6e0;
+/// The colour of a claw's hub and of its carriage.
+pub const CLAW_HUB: u32 = 0xf5c23e;
+
 /// A vertex in the layout that the toy shader reads.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

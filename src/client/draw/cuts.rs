@@ -26,7 +26,7 @@ pub fn draw(
     (mut sections, mut stream): (Local<[Option<CutSection>; 2]>, Local<StreamBuffer>),
 ) {
     let Some((id, cuts)) = game.cuts_in_view().filter(|&(id, _)| crosshair.is_on(id)) else { return };
-    let Some(toy) = game.toys().find(|toy| toy.id() == id) else { return };
+    let Some(toy) = game.toy(id) else { return };
     let Some((pose, model)) = SoftPose::of(toy, moment.toy_share).zip(toy.model()) else { return };
     let mut marks = Marks::new(&view);
     for ((cut, section), colour) in cuts.into_iter().zip(&mut *sections).zip(CUT_COLOURS.map(srgb)) {

@@ -116,7 +116,7 @@ fn follow_the_hour(
     let (heavens, rise) = heavens_at(game.day().hour);
     let (under_water, mut outdoors) = (view.under_water, daylight.outdoors);
     let is_outdoors = sees_daylight(&view, game.world(), &terrain, quality.view_distance, &mut glances);
-    let elapsed = if moment.is_cut { 10.0 } else { moment.elapsed };
+    let elapsed = moment.easing_time();
     outdoors.smooth_nudge(&f32::from(is_outdoors), ADAPTING[usize::from(is_outdoors)], elapsed);
     let colours = if under_water { Colours::at(rise).under_water() } else { Colours::at(rise) };
     *daylight = Daylight {

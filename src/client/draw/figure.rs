@@ -122,9 +122,10 @@ pub fn add(
     let (player, is_shown) = (game.player(), maker.view.shows_player());
     let elapsed = moment.time - std::mem::replace(&mut *last_time, moment.time);
     gait.advance(player, moment.look, elapsed.abs() as f32);
+    let casts_shadow = gpu.is_high() && !game.is_at_machine();
     let limbs = match &ride {
         Some(ride) => seated_limbs(ride, moment.look),
-        None if (is_shown || !game.is_at_machine()) && game.form() == Form::Walker => {
+        None if (is_shown || casts_shadow) && game.form() == Form::Walker => {
             gait.limbs(player, moment.feet, moment.look)
         }
         None => return,

@@ -17,7 +17,7 @@ use crate::client::view::View;
 use crate::game::Blueprint;
 use crate::math::ChunkPos;
 use crate::meshing::{ChunkMesh, MeshPart};
-use crate::world::{ChunkLight, Neighbourhood, World};
+use crate::world::World;
 
 const OPACITY: f32 = 0.7;
 /// Meshing may take this long in a frame, so a large model appears over several.
@@ -57,8 +57,7 @@ struct GhostPiece {
 
 impl GhostPiece {
     fn new(gpu: &Gpu, world: &World, pos: ChunkPos) -> Self {
-        let neighbourhood = Neighbourhood::new(world, pos.0.xz());
-        let mesh = ChunkMesh::new(&neighbourhood, pos.0.y, &ChunkLight::new(&neighbourhood, pos.0.y));
+        let mesh = ChunkMesh::alone(world, pos);
         let span = |first, last| mesh.ranges.whole(first).start..mesh.ranges.whole(last).end;
         let runs = [
             (Layer::Preview, span(MeshPart::Lit, MeshPart::Unlit)),

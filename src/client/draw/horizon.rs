@@ -32,7 +32,7 @@ fn clear_the_air(
     let share = ((ready - quality.view_distance) / (HORIZON - quality.view_distance)).clamp(0.0, 1.0);
     let wanted = share as f32 * daylight.outdoors;
     let rate = CLEARING[usize::from(wanted < terrain.clearness)];
-    terrain.clearness.smooth_nudge(&wanted, rate, if moment.is_cut { 10.0 } else { moment.elapsed });
+    terrain.clearness.smooth_nudge(&wanted, rate, moment.easing_time());
 }
 
 fn draw(

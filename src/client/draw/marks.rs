@@ -8,8 +8,11 @@ use super::frame::DrawList;
 use super::gpu::{Gpu, StreamBuffer};
 use super::layer::Layer;
 use crate::client::view::View;
+use crate::math::Aabb;
 
 const SQUARE: [Vec2; 4] = [Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::ONE, Vec2::new(-1.0, 1.0)];
+/// A mark that shows through all else is drawn this far from the eye, m.
+pub const IN_FRONT: f64 = 0.3;
 /// The colour of a selected box, and of the ring under a claw.
 pub const HIGHLIGHT: [f32; 4] = [1.0, 0.64, 0.09, 1.0];
 /// The colour of the marks that show where something will land.
@@ -81,7 +84,7 @@ impl<'a> Marks<'a> {
     /// Adds a line just in front of the eye, where it shows through whatever would hide it.
     pub fn line_through_all(&mut self, ends: [DVec3; 2], pixels: f32, colour: [f32; 4]) {
         let eye = self.view.eye;
-        self.line(ends.map(|end| eye + (end - eye).normalize_or_zero() * 0.3), pixels, colour);
+        self.line(ends.map(|end| eye + (end - eye).normalize_or_zero() * IN_FRONT), pixels, colour);
     }
 
     /// Adds a dashed line from a point straight down to a height.
@@ -101,4 +104,11 @@ impl<'a> Marks<'a> {
         };
         (0..STEPS).for_each(|step| self.line([rim(step), rim(step + 1)], 2.5, colour));
     }
+}
+
+/// The twelve edges of a box.
+pub fn edges(Aabb { min, max }: Aabb) -> impl Iterator<Item = [DVec3; 2]> {
+    let corner = move |bits: usize| DVec3::select([1, 2, 4].map(|bit| bits & bit != 0).into(), max, min);
+    let pairs = (0..8).flat_map(|from| [1, 2, 4].map(|bit| [from, from | bit]));
+    pairs.filter(|[from, to]| from != to).map(move |ends| ends.map(corner))
 }

@@ -6,6 +6,9 @@ use wgpu::vertex_attr_array as attributes;
 
 use super::gpu::{DEPTH_FORMAT, Gpu};
 use super::layer::{Layer, LayerStage};
+use super::scene::WORLD_PERIOD;
+use super::sky::{SKY_BANDS, SKY_SECTORS};
+use crate::meshing::{FAR_UNITS, WATER_DIP, Weed};
 
 /// This stands for the entry point of a fragment shader where there is none.
 const DEPTH_ONLY: &str = "";
@@ -74,6 +77,21 @@ const STRETCH: Shader = shader!("interface.wgsl");
 const SKY: Shader = shader!("sky.wgsl");
 const CLOUDS: Shader = shader!("clouds.wgsl", attributes![0 => Float32x3, 1 => Float32x4]);
 const MARKS: Shader = shader!("marks.wgsl", attributes![0 => Float32x3, 1 => Float32x2, 2 => Float32x4]);
+
+/// Declares the numbers that the shaders share with the code. This is put before every shader.
+fn constants(is_high: bool) -> String {
+    format!(
+        "const IS_HIGH = {is_high};
+        const WATER_DIP = {WATER_DIP:?};
+        const WORLD_PERIOD = {WORLD_PERIOD:?};
+        const FAR_UNITS = {FAR_UNITS:?};
+        const WEEDS = {}u;
+        const SKY_SECTORS = {SKY_SECTORS}u;
+        const SKY_BANDS = {SKY_BANDS}u;
+        ",
+        Weed::ALL.len()
+    )
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Blending {
@@ -229,7 +247,7 @@ impl PipelineMaker<'_> {
         let (Shader(source, inputs), [vertex, fragment], blending, cull_mode) = recipe;
         let (Gpu { device, layouts, samples, .. }, is_high) = (self.gpu, self.gpu.is_high());
         let module = &*self.modules.entry(source).or_insert_with(|| {
-            let source = format!("const IS_HIGH = {is_high};\n{source}");
+            let source = constants(is_high) + source;
             device.create_shader_module(wgpu::ShaderModuleDescriptor {
                 label: None,
                 source: wgpu::ShaderSource::Wgsl(source.into()),

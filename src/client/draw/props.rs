@@ -19,10 +19,9 @@ use crate::client::view::Crosshair;
 use crate::math::ChunkPos;
 use crate::meshing::{ChunkMesh, MeshPart, ShapeGroup};
 use crate::toys::{Fate, PropModel, ToyView};
-use crate::world::{ChunkLight, Neighbourhood};
 
 /// New models may be meshed for this long in a frame. Any others appear in the next.
-pub const MESHING_TIME: Duration = Duration::from_millis(12);
+const MESHING_TIME: Duration = Duration::from_millis(12);
 /// A mesh is dropped once it has not been drawn for this many frames.
 pub const MESH_LIFETIME: u32 = 600;
 /// A prop loses this many levels of its own shade, or more if it is scaled down.
@@ -72,13 +71,20 @@ impl PropLight {
     }
 }
 
+/// Times the meshing in a frame. It starts at the first new model, so that one is meshed however many props come before.
+#[derive(Default)]
+pub struct MeshingBudget(Option<Instant>);
+
+impl MeshingBudget {
+    pub fn allows_more(&mut self) -> bool {
+        self.0.get_or_insert_with(Instant::now).elapsed() < MESHING_TIME
+    }
+}
+
 /// Meshes each chunk of a model, lit as if it stood alone under the sky.
 pub fn chunk_meshes(model: &PropModel) -> impl Iterator<Item = (ChunkPos, ChunkMesh)> {
     let world = model.blocks.staged();
-    model.blocks.chunks().map(move |pos| {
-        let neighbourhood = Neighbourhood::new(&world, pos.0.xz());
-        (pos, ChunkMesh::new(&neighbourhood, pos.0.y, &ChunkLight::new(&neighbourhood, pos.0.y)))
-    })
+    model.blocks.chunks().map(move |pos| (pos, ChunkMesh::alone(&world, pos)))
 }
 
 /// The meshes of the models that have been in view, by their digests.
@@ -125,12 +131,12 @@ pub fn draw(
     mut frame: ResMut<DrawList>,
     mut props: Local<PropMeshes>,
 ) {
-    let start = Instant::now();
+    let mut budget = MeshingBudget::default();
     for (toy, model) in game.toys().filter_map(|toy| Some((toy, toy.model()?))) {
         if toy.lattice().is_some() || !maker.is_in_sight(toy.position(), WITH_STEM * toy.radius()) {
             continue;
         }
-        if props.meshes.contains_key(&model.digest) || start.elapsed() < MESHING_TIME {
+        if props.meshes.contains_key(&model.digest) || budget.allows_more() {
             let mesh = props.meshes.entry(model.digest).or_insert_with(|| PropMesh::new(&gpu, model));
             mesh.instances.push(instance(toy, model, moment.toy_share, crosshair.is_on(toy.id()), &maker));
         }

@@ -20,8 +20,8 @@ const WATER_SIGHT: f32 = 30.0;
 const HAZE: [f32; 3] = [0.1, 1.35, 2.0];
 /// The shaders' time repeats after this long, s.
 const TIME_PERIOD: f64 = 64.0;
-/// The patterns on water repeat after this far, m. It must equal `WORLD_PERIOD` in `water.wgsl`.
-const WORLD_PERIOD: f64 = 4096.0;
+/// The patterns on water repeat after this far, m. The shaders' eye wraps round there.
+pub const WORLD_PERIOD: f64 = 4096.0;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, describe_scene.in_set(FrameSet::Draw));

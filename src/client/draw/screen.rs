@@ -23,6 +23,8 @@ use crate::client::view::RenderScale;
 
 /// A frame that is not drawn waits this long instead.
 const IDLE: Duration = Duration::from_millis(10);
+/// With this variable set, a software driver shows its pictures as a graphics card does. That lets tests take that way.
+const SWAPCHAIN_VARIABLE: &str = "SQUISHBOX_SWAPCHAIN";
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Exposures>()
@@ -60,6 +62,7 @@ fn open(
     *screen = Screen::Closed;
     let handle = || handle_of(&window, &main_thread);
     if graphics.is_software()
+        && std::env::var_os(SWAPCHAIN_VARIABLE).is_none()
         && matches!(window.get_window_handle(), RawWindowHandle::Xlib(_) | RawWindowHandle::Xcb(_))
         && let Ok(blitter) = Blitter::new([handle(), handle()])
     {
@@ -128,7 +131,8 @@ fn present(
             }
         }
     }
-    if texture.is_some() {
+    // Frames are slow for a while as land loads, and that says nothing of the scale.
+    if texture.is_some() && terrain.scenery.ready_within().is_infinite() {
         scale.note_drawing(start.elapsed());
     }
 }

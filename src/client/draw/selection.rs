@@ -6,7 +6,7 @@ use glam::DVec3;
 use super::frame::DrawList;
 use super::gpu::{Gpu, StreamBuffer};
 use super::layer::Layer;
-use super::marks::{HIGHLIGHT, Marks};
+use super::marks::{HIGHLIGHT, Marks, edges};
 use super::soft_props::SoftPose;
 use crate::client::input::Builder;
 use crate::client::running::{CurrentGame, Moment};
@@ -43,7 +43,7 @@ pub fn draw(
     } else if let Some(pos) = crosshair.block() {
         outline(&mut marks, game.world(), pos, 1, |point| point);
     } else if let Some(target) = game.prop_target().filter(|target| crosshair.is_on(target.toy)) {
-        let (toy, pos) = (game.toys().find(|toy| toy.id() == target.toy), target.hit.pos);
+        let (toy, pos) = (game.toy(target.toy), target.hit.pos);
         match toy.and_then(|toy| SoftPose::of(toy, moment.toy_share)) {
             Some(pose) => {
                 outline(&mut marks, &target.grid, pos, SoftPose::PIECES, |point| pose.place(pos, point))
@@ -98,10 +98,4 @@ fn cage(marks: &mut Marks, bounds: Aabb) {
         marks.line(ends, 3.5, HIGHLIGHT);
         marks.line_through_all(ends, 1.5, [HIGHLIGHT[0], HIGHLIGHT[1], HIGHLIGHT[2], 0.5]);
     }
-}
-
-pub fn edges(Aabb { min, max }: Aabb) -> impl Iterator<Item = [DVec3; 2]> {
-    let corner = move |bits: usize| DVec3::select([1, 2, 4].map(|bit| bits & bit != 0).into(), max, min);
-    let pairs = (0..8).flat_map(|from| [1, 2, 4].map(|bit| [from, from | bit]));
-    pairs.filter(|[from, to]| from != to).map(move |ends| ends.map(corner))
 }

@@ -113,7 +113,7 @@ impl Skins {
         self.awake.indices.clear();
         self.instances.clear();
         if !self.sleepers.is_empty() {
-            let asleep = game.toys().filter(|toy| toy.is_asleep() && toy.toy().is_soft());
+            let asleep = game.toys().chain(game.ball()).filter(|toy| toy.is_asleep() && toy.toy().is_soft());
             self.sleepers = asleep.filter_map(|toy| self.sleepers.remove_entry(&toy.id())).collect();
         }
     }

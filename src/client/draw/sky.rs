@@ -14,8 +14,9 @@ use crate::client::running::Moment;
 use crate::client::view::View;
 use crate::math::{Random, smoothstep};
 
-/// The cells of the sky's dome, which are the sectors times the bands in `sky.wgsl`.
-const SKY_CELLS: u32 = 32 * 10;
+/// The sky's dome has this many sectors, each of this many bands.
+pub const SKY_SECTORS: u32 = 32;
+pub const SKY_BANDS: u32 = 10;
 const STARS: usize = 1100;
 /// Clouds are made of boxes of this size, m.
 const CELL: Vec3 = Vec3::new(14.0, 5.0, 14.0);
@@ -39,7 +40,7 @@ pub fn plugin(app: &mut App) {
 
 fn draw_sky(daylight: Res<Daylight>, mut frame: ResMut<DrawList>) {
     frame.background = LinearRgba::from_vec3(daylight.colours.horizon).into();
-    let indices = 0..6 * SKY_CELLS;
+    let indices = 0..6 * SKY_SECTORS * SKY_BANDS;
     frame.draws.push(DrawCall { layer: Layer::Sky, buffers: None, indices, instances: 0..1, paint: None });
 }
 

@@ -24,8 +24,6 @@ use crate::toys::Tier;
 pub const DETAIL_PIXELS: [f32; 3] = [16.0, 9.0, 3.0];
 /// A rod is this many times as long as its radius.
 pub const ROD_LENGTH: f32 = 12.0;
-/// The colour of bare metal parts.
-pub const CHROME: u32 = 0xd0d6e0;
 
 /// An instance as `toys.wgsl` reads it.
 #[derive(Clone, Copy, Pod, Zeroable)]

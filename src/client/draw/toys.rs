@@ -7,10 +7,10 @@ use super::gpu::Gpu;
 use super::layer::Layer;
 use super::skins::{Draping, Skins};
 use super::solids::{
-    CHROME, DETAIL_PIXELS, Instance, InstanceMaker, ROD_LENGTH, RigidModel, RigidModels, ToyPictures,
+    DETAIL_PIXELS, Instance, InstanceMaker, ROD_LENGTH, RigidModel, RigidModels, ToyPictures,
 };
 use crate::client::art::hex;
-use crate::client::art::models::EAR_RADIUS;
+use crate::client::art::models::{CHROME, EAR_RADIUS};
 use crate::client::art::toys::ToyTexture;
 use crate::client::running::{CurrentGame, Moment, Switches};
 use crate::client::view::{Crosshair, FacePlace, Faces};

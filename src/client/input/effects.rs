@@ -11,7 +11,7 @@ const REACH_STEP: f64 = 1.15;
 /// Each press turns or tips the prop in hand by this many degrees.
 const TWIST: f64 = 45.0;
 /// Slow motion makes the toys' time this many times slower.
-pub const SLOW_MOTION: u8 = 5;
+const SLOW_MOTION: u8 = 5;
 
 impl Dispatcher<'_> {
     pub(super) fn hold(&mut self, source: Trigger, action: Action) {
@@ -122,7 +122,12 @@ impl Dispatcher<'_> {
 fn has_joint_to_tune(game: &Game) -> bool {
     let has_tool = matches!(game.hotbar().held(), Item::Joint(tool) if !tool.kind().settings().is_empty());
     let sees_joint = || !game.is_joint_begun() && game.joint_in_view().is_some();
-    !game.has_no_hands() && game.grip().is_none() && (has_tool || sees_joint())
+    game.has_free_hands() && (has_tool || sees_joint())
+}
+
+/// The command that turns slow motion on or off.
+pub fn slow_toggle(game: &Game) -> Command {
+    Command::Slow(if game.toy_clock().slowdown == 1 { SLOW_MOTION } else { 1 })
 }
 
 /// Gives the command for a control that acts on the player, the toys or the machines.
@@ -131,7 +136,7 @@ fn command(control: Control, game: &Game) -> Option<Command> {
     let sees_pin = || game.grip().is_none() && game.toy_in_view().is_some_and(|toy| game.is_pinned(toy.id()));
     let holds_prop = game.grip().is_some() && game.toy_at_hand().is_some_and(|toy| toy.model().is_some());
     Some(match control {
-        Control::Slow => Command::Slow(if clock.slowdown == 1 { SLOW_MOTION } else { 1 }),
+        Control::Slow => slow_toggle(game),
         Control::Pause => Command::Pause(!clock.paused),
         Control::Step => Command::Step(1),
         Control::Home => Command::Home,

@@ -18,7 +18,7 @@ use bevy::prelude::*;
 use glam::DVec2;
 
 pub use builder::Builder;
-pub use effects::SLOW_MOTION;
+pub use effects::slow_toggle;
 pub use held::HeldActions;
 pub use labels::Labels;
 pub use layout::KeyboardLayout;

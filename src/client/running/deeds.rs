@@ -100,7 +100,7 @@ impl Deeds {
                 (Event::Placed(..), _) => _ = self.done.insert(Deed::Build),
                 (Event::Wanded(..), Some(_)) => _ = self.done.insert(Deed::Loosen),
                 (Event::Tossed, Some(id)) => {
-                    let prop = game.toys().find(|toy| toy.id() == id).and_then(|toy| toy.toy().as_prop());
+                    let prop = game.toy(id).and_then(|toy| toy.toy().as_prop());
                     self.done.extend(prop.is_some_and(Prop::is_softened).then_some(Deed::Squish));
                     self.note_handled(id);
                 }

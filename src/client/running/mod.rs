@@ -26,7 +26,7 @@ pub use clock::Clock;
 pub use current::CurrentGame;
 pub use deeds::{Deed, Deeds};
 pub use driver::Driver;
-pub use moment::Moment;
+pub use moment::{AGES, EYE_CLEARANCE, Moment};
 pub use recorder::{BANNER_SHARE, Exposure, PictureResult, RECENT_SECONDS, Recorder};
 pub use rewinding::Rewinder;
 pub use scripts::{ScriptSource, Scripts};

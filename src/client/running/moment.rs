@@ -7,8 +7,10 @@ use super::{Clock, CurrentGame, GameEvent, PendingInput, Recorder, Rewinder, Scr
 use crate::game::Event;
 use crate::math::{Aabb, Look, TICK};
 
-/// A camera that lags behind a step keeps this far from the blocks, m.
-const HEADROOM: f64 = 0.15;
+/// The near plane's corners are within this of the eye, so every camera keeps this far from the blocks, m.
+pub const EYE_CLEARANCE: f64 = 0.16;
+/// All easing is over in this time, s, so the picture cuts by pretending that it has passed.
+pub const AGES: f32 = 10.0;
 
 /// The time and the player as this frame shows them. It is worked out once a frame, after the ticks.
 #[derive(Resource, Default)]
@@ -28,6 +30,13 @@ pub struct Moment {
     pub elapsed: f32,
     /// Whether the player is taking a picture, which has no HUD, outlines or previews.
     pub is_clean: bool,
+}
+
+impl Moment {
+    /// The time for which the picture eases towards how things are, s.
+    pub fn easing_time(&self) -> f32 {
+        if self.is_cut { AGES } else { self.elapsed }
+    }
 }
 
 pub fn capture(
@@ -54,7 +63,7 @@ pub fn capture(
     let eye = feet + player.eye() - player.position();
     let lag = if is_screenshot || game.ball().is_some() { 0.0 } else { motion.step_lag(share.into()) };
     // On the way downstairs the camera lags above the eye, where there may be a ceiling.
-    let lag = DVec3::Y * game.world().reader().sweep(Aabb::around(eye, HEADROOM), 1, lag);
+    let lag = DVec3::Y * game.world().reader().sweep(Aabb::around(eye, EYE_CLEARANCE), 1, lag);
     let time = game.time() - TICK * ticks_behind;
     *moment = Moment {
         time,

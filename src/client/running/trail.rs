@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use glam::DVec3;
 
 use crate::game::{Event, REWIND_SECONDS};
-use crate::math::{Look, ticks};
+use crate::math::{Look, ticks, wrapped_degrees};
 use crate::player::{Movement, Player};
 
 /// The camera keeps this share of its lag behind a step in each tick. Nine tenths are gone in a sixth of a second.
@@ -78,7 +78,7 @@ impl Trail {
     /// The look at a share of the way through an earlier tick, which ended with a given look.
     pub(super) fn past_look(&self, ticks_ago: u64, after: Look, share: f64) -> Look {
         let before = self.past.get(ticks_ago as usize + 1).map_or(after, |motion| motion.look);
-        let turn = (before.yaw - after.yaw + 180.0).rem_euclid(360.0) - 180.0;
+        let turn = wrapped_degrees(before.yaw - after.yaw);
         Look { yaw: after.yaw + turn * (1.0 - share), pitch: before.pitch.lerp(after.pitch, share) }
     }
 

@@ -102,10 +102,6 @@ pub fn answer_requests(
         };
         let resumes_play =
             matches!(request, WorldRequest::Create { .. } | WorldRequest::Act(_, WorldAction::Open));
-        // Whatever a new world has been set up with is part of its start, and no rewind takes it back.
-        if outcome.is_ok() && matches!(request, WorldRequest::Create { .. }) {
-            simulation.current.restart_timeline();
-        }
         match outcome {
             Ok(()) if resumes_play => mode.set(Mode::Playing),
             Ok(()) => {}

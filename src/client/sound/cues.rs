@@ -142,7 +142,7 @@ fn of_event(event: &Event, game: &Game) -> Option<SoundCue> {
             pop_pitch(merge.tier),
         ),
         Event::Poked(id) => {
-            let toy = game.toys().find(|toy| toy.id() == id)?;
+            let toy = game.toy(id)?;
             let (sound, pitch) = voice(toy);
             SoundCue::at(toy.position(), sound, 0.5, pitch)
         }

@@ -1,7 +1,7 @@
 //! Keeps the sound device open, on a thread of its own. With no device, the game is silent.
 
 use std::sync::mpsc::{Sender, channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use bevy::prelude::Resource;
@@ -9,6 +9,7 @@ use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{BufferSize, Device, ErrorKind, FromSample, SampleFormat, SizedSample, Stream, StreamConfig};
 
 use super::mixer::Mixer;
+use crate::task::locked;
 
 /// A device that is missing is looked for this often.
 const SEARCH_PERIOD: Duration = Duration::from_secs(5);
@@ -32,7 +33,7 @@ impl Speaker {
     }
 
     pub fn mixer(&self) -> MutexGuard<'_, Option<Mixer>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.0)
     }
 
     fn keep_open(&self) {

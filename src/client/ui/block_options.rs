@@ -4,13 +4,53 @@
 use bevy::color::{ColorToPacked, Hsla, Srgba};
 use bevy_egui::egui::{self, Color32, Rect, Sense, Stroke, StrokeKind, Vec2, vec2};
 
+use super::icons::Icons;
 use super::theme::{self, ACCENT, FAINT, PANEL};
+use super::titles::title;
+use crate::game::Item;
+use crate::toys::Toy;
 use crate::world::{Block, NAMED_COLOURS, Property};
 
 /// The height of the row of colours.
 const COLOURS_HEIGHT: f32 = 60.0;
 /// The chart has a column of greys and thirty of hues, each in five shades.
 const CHART: [u8; 2] = [31, 5];
+
+/// Shows a dispenser's toy and rate, and gives the changed dispenser if the player chooses another.
+pub fn dispenser_rows(ui: &mut egui::Ui, icons: &Icons, dispenser: Block) -> Option<Block> {
+    let mut changed = None;
+    ui.colored_label(FAINT, "This dispenser drops");
+    ui.horizontal_wrapped(|ui| {
+        for item in Toy::all().map(Item::Toy) {
+            if icons
+                .tile(ui, item, 30.0, dispenser.choice("toy") == Some(item.name()), Sense::CLICK)
+                .on_hover_text(title(item))
+                .clicked()
+            {
+                changed = dispenser.with("toy", item.name());
+            }
+        }
+    });
+    let period = choice_row(ui, "Seconds between drops", dispenser, "every");
+    period.and_then(|period| dispenser.with("every", period)).or(changed)
+}
+
+/// Shows a button for each choice of a property, and gives the one that was clicked. Numbers are in rising order, and
+/// negative ones are left out.
+pub fn choice_row(ui: &mut egui::Ui, heading: &str, block: Block, name: &str) -> Option<&'static str> {
+    let (property, chosen) = block.choices().find(|(property, _)| property.name == name)?;
+    let mut choices: Vec<&str> = in_order(property);
+    choices.retain(|choice| !choice.starts_with('-'));
+
+    ui.colored_label(FAINT, heading);
+    let button = |choice: &str| {
+        egui::Button::new(theme::capitalised(choice))
+            .selected(choice == chosen)
+            .min_size(egui::vec2(40.0, 24.0))
+    };
+    ui.horizontal_wrapped(|ui| choices.into_iter().filter(|choice| ui.add(button(choice)).clicked()).last())
+        .inner
+}
 
 /// Shows the named colours, a chart of hues and shades, and a slider for each channel to reach the colours between.
 pub fn colour_row(ui: &mut egui::Ui, block: Block) -> Option<Block> {
@@ -137,7 +177,7 @@ pub fn choice_title(property: &Property, choice: &str) -> String {
 }
 
 /// A property's choices, with numbers sorted by their values. The property itself lists its default first.
-pub fn in_order(property: &Property) -> Vec<&'static str> {
+fn in_order(property: &Property) -> Vec<&'static str> {
     let mut choices = property.choices.to_vec();
     let value = |choice: &str| choice.parse::<f32>().unwrap_or_default();
     choices.sort_by(|a, b| value(a).total_cmp(&value(b)));

@@ -4,13 +4,11 @@ use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Stroke};
 
-use super::block_options::in_order;
-use super::channels;
-use super::hotbar::title;
+use super::block_options::{choice_row, dispenser_rows};
 use super::icons::Icons;
-use super::pause;
 use super::theme::{self, FAINT, PANEL};
-use super::toy_tools;
+use super::titles::title;
+use super::{channels, pause};
 use crate::client::common::{Mode, ModeSwitch};
 use crate::client::input::Labels;
 use crate::client::running::{CurrentGame, Driver};
@@ -63,7 +61,7 @@ pub fn show(
             Block::SPOUT => {
                 choice_row(ui, "It pours", block, "facing").and_then(|way| block.with("facing", way))
             }
-            Block::DISPENSER => toy_tools::set_up(ui, &icons, block),
+            Block::DISPENSER => dispenser_rows(ui, &icons, block),
             _ => None,
         };
         ui.colored_label(FAINT, channels::heading(block));
@@ -168,21 +166,4 @@ fn fan_controls(ui: &mut egui::Ui, fan: Block) -> Option<Block> {
     strength
         .and_then(|choice| fan.with("strength", choice))
         .or(facing.and_then(|choice| fan.with("facing", choice)))
-}
-
-/// Shows a button for each choice of a property, and gives the one that was clicked. Numbers are in rising order, and
-/// negative ones are left out.
-pub fn choice_row(ui: &mut egui::Ui, heading: &str, block: Block, name: &str) -> Option<&'static str> {
-    let (property, chosen) = block.choices().find(|(property, _)| property.name == name)?;
-    let mut choices: Vec<&str> = in_order(property);
-    choices.retain(|choice| !choice.starts_with('-'));
-
-    ui.colored_label(FAINT, heading);
-    let button = |choice: &str| {
-        egui::Button::new(theme::capitalised(choice))
-            .selected(choice == chosen)
-            .min_size(egui::vec2(40.0, 24.0))
-    };
-    ui.horizontal_wrapped(|ui| choices.into_iter().filter(|choice| ui.add(button(choice)).clicked()).last())
-        .inner
 }

@@ -1,9 +1,9 @@
 //! The banner that guides the player through a selection or a paste.
 
 use bevy_egui::egui::{self, Align2};
-use glam::IVec3;
 
 use super::theme::{self, ACCENT, FAINT, SHEER_PANEL};
+use super::titles::size_text;
 use crate::client::common::ViewWay;
 use crate::client::input::{Builder, Labels};
 use crate::client::settings::Control;
@@ -55,8 +55,4 @@ fn moving_advice(builder: &Builder, labels: &Labels) -> String {
         [up, down] => format!("{wheel}, {up}, {down}"),
     };
     format!("{} nudge it. {raising} raise it. {park} picks it up.", labels.nudging())
-}
-
-pub fn size_text(IVec3 { x, y, z }: IVec3) -> String {
-    format!("{x} × {y} × {z}")
 }

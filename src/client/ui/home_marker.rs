@@ -28,7 +28,7 @@ pub fn show(
         return Ok(());
     }
     let context = contexts.ctx_mut()?;
-    let (screen, painter) = (context.viewport_rect(), context.layer_painter(egui::LayerId::background()));
+    let (screen, painter) = theme::backdrop(context);
     let in_view = view.turn.inverse() * view.offset_to(game.home() + DVec3::Y * HEIGHT);
     let (at, beyond) = place(in_view, view.spread, screen);
 

@@ -16,6 +16,7 @@ use crate::client::settings::{Control, Settings};
 use crate::client::view::{Bursts, Crosshair, ToolAim, View, WandCatch};
 use crate::game::{Form, Game, Item};
 use crate::player::Action;
+use crate::script::counted;
 use crate::toys::{BLOCKS_IN_A_PROP, FRUIT_LIMIT, JOINT_LIMIT, PROP_LIMIT, SOFT_LIMIT, ToyCounts, ToyView};
 use crate::world::{Block, Channel};
 
@@ -27,11 +28,6 @@ const HINT_TIME: f32 = 40.0;
 /// Rows of advice are this far apart, in points.
 const ADVICE_SPACING: f32 = 33.0;
 
-/// The window's rectangle, and a painter that draws behind all panels.
-fn backdrop(context: &egui::Context) -> (egui::Rect, egui::Painter) {
-    (context.viewport_rect(), context.layer_painter(egui::LayerId::background()))
-}
-
 /// Shows the points that float up from each merge.
 pub fn show_points(
     mut contexts: EguiContexts,
@@ -39,7 +35,7 @@ pub fn show_points(
     view: Res<View>,
     moment: Res<Moment>,
 ) -> Result {
-    let (screen, painter) = backdrop(contexts.ctx_mut()?);
+    let (screen, painter) = theme::backdrop(contexts.ctx_mut()?);
     for (place, points, opacity) in bursts.points(moment.time) {
         let Some(at) = view.project(place) else { continue };
         let at = screen.lerp_inside(vec2(at.x, at.y));
@@ -60,7 +56,7 @@ pub fn show_aiming(
         return Ok(());
     }
     let context = contexts.ctx_mut()?;
-    let (screen, painter) = backdrop(context);
+    let (screen, painter) = theme::backdrop(context);
 
     if builder.has_mouse()
         && let Some(region) = builder.region(&game, moment.eye, moment.look)
@@ -136,7 +132,7 @@ pub fn show_status(
 ) -> Result {
     // In a narrow window the builder's banner reaches the corner.
     if !builder.has_mouse() {
-        let (screen, painter) = backdrop(contexts.ctx_mut()?);
+        let (screen, painter) = theme::backdrop(contexts.ctx_mut()?);
         corner(&painter, screen, status(&game, &labels, &held));
     }
     Ok(())
@@ -183,13 +179,9 @@ fn advice(game: &Game, catch: &WandCatch, labels: &Labels) -> Option<String> {
     if catch.is_too_large() {
         Some(format!("Too large: one prop has at most {BLOCKS_IN_A_PROP} blocks"))
     } else if catch.count() > 0 {
-        Some(format!(
-            "{place} loosens {} {}",
-            catch.count(),
-            if catch.count() == 1 { "block" } else { "blocks" }
-        ))
+        Some(format!("{place} loosens {}", counted(catch.count(), "block")))
     } else if game.hotbar().held() == Item::Wand && !game.has_no_hands() {
-        let settles = |toy: &ToyView| toy.model().is_some_and(|model| model.scale == 1.0);
+        let settles = ToyView::can_settle;
         Some(match game.contraption_of(game.toy_in_view().filter(settles)?.id()).filter(settles).count() {
             1 => format!("{place} turns it into blocks"),
             count => format!("{place} turns all {count} parts into blocks"),
@@ -227,7 +219,7 @@ fn duty(block: Block) -> Option<String> {
     let work = match block.kind() {
         Block::CONVEYOR => format!("Runs at {} m/s", block.number("speed")?.abs()),
         Block::FAN => format!("Blows at strength {}", block.choice("strength")?),
-        Block::DISPENSER => format!("Drops a {} every {} s", block.choice("toy")?, block.choice("every")?),
+        Block::DISPENSER => format!("Drops one {} every {} s", block.choice("toy")?, block.choice("every")?),
         Block::SPOUT => "Pours a block of water a second".to_owned(),
         Block::DRAIN => "Takes a block of water a second".to_owned(),
         _ if block.is_switch() => return Some(format!("Turns {} on", channel?)),

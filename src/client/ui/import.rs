@@ -13,6 +13,7 @@ use super::theme::{self, ACCENT, ERROR, FAINT, PANEL, TEXT};
 use crate::client::common::{Mode, ModeSwitch, Platform};
 use crate::client::input::Labels;
 use crate::client::running::{Driver, WorldLibrary};
+use crate::storage::WORLD_EXTENSION;
 use crate::storage::models::IMPORT_EXTENSIONS;
 
 const WIDTH: f32 = 620.0;
@@ -41,7 +42,7 @@ impl FileKind {
     fn extensions(self) -> &'static [&'static str] {
         match self {
             Self::Model => IMPORT_EXTENSIONS,
-            Self::World => &["squishbox"],
+            Self::World => &[WORLD_EXTENSION],
         }
     }
 

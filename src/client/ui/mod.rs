@@ -34,6 +34,7 @@ mod squish;
 mod theme;
 mod things_to_try;
 mod timeline;
+mod titles;
 mod toy_panel;
 mod toy_tools;
 mod worlds;

@@ -9,14 +9,15 @@ use super::theme::{self, ERROR, FAINT, PANEL};
 use crate::client::common::{Mode, ModeSwitch};
 use crate::client::input::{InputState, KeyboardLayout};
 use crate::client::settings::{Field, FieldValue, NumberRange, Settings, SettingsFile, SettingsPage};
-use crate::client::view::Quality;
+use crate::client::view::{Quality, RenderScale};
 
 const WIDTH: f32 = 640.0;
 const HEIGHT: f32 = 430.0;
 
 pub fn show(
     mut contexts: EguiContexts,
-    (mut settings, file, quality): (ResMut<Settings>, Res<SettingsFile>, Res<Quality>),
+    (mut settings, file): (ResMut<Settings>, Res<SettingsFile>),
+    (quality, scale): (Res<Quality>, Res<RenderScale>),
     (mut input_state, layout): (ResMut<InputState>, Res<KeyboardLayout>),
     mut mode: ModeSwitch,
     mut page: Local<SettingsPage>,
@@ -44,7 +45,8 @@ pub fn show(
                 return bindings::table(ui, &mut settings.bindings, &layout, &mut input_state);
             }
             for field in settings.page(*page) {
-                row(ui, field, quality.view_distance as u32);
+                let is_scale = field.name == "render_scale";
+                row(ui, field, if is_scale { scale.percent() } else { quality.view_distance as u32 });
             }
         });
         ui.separator();
@@ -69,10 +71,10 @@ pub fn show(
     Ok(())
 }
 
-fn row(ui: &mut egui::Ui, Field { title, meaning, value, .. }: Field, view_distance: u32) {
+fn row(ui: &mut egui::Ui, Field { title, meaning, value, .. }: Field, meanwhile: u32) {
     egui::Grid::new(title).min_col_width(140.0).min_row_height(0.0).spacing([12.0, 2.0]).show(ui, |ui| {
         ui.label(title);
-        ui.horizontal(|ui| edit(ui, value, view_distance));
+        ui.horizontal(|ui| edit(ui, value, meanwhile));
         ui.end_row();
         ui.allocate_space(egui::Vec2::ZERO);
         ui.label(egui::RichText::new(meaning).size(13.0).color(FAINT));

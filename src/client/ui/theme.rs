@@ -59,11 +59,15 @@ pub fn apply(mut contexts: EguiContexts) -> Result {
     Ok(())
 }
 
+/// The window's rectangle, and a painter that draws behind all panels.
+pub fn backdrop(context: &egui::Context) -> (egui::Rect, egui::Painter) {
+    (context.viewport_rect(), context.layer_painter(egui::LayerId::background()))
+}
+
 /// Dims the world behind a menu.
 pub fn shade(mut contexts: EguiContexts) -> Result {
-    let context = contexts.ctx_mut()?;
-    let painter = context.layer_painter(egui::LayerId::background());
-    painter.rect_filled(context.viewport_rect(), 0, Color32::from_black_alpha(80));
+    let (screen, painter) = backdrop(contexts.ctx_mut()?);
+    painter.rect_filled(screen, 0, Color32::from_black_alpha(80));
     Ok(())
 }
 

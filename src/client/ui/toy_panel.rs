@@ -100,7 +100,7 @@ impl ToyPanel {
 impl TuningSubject {
     fn toy(self, game: &Game) -> Option<Toy> {
         match self {
-            Self::Live(id) => game.toys().find(|toy| toy.id() == id).map(|toy| toy.toy()),
+            Self::Live(id) => game.toy(id).map(|toy| toy.toy()),
             Self::Build(_) => Some(Toy::Prop(Prop::default())),
             Self::Next(kind) => Some(stocked(game, kind).1),
         }

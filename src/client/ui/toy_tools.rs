@@ -1,17 +1,13 @@
-//! The part of the palette that acts on toys, and that sets up a dispenser.
+//! The part of the palette that acts on toys.
 
-use bevy_egui::egui::{self, Sense};
+use bevy_egui::egui::{self};
 
-use super::block_panel::choice_row;
-use super::hotbar::title;
-use super::icons::Icons;
 use super::squish;
-use super::theme::{self, FAINT};
-use crate::client::input::{Labels, SLOW_MOTION};
+use super::theme::{self};
+use crate::client::input::{Labels, slow_toggle};
 use crate::client::settings::Control;
 use crate::game::{Command, Form, Game, Item};
-use crate::toys::{Prop, Toy};
-use crate::world::Block;
+use crate::toys::Prop;
 
 /// Shows the buttons that act on toys, and gives the command of any that was clicked.
 pub fn buttons(ui: &mut egui::Ui, game: &Game, labels: &Labels) -> Option<Command> {
@@ -29,12 +25,7 @@ pub fn buttons(ui: &mut egui::Ui, game: &Game, labels: &Labels) -> Option<Comman
         ),
         ("Unpin all", false, Command::UnpinAll, tip(Control::Pin, "pins a toy")),
         ("Clear toys", false, Command::Clear, tip(Control::Undo, "brings them back")),
-        (
-            "Slow toys",
-            is_slow,
-            Command::Slow(if is_slow { 1 } else { SLOW_MOTION }),
-            tip(Control::Slow, "does this too"),
-        ),
+        ("Slow toys", is_slow, slow_toggle(game), tip(Control::Slow, "does this too")),
         ("Pause toys", clock.paused, Command::Pause(!clock.paused), tip(Control::Pause, "does this too")),
         ("Step", false, Command::Step(1), tip(Control::Step, "also moves paused toys on by an instant")),
     ];
@@ -71,23 +62,4 @@ pub fn squish_row(ui: &mut egui::Ui, prop: Prop) -> Option<Prop> {
     ui.add_space(8.0);
     squish::presets(ui, &mut value);
     (value != prop.squish()).then(|| prop.squished(value).ok())?
-}
-
-/// Shows a dispenser's toy and rate, and gives the changed dispenser if the player chooses another.
-pub fn set_up(ui: &mut egui::Ui, icons: &Icons, dispenser: Block) -> Option<Block> {
-    let mut changed = None;
-    ui.colored_label(FAINT, "This dispenser drops");
-    ui.horizontal_wrapped(|ui| {
-        for item in Toy::all().map(Item::Toy) {
-            if icons
-                .tile(ui, item, 30.0, dispenser.choice("toy") == Some(item.name()), Sense::CLICK)
-                .on_hover_text(title(item))
-                .clicked()
-            {
-                changed = dispenser.with("toy", item.name());
-            }
-        }
-    });
-    let period = choice_row(ui, "Seconds between drops", dispenser, "every");
-    period.and_then(|period| dispenser.with("every", period)).or(changed)
 }

@@ -14,6 +14,7 @@ use crate::client::running::{
     CurrentGame, Scripts, WorldAction, WorldLibrary, WorldListChanged, WorldRequest, scene_title,
 };
 use crate::game::{BoxKind, Scene};
+use crate::script::counted;
 use crate::storage::{StorageFault, THUMBNAIL, WorldEntry};
 
 const WIDTH: f32 = 620.0;
@@ -293,7 +294,6 @@ fn ago(time: u64) -> String {
         .map(|(length, unit)| (seconds / length, unit))
     {
         None => "a moment ago".to_owned(),
-        Some((1, unit)) => format!("1 {unit} ago"),
-        Some((count, unit)) => format!("{count} {unit}s ago"),
+        Some((count, unit)) => format!("{} ago", counted(count, unit)),
     }
 }

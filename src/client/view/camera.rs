@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 use glam::DVec3;
 
-use super::chase::{BOOM, BOOM_RATE, BOOM_STEP, CLEARANCE, Chase};
+use super::chase::{BOOM, BOOM_RATE, BOOM_STEP, Chase, eased};
 use super::free_camera::{self, FreeCamera};
 use super::prize::{self, Prize};
 use super::recentring::recentre;
@@ -13,11 +13,11 @@ use super::ride::{self, Ride};
 use super::seat_camera::{SeatCamera, SeatShot};
 use super::shot::Shot;
 use crate::client::common::{FrameSet, Mode};
-use crate::client::running::{CurrentGame, Moment, PendingInput, Rewinder, Switches};
+use crate::client::running::{AGES, CurrentGame, EYE_CLEARANCE, Moment, PendingInput, Rewinder, Switches};
 use crate::client::settings::Settings;
 use crate::game::Game;
 use crate::math::{Aabb, BlockPos, Frustum, Look, smoothstep};
-use crate::meshing::water_surface_at;
+use crate::meshing::{WATER_DIP, water_surface_at};
 use crate::player::FLY;
 use crate::world::{Hull, World};
 
@@ -33,10 +33,6 @@ const GLIDE_TIME: f32 = 0.45;
 const PRIZE_GLIDE_TIME: f32 = 0.7;
 /// It goes round the 3D fruit box at this rate, 1/s.
 const ORBIT_RATE: f32 = 10.0;
-/// All easing is over in this time, s, so the camera cuts by pretending that it has passed.
-const AGES: f32 = 10.0;
-/// Water is drawn this far below the top of its cell, m. It must equal `WATER_DIP` in `blocks.wgsl`.
-const WATER_DIP: f64 = 0.1;
 /// The distance to the near plane, m.
 const NEAR: f32 = 0.05;
 
@@ -187,8 +183,8 @@ impl CameraRig {
             return pose;
         }
         let (back, wanted) = (-look.direction(), if switches.third_person { BOOM } else { 0.0 });
-        let eased = wanted + (self.boom - wanted) * (-BOOM_RATE * f64::from(seconds)).exp();
-        (self.boom, self.chase) = (room_behind(world, moment.eye, back, eased), None);
+        let boom = eased(self.boom, wanted, BOOM_RATE * f64::from(seconds));
+        (self.boom, self.chase) = (room_behind(world, moment.eye, back, boom), None);
         (moment.eye + back * self.boom, look)
     }
 }
@@ -199,7 +195,7 @@ fn room_behind(world: &World, from: DVec3, back: DVec3, limit: f64) -> f64 {
     let mut tries =
         (1..).map(|step| BOOM_STEP * f64::from(step)).take_while(|&length| length < limit + BOOM_STEP);
     tries
-        .find(|&length| blocks.overlaps(Aabb::around(from + back * length, CLEARANCE), Hull::Toy))
+        .find(|&length| blocks.overlaps(Aabb::around(from + back * length, EYE_CLEARANCE), Hull::Toy))
         .map_or(limit, |length| length - BOOM_STEP)
 }
 
@@ -210,8 +206,11 @@ fn water_level(world: &World, point: DVec3) -> Option<f64> {
     }
     let cell = BlockPos::containing(point);
     let above = world.block(cell.offset(IVec3::Y));
-    let dip =
-        if world.reader().is_wet(cell.offset(IVec3::Y)) || above.is_opaque() { -1.0 } else { WATER_DIP };
+    let dip = if world.reader().is_wet(cell.offset(IVec3::Y)) || above.is_opaque() {
+        -1.0
+    } else {
+        WATER_DIP.into()
+    };
     // The inside of a thin fall is not under water.
     (world.wetness(cell).depth > 0.5).then(|| cell.bounds().max.y - dip)
 }
@@ -241,7 +240,7 @@ fn follow_player(
     mut rig: Local<CameraRig>,
 ) {
     let widening = if settings.motion_effects { widening(&game, ride.as_deref()) } else { 0.0 };
-    let elapsed = if moment.is_cut { AGES } else { moment.elapsed };
+    let elapsed = moment.easing_time();
     let seconds = if settings.motion_effects { elapsed } else { AGES };
     rig.widening.smooth_nudge(&widening, WIDENING_RATE, seconds);
     let prize = prize.filter(|_| settings.motion_effects).and_then(|prize| prize.toy(&game));

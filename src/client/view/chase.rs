@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use crate::client::running::EYE_CLEARANCE;
 use crate::math::{Aabb, Look};
 use crate::world::{Block, Hull, Reader};
 
@@ -9,8 +10,6 @@ use crate::world::{Block, Hull, Reader};
 pub const BOOM: f64 = 4.2;
 /// The boom eases to its length at this rate, 1/s.
 pub const BOOM_RATE: f64 = 7.0;
-/// The near plane's corners are within this of the eye, m.
-pub const CLEARANCE: f64 = 0.16;
 /// The boom is tried in steps of this, m.
 pub const BOOM_STEP: f64 = 0.02;
 /// The boom turns about a point this far above the middle of the ball, m. The first height is for an upright camera,
@@ -41,6 +40,11 @@ pub struct Chase {
     pub boom: f64,
 }
 
+/// A value that has eased towards another for a number of time constants.
+pub fn eased(from: f64, to: f64, time: f64) -> f64 {
+    to + (from - to) * (-time).exp()
+}
+
 impl Chase {
     /// Takes over from the walker's camera, whose boom has this length.
     pub fn new(boom: f64) -> Self {
@@ -51,12 +55,12 @@ impl Chase {
     /// camera's place and direction.
     pub fn follow(&mut self, blocks: &mut Reader, ball: DVec3, look: Look, seconds: f64) -> (DVec3, Look) {
         let wanted_duck = if self.is_roof_low(blocks, ball, look) { LOW_DUCK } else { 0.0 };
-        let eased = Self {
-            duck: wanted_duck + (self.duck - wanted_duck) * (-DUCKING_RATE * seconds).exp(),
-            boom: BOOM + (self.boom - BOOM) * (-BOOM_RATE * seconds).exp(),
+        let wanted = Self {
+            duck: eased(self.duck, wanted_duck, DUCKING_RATE * seconds),
+            boom: eased(self.boom, BOOM, BOOM_RATE * seconds),
         };
-        let Some(best) = Self::best_near(eased.duck, blocks, ball, look) else { return (ball, look) };
-        let unhurried = Self { boom: best.boom.min(eased.boom), ..best };
+        let Some(best) = Self::best_near(wanted.duck, blocks, ball, look) else { return (ball, look) };
+        let unhurried = Self { boom: best.boom.min(wanted.boom), ..best };
         *self = unhurried.drawn_in(0.0, blocks, ball, look).unwrap_or(best);
         (ball + self.offset(look), Look { pitch: look.pitch - self.duck * boom_pitch(look), ..look })
     }
@@ -94,7 +98,7 @@ impl Chase {
         tries.find(|chase| {
             let offset = chase.offset(look);
             blocks.cast_ray(ball, offset, offset.length(), Block::is_solid).is_none()
-                && !blocks.overlaps(Aabb::around(ball + offset, CLEARANCE), Hull::Toy)
+                && !blocks.overlaps(Aabb::around(ball + offset, EYE_CLEARANCE), Hull::Toy)
         })
     }
 
@@ -126,7 +130,7 @@ mod tests {
             let (ball, mut blocks) = (game.ball().unwrap().position(), game.world().reader());
             let (eye, look) = chase.follow(&mut blocks, ball, game.player().look(), TICK);
             assert!(
-                !blocks.overlaps(Aabb::around(eye, CLEARANCE), Hull::Toy),
+                !blocks.overlaps(Aabb::around(eye, EYE_CLEARANCE), Hull::Toy),
                 "the camera is in a block at {eye}"
             );
             (ball, eye, look)

@@ -103,7 +103,7 @@ fn take_aim(
     (builder, switches, rewinder): (Res<Builder>, Res<Switches>, Res<Rewinder>),
     mut crosshair: ResMut<Crosshair>,
 ) {
-    let is_free = !game.has_no_hands() && game.grip().is_none() && matches!(*builder, Builder::Idle);
+    let is_free = game.has_free_hands() && matches!(*builder, Builder::Idle);
     *crosshair = match is_free && !switches.bare && !moment.is_clean && !rewinder.is_active() {
         true => Crosshair::new(&game, &moment, input.is_held(Action::Sneak)),
         false => Crosshair::default(),

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 use super::View;
 use crate::client::common::Mode;
 use crate::client::input::RewindInput;
-use crate::client::running::CurrentGame;
+use crate::client::running::{CurrentGame, EYE_CLEARANCE};
 use crate::math::{Aabb, Look};
 
 /// It flies at this speed, m/s, and this many times as fast at a sprint.
@@ -14,8 +14,6 @@ const SPEED: f64 = 7.0;
 const SPRINT: f64 = 4.0;
 /// It takes up a new speed at this rate, 1/s.
 const AGILITY: f64 = 12.0;
-/// It keeps this far from the blocks, m.
-const CLEARANCE: f64 = 0.12;
 
 /// The resource exists from when the player first steers the camera, until the timeline is closed or they give the
 /// camera back. Without it, the picture is the one that they saw at the time.
@@ -58,7 +56,7 @@ pub fn fly(
     let velocity = wanted + (velocity - wanted) * (-AGILITY * seconds).exp();
     let mut blocks = game.world().reader();
     for axis in 0..3 {
-        eye[axis] += blocks.sweep(Aabb::around(eye, CLEARANCE), axis, velocity[axis] * seconds);
+        eye[axis] += blocks.sweep(Aabb::around(eye, EYE_CLEARANCE), axis, velocity[axis] * seconds);
     }
     commands.insert_resource(FreeCamera { eye, look, field, velocity });
 }

@@ -19,7 +19,7 @@ pub struct Prize {
 
 impl Prize {
     pub fn toy<'g>(&self, game: &'g Game) -> Option<ToyView<'g>> {
-        game.toys().find(|toy| toy.id() == self.toy)
+        game.toy(self.toy)
     }
 
     /// The time since it was won, and the time for which it is still shown, s.

@@ -4,8 +4,8 @@
 use bevy::prelude::*;
 
 use super::ride::Ride;
-use super::seat_camera::wrapped_degrees;
 use crate::client::running::{CurrentGame, PendingInput};
+use crate::math::wrapped_degrees;
 
 /// The view is left alone for this long after the player has turned it, s.
 const PATIENCE: f64 = 1.5;

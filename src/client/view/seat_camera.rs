@@ -2,9 +2,10 @@
 
 use glam::DVec3;
 
-use super::chase::CLEARANCE;
+use super::chase::eased;
 use super::ride::Ride;
-use crate::math::{Aabb, Look};
+use crate::client::running::EYE_CLEARANCE;
+use crate::math::{Aabb, Look, wrapped_degrees};
 use crate::world::{Block, Hull, Reader};
 
 /// The boom is this long, plus this many times the contraption's reach, up to a limit, m.
@@ -111,25 +112,15 @@ fn is_roof_low(blocks: &mut Reader, pivot: DVec3, offset: DVec3) -> bool {
     points.any(|point| blocks.cast_ray(point, DVec3::Y, height, Block::is_solid).is_some())
 }
 
-/// Wraps an angle into the range from −180 to 180.
-pub fn wrapped_degrees(angle: f64) -> f64 {
-    (angle + 180.0).rem_euclid(360.0) - 180.0
-}
-
-/// A value that has eased towards another for a number of time constants.
-fn eased(from: f64, to: f64, time: f64) -> f64 {
-    to + (from - to) * (-time).exp()
-}
-
 /// How far the camera can go from a point along an offset, and stay in sight of that point and clear of blocks.
 fn room(blocks: &mut Reader, from: DVec3, offset: DVec3) -> f64 {
     let (way, length) = (offset.normalize_or_zero(), offset.length());
-    let wall = blocks.cast_ray(from, way, length + CLEARANCE, Block::is_solid);
-    let farthest = wall.map_or(length, |wall| wall.distance - CLEARANCE);
+    let wall = blocks.cast_ray(from, way, length + EYE_CLEARANCE, Block::is_solid);
+    let farthest = wall.map_or(length, |wall| wall.distance - EYE_CLEARANCE);
     let mut tries =
         (0..).map(|step| farthest - STEP * f64::from(step)).take_while(|&distance| distance > 0.0);
     tries
-        .find(|&distance| !blocks.overlaps(Aabb::around(from + way * distance, CLEARANCE), Hull::Toy))
+        .find(|&distance| !blocks.overlaps(Aabb::around(from + way * distance, EYE_CLEARANCE), Hull::Toy))
         .unwrap_or(0.0)
 }
 
@@ -154,7 +145,7 @@ mod tests {
             let (eye, look) =
                 camera.get_or_insert(SeatCamera::new(0.0, shot)).follow(&mut blocks, shot, TICK);
             assert!(
-                !blocks.overlaps(Aabb::around(eye, CLEARANCE), Hull::Toy),
+                !blocks.overlaps(Aabb::around(eye, EYE_CLEARANCE), Hull::Toy),
                 "the camera is in a block at {eye}"
             );
             (ride.seat.place, eye, look)

@@ -10,7 +10,7 @@ use crate::client::running::{CurrentGame, Rewinder, Switches};
 use crate::game::{Game, LONGEST_REACH};
 use crate::math::BlockPos;
 use crate::toys::BLOCKS_IN_A_PROP;
-use crate::world::{Block, Hull};
+use crate::world::{Block, DIRECTIONS, Hull};
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<WandCatch>()
@@ -71,9 +71,7 @@ fn follow_wand(
     }
     let build = world.build_at(target, BLOCKS_IN_A_PROP);
     let cells: FxHashSet<BlockPos> = build.iter().map(|&(pos, _)| pos).collect();
-    let sides = build
-        .iter()
-        .flat_map(|&(pos, _)| IVec3::AXES.into_iter().flat_map(move |way| [(pos, way), (pos, -way)]));
+    let sides = build.iter().flat_map(|&(pos, _)| DIRECTIONS.map(|way| (pos, way)));
     let faces = sides.filter(|&(pos, way)| !cells.contains(&pos.offset(way))).collect();
     *catch = WandCatch { cells, faces, found_for: Some((target, world.digest())) };
 }

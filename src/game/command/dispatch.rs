@@ -16,8 +16,7 @@ impl PlayerState {
     ) -> Result<(), CommandError> {
         command.check()?;
         self.dispatch(command, sandbox)?;
-        self.follow_switches(sandbox);
-        self.catch_up_with_toys(sandbox);
+        self.catch_up(sandbox);
         Ok(())
     }
 

@@ -182,7 +182,7 @@ pub enum Command {
 }
 
 impl Command {
-    /// Whether the command uses the blocks, the clipboard or the undo history, and so must wait for any long command.
+    /// Whether the command must wait for any long command. Those that edit blocks or joints, copy, undo or redo do.
     pub(crate) fn is_building(&self) -> bool {
         use Command::*;
         let edits_blocks = matches!(

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::game::{Axis, CommandError};
+use crate::math::{mirror_along, quarter_turns};
 use crate::task::Task;
 use crate::toys::Kit;
-use crate::world::{Model, mirror_along, quarter_turns};
+use crate::world::Model;
 
 /// What is copied, imported and pasted. A clone is cheap, and a blueprint is equal only to its clones.
 #[derive(Clone, Debug)]

@@ -95,8 +95,7 @@ impl Game {
     pub(crate) fn adopt(&mut self, result: BuildResult) -> &[Event] {
         self.sandbox.events.clear();
         self.player.put_in(result, &mut self.sandbox);
-        self.player.follow_switches(&mut self.sandbox);
-        self.player.catch_up_with_toys(&mut self.sandbox);
+        self.player.catch_up(&mut self.sandbox);
         &self.sandbox.events
     }
 }

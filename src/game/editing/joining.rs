@@ -13,8 +13,7 @@ impl Sandbox {
         for (id, place) in
             joining.toys.into_iter().zip(joining.places()).filter_map(|(id, place)| Some((id?, place)))
         {
-            let toy =
-                self.toys.get(id).filter(|_| !self.toys.is_avatar(id)).ok_or(CommandError::NoToy(id))?;
+            let toy = self.plaything(id)?;
             check_span([toy.bounds().nearest(place), place])?;
         }
         self.toys.check_room_for_joints(1)?;

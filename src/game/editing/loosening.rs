@@ -44,7 +44,10 @@ impl Loosening {
 
     /// The memory that it holds, in bytes.
     pub fn bytes(&self) -> usize {
-        let models = PropModel::bytes_of_distinct(self.pieces.iter().map(|piece| &*piece.model), []);
+        let models = PropModel::bytes_of_distinct(
+            self.pieces.iter().map(|piece| (&*piece.model, self.squish > 0.0)),
+            [],
+        );
         self.patch.bytes() + size_of_val(&*self.pieces) + models
     }
 

@@ -62,9 +62,8 @@ impl PlayerState {
         id: ToyId,
         sandbox: &mut Sandbox,
     ) -> Result<(), CommandError> {
-        let can_settle = |toy: ToyView| toy.model().is_some_and(|model| model.scale == 1.0);
         let mut props = sandbox.toys.contraptions_of([id]);
-        props.retain(|&other| other == id || sandbox.toys.get(other).is_some_and(can_settle));
+        props.retain(|&other| other == id || sandbox.toys.get(other).is_some_and(|toy| toy.can_settle()));
         self.settle_all(props, sandbox)
     }
 

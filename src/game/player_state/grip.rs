@@ -200,8 +200,7 @@ impl PlayerState {
             let (toy, distance) = sight.toy(sandbox).ok_or(CommandError::NoToyInView)?;
             return Ok((toy.id(), sight.at(distance)));
         };
-        let toy =
-            sandbox.toys.get(id).filter(|_| !sandbox.toys.is_avatar(id)).ok_or(CommandError::NoToy(id))?;
+        let toy = sandbox.plaything(id)?;
         Ok((id, toy.position() + DVec3::Y * toy.model().map_or(toy.radius().into(), |_| 0.0)))
     }
 

@@ -82,6 +82,7 @@ impl PlayerState {
 
     /// Does what the buttons that place and remove ask for in this tick.
     pub(super) fn use_hands(&mut self, input: &Input, sandbox: &mut Sandbox) {
+        // Sneaking lets the player build against a door or a switch.
         let opens = input.pressed.contains(Action::Place)
             && !input.is_down(Action::Sneak)
             && self.hotbar.held() != Item::Wand;
@@ -105,7 +106,7 @@ impl PlayerState {
             self.placing.wait_for_press();
         } else if self.clicks_on_machine(input, sandbox) {
             self.attempt(Command::Use, sandbox);
-        } else if let Some(cells) = self.door_to_swing(input, sandbox) {
+        } else if opens && let Some(cells) = self.door_to_swing(sandbox) {
             if self.would_trap(&cells, sandbox) {
                 sandbox.events.push(Event::Refused(CommandError::NoRoomToSwing));
             } else {
@@ -159,15 +160,8 @@ impl PlayerState {
             && self.target(sandbox).is_some_and(|hit| sandbox.machines.occupy(hit.pos.into()))
     }
 
-    /// The door, trapdoor or gate that the player presses place on, as it would be once swung. Sneaking lets them build
-    /// against it instead.
-    fn door_to_swing(&self, input: &Input, sandbox: &Sandbox) -> Option<Cells> {
-        if !input.pressed.contains(Action::Place)
-            || input.is_down(Action::Sneak)
-            || self.hotbar.held() == Item::Wand
-        {
-            return None;
-        }
+    /// The door, trapdoor or gate in view, as it would be once swung.
+    fn door_to_swing(&self, sandbox: &Sandbox) -> Option<Cells> {
         match self.sightline().aim(self.hotbar.held(), sandbox)? {
             Aim::Block(hit) => self.click(hit, sandbox).swing(),
             Aim::Toy(..) => None,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::surface_point::{Snapping, SurfacePoint, is_round};
 use super::{Item, LONGEST_REACH, PlayerState, Sightline};
 use crate::game::editing::UndoStep;
-use crate::game::{Command, CommandError, Event, Game, Sandbox};
+use crate::game::{Command, CommandError, Event, Sandbox};
 use crate::math::turn_between;
 use crate::physics::{JointEnd, JointKind, JointPose, JointSetting, JointSettings};
 use crate::player::{Action, Input};
@@ -55,18 +55,6 @@ pub(crate) struct Bringing {
     places: [DVec3; 2],
     turn: Quat,
     fixed: SurfacePoint,
-}
-
-impl Game {
-    /// A toy, with every other that joints lead to from it.
-    pub(crate) fn contraption_of(&self, toy: ToyId) -> impl Iterator<Item = ToyView<'_>> {
-        self.sandbox.toys.contraptions_of([toy]).into_iter().filter_map(|toy| self.sandbox.toys.get(toy))
-    }
-
-    /// Whether a joint's tool has its first point, and waits for the second.
-    pub(crate) fn is_joint_begun(&self) -> bool {
-        self.player.mark.is_some()
-    }
 }
 
 impl PlayerState {
@@ -121,7 +109,7 @@ impl PlayerState {
         is_exact: bool,
         sandbox: &'s Sandbox,
     ) -> Option<JointPreview<'s>> {
-        let settings = self.tool().filter(|_| !self.has_no_hands() && self.grip.is_none())?;
+        let settings = self.tool().filter(|_| self.has_free_hands())?;
         let (first, aimed) =
             (self.mark.and_then(|mark| mark.point(sandbox)), self.aimed_point(sight, is_exact, sandbox));
         let planned =

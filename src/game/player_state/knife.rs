@@ -18,7 +18,7 @@ impl PlayerState {
     /// The soft prop that the knife points at, and its cut for each [`Stroke`].
     pub(in crate::game) fn cuts_in_view(&self, sandbox: &Sandbox) -> Option<(ToyId, [Cut; 2])> {
         let sight = self.sightline();
-        let is_free = self.hotbar.held() == Item::Knife && !self.has_no_hands() && self.grip.is_none();
+        let is_free = self.hotbar.held() == Item::Knife && self.has_free_hands();
         let (toy, _) = is_free.then(|| sight.toy(sandbox))??;
         let (hit, size) = (toy.block_along(sight.eye, sight.direction)?, toy.model()?.blocks.size());
         let (turn, right) = (toy.turn_at(hit.pos)?.inverse(), self.body.look().right());

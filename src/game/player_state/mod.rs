@@ -108,6 +108,11 @@ impl PlayerState {
         self.machine.is_some() || self.seat.is_some() || self.form() == Form::Ball
     }
 
+    /// Whether the player has hands, and holds no toy in them.
+    pub fn has_free_hands(&self) -> bool {
+        !self.has_no_hands() && self.grip.is_none()
+    }
+
     /// Takes up the look in a tick's input, which is checked like the command of that name.
     pub fn turn_head(&mut self, input: &Input, sandbox: &mut Sandbox) {
         if let Some(look) = input.look {
@@ -147,8 +152,10 @@ impl PlayerState {
         }
     }
 
-    /// Brings the player up to date after a command, which may have removed the toy in hand or moved the ball or the seat.
-    pub fn catch_up_with_toys(&mut self, sandbox: &mut Sandbox) {
+    /// Brings the player up to date after a command, which may have worked a switch, removed the toy in hand, or moved
+    /// the ball or the seat.
+    pub fn catch_up(&mut self, sandbox: &mut Sandbox) {
+        self.follow_switches(sandbox);
         self.follow_seat(sandbox);
         self.forget_stale_mark(sandbox);
         self.grip.take_if(|grip| !sandbox.toys.is_in_hand(grip.toy));

@@ -37,7 +37,7 @@ impl PlayerState {
     /// The block that the wand points at, unless a toy is in front of it.
     pub(in crate::game) fn wand_target(&self, sandbox: &Sandbox) -> Option<BlockPos> {
         let sight = self.sightline();
-        let is_free = self.hotbar.held() == Item::Wand && !self.has_no_hands() && self.grip.is_none();
+        let is_free = self.hotbar.held() == Item::Wand && self.has_free_hands();
         let is_dry = |block: Block| !block.gives_way();
         let hit = is_free.then(|| {
             sandbox.world.reader().cast_ray_at(Hull::Aim, sight.eye, sight.direction, LONGEST_REACH, is_dry)

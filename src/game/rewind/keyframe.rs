@@ -35,11 +35,6 @@ impl Keyframe {
 }
 
 impl Game {
-    /// The ticks since the world began.
-    pub(crate) fn ticks(&self) -> u64 {
-        self.sandbox.ticks
-    }
-
     /// A copy that goes on exactly as this game would, undo history and clipboard included.
     pub(super) fn duplicate(&self) -> Self {
         let mut copy = Self { sandbox: self.sandbox.clone(), player: self.player.clone() };

@@ -114,12 +114,10 @@ impl Sandbox {
 
     /// Whether there are too many toys of the same sort, fruits or soft bodies, round a point.
     fn is_crowded(&self, toy: Toy, point: DVec3) -> bool {
-        let is_fruit = |toy: Toy| matches!(toy, Toy::Fruit(_));
-        let alike = self
-            .playthings()
-            .filter(|other| is_fruit(other.toy()) == is_fruit(toy) && other.model().is_none());
+        let alike =
+            self.playthings().filter(|other| other.is_fruit() == toy.is_fruit() && other.model().is_none());
         let near = alike.filter(|other| other.position().distance(point) < CROWD_DISTANCE);
-        near.count() >= if is_fruit(toy) { CROWD_OF_FRUITS } else { CROWD_OF_SOFT_BODIES }
+        near.count() >= if toy.is_fruit() { CROWD_OF_FRUITS } else { CROWD_OF_SOFT_BODIES }
     }
 }
 

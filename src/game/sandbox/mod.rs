@@ -86,6 +86,11 @@ impl Sandbox {
         self.toys.iter().filter(|toy| !self.toys.is_avatar(toy.id()))
     }
 
+    /// The toy that has an id, unless it is a player's own body.
+    pub fn plaything(&self, id: ToyId) -> Result<ToyView<'_>, CommandError> {
+        self.toys.get(id).filter(|_| !self.toys.is_avatar(id)).ok_or(CommandError::NoToy(id))
+    }
+
     /// Turns a failure into an event, for an attempt that has no caller to return it to.
     pub fn report(&mut self, outcome: Result<(), CommandError>) {
         self.events.extend(outcome.err().map(Event::Refused));
@@ -109,7 +114,7 @@ impl Sandbox {
 
     /// Sets a toy's velocity, and perhaps its spin.
     pub fn push(&mut self, id: ToyId, velocity: Vec3, spin: Option<Vec3>) -> Result<(), CommandError> {
-        self.toys.get(id).filter(|_| !self.toys.is_avatar(id)).ok_or(CommandError::NoToy(id))?;
+        self.plaything(id)?;
         let spin = spin.map(|spin| spin.as_dvec3().clamp_length_max(TOP_SPIN.into()).as_vec3a());
         self.toys.set_motion(id, velocity.into(), spin);
         self.exhibit.claim(id);

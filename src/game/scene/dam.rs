@@ -3,8 +3,8 @@
 
 use glam::{DVec3, IVec2, IVec3, Vec2};
 
-use super::{faced, fill, ready_prop, slope, toy};
-use crate::game::{Command, Facing, Item, Slot};
+use super::{crates, faced, fill, hotbar, ready_prop, slope, toy};
+use crate::game::{Command, Facing, Item};
 use crate::math::{BlockBox, BlockPos, Look, Random, smoothstep};
 use crate::physics::JointKind;
 use crate::toys::{Jelly, Joining, Plush, ReadyProp, Tier, Toy, ToyId};
@@ -30,7 +30,6 @@ pub fn furnishings() -> Vec<Command> {
     let blocks =
         [Block::WATER, Block::SPOUT, Block::DRAIN, Block::STONE_BRICKS, Block::PLANKS].map(Item::Block);
     let items = [bomb].into_iter().chain(blocks).chain([Item::Wand, Item::Hand]);
-    let hotbar = Slot::all().zip(items).map(|(slot, item)| Command::Stock(slot, item));
     let start =
         [Command::Teleport(LOOKOUT), Command::SetHome, Command::Look(Look { yaw: 320.0, pitch: -14.0 })];
     let land = [hills()].into_iter().chain(waterfall()).chain(dam()).chain(valley()).chain(lookout());
@@ -40,7 +39,7 @@ pub fn furnishings() -> Vec<Command> {
         .chain(land)
         .chain(wheel())
         .chain(flotsam())
-        .chain(hotbar)
+        .chain(hotbar(items))
         .chain(start)
         .collect()
 }
@@ -210,7 +209,7 @@ fn flotsam() -> impl Iterator<Item = Command> {
         (0..6).map(fruit).collect::<Vec<Command>>()
     });
     let surface = f64::from(DEPTH) - 0.4;
-    orchard.chain(super::demolition::crates([-8.0, 0.0, 4.5], 3)).chain([
+    orchard.chain(crates([-8.0, 0.0, 4.5], 3)).chain([
         toy(Toy::Plush(Plush::default()), [6.5, 0.0, 4.5]),
         toy(Toy::Jelly(Jelly::default()), [8.5, 0.0, 5.5]),
         ready_prop(ReadyProp::Barrel, [-6.0, surface, -20.0]),

@@ -1,8 +1,6 @@
 //! Things to knock down: a castle ahead of the player, a run of dominoes to the left, and a bowling lane to the right.
 
-use glam::DVec3;
-
-use super::{fill, hotbar, ready_prop};
+use super::{crates, fill, hotbar, ready_prop};
 use crate::game::{Command, Item};
 use crate::math::{BlockBox, BlockPos, Look};
 use crate::toys::{ReadyProp, Toy};
@@ -95,12 +93,4 @@ fn bowling_lane() -> impl Iterator<Item = Command> {
         )
     };
     lane.into_iter().chain((0..4).flat_map(move |row| (0..=row).map(move |nth| pin(row, nth))))
-}
-
-/// A pyramid of crates with a barrel on top, whose lowest row starts at a point and runs east.
-pub fn crates([x, y, z]: [f64; 3], base: i32) -> impl Iterator<Item = Command> {
-    let place = move |row: i32, nth: i32| [x + 1.1 * f64::from(2 * nth + row) / 2.0, y + f64::from(row), z];
-    let rows = (0..base).flat_map(move |row| (0..base - row).map(move |nth| place(row, nth)));
-    let top = DVec3::from(place(base - 1, 0)) + DVec3::Y;
-    rows.map(|at| ready_prop(ReadyProp::Crate, at)).chain([ready_prop(ReadyProp::Barrel, top.into())])
 }

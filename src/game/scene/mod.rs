@@ -162,6 +162,14 @@ fn hotbar(items: impl IntoIterator<Item = Item>) -> impl Iterator<Item = Command
     Slot::all().zip(items).map(|(slot, item)| Command::Stock(slot, item))
 }
 
+/// A pyramid of crates with a barrel on top, whose lowest row starts at a point and runs east.
+fn crates([x, y, z]: [f64; 3], base: i32) -> impl Iterator<Item = Command> {
+    let place = move |row: i32, nth: i32| [x + 1.1 * f64::from(2 * nth + row) / 2.0, y + f64::from(row), z];
+    let rows = (0..base).flat_map(move |row| (0..base - row).map(move |nth| place(row, nth)));
+    let top = DVec3::from(place(base - 1, 0)) + DVec3::Y;
+    rows.map(|at| ready_prop(ReadyProp::Crate, at)).chain([ready_prop(ReadyProp::Barrel, top.into())])
+}
+
 fn dispenser(toy: &str, every: &str) -> Block {
     Block::DISPENSER
         .with("toy", toy)

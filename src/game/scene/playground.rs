@@ -5,7 +5,7 @@
 
 use glam::{DVec3, IVec3};
 
-use super::{cottage, demolition, dispenser, faced, fill, garage, hotbar, ready_prop, slope, toy};
+use super::{cottage, crates, dispenser, faced, fill, garage, hotbar, ready_prop, slope, toy};
 use crate::game::{BoxKind, BoxLayout, Command, Facing, Item, Stand};
 use crate::math::{BlockBox, BlockPos};
 use crate::toys::{Jelly, Plush, ReadyProp, Tier, Toy};
@@ -52,7 +52,7 @@ fn road() -> impl Iterator<Item = Command> {
         fill([ROAD - 2, -1, -22], [ROAD + 2, -1, 8], Block::GRAVEL),
         fill([ROAD, -1, -5], [10, -1, -5], Block::GRAVEL),
     ];
-    paving.into_iter().chain(demolition::crates([f64::from(ROAD) - 0.6, 0.0, -21.0], 3))
+    paving.into_iter().chain(crates([f64::from(ROAD) - 0.6, 0.0, -21.0], 3))
 }
 
 fn machines() -> [Command; 3] {

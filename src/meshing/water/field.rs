@@ -9,9 +9,9 @@ use super::lattice::SOUNDING_REACH;
 use super::voxel::{VoxelKind, WaterVoxel};
 use crate::math::{BlockPos, CHUNK_SIZE, ChunkPos, ones};
 use crate::meshing::faces::CellMask;
-use crate::meshing::nearby::is_in_chunk;
+use crate::meshing::nearby::{holds_water_back, is_in_chunk};
 use crate::world::{
-    Block, BlockShape, DIRECTIONS, MaskKind, Neighbourhood, Parts, ShapeCache, Silhouette, WaterSample, World,
+    Block, DIRECTIONS, MaskKind, Neighbourhood, Parts, ShapeCache, Silhouette, WaterSample, World,
 };
 
 /// The field reaches this far beyond its chunk.
@@ -191,10 +191,9 @@ impl<'w> WaterField<'w> {
 
 /// The directions in which a shape leaves its cell open to water.
 fn open_sides(block: Block, parts: Parts) -> Vec<IVec3> {
-    let holds_water_back = matches!(block.shape(), BlockShape::Pane | BlockShape::Door);
     DIRECTIONS
         .into_iter()
-        .filter(|&way| !holds_water_back && !Silhouette::of(&parts, way).is_full())
+        .filter(|&way| !holds_water_back(block) && !Silhouette::of(&parts, way).is_full())
         .collect()
 }
 

@@ -11,8 +11,8 @@ use super::voxel::{VoxelKind, WaterVoxel};
 
 /// The surface is looked for this many cells above and below a corner. A higher step in it is drawn as a cliff.
 pub const SOUNDING_REACH: i32 = 3;
-/// Water is drawn this far below its level, in m. It must equal `WATER_DIP` in `blocks.wgsl`.
-const DIP: f32 = 0.1;
+/// Water is drawn this far below its level, in m.
+pub(crate) const WATER_DIP: f32 = 0.1;
 /// Water that is too shallow for that is drawn at this share of its depth.
 const SHALLOW_SHARE: f32 = 0.3;
 /// The surface stays this far above a floor, in m, so that the two do not z-fight.
@@ -81,7 +81,7 @@ impl Sounding {
 /// The height that a wet cell is drawn up to, from its bottom.
 #[inline(always)]
 pub fn drawn_depth(voxel: WaterVoxel, under: WaterVoxel) -> f32 {
-    let dipped = voxel.depth() - DIP;
+    let dipped = voxel.depth() - WATER_DIP;
     if under.is_full() { dipped } else { dipped.max(CLEARANCE + SHALLOW_SHARE * voxel.depth()) }
 }
 
@@ -113,7 +113,7 @@ impl WaterCorner {
             // Still water keeps the shape that a chunk's own mesh gives it, so the two meet.
             let is_top = |sounding: &Sounding| sounding.height < corner.y as f32;
             let has_surface = found().any(|sounding| sounding.voxel.is_wet() && !sounding.is_confined());
-            point.at.y -= if has_surface && found().all(is_top) { DIP } else { 0.0 };
+            point.at.y -= if has_surface && found().all(is_top) { WATER_DIP } else { 0.0 };
             point.depth = 1.0;
         }
         point
@@ -201,7 +201,7 @@ pub(crate) fn water_surface_at(world: &crate::world::World, point: glam::DVec3) 
         .map(|_| Sounding::from(&voxels, IVec3::ZERO));
     let column =
         column.filter(|column| column.voxel.is_pool() && column.voxel.has_moved && !column.is_confined())?;
-    let top = (column.height - column.voxel.depth() + DIP).round() as i32;
+    let top = (column.height - column.voxel.depth() + WATER_DIP).round() as i32;
     let [a, b, c, d] = [0, 1, 2, 3].map(|corner| {
         let corner_pos = IVec3::new(corner & 1, top + 1, corner >> 1);
         WaterCorner::new(&voxels, corner_pos, 3 - corner as usize).at.y

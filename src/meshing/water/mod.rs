@@ -25,7 +25,7 @@ use crate::world::{ChunkLight, World};
 use falls::FallMesher;
 use field::{BORDER, WaterField};
 #[cfg(feature = "client")]
-pub(crate) use lattice::water_surface_at;
+pub(crate) use lattice::{WATER_DIP, water_surface_at};
 use surface::{SurfaceHeights, SurfaceMesher};
 use vertex::WaterQuad;
 

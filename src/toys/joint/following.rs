@@ -3,12 +3,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::{DVec3, Vec3A};
+use glam::DVec3;
 
 use crate::math::{BlockBox, BlockPos};
 use crate::physics::{BodyId, BodyRef, Joint, JointEnd, JointPose, Sphere};
 use crate::toys::{LoosePiece, PropModel, StoredToys, ToyId, Toys};
-use crate::world::Block;
 
 /// An end is on a block if it is within this many cells of it.
 const ON_BLOCK: f64 = 0.02;
@@ -63,9 +62,8 @@ impl Toys {
             let Some((nth, _)) = nearest.filter(|&(_, now)| now < old.distance_to(spot) + 0.5) else {
                 continue;
             };
-            let (body, LoosePiece { model, corner }) = pieces[nth];
-            let new_centre: Vec3A = corner.0.as_vec3a() * model.scale + model.shape.centre;
-            (end.body, end.spot) = (Some(body), end.spot + (old.shape.centre - new_centre).as_dvec3());
+            let (body, piece) = pieces[nth];
+            (end.body, end.spot) = (Some(body), end.spot + (old.shape.centre - piece.centre()).as_dvec3());
             shared[nth].push(joint);
         }
         shared
@@ -108,7 +106,7 @@ impl PropModel {
     fn is_on_a_block(&self, point: DVec3) -> bool {
         let near =
             BlockBox::new(BlockPos::containing(point - ON_BLOCK), BlockPos::containing(point + ON_BLOCK));
-        self.blocks.blocks_in(near).any(|(_, block)| block != Block::AIR)
+        self.blocks.blocks_in(near).next().is_some()
     }
 
     /// The distance from a point to the nearest of its blocks. Both are measured in cells.

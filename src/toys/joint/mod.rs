@@ -90,20 +90,15 @@ impl Toys {
     pub fn planned_joint(&self, id: JointId, joining: &Joining) -> Option<JointView<'_>> {
         let (kind, places) = (joining.settings.kind(), joining.places());
         let frame = frame_for(joining, joining.toys[0].and_then(|toy| self.get(toy)));
-        let end = |side: usize| {
-            self.physics.joint_end(
-                joining.toys[side].map(|toy| toy.0),
-                kind,
-                JointPose { place: places[side], frame },
-            )
-        };
+        let end =
+            |side: usize| self.joint_end(joining.toys[side], kind, JointPose { place: places[side], frame });
         let state = JointState::new(&joining.settings);
         let joint = Joint { id, settings: joining.settings, ends: [end(0)?, end(1)?], state };
         let view = JointView { joint, toys: self };
         Some(JointView { joint: view.tuned(joining.settings), ..view })
     }
 
-    /// The end that is at a spot of a toy or of the world, and whose axis is along a direction.
+    /// The end that is in a pose now, on a toy or else on the world. There is none if the toy does not exist.
     pub fn joint_end(&self, toy: Option<ToyId>, kind: JointKind, pose: JointPose) -> Option<JointEnd> {
         self.physics.joint_end(toy.map(|toy| toy.0), kind, pose)
     }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, Weak};
 
-use glam::{DVec3, IVec3};
+use glam::{DVec3, IVec3, Vec3A};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -157,18 +157,20 @@ impl PropModel {
         if self.shape.is_ball() { self.shape.radius } else { self.size().length() as f32 / 2.0 }
     }
 
-    /// Roughly how much memory it holds, in bytes.
-    pub fn bytes(&self) -> usize {
-        self.blocks.bytes() + self.shape.bytes() + self.lattice.get().map_or(0, |lattice| lattice.bytes())
-    }
-
-    /// The memory of some models, in bytes. Each counts once, and not at all if it is among the `shared` ones.
+    /// Roughly the memory of some props' models, in bytes. Each comes with whether its prop is soft, and so needs its
+    /// lattice. A model or a lattice counts once, and not at all if the `shared` props have it.
     pub fn bytes_of_distinct<'m>(
-        models: impl IntoIterator<Item = &'m Self>,
-        shared: impl IntoIterator<Item = &'m Self>,
+        models: impl IntoIterator<Item = (&'m Self, bool)>,
+        shared: impl IntoIterator<Item = (&'m Self, bool)>,
     ) -> usize {
-        let mut counted: FxHashSet<u64> = shared.into_iter().map(|model| model.digest).collect();
-        models.into_iter().filter(|model| counted.insert(model.digest)).map(Self::bytes).sum()
+        let (mut blocks, mut lattices) = (FxHashSet::default(), FxHashSet::default());
+        let mut count = |(model, is_soft): (&Self, bool)| {
+            let own =
+                if blocks.insert(model.digest) { model.blocks.bytes() + model.shape.bytes() } else { 0 };
+            own + if is_soft && lattices.insert(model.digest) { model.lattice().bytes() } else { 0 }
+        };
+        shared.into_iter().for_each(|model| _ = count(model));
+        models.into_iter().map(count).sum()
     }
 
     pub fn to_record(&self) -> PropModelRecord {
@@ -178,6 +180,13 @@ impl PropModel {
             is_ball: self.shape.is_ball(),
             signals: self.blocks.signals().clone(),
         }
+    }
+}
+
+impl LoosePiece {
+    /// Its centre of mass, from the corner of the blocks that it came from, in metres.
+    pub fn centre(&self) -> Vec3A {
+        self.corner.0.as_vec3a() * self.model.scale + self.model.shape.centre
     }
 }
 
@@ -197,4 +206,19 @@ fn digest_of(cells: &[Cell], scale: f32, is_ball: bool) -> u64 {
         bytes.extend(block.digest_words().map(u16::to_le_bytes).as_flattened());
     }
     xxh3_64(&bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_memory_of_a_rigid_prop_is_the_same_once_another_like_it_has_been_soft() {
+        let cells = (0..7).map(|x| (BlockPos::new(x, 0, x / 2), Block::BRICK)).collect();
+        let model = PropModel::of(cells, 1.0, false).unwrap().model;
+        let bytes = |is_soft| PropModel::bytes_of_distinct([(&*model, is_soft); 2], []);
+        let [before, soft, after] = [false, true, false].map(bytes);
+        assert_eq!((after, soft), (before, before + model.lattice().bytes()));
+        assert_eq!(PropModel::bytes_of_distinct([(&*model, true)], [(&*model, false)]), soft - before);
+    }
 }

@@ -141,11 +141,13 @@ impl Toys {
 /// What holds the `nth` of the props that take an old one's place. Only the first stays in the hand. It also has the pin of
 /// a rigid prop, whereas each pin of a soft one goes with the piece that it is in.
 fn inherited_tether(tether: &Tether, old: ToyView, new: &[NewProp], nth: usize) -> Option<Tether> {
-    let NewProp { piece: LoosePiece { model, corner }, body, .. } = &new[nth];
+    let NewProp { piece, body, .. } = &new[nth];
     if let BodyRef::Rigid(rigid) = old.body {
         let mut tether = Some(tether).filter(|_| nth == 0)?.clone();
-        let new_centre = corner.0.as_vec3a() * model.scale + model.shape.centre;
-        tether.clamp.iter_mut().for_each(|clamp| clamp.spot += Vec3::from(rigid.shape.centre - new_centre));
+        tether
+            .clamp
+            .iter_mut()
+            .for_each(|clamp| clamp.spot += Vec3::from(rigid.shape.centre - piece.centre()));
         return Some(tether);
     }
     let is_in_it = |anchor: DVec3| {

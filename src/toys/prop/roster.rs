@@ -108,7 +108,7 @@ impl PropRoom {
 
     /// The room that is left once some stored toys are in the world.
     pub fn less(mut self, toys: &StoredToys) -> Self {
-        toys.values().filter_map(StoredToy::model).for_each(|model| _ = self.take(model, 1));
+        toys.values().filter_map(StoredToy::model).for_each(|(model, _)| _ = self.take(model, 1));
         self
     }
 }
@@ -120,11 +120,9 @@ impl Default for Roster {
 }
 
 impl Roster {
-    /// The memory of its list, and of the models that another roster lacks, in bytes.
-    pub fn bytes_beyond(&self, other: &Self) -> usize {
-        let own = self.entries.values().map(|entry| &*entry.model);
-        let shared = other.entries.values().map(|entry| &*entry.model);
-        tree_bytes(&self.entries) + PropModel::bytes_of_distinct(own, shared)
+    /// The memory of its list, without the models, in bytes.
+    pub fn bytes(&self) -> usize {
+        tree_bytes(&self.entries)
     }
 
     /// Whether it is as in a new world. It is then left out of the state's hash.

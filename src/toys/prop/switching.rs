@@ -4,8 +4,7 @@
 //! another of the same blocks. Only a door that swings changes the body too.
 
 use super::{LoosePiece, PropEntry, PropModel};
-use crate::math::{Aabb, BlockPos};
-use crate::physics::{Activity, BodyKind};
+use crate::math::BlockPos;
 use crate::toys::{ToyId, ToyView, Toys};
 use crate::world::{Block, Cell, Channels, Role, Signals, Wiring};
 
@@ -82,23 +81,5 @@ impl Toys {
             self.props.remove(id.0);
             self.props.insert(id.0, PropEntry { model, fate });
         }
-    }
-
-    /// Every toy that is neither asleep nor parked.
-    pub fn awake(&self) -> impl Iterator<Item = ToyView<'_>> {
-        let rigids = self.physics.awake(BodyKind::Rigid).map(|body| self.view(body, Activity::Awake));
-        self.awake_fruits().chain(self.awake_soft_bodies()).chain(rigids)
-    }
-
-    /// Whether a toy is asleep or parked, and so stays where it is.
-    pub fn is_stopped(&self, id: ToyId) -> bool {
-        self.physics.get(id.0).is_some_and(|(_, activity)| activity != Activity::Awake)
-    }
-}
-
-impl ToyView<'_> {
-    /// Whether the toy reaches into a box by more than a resting contact does.
-    pub(crate) fn reaches_into(&self, space: Aabb) -> bool {
-        self.body.reaches_into(space)
     }
 }

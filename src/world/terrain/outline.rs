@@ -78,9 +78,11 @@ impl Terrain {
         !matches!(self.generator, Generator::Void)
     }
 
-    /// The outline of a column, unless it is empty.
+    /// The outline of a column, unless it is empty or reaches beyond the world.
     pub fn outline(&self, column: IVec2) -> Option<ColumnOutline> {
-        column_blocks(column).intersection(WORLD)?;
+        if column_blocks(column).union(WORLD) != WORLD {
+            return None;
+        }
         Some(match &self.generator {
             Generator::Void => return None,
             Generator::Flat(_) => {
@@ -128,6 +130,9 @@ mod tests {
             assert!(landform == Landform::Flat || share(&crowns) > 0.8, "{landform:?}: {}", share(&crowns));
         }
         assert!(World::new(Landform::Void, 0).terrain().outline(IVec2::ZERO).is_none());
-        assert!(World::new(Landform::Flat, 0).terrain().outline(IVec2::splat(40_000)).is_none());
+        // The world ends one block into the last of these columns.
+        let flat = World::new(Landform::Flat, 0);
+        let has_outline = |x| flat.terrain().outline(IVec2::new(x, 0)).is_some();
+        assert_eq!([-31_251, -31_250, 31_249, 31_250].map(has_outline), [false, true, true, false]);
     }
 }

@@ -106,10 +106,15 @@ impl WaterCell {
         self.level() >= VISIBLE
     }
 
+    /// The level that its stored block says.
+    #[inline]
+    pub fn stored_level(self) -> Amount {
+        if self.is(Mark::StoredWater) { FULL } else { 0 }
+    }
+
     /// Whether the stored block tells all that there is to know about it.
     pub fn is_as_stored(self) -> bool {
-        let stored = if self.is(Mark::StoredWater) { FULL } else { 0 };
-        self.level() == stored && self.lake_steps == 0 && self.marks < Mark::Moving as u8
+        self.level() == self.stored_level() && self.lake_steps == 0 && self.marks < Mark::Moving as u8
     }
 
     /// The current along X and Z, in m/s.

@@ -5,7 +5,7 @@
 //! come to rest is levelled as a whole, since its last slope would otherwise take minutes to go.
 
 use glam::{IVec3, Vec3Swizzles};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::cell::{Amount, FULL, Mark, WaterCell};
 use super::grid::{Stack, WaterGrid};
@@ -47,7 +47,8 @@ type Found = FxHashMap<BlockPos, usize>;
 impl WaterGrid<'_> {
     /// Levels the conduit or the calm pool that each of some cells is in.
     pub fn level(&mut self, reach: Reach, seeds: &[BlockPos]) {
-        let (mut found, limit) = (Found::default(), self.work + SEARCH_BUDGET);
+        let mut found = Found::with_capacity_and_hasher(seeds.len(), FxBuildHasher);
+        let limit = self.work + SEARCH_BUDGET;
         for (search, &seed) in seeds.iter().enumerate() {
             if reach == Reach::Pool && self.work > limit {
                 break;
@@ -59,6 +60,9 @@ impl WaterGrid<'_> {
             }
             if self.work > limit {
                 self.wake(base);
+            } else if reach.gives_up_at(stack) {
+                // Most of a flood is too fast to level. Later searches must still meet this stack.
+                found.insert(base, search);
             } else if let Some(vessel) = self.search(reach, stack, (&mut found, search), limit) {
                 self.even_out(reach, &vessel);
             }
@@ -77,7 +81,7 @@ impl WaterGrid<'_> {
         found.insert(start.foot, search);
         let mut index = 0;
         while let Some(&(stack, _)) = vessel.stacks.get(index).filter(|_| self.work <= limit) {
-            if reach == Reach::Pool && stack.cell.velocity().length() > CALM_SPEED {
+            if reach.gives_up_at(stack) {
                 return None;
             }
             self.work += VISIT_WORK;
@@ -209,6 +213,10 @@ impl WaterGrid<'_> {
 }
 
 impl Reach {
+    fn gives_up_at(self, stack: Stack) -> bool {
+        self == Self::Pool && stack.cell.velocity().length() > CALM_SPEED
+    }
+
     fn passes_through(self, stack: Stack) -> bool {
         !stack.is_falling() && stack.depth >= FILM && (self == Self::Pool || stack.is_choked)
     }

@@ -210,11 +210,12 @@ impl World {
 
     /// Boxes round all the cells in which the water may differ from another snapshot's.
     pub(crate) fn water_differences(&self, other: &Self) -> Vec<BlockBox> {
+        if Arc::ptr_eq(&self.water, &other.water) {
+            return Vec::new();
+        }
         let [ours, theirs] = [self, other].map(|world| &world.water.tiles);
         let gone = theirs.beyond(ours).filter(|tile| ours.slot(tile.pos).is_none());
-        let differing =
-            ours.beyond(theirs).chain(gone).take_while(|_| !Arc::ptr_eq(&self.water, &other.water));
-        differing.map(|tile| tile.pos.blocks()).collect()
+        ours.beyond(theirs).chain(gone).map(|tile| tile.pos.blocks()).collect()
     }
 }
 

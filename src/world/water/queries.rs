@@ -107,7 +107,7 @@ impl World {
             stored += column?.into_iter().sum::<u64>();
         }
         let cells = self.water.tiles.within(region).into_iter().flat_map(|tile| tile.cells_in(region));
-        let gain = |cell: WaterCell| cell.level() - FULL * i32::from(cell.is(Mark::StoredWater));
+        let gain = |cell: WaterCell| cell.level() - cell.stored_level();
         let amount =
             stored as i64 * i64::from(FULL) + cells.map(|(_, cell)| i64::from(gain(cell))).sum::<i64>();
         Ok(WaterSurvey { volume: amount as f64 / f64::from(FULL), moving: self.moving_cells_in(region) })

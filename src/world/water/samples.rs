@@ -21,8 +21,7 @@ pub(crate) struct WaterSample {
 impl WaterSample {
     #[inline]
     fn of(cell: WaterCell) -> Option<Self> {
-        let (stored, is_falling) =
-            (if cell.is(Mark::StoredWater) { FULL } else { 0 }, cell.is(Mark::Falling));
+        let (stored, is_falling) = (cell.stored_level(), cell.is(Mark::Falling));
         let has_moved = cell.level() != stored || cell.current != [0; 2] || is_falling;
         (has_moved && cell.is(Mark::Open)).then(|| Self {
             depth: cell.level() as f32 / FULL as f32,

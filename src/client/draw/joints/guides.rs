@@ -6,8 +6,7 @@ use glam::DVec3;
 use crate::client::draw::frame::DrawList;
 use crate::client::draw::gpu::{Gpu, StreamBuffer};
 use crate::client::draw::layer::Layer;
-use crate::client::draw::marks::{GUIDE, HIGHLIGHT, Marks};
-use crate::client::draw::selection::edges;
+use crate::client::draw::marks::{GUIDE, HIGHLIGHT, IN_FRONT, Marks, edges};
 use crate::client::running::CurrentGame;
 use crate::client::view::{Crosshair, ToolAim, View};
 use crate::game::{Game, JointPreview, LONGEST_REACH};
@@ -21,8 +20,6 @@ const SHADE: [f32; 4] = [0.0, 0.0, 0.0, 0.6];
 /// The ring round a point has this radius, and its axis this length, m.
 const RING_RADIUS: f64 = 0.26;
 const AXIS_LENGTH: f64 = 0.9;
-/// A mark that shows through all else is drawn this far from the eye, m.
-const IN_FRONT: f64 = 0.3;
 /// Only this many hidden joints are marked.
 const MOST_MARKED: usize = 256;
 
@@ -39,7 +36,7 @@ pub fn draw(
     }
     mark_points(&mut marks, &preview);
     if let Some(bringing) = preview.bringing
-        && let Some(toy) = game.toys().find(|toy| toy.id() == bringing.toy)
+        && let Some(toy) = game.toy(bringing.toy)
     {
         outline_toy(&mut marks, toy, |point| bringing.carry(point));
     }

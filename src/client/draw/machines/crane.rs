@@ -4,13 +4,12 @@ use bevy::prelude::*;
 use glam::DVec3;
 
 use crate::client::art::hex;
+use crate::client::art::models::{CHROME, CLAW_HUB};
 use crate::client::art::toys::ToyTexture;
 use crate::client::draw::marks::{HIGHLIGHT, Marks};
-use crate::client::draw::solids::{CHROME, Instance, InstanceMaker, RigidModel, RigidModels};
+use crate::client::draw::solids::{Instance, InstanceMaker, RigidModel, RigidModels};
 use crate::game::{CABINET, Crane, CranePhase, HUB_RADIUS};
 use crate::world::{Hull, Reader};
-
-const BRASS: u32 = 0xf5c23e;
 
 /// Adds the claw, its cable, and the gantry that it runs on.
 pub fn add_claw(crane: &Crane, share: f32, maker: &InstanceMaker, models: &mut RigidModels) {
@@ -21,8 +20,8 @@ pub fn add_claw(crane: &Crane, share: f32, maker: &InstanceMaker, models: &mut R
         ..maker.instance(stand.to_world(at), scale, facing * turn, ToyTexture::Plain, hex(colour))
     };
     let carriage = pose.hub.with_y(size.y - 0.14);
-    models.add(RigidModel::Sphere(2), metal(pose.hub, HUB_RADIUS, Quat::IDENTITY, BRASS));
-    models.add(RigidModel::Cube, metal(carriage, 0.14, Quat::IDENTITY, BRASS));
+    models.add(RigidModel::Sphere(2), metal(pose.hub, HUB_RADIUS, Quat::IDENTITY, CLAW_HUB));
+    models.add(RigidModel::Cube, metal(carriage, 0.14, Quat::IDENTITY, CLAW_HUB));
     for (hinge, turn) in pose.fingers() {
         models.add(RigidModel::Finger, metal(hinge, 1.0, turn, CHROME));
     }

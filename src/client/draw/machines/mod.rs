@@ -13,20 +13,20 @@ use super::layer::Layer;
 use super::marks::Marks;
 use super::solids::{Instance, InstanceMaker, ROD_LENGTH, RigidModel, RigidModels};
 use crate::client::running::{CurrentGame, Moment};
-use crate::client::view::{Faces, Prize, Quality, View};
+use crate::client::view::{Faces, Prize, View};
 use crate::game::Machine;
 
 /// A machine beyond this distance has no marks, m.
 const MARK_DISTANCE: f32 = 48.0;
 
 pub fn add_parts(
-    (game, moment, quality): (Res<CurrentGame>, Res<Moment>, Res<Quality>),
+    (game, moment): (Res<CurrentGame>, Res<Moment>),
     (maker, faces): (InstanceMaker, Res<Faces>),
     mut models: ResMut<RigidModels>,
 ) {
     let is_in_sight = |machine: &Machine| {
-        maker.view.frustum.sees(machine.blocks().bounds())
-            && distance_to(machine, &maker.view) < quality.view_distance as f32
+        let bounds = machine.blocks().bounds();
+        maker.is_in_sight(bounds.centre(), bounds.min.distance(bounds.max) as f32 / 2.0)
     };
     for machine in game.machines() {
         match machine {

@@ -4,8 +4,6 @@
 mod mesh;
 mod pose;
 
-use std::time::Instant;
-
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashMap;
@@ -16,7 +14,7 @@ pub use self::pose::SoftPose;
 use super::frame::{Buffers, DrawList};
 use super::gpu::{Gpu, StreamBuffer};
 use super::layer::Layer;
-use super::props::{MESH_LIFETIME, MESHING_TIME, PropLight};
+use super::props::{MESH_LIFETIME, MeshingBudget, PropLight};
 use super::solids::InstanceMaker;
 use super::toys::WITH_STEM;
 use crate::client::running::{CurrentGame, Moment, Switches};
@@ -63,13 +61,12 @@ pub fn draw(
     mut frame: ResMut<DrawList>,
     mut meshes: Local<SoftMeshes>,
 ) {
-    let (start, share, view) = (Instant::now(), moment.toy_share, &*maker.view);
+    let (mut budget, share, view) = (MeshingBudget::default(), moment.toy_share, &*maker.view);
     let SoftMeshes { models, points, .. } = &mut *meshes;
     for (toy, lattice, model) in game.toys().filter_map(|toy| Some((toy, toy.lattice()?, toy.model()?))) {
-        let is_ready = models.contains_key(&model.digest) || start.elapsed() < MESHING_TIME;
-        if !is_ready
-            || points.len() > MOST_POINTS
+        if points.len() > MOST_POINTS
             || !maker.is_in_sight(toy.position(), WITH_STEM * toy.radius())
+            || !(models.contains_key(&model.digest) || budget.allows_more())
         {
             continue;
         }

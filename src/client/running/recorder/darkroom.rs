@@ -1,8 +1,7 @@
 //! Turns pictures of the window into a file, on a thread of its own.
 //!
-//! The graphics card hands a picture back some frames after it was drawn, and not always in order. So each picture has
-//! a channel of its own, and the thread is given those channels in a short queue. That keeps the order, and bounds the
-//! memory.
+//! Each picture has a channel of its own, which is queued when its frame is chosen and filled when that frame is drawn.
+//! The queue is short, which bounds the memory.
 
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
@@ -12,12 +11,10 @@ use crate::storage::StorageFault;
 use crate::storage::pictures::{PicturePlace, WindowPicture};
 use crate::task::{Stopped, Task, Worker};
 
-/// This many pictures may wait for the thread. Fewer would leave it idle while they come back from the card.
+/// This many pictures may wait for the thread.
 const QUEUE: usize = 4;
 /// While it waits for a picture, the thread checks for a stop this often.
 const GLANCE: Duration = Duration::from_millis(20);
-/// A picture that has not come back in this time never will.
-const PATIENCE: Duration = Duration::from_secs(60);
 const NO_PICTURE: &str = "the window gave no picture";
 
 pub type PictureResult = Result<WindowPicture, StorageFault>;
@@ -69,12 +66,11 @@ impl Darkroom {
 
 fn receive(channel: &Receiver<PictureResult>, task: &Task) -> PictureResult {
     task.advance(1)?;
-    for _ in 0..PATIENCE.as_millis() / GLANCE.as_millis() {
+    loop {
         match channel.recv_timeout(GLANCE) {
             Ok(picture) => return picture,
             Err(RecvTimeoutError::Timeout) => task.check()?,
-            Err(RecvTimeoutError::Disconnected) => break,
+            Err(RecvTimeoutError::Disconnected) => return Err(StorageFault::Other(NO_PICTURE.to_owned())),
         }
     }
-    Err(StorageFault::Other(NO_PICTURE.to_owned()))
 }

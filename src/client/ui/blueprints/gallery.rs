@@ -7,7 +7,7 @@ use glam::IVec3;
 
 use crate::client::art::blueprint;
 use crate::game::Blueprint;
-use crate::script::ShippedBlueprint;
+use crate::script::{ShippedBlueprint, counted};
 use crate::storage::BlueprintFile;
 use crate::storage::models::{self, ImportError};
 use crate::task::{Task, Worker};
@@ -115,9 +115,7 @@ fn contents_of(blueprint: &Blueprint) -> String {
         (blueprint.joint_count(), "joint"),
     ];
     let some = counts.into_iter().filter(|&(count, _)| count > 0);
-    some.map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }))
-        .collect::<Vec<String>>()
-        .join(", ")
+    some.map(|(count, noun)| counted(count, noun)).collect::<Vec<String>>().join(", ")
 }
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ use bevy_egui::egui::{self, Align2, FontId, Rect, Sense, Stroke, vec2};
 
 use self::gallery::{BlueprintSource, Gallery, Preview};
 use super::theme::{self, ACCENT, ERROR, FAINT, PANEL, TEXT, WELL};
-use super::{builder_hint, folders, hotbar};
+use super::{folders, hotbar, titles};
 use crate::client::common::{Mode, ModeSwitch};
 use crate::client::input::Labels;
 use crate::client::running::{Driver, WorldLibrary};
@@ -164,7 +164,7 @@ fn card(
     let (caption, remark) = match preview {
         Some(Preview::Model { picture, size, contents }) => {
             egui::Image::new(picture).paint_at(ui, frame);
-            (format!("{}  {format}", builder_hint::size_text(*size)), contents.clone())
+            (format!("{}  {format}", titles::size_text(*size)), contents.clone())
         }
         Some(Preview::TooLarge) => {
             in_frame("No picture", FAINT);

@@ -11,19 +11,17 @@ use bevy_egui::egui::{self, Align2, Sense};
 use self::export::ExportRow;
 use self::moving::MoveRows;
 use self::replace::ReplaceList;
-use super::block_options;
-use super::builder_hint::size_text;
-use super::channels;
-use super::hotbar::title;
 use super::icons::Icons;
-use super::squish;
 use super::theme::{self, FAINT, PANEL};
+use super::titles::{size_text, title};
+use super::{block_options, channels, squish};
 use crate::client::common::{Mode, ModeSwitch};
 use crate::client::input::{Builder, Labels};
 use crate::client::running::{CurrentGame, Driver, GameEvent, WorldLibrary};
 use crate::client::settings::Control;
 use crate::game::{Command, Event, Game, Item, Slot};
 use crate::math::{BlockBox, BlockPos};
+use crate::script::counted;
 use crate::world::{Block, Figure, Property, WORLD};
 
 const WIDTH: f32 = 356.0;
@@ -170,9 +168,12 @@ impl Brush {
 /// Shows the box's size, and its corners as numbers to drag or type. Gives the box as it then is.
 fn corner_fields(ui: &mut egui::Ui, corners: &mut [BlockPos; 2], labels: &Labels) -> BlockBox {
     let region = BlockBox::new(corners[0], corners[1]);
-    let noun = if region.volume() == 1 { "block" } else { "blocks" };
-    let size = egui::RichText::new(format!("{}  =  {} {noun}", size_text(region.size()), region.volume()))
-        .size(20.0);
+    let size = egui::RichText::new(format!(
+        "{}  =  {}",
+        size_text(region.size()),
+        counted(region.volume(), "block")
+    ))
+    .size(20.0);
     egui::Sides::new().shrink_left().show(
         ui,
         |ui| ui.add(egui::Label::new(size).truncate()),

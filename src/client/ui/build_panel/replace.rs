@@ -7,9 +7,9 @@ use bevy_egui::egui::{self, Sense};
 
 use super::{SPACING, TILE};
 use crate::client::ui::block_options::{choice_title, lead_in};
-use crate::client::ui::hotbar::title;
 use crate::client::ui::icons::Icons;
 use crate::client::ui::theme::FAINT;
+use crate::client::ui::titles::title;
 use crate::game::{Command, Item};
 use crate::math::BlockBox;
 use crate::task::Worker;

@@ -26,7 +26,7 @@ pub fn show(mut contexts: EguiContexts, ride: Res<Ride>, mode: Res<State<Mode>>,
         return Ok(());
     }
     let context = contexts.ctx_mut()?;
-    let (screen, painter) = (context.viewport_rect(), context.layer_painter(egui::LayerId::background()));
+    let (screen, painter) = theme::backdrop(context);
     speedometer(
         &painter,
         screen.left_bottom() + vec2(GAP + DIAL_RADIUS, -DIAL_RISE - DIAL_RADIUS),

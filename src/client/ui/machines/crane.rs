@@ -5,9 +5,10 @@ use bevy_egui::egui::{self, Align2, RichText};
 use crate::client::input::Labels;
 use crate::client::settings::Control;
 use crate::client::ui::banner::Banner;
-use crate::client::ui::hotbar;
 use crate::client::ui::theme::{self, ACCENT, FAINT, SHEER_PANEL, TEXT};
+use crate::client::ui::titles;
 use crate::game::{Crane, Game, Item};
+use crate::script::counted;
 use crate::toys::{Toy, ToyView};
 
 const WIDTH: f32 = 96.0;
@@ -40,10 +41,8 @@ pub fn show(context: &egui::Context, crane: &Crane, labels: &Labels) {
 
 pub fn prize_banner(prize: ToyView, game: &Game) -> Option<Banner> {
     let (crane, toy) = (game.crane_that_gave(prize.id())?, prize.toy());
-    let name = if matches!(toy, Toy::Plush(_)) { "plush".to_owned() } else { hotbar::title(Item::Toy(toy)) };
-    let counted = |count, [one, many]: [&str; 2]| format!("{count} {}", if count == 1 { one } else { many });
-    let [prizes, tries] =
-        [counted(crane.prizes(), ["prize", "prizes"]), counted(crane.tries(), ["try", "tries"])];
+    let name = if matches!(toy, Toy::Plush(_)) { "plush".to_owned() } else { titles::title(Item::Toy(toy)) };
+    let [prizes, tries] = [counted(crane.prizes(), "prize"), counted(crane.tries(), "try")];
     let cleared = if crane.stock() == 0 { ", and that was the last one!" } else { "" };
     // A plush of any colour has its own from its id. The first choice of that setting is `any`.
     let coloured = toy.with(&[("colour", 1.0 + toy.colour(prize.id().number()) as f32)]);

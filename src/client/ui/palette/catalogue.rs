@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::client::ui::hotbar::title;
+use crate::client::ui::titles::title;
 use crate::game::Item;
 use crate::storage::models;
 use crate::toys::Toy;

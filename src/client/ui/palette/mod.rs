@@ -8,9 +8,10 @@ use bevy_egui::egui::{self, Align2, RichText, Sense};
 
 use self::catalogue::{Findings, HEADINGS};
 use super::build_panel::Brush;
-use super::hotbar::{TILE, title};
+use super::hotbar::TILE;
 use super::icons::Icons;
 use super::theme::{self, ACCENT, FAINT, PANEL};
+use super::titles::title;
 use super::{block_options, channels, joints, toy_tools};
 use crate::client::common::{Mode, ModeSwitch};
 use crate::client::input::{Builder, InputState, Labels};
@@ -189,7 +190,7 @@ impl Palette {
         let has_full_rows = block.kind() == Block::DISPENSER || block.takes_colour();
         let rewired = (has_full_rows && block.is_adjustable()).then(|| channels::corner_list(ui, block));
         let changed = match block.kind() {
-            Block::DISPENSER => toy_tools::set_up(ui, tiles.icons, block),
+            Block::DISPENSER => block_options::dispenser_rows(ui, tiles.icons, block),
             _ if block.is_switch() => headed(ui, "Channel", |ui| channels::row(ui, block)),
             _ => {
                 let material = if block.shapes().is_empty() { Block::PLANKS } else { block };

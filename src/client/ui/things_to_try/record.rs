@@ -11,7 +11,7 @@ use crate::client::running::{Deed, Deeds};
 use crate::storage::folders;
 
 pub fn plugin(app: &mut App) {
-    app.insert_resource(DeedsFile { path: folders::home().join("things-tried"), known: BTreeSet::new() })
+    app.insert_resource(DeedsFile { path: folders::things_tried(), known: BTreeSet::new() })
         .add_systems(Startup, load)
         .add_systems(Last, save.before(FrameSet::Save));
 }

@@ -196,7 +196,7 @@ impl FruitBox {
     /// The fruits that are in play, and any others in or just over the box.
     fn contents(&self, toys: &Toys) -> BTreeSet<ToyId> {
         let space = self.layout.blocks().bounds().swept(DVec3::Y * self.layout.size().y);
-        let fruits = toys.iter().filter(|toy| matches!(toy.toy(), Toy::Fruit(_)));
+        let fruits = toys.iter().filter(|toy| toy.is_fruit());
         let inside = fruits.filter(|fruit| space.nearest(fruit.position()) == fruit.position());
         inside.map(|fruit| fruit.id()).chain(self.fruits.keys().copied()).collect()
     }

@@ -1,5 +1,9 @@
 //! Tests the input's systems with no window. Each test sends events, and then looks at the game.
 
+mod deeds;
+#[cfg(feature = "gamepad")]
+mod gamepad;
+
 use bevy::ecs::system::RunSystemOnce;
 use bevy::input::ButtonState;
 use bevy::input::keyboard::{Key, KeyboardInput};
@@ -9,7 +13,7 @@ use bevy::window::{PrimaryWindow, WindowEvent};
 use super::keyboard::Wheel;
 use super::*;
 use crate::client::running::tests::app_after;
-use crate::client::running::{CurrentGame, Deed, Deeds, Scripts, Simulation, WorldLibrary};
+use crate::client::running::{CurrentGame, Scripts, Simulation, WorldLibrary};
 use crate::client::settings::{Bindings, HoldMode};
 use crate::game::{Command, Game};
 use crate::math::{BlockPos, Look, TICK_RATE};
@@ -341,7 +345,7 @@ fn a_parked_paste_stays_while_the_player_walks_round_and_is_nudged_as_they_see_i
 fn a_dropped_world_joins_the_list_and_the_one_in_play_goes_on() {
     let mut rig = InputRig::new("set 5 5 5 gold");
     let (window, path_buf) = (Entity::PLACEHOLDER, rig._folder.path().join("from a friend"));
-    std::fs::write(&path_buf, include_bytes!("../../../tests/worlds/format-1.squishbox")).unwrap();
+    std::fs::write(&path_buf, include_bytes!("../../../../tests/worlds/format-1.squishbox")).unwrap();
     rig.send(WindowEvent::from(FileDragAndDrop::DroppedFile { window, path_buf }));
     while rig.get::<Scripts>().serve_player() {
         rig.app.world_mut().run_schedule(Update);
@@ -349,210 +353,4 @@ fn a_dropped_world_joins_the_list_and_the_one_in_play_goes_on() {
     let entries = rig.get::<WorldLibrary>().entries(None);
     assert!(matches!(&entries[..], [only] if only.fault.is_none()));
     assert_eq!((rig.mode(), rig.game().world().block(BlockPos::new(5, 5, 5))), (Mode::Worlds, Block::GOLD));
-}
-
-#[cfg(feature = "gamepad")]
-mod gamepad {
-    use super::super::pad::PadEvent::*;
-    use super::*;
-    use crate::client::running::{PendingInput, Rewinder};
-    use crate::client::settings::PadButton::{self, *};
-
-    impl InputRig {
-        fn tap(&mut self, buttons: &[PadButton]) {
-            for &button in buttons {
-                self.send(Pressed(button));
-                self.send(Released(button));
-            }
-        }
-
-        fn push(&mut self, stick: usize, [right, forward]: [f32; 2], seconds: f32) {
-            self.app.world_mut().write_message_batch([Moved(stick, 0, right), Moved(stick, 1, forward)]);
-            self.wait(seconds);
-        }
-    }
-
-    #[test]
-    fn both_bumpers_rewind_and_leave_the_hotbar_as_it_was() {
-        let mut rig = InputRig::new("");
-        let slot = rig.game().hotbar().chosen();
-        let windings = [Pressed(LeftBumper), Pressed(RightBumper), Released(LeftBumper)].map(|event| {
-            rig.send(event);
-            rig.get::<Rewinder>().winding
-        });
-        assert_eq!((windings, rig.game().hotbar().chosen()), ([0, -1, 0], slot));
-    }
-
-    #[test]
-    fn the_sticks_walk_and_look_by_how_far_they_are_pushed() {
-        let mut rig = InputRig::new("");
-        for (push, sprints, speed) in [
-            (0.1, false, 0.0),
-            (0.575, false, 2.16),
-            (1.0, true, 5.61),
-            (0.0, false, 0.0),
-            (1.0, false, 4.32),
-        ] {
-            rig.push(0, [0.0, push], 0.1);
-            rig.tap(if sprints { &[LeftStick] } else { &[] });
-            rig.wait(0.5);
-            assert!((rig.speed() - speed).abs() < 0.03, "{push}: {}", rig.speed());
-        }
-        assert!(rig.game().player().position().z < -5.0);
-        rig.push(1, [1.0, 0.0], 0.5);
-        assert!((rig.game().player().look().yaw - 100.0).abs() < 0.01);
-        assert_eq!(rig.label(|labels| labels.of(Control::Grab)), "X");
-
-        rig.send(Unplugged);
-        rig.wait(0.5);
-        assert_eq!((rig.mode(), rig.speed()), (Mode::Paused, 0.0));
-    }
-
-    #[test]
-    fn unplugging_it_lets_go_of_its_buttons_even_if_a_key_was_used_since() {
-        let mut rig = InputRig::new("");
-        rig.send(Pressed(A));
-        rig.chord(&[KeyCode::Digit2], "2");
-        rig.send(Unplugged);
-        assert!(!rig.get::<PendingInput>().is_held(Action::Jump));
-    }
-
-    #[test]
-    fn it_builds_and_undoes_but_not_through_a_panel() {
-        let mut rig = InputRig::new("look 0 -45");
-        let block = |rig: &InputRig| rig.game().world().block(BlockPos::new(0, 0, -2));
-        rig.tap(&[RightBumper, RightBumper, LeftTrigger]);
-        assert_eq!(block(&rig), Block::PLANKS);
-        rig.tap(&[Y, RightTrigger, A, B]);
-        assert!(
-            block(&rig) == Block::PLANKS && rig.game().player().on_ground() && rig.mode() == Mode::Playing
-        );
-        rig.tap(&[RightTrigger]);
-        assert_eq!(block(&rig), Block::AIR);
-        rig.tap(&[Left]);
-        assert_eq!(block(&rig), Block::PLANKS);
-    }
-
-    #[test]
-    fn it_grabs_moves_pins_and_throws_a_toy() {
-        let mut rig = InputRig::new("fruit 8 0.5 1.62 -3; pin 1");
-        let depth = |rig: &InputRig| rig.game().toys().next().unwrap().position().z;
-        rig.tap(&[X, LeftBumper, LeftBumper]);
-        rig.wait(1.0);
-        rig.tap(&[Right]);
-        assert!(depth(&rig) < -3.8 && rig.game().is_pinned(rig.game().toys().next().unwrap().id()));
-        rig.tap(&[X, RightTrigger]);
-        rig.wait(1.0);
-        assert!(depth(&rig) < -15.0);
-    }
-
-    #[test]
-    fn its_triggers_drive_a_car_by_how_far_they_are_pulled_and_its_stick_steers() {
-        let mut rig = InputRig::new("scene garage");
-        for (trigger, pull, velocity) in [(1, 0.575, -6.0), (1, 1.0, -12.0), (0, 1.0, 6.0)] {
-            rig.send(Pulled(trigger, pull));
-            rig.wait(3.0);
-            let actual = rig.game().player().velocity().z;
-            assert!((actual - velocity).abs() < 0.2, "{trigger} at {pull}: {actual}");
-            rig.send(Pulled(trigger, 0.0));
-        }
-        rig.send(Pulled(1, 1.0));
-        rig.push(0, [1.0, 0.0], 2.0);
-        assert!(rig.game().player().velocity().x > 1.0);
-        rig.tap(&[B]);
-        rig.push(0, [0.0, 0.0], 3.0);
-        assert!(rig.game().seat().is_none() && rig.speed() == 0.0, "on foot, a trigger walks nowhere");
-    }
-
-    #[test]
-    fn it_plays_both_machines_and_walks_away() {
-        let mut rig = InputRig::new("scene fruit-box; leave");
-        rig.tap(&[LeftTrigger]);
-        rig.push(0, [1.0, 0.0], 1.0);
-        rig.tap(&[A, B]);
-        assert!(rig.game().toys().next().unwrap().position().x > 3.0 && !rig.game().is_at_machine());
-
-        let mut rig = InputRig::new("scene crane; wait 2");
-        let (start, ids) = (rig.game().crane().unwrap().aim(), rig.game().toys().map(|toy| toy.id()).max());
-        rig.tap(&[Y]);
-        assert!(
-            rig.game().toys().map(|toy| toy.id()).max() > ids && rig.mode() == Mode::Playing,
-            "Y refills it"
-        );
-        rig.push(0, [0.5, 0.5], 1.0);
-        rig.push(0, [0.0, 0.0], 2.0);
-        rig.tap(&[RightTrigger]);
-        let crane = rig.game().crane().unwrap();
-        assert!(crane.aim().x > start.x + 0.5 && crane.aim().y < start.y - 0.5 && crane.tries() == 1);
-    }
-
-    #[test]
-    fn it_is_rebound_and_is_deaf_while_another_window_has_the_keyboard() {
-        let mut rig = InputRig::new("");
-        rig.await_binding(Control::Become, Device::Gamepad);
-        rig.tap(&[RightStick, B, B, RightStick]);
-        assert!(rig.game().ball().is_some());
-        let world = rig.app.world_mut();
-        world.query::<&mut Window>().single_mut(world).unwrap().focused = false;
-        rig.tap(&[RightStick]);
-        assert!(rig.game().ball().is_some());
-    }
-}
-
-impl InputRig {
-    fn click(&mut self, button: MouseButton) {
-        for state in [ButtonState::Pressed, ButtonState::Released] {
-            self.send(WindowEvent::from(MouseButtonInput { button, state, window: Entity::PLACEHOLDER }));
-        }
-    }
-
-    fn deeds(&mut self) -> Vec<Deed> {
-        self.get::<Deeds>().done.iter().copied().collect()
-    }
-}
-
-#[test]
-fn a_thing_to_try_counts_when_the_player_does_it_and_not_when_a_script_does() {
-    let house = "fill -1 0 -5 1 3 -4 brick; select wand";
-    let cherry = "hollow -1 -1 -1 1 4 1 stone; look 0 89; select cherry; fruit 1 0.5 0.2 0.5";
-    for (setup, deed) in
-        [("look 0 -40; select brick", Deed::Build), (house, Deed::Loosen), (cherry, Deed::Merge)]
-    {
-        let mut scripted = InputRig::new(&format!("{setup}; hold place"));
-        let before = (scripted.game().world().digest(), scripted.game().score());
-        scripted.wait(if deed == Deed::Merge { 6.0 } else { 0.1 });
-        assert_ne!((scripted.game().world().digest(), scripted.game().score()), before, "{deed:?}");
-        assert_eq!(scripted.deeds(), []);
-
-        let mut rig = InputRig::new(setup);
-        for _ in 0..if deed == Deed::Merge { 20 } else { 1 } {
-            rig.click(MouseButton::Right);
-            rig.wait(0.3);
-        }
-        assert_eq!(rig.deeds(), [deed]);
-    }
-}
-
-#[test]
-fn a_car_counts_as_driven_only_under_the_players_own_keys() {
-    let mut scripted = InputRig::new("scene garage; hold forward");
-    scripted.wait(3.0);
-    assert!(scripted.speed() > 5.0 && scripted.deeds().is_empty());
-
-    let mut rig = InputRig::new("scene garage");
-    rig.key(KeyCode::KeyW, "w", ButtonState::Pressed);
-    rig.wait(3.0);
-    assert_eq!(rig.deeds(), [Deed::Drive]);
-}
-
-#[test]
-fn a_squish_from_a_panel_counts_unless_it_is_refused() {
-    let mut rig = InputRig::new("fill -1 0 -5 1 3 -4 brick");
-    let mut soften = |y: i32| {
-        let order =
-            move |mut driver: Driver| driver.order(Command::LoosenBuild(BlockPos::new(0, y, -4), 0.5));
-        rig.app.world_mut().run_system_once(order).unwrap();
-        rig.deeds()
-    };
-    assert_eq!([soften(9), soften(1)], [vec![], vec![Deed::Loosen, Deed::Squish]]);
 }
