@@ -53,7 +53,7 @@ enum CliCommand {
     },
     /// Run the built-in benchmarks and print a table
     Bench {
-        /// Run only this benchmark; `fruit` runs all whose names start with it
+        /// Run only this benchmark; a family, such as `fruit` or `water`, runs all whose names start with it
         #[arg(value_parser = PossibleValuesParser::new(bench::names()))]
         name: Option<String>,
     },
@@ -76,7 +76,7 @@ struct PlayOptions {
     /// A script to play in the window; - is standard input
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
-    /// The window's size in pixels [default: 1280x720]
+    /// The window's size in pixels [default: 1280x720 points, or less to fit the monitor]
     #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = window_size)]
     size: Option<[u32; 2]>,
 }

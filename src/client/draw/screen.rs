@@ -71,7 +71,7 @@ fn open(
     }
     match graphics.instance.create_surface(handle()) {
         Ok(surface) => {
-            // Of two graphics cards, the faster may have no way to the monitor. It can be left until it has been used.
+            // Of two graphics cards, the faster may have no way to the monitor. The other can take over only at the start.
             if gpu.is_none()
                 && !graphics.adapter.is_surface_supported(&surface)
                 && let Ok(other) = Graphics::open(graphics.instance.clone(), Some(&surface))

@@ -60,6 +60,11 @@ impl Labels<'_> {
         if self.has_gamepad() { "RT LT".to_owned() } else { keys() }
     }
 
+    /// Names the control that works a lever or a button.
+    pub fn switching(&self, is_seated: bool) -> String {
+        if is_seated && self.has_gamepad() { "X".to_owned() } else { self.of(Action::Place) }
+    }
+
     pub fn dropping(&self) -> String {
         format!("{} or {}", self.of(Action::Remove), self.of(Action::Jump))
     }

@@ -10,7 +10,7 @@ use glam::DVec2;
 use super::{Dispatcher, finish, keyboard};
 use crate::client::common::{FrameSet, Mode};
 use crate::client::settings::{Device, PadButton, Trigger};
-use crate::player::Stick;
+use crate::player::{Action, Stick};
 
 /// A stick counts as at rest within this share of a full push.
 const DEAD_ZONE: f32 = 0.15;
@@ -191,6 +191,7 @@ impl Dispatcher<'_> {
         self.input_state.device = Device::Gamepad;
         pad.down.push(button);
         let in_panel = !self.mode.get().is_in_world();
+        let is_driving = self.mode.get() == Mode::Playing && self.driver.game().seat().is_some();
         match button {
             _ if self.input_state.rebinding.is_some() => {
                 self.press(Trigger::Pad(button), Trigger::Pad(button))
@@ -205,6 +206,9 @@ impl Dispatcher<'_> {
             PadButton::B if in_panel || self.driver.game().is_at_machine() || self.builder.has_mouse() => {
                 self.go_back()
             }
+            // In a seat the triggers are pedals, so X works a switch in their place.
+            PadButton::LeftTrigger | PadButton::RightTrigger if is_driving => {}
+            PadButton::X if is_driving => self.hold(Trigger::Pad(button), Action::Place),
             _ => self.press(Trigger::Pad(button), Trigger::Pad(button)),
         }
     }

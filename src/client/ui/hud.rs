@@ -198,8 +198,9 @@ fn advice(game: &Game, catch: &WandCatch, labels: &Labels) -> Option<String> {
         let (channel, way) = (switch.channel()?.name(), if switch.is_thrown() { "off" } else { "on" });
         let time = if switch.kind() == Block::BUTTON { " for a second" } else { "" };
         let is_adjustable = game.block_to_adjust().is_some_and(|pos| game.world().block(pos) == switch);
+        let work = labels.switching(game.seat().is_some());
         let steps =
-            [(&*place, &*format!("turns {channel} {way}{time}")), (&labels.of(Control::Tune), "adjusts it")];
+            [(&*work, &*format!("turns {channel} {way}{time}")), (&labels.of(Control::Tune), "adjusts it")];
         Some(theme::in_a_row(&steps[..1 + usize::from(is_adjustable)]))
     } else if game.is_machine(target?.pos) {
         Some(format!("{place} to play"))

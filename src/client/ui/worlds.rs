@@ -22,7 +22,7 @@ const PICTURE: egui::Vec2 = egui::vec2(128.0, 72.0);
 const LONGEST_NAME: usize = 200;
 /// The scenes that a new world can start from. `void` is left to scripts, as it has nothing to stand on or to build
 /// against.
-const SCENES: [(Scene, &str); 11] = [
+const SCENES: [(Scene, &str); 13] = [
     (Scene::Playground, "a bit of everything, in the hills"),
     (Scene::Hills, "endless, untouched land"),
     (Scene::Flat, "an endless lawn to build on"),
@@ -30,6 +30,8 @@ const SCENES: [(Scene, &str); 11] = [
     (Scene::FruitBox(BoxKind::Deep), "the same, in depth"),
     (Scene::Crane, "fish for plushes"),
     (Scene::SkyCourse, "roll, jump and squeeze against the clock"),
+    (Scene::BallCourse, "a short, easy run for the ball"),
+    (Scene::Demolition, "a castle, dominoes and bombs"),
     (Scene::Garage, "a car, a track and the tools to build more"),
     (Scene::Dam, "a reservoir to let loose on a valley of fruit"),
     (Scene::Factory, "belts and ramps that make melons"),
@@ -295,5 +297,16 @@ fn ago(time: u64) -> String {
     {
         None => "a moment ago".to_owned(),
         Some((count, unit)) => format!("{} ago", counted(count, unit)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_scene_but_the_void_can_be_started_without_the_console() {
+        let is_offered = |scene: &Scene| SCENES.iter().any(|(offered, _)| offered == scene);
+        assert_eq!(Scene::all().filter(|scene| !is_offered(scene)).collect::<Vec<Scene>>(), [Scene::Void]);
     }
 }

@@ -106,6 +106,17 @@ fn its_triggers_drive_a_car_by_how_far_they_are_pulled_and_its_stick_steers() {
 }
 
 #[test]
+fn in_a_seat_x_throws_a_lever_and_the_trigger_that_reverses_does_not() {
+    let car = "fill 0 0 0 2 0 4 planks; set 1 1 1 lever channel=red; wand 1 0 2; attach seat 1 1.5 1 2.5";
+    let mut rig = InputRig::new(&format!("scene flat; tp 5 0 2; {car}; sit; wait 1; look 0 -45"));
+    let thrown = [LeftTrigger, X].map(|button| {
+        rig.tap(&[button]);
+        rig.game().switch_in_view().unwrap().is_thrown()
+    });
+    assert_eq!(thrown, [false, true]);
+}
+
+#[test]
 fn it_plays_both_machines_and_walks_away() {
     let mut rig = InputRig::new("scene fruit-box; leave");
     rig.tap(&[LeftTrigger]);
