@@ -4,6 +4,7 @@ use squishbox::glam::DVec3;
 
 use crate::joints::{aside, cube, planks};
 use crate::rig::{Rig, assert_near, play};
+#[cfg(unix)]
 use crate::saving::WorldFolder;
 
 /// Three crates in a row in the air, on ropes from each to the next and from the first to the world.
@@ -39,6 +40,7 @@ fn a_contraption_is_parked_only_when_all_of_it_is_far() {
     assert_near(rig.toy(1).position().y, 280.4, 0.2);
 }
 
+#[cfg(unix)]
 #[test]
 fn contraptions_go_on_exactly_once_reopened_whether_they_move_sleep_or_are_parked() {
     let parts = [

@@ -3,6 +3,7 @@
 use squishbox::{Block, BlockBox, BlockPos, Event, Input};
 
 use crate::rig::{Rig, assert_near, play};
+#[cfg(unix)]
 use crate::saving::WorldFolder;
 
 pub const EVERYWHERE: &str = "-90 -256 -90 90 60 90";
@@ -289,6 +290,7 @@ fn bad_words_are_refused_by_name() {
     assert!(rig.refusal("set 0 0 0 drain channel=pink").contains("pink"));
 }
 
+#[cfg(unix)]
 #[test]
 fn a_world_that_is_saved_in_a_flood_goes_on_as_if_it_had_stayed_open() {
     // The larger flood takes several ticks over a round, so it is saved in the middle of one.

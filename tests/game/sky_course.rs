@@ -1,10 +1,12 @@
 //! Tests of the `sky-course` scene. A pilot plays it with script lines, as a player would with keys and mouse.
 
+#[cfg(unix)]
 use serde_json::Value;
 use squishbox::glam::{DVec2, DVec3, Vec3Swizzles};
 use squishbox::{Event, Form, Input};
 
 use crate::rig::{Rig, TICK, assert_near, play};
+#[cfg(unix)]
 use crate::saving::WorldFolder;
 
 const START: DVec3 = DVec3::new(-17.5, 6.0, 18.5);
@@ -178,6 +180,7 @@ fn a_rewind_takes_back_a_checkpoint_and_the_run_then_sets_no_best_time() {
     assert!(rig.0.race().last().is_some() && rig.0.race().best().is_none(), "{:?}", rig.0.race());
 }
 
+#[cfg(unix)]
 #[test]
 fn a_reopened_world_keeps_the_run_its_checkpoints_and_the_best_time() {
     let (mut rig, first_half) = at_checkpoint(3);
