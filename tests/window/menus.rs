@@ -75,10 +75,30 @@ fn settings_and_bindings_changed_in_the_menu_apply_at_once_and_are_kept() {
 }
 
 #[test]
+fn a_page_is_reset_only_once_that_has_been_confirmed() {
+    let desktop = Desktop::new();
+    fs::write(desktop.folder.path().join("settings.toml"), "invert_y = true").unwrap();
+    let mut window = Window::on(desktop, "scene flat; view 32", "show day");
+    let [back, reset, yes] = [[105, 540], [190, 540], [530, 540]];
+    let mut looks_up_after = |places: &[[usize; 2]]| {
+        window.pause();
+        places.iter().for_each(|&place| _ = window.choose(place));
+        window.send("key Escape");
+        window.let_time_pass();
+        let before = window.number("pitch");
+        window.send("mousemove_relative 0 100");
+        window.until("the view turns", |window| window.number("pitch") != before);
+        window.number("pitch") > before
+    };
+    assert!(looks_up_after(&[SETTINGS, reset, back]));
+    assert!(!looks_up_after(&[SETTINGS, reset, yes, back]));
+}
+
+#[test]
 fn a_number_that_is_taken_off_auto_keeps_the_value_that_it_had() {
     let window = Window::open("scene flat; view 48", "show day");
     window.pause();
-    let [view_distance, render_scale] = [[263, 150], [263, 253]];
+    let [view_distance, render_scale] = [[263, 202], [263, 305]];
     for place in [SETTINGS, PICTURE, view_distance, render_scale] {
         window.choose(place);
     }

@@ -51,7 +51,7 @@ fn each_page_resets_its_own_settings() {
     settings.reset(SettingsPage::Picture);
     assert!(settings.frame_cap.is_none() && settings.invert_y && settings.bindings == unusual().bindings);
     [SettingsPage::Playing, SettingsPage::Controls].into_iter().for_each(|page| settings.reset(page));
-    assert_eq!(settings, default());
+    assert_eq!(settings, Settings { things_to_try: false, ..default() });
 }
 
 #[test]

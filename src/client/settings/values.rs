@@ -177,6 +177,8 @@ impl Settings {
                     "A list in the corner leads you through the game, and leaves when you have tried it all"),
             ],
             vec![
+                field("volume", "Volume", Number(&mut self.volume, scale(0..=100, "%")),
+                    "Of all sounds"),
                 field("field_of_view", "Field of view", Number(&mut self.field_of_view, scale(30..=110, "°")),
                     "From the bottom of the picture to the top"),
                 field("view_distance", "View distance", NumberOr(&mut self.view_distance, scale(distances, " m"), "auto"),
@@ -193,8 +195,6 @@ impl Settings {
                     "Fewer frames spare the battery"),
                 field("interface_scale", "Interface scale", Number(&mut self.interface_scale, scale(50..=200, "%")),
                     "Panels and text grow only as far as the window has room for them"),
-                field("volume", "Volume", Number(&mut self.volume, scale(0..=100, "%")),
-                    "Of all sounds"),
             ],
         ]
     }
@@ -203,8 +203,9 @@ impl Settings {
         self.pages().into_iter().nth(page as usize).unwrap_or_default()
     }
 
+    /// Gives a page its usual values. The things to try stay as they are, since bringing them back starts them afresh.
     pub fn reset(&mut self, page: SettingsPage) {
-        let mut usual = Self::default();
+        let mut usual = Self { things_to_try: self.things_to_try, ..Self::default() };
         for (field, usual) in self.page(page).into_iter().zip(usual.page(page)) {
             match (field.value, usual.value) {
                 (FieldValue::Switch(value), FieldValue::Switch(usual)) => *value = *usual,

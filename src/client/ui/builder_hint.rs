@@ -29,7 +29,7 @@ pub fn show(context: &egui::Context, builder: &Builder, region: BlockBox, labels
             let moving = moving_advice(builder, labels);
             let grab = labels.of(Control::Grab);
             format!(
-                "{first} pastes. {turn} turns, {mirror} mirrors, {stop} stops.\n{moving}\n{grab} takes it in hand, to toss as a prop."
+                "{first} pastes. {turn} turns, {mirror} mirrors, {second} or {stop} stops.\n{moving}\n{grab} takes it in hand, to toss as a prop."
             )
         }
     };

@@ -15,8 +15,8 @@ const NEAR: f64 = 24.0;
 /// It points this far above the spawn point, which is where a player's head would be, m.
 const HEIGHT: f64 = 1.6;
 const RADIUS: f32 = 13.0;
-/// It keeps this far from the sides, and from the top and the bottom, where the banners and the hotbar are.
-const MARGIN: Vec2 = vec2(44.0, 150.0);
+/// It keeps this far from the sides, and from the top and the bottom, where the banners, the hotbar and the speedometer are.
+const MARGIN: Vec2 = vec2(44.0, 190.0);
 
 pub fn show(
     mut contexts: EguiContexts,

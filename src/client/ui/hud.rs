@@ -28,6 +28,9 @@ const HINT_TIME: f32 = 40.0;
 /// Rows of advice are this far apart, in points.
 const ADVICE_SPACING: f32 = 33.0;
 
+/// The points of a merge take up about this much of the screen, in points.
+const POINTS_ROOM: egui::Vec2 = vec2(42.0, 24.0);
+
 /// Shows the points that float up from each merge.
 pub fn show_points(
     mut contexts: EguiContexts,
@@ -36,9 +39,17 @@ pub fn show_points(
     moment: Res<Moment>,
 ) -> Result {
     let (screen, painter) = theme::backdrop(contexts.ctx_mut()?);
+    let mut taken: Vec<egui::Pos2> = Vec::new();
     for (place, points, opacity) in bursts.points(moment.time) {
         let Some(at) = view.project(place) else { continue };
-        let at = screen.lerp_inside(vec2(at.x, at.y));
+        let mut at = screen.lerp_inside(vec2(at.x, at.y));
+        // The points of a chain of merges come from one place, so each goes beside the one before.
+        for earlier in &taken {
+            if egui::Rect::from_center_size(*earlier, 2.0 * POINTS_ROOM).contains(at) {
+                at.x = earlier.x + POINTS_ROOM.x;
+            }
+        }
+        taken.push(at);
         let colour = ACCENT.gamma_multiply(opacity);
         theme::caption(&painter, at, Align2::CENTER_BOTTOM, &format!("+{points}"), 24.0, colour);
     }
@@ -182,10 +193,15 @@ fn advice(game: &Game, catch: &WandCatch, labels: &Labels) -> Option<String> {
         Some(format!("{place} loosens {}", counted(catch.count(), "block")))
     } else if game.hotbar().held() == Item::Wand && !game.has_no_hands() {
         let settles = ToyView::can_settle;
-        Some(match game.contraption_of(game.toy_in_view().filter(settles)?.id()).filter(settles).count() {
-            1 => format!("{place} turns it into blocks"),
-            count => format!("{place} turns all {count} parts into blocks"),
-        })
+        let settling =
+            match game.contraption_of(game.toy_in_view().filter(settles)?.id()).filter(settles).count() {
+                1 => "turns it into blocks".to_owned(),
+                count => format!("turns all {count} parts into blocks"),
+            };
+        Some(format!(
+            "It is loose   ·   {}",
+            theme::in_a_row(&[(&labels.of(Control::Grab), "grabs it"), (&place, &settling)])
+        ))
     } else if game.hotbar().held() == Item::Knife && !game.has_no_hands() {
         Some(match game.toy_in_view().filter(|toy| toy.model().is_some()) {
             Some(prop) if prop.lattice().is_some() => "There is nothing to cut here".to_owned(),
@@ -199,8 +215,10 @@ fn advice(game: &Game, catch: &WandCatch, labels: &Labels) -> Option<String> {
         let time = if switch.kind() == Block::BUTTON { " for a second" } else { "" };
         let is_adjustable = game.block_to_adjust().is_some_and(|pos| game.world().block(pos) == switch);
         let work = labels.switching(game.seat().is_some());
-        let steps =
-            [(&*work, &*format!("turns {channel} {way}{time}")), (&labels.of(Control::Tune), "adjusts it")];
+        let steps = [
+            (&*work, &*format!("turns the {channel} channel {way}{time}")),
+            (&labels.of(Control::Tune), "adjusts it"),
+        ];
         Some(theme::in_a_row(&steps[..1 + usize::from(is_adjustable)]))
     } else if game.is_machine(target?.pos) {
         Some(format!("{place} to play"))

@@ -117,7 +117,7 @@ fn rules_of_the_world(ui: &mut egui::Ui, driver: &mut Driver) {
         driver.order(Command::Breaking(breaking));
     }
     ui.add_space(12.0);
-    if ui.checkbox(&mut collapse, "What is cut off falls").changed() {
+    if ui.checkbox(&mut collapse, "Unsupported blocks fall").changed() {
         driver.order(Command::Collapse(collapse));
     }
     ui.add_space(12.0);

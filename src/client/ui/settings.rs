@@ -5,7 +5,7 @@ use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Align2, Slider};
 
 use super::bindings;
-use super::theme::{self, ERROR, FAINT, PANEL};
+use super::theme::{self, ACCENT, ERROR, FAINT, PANEL};
 use crate::client::common::{Mode, ModeSwitch};
 use crate::client::input::{InputState, KeyboardLayout};
 use crate::client::settings::{Field, FieldValue, NumberRange, Settings, SettingsFile, SettingsPage};
@@ -20,7 +20,7 @@ pub fn show(
     (quality, scale): (Res<Quality>, Res<RenderScale>),
     (mut input_state, layout): (ResMut<InputState>, Res<KeyboardLayout>),
     mut mode: ModeSwitch,
-    mut page: Local<SettingsPage>,
+    (mut page, mut page_to_reset): (Local<SettingsPage>, Local<Option<SettingsPage>>),
 ) -> Result {
     let context = contexts.ctx_mut()?;
     theme::panel(context, "settings", Align2::CENTER_CENTER, PANEL, |ui| {
@@ -54,10 +54,18 @@ pub fn show(
             if ui.button("Back").clicked() {
                 mode.set(Mode::Paused);
             }
-            if ui.button("Reset this page").clicked() {
-                settings.reset(*page);
+            // It asks first, since a double click on the pause menu's Settings lands on this button.
+            let is_asking = *page_to_reset == Some(*page);
+            page_to_reset.take_if(|_| ui.input(|input| input.pointer.any_click()));
+            if ui.add(egui::Button::new("Reset this page").selected(is_asking)).clicked() && !is_asking {
+                *page_to_reset = Some(*page);
             }
-            if *page == SettingsPage::Controls {
+            if is_asking {
+                ui.colored_label(ACCENT, "Lose your changes on this page?");
+                if ui.button("Yes, reset it").clicked() {
+                    settings.reset(*page);
+                }
+            } else if *page == SettingsPage::Controls {
                 bindings::status(ui, &settings.bindings, &layout, input_state.device);
             } else {
                 ui.add(

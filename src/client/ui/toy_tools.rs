@@ -46,6 +46,7 @@ pub fn buttons(ui: &mut egui::Ui, game: &Game, labels: &Labels) -> Option<Comman
 pub fn size_slider(ui: &mut egui::Ui, prop: Prop) -> Option<Prop> {
     let (setting, mut scale) =
         (Prop::settings().iter().find(|setting| setting.name == "scale")?, prop.scale());
+    theme::compact(ui);
     ui.spacing_mut().slider_width = 380.0;
     let slider = egui::Slider::new(&mut scale, setting.range.clone())
         .logarithmic(true)

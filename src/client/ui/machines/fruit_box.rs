@@ -55,7 +55,7 @@ fn scores(ui: &mut egui::Ui, fruit_box: &FruitBox, best: u64, icons: &Icons) {
 
 fn tier_chart(ui: &mut egui::Ui, icons: &Icons) {
     ui.spacing_mut().item_spacing.y = 0.0;
-    ui.colored_label(FAINT, "Two make the next");
+    ui.colored_label(FAINT, "Two alike merge");
     let font = egui::FontId::proportional(13.0);
     for tier in Tier::all() {
         let height = 24.0 + 1.6 * f32::from(tier.number());

@@ -73,7 +73,8 @@ pub fn how_to(deed: Deed, game: &Game, labels: &Labels) -> Vec<Instruction> {
         }
         Deed::Loosen => vec![
             take("the wand", |item| item == Item::Wand),
-            Some(press(place, "loosens a house, a tree or anything that you have built.")),
+            Some(remark("Walk up to a house or a tree, until it lights up.")),
+            Some(press(place, "loosens it.")),
         ],
         Deed::Squish if labels.is_at_hand(Control::Tune) => vec![
             Some(remark("Aim at a house or a tree.")),
@@ -86,7 +87,7 @@ pub fn how_to(deed: Deed, game: &Game, labels: &Labels) -> Vec<Instruction> {
         Deed::Drive => vec![
             // The wand would turn the car into blocks.
             (game.hotbar().held() == Item::Wand)
-                .then(|| take("a block, in place of the wand", is_block))
+                .then(|| take("a block, so that the wand is away", is_block))
                 .flatten(),
             Some(press(place, "on a car's seat gets you in.")),
             Some(match labels.is_at_hand(Control::Blueprints) {
