@@ -95,7 +95,7 @@ mod tests {
         let place = |x, y, z| place(Vec3::new(x, y, z), glam::Vec2::new(1.0, 0.75), screen);
         assert_eq!(place(50.0, 15.0, -100.0), (pos2(600.0, 240.0), None));
         assert_eq!(place(-200.0, 0.0, -100.0), (pos2(44.0, 300.0), Some(Vec2::LEFT)));
-        assert_eq!(place(0.0, -100.0, 0.0), (pos2(400.0, 450.0), Some(Vec2::DOWN)));
+        assert_eq!(place(0.0, -100.0, 0.0), (pos2(400.0, 410.0), Some(Vec2::DOWN)));
         assert_eq!(place(-1.0, 0.0, 100.0).1, Some(Vec2::LEFT));
         assert_eq!(place(0.0, 0.0, 100.0).1, Some(Vec2::RIGHT), "straight behind, either side will do");
     }

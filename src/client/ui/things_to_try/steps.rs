@@ -73,8 +73,7 @@ pub fn how_to(deed: Deed, game: &Game, labels: &Labels) -> Vec<Instruction> {
         }
         Deed::Loosen => vec![
             take("the wand", |item| item == Item::Wand),
-            Some(remark("Walk up to a house or a tree, until it lights up.")),
-            Some(press(place, "loosens it.")),
+            Some(press(place, "loosens a house or a tree. Walk up to one, until it lights up.")),
         ],
         Deed::Squish if labels.is_at_hand(Control::Tune) => vec![
             Some(remark("Aim at a house or a tree.")),
