@@ -28,8 +28,10 @@ const HINT_TIME: f32 = 40.0;
 /// Rows of advice are this far apart, in points.
 const ADVICE_SPACING: f32 = 33.0;
 
-/// The points of a merge take up about this much of the screen, in points.
+/// The score of one merge takes up about this much of the screen, in points.
 const POINTS_ROOM: egui::Vec2 = vec2(42.0, 24.0);
+/// An older score that would be pushed farther than this from its merge is left out, in points.
+const FARTHEST_ASIDE: f32 = 2.5 * POINTS_ROOM.x;
 
 /// Shows the points that float up from each merge.
 pub fn show_points(
@@ -42,12 +44,16 @@ pub fn show_points(
     let mut taken: Vec<egui::Pos2> = Vec::new();
     for (place, points, opacity) in bursts.points(moment.time) {
         let Some(at) = view.project(place) else { continue };
-        let mut at = screen.lerp_inside(vec2(at.x, at.y));
+        let start = screen.lerp_inside(vec2(at.x, at.y));
+        let mut at = start;
         // The points of a chain of merges come from one place, so each goes beside the one before.
         for earlier in &taken {
             if egui::Rect::from_center_size(*earlier, 2.0 * POINTS_ROOM).contains(at) {
                 at.x = earlier.x + POINTS_ROOM.x;
             }
+        }
+        if at.x - start.x > FARTHEST_ASIDE {
+            continue;
         }
         taken.push(at);
         let colour = ACCENT.gamma_multiply(opacity);

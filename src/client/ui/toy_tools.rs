@@ -1,9 +1,9 @@
 //! The part of the palette that acts on toys.
 
-use bevy_egui::egui::{self};
+use bevy_egui::egui;
 
 use super::squish;
-use super::theme::{self};
+use super::theme;
 use crate::client::input::{Labels, slow_toggle};
 use crate::client::settings::Control;
 use crate::game::{Command, Form, Game, Item};

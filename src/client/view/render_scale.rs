@@ -13,8 +13,8 @@ const STEPS: [u32; 4] = [100, 80, 65, 50];
 /// A frame is too slow above the first time, and has room to spare below the second, s.
 const SLOW: f32 = 1.0 / 36.0;
 const BRISK: f32 = 1.0 / 54.0;
-/// If the full scale missed by no more than this, it is tried again even with no room to spare. Stretching the picture
-/// has a cost of its own, so the steps between may be no quicker, s.
+/// If a frame at full scale took less than this many seconds, that scale is tried again even with no room to spare.
+/// Stretching the picture has a cost of its own, so the steps between may be no quicker.
 const CLOSE: f32 = 1.0 / 24.0;
 /// The frames of this long are judged together, s.
 const TRIAL: f32 = 1.0;
